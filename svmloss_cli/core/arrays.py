@@ -1,0 +1,35 @@
+"""Names for the arrays in use, and the two ways in which floats are kept honest."""
+
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmloss_cli.errors import UserError
+
+Matrix: TypeAlias = NDArray[np.floating[Any]]
+Vector: TypeAlias = NDArray[np.floating[Any]]
+Indexes: TypeAlias = NDArray[np.integer[Any]]
+AnyArray: TypeAlias = NDArray[Any]
+
+Numbers = TypeVar("Numbers", float, Matrix)
+
+ROUNDING = 4 * 2.0**-52  # a few units in the last place, relative
+
+
+def denoise(values: Matrix, magnitudes: Matrix) -> Matrix:
+    """What pencil and paper give for sums of numbers of these magnitudes.
+
+    A value moves to the nearest decimal of 14 digits, but only if float rounding explains the
+    distance: 1.3 - 2.3 + 1 becomes 0, and a true 1.5e-09 stays.
+    """
+    decimals = 13 - np.floor(np.log10(np.maximum(magnitudes, 1e-300)))
+    power = 10.0 ** np.clip(decimals, 0, 22)  # these powers are exact in a float
+    decimal = np.rint(values * power) / power
+    return np.where(np.abs(decimal - values) <= ROUNDING * magnitudes, decimal, values)
+
+
+def finite(values: Numbers, what: str = "the loss") -> Numbers:
+    if not np.isfinite(values).all():
+        raise UserError(f"{what} is too large for a float (over 1.8e308). Scale the input down.")
+    return values

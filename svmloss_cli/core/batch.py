@@ -1,0 +1,98 @@
+"""Some examples, held together."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmloss_cli.core import loss
+from svmloss_cli.core.arrays import AnyArray, Indexes, Vector, finite
+from svmloss_cli.core.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    values: AnyArray
+    """A row per example: its scores or, until a model is applied, its features."""
+    labels: Indexes
+    numbers: Indexes
+    """Positions in the whole input, from 1."""
+    ids: Sequence[str] | None = None
+    sample_weights: Vector | None = None
+    features: AnyArray | None = None
+    """What a model computed the scores from."""
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def id_of(self, row: int) -> str:
+        return str(self.numbers[row]) if self.ids is None else self.ids[row]
+
+    def all_ids(self) -> list[str]:
+        return list(map(str, self.numbers.tolist()) if self.ids is None else self.ids)
+
+    def weights(self) -> Vector:
+        """v_i: the sample weights, or ones."""
+        return np.ones(len(self)) if self.sample_weights is None else self.sample_weights
+
+    def take(self, rows: Indexes) -> "Batch":
+        return Batch(
+            self.values[rows],
+            self.labels[rows],
+            self.numbers[rows],
+            None if self.ids is None else [self.ids[row] for row in rows.tolist()],
+            None if self.sample_weights is None else self.sample_weights[rows],
+            None if self.features is None else self.features[rows],
+        )
+
+    def with_values(self, values: AnyArray) -> "Batch":
+        return replace(self, values=values)
+
+
+def batch_of(values: AnyArray, labels: Sequence[int] | Indexes) -> Batch:
+    return Batch(values, np.asarray(labels), np.arange(1, len(labels) + 1))
+
+
+def gather(batches: Iterable[Batch]) -> Batch:
+    parts = list(batches)
+    if len(parts) == 1:
+        return parts[0]
+    has_ids = any(part.ids is not None for part in parts)
+    weights = [part.sample_weights for part in parts if part.sample_weights is not None]
+    features = [part.features for part in parts if part.features is not None]
+    return Batch(
+        np.concatenate([part.values for part in parts]),
+        np.concatenate([part.labels for part in parts]),
+        np.concatenate([part.numbers for part in parts]),
+        [name for part in parts for name in part.all_ids()] if has_ids else None,
+        np.concatenate(weights) if weights else None,
+        np.concatenate(features) if features else None,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """A batch of scores, with each example's loss and predicted class."""
+
+    batch: Batch
+    losses: Vector
+    predicted: Indexes
+
+    def __len__(self) -> int:
+        return len(self.losses)
+
+    def take(self, rows: Indexes) -> "Scored":
+        return Scored(self.batch.take(rows), self.losses[rows], self.predicted[rows])
+
+
+def score(batch: Batch, settings: Settings) -> Scored:
+    losses = finite(loss.example_losses(batch.values, batch.labels, settings))
+    return Scored(batch, losses, loss.predictions(batch.values))
+
+
+def gather_scored(parts: Sequence[Scored]) -> Scored:
+    return Scored(
+        gather(part.batch for part in parts),
+        np.concatenate([part.losses for part in parts]),
+        np.concatenate([part.predicted for part in parts]),
+    )

@@ -1,0 +1,53 @@
+"""The linear classifier s = Wx + b."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix, Vector, denoise, finite
+from svmloss_cli.core.batch import Batch
+
+
+class Scaling(NamedTuple):
+    """Standardisation: W acts on (x - mean) / scale."""
+
+    mean: Vector
+    scale: Vector
+
+
+@dataclass(frozen=True, eq=False)
+class LinearModel:
+    weights: Matrix
+    """Classes × features; one row in the binary case."""
+    bias: Vector
+    feature_names: Sequence[str] | None = None
+    scaling: Scaling | None = None
+
+    # How the user wrote W, so that its gradient can be written the same way.
+    features_by_classes: bool = False
+    written_order: Indexes | None = None
+
+    def inputs(self, features: AnyArray) -> Matrix:
+        """The x that W acts on."""
+        x = np.asarray(features, dtype=np.float64)
+        return x if self.scaling is None else (x - self.scaling.mean) / self.scaling.scale
+
+    def input_column(self, features: AnyArray, column: int) -> Vector:
+        x = np.asarray(features[:, column], dtype=np.float64)
+        if self.scaling is None:
+            return x
+        return np.asarray((x - self.scaling.mean[column]) / self.scaling.scale[column])
+
+    def scores(self, features: AnyArray) -> Matrix:
+        x = self.inputs(features)
+        scores = finite(x @ self.weights.T + self.bias, "a score")
+        magnitudes = finite(np.abs(x) @ np.abs(self.weights).T + np.abs(self.bias), "a score")
+        return denoise(scores, magnitudes)
+
+    def apply(self, batch: Batch) -> Batch:
+        return replace(batch, values=self.scores(batch.values), features=batch.values)
+
+    def in_written_order(self, by_class: AnyArray) -> AnyArray:
+        return by_class if self.written_order is None else by_class[self.written_order]

@@ -1,0 +1,151 @@
+"""The one definition of the loss, with each derivative beside its value.
+
+    term(i, j) = C[y_i, j] · max(0, s_j - s_y + Δ)^p
+    L_i        = w[y_i] · Σ_j term(i, j)
+
+Scores have the shape (examples, classes). In the binary case they have one column, and the
+labels are 0 for the negative class and 1 for the positive.
+"""
+
+import numpy as np
+
+from svmloss_cli.core.arrays import ROUNDING, Indexes, Matrix, Vector, denoise, finite
+from svmloss_cli.core.settings import Settings
+
+
+def is_binary(scores: Matrix) -> bool:
+    return bool(scores.shape[1] == 1)
+
+
+def compares_rivals(scores: Matrix, settings: Settings) -> bool:
+    """Whether a term holds a score against the true class's, and not against zero."""
+    return not is_binary(scores) and settings.formulation != "one-vs-all"
+
+
+def takes_worst(scores: Matrix, settings: Settings) -> bool:
+    return not is_binary(scores) and settings.formulation == "worst-rival"
+
+
+def true_cells(labels: Indexes) -> tuple[Indexes, Indexes]:
+    return np.arange(len(labels)), labels
+
+
+def targets(scores: Matrix, labels: Indexes) -> Matrix:
+    """t for every score: +1 for the true class, -1 otherwise."""
+    columns = np.array([1]) if is_binary(scores) else np.arange(scores.shape[1])
+    return np.where(labels[:, None] == columns, 1.0, -1.0)
+
+
+def violations(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
+    """What goes into max(0, ·): s_j - s_y + Δ, or Δ - t·s. The true class is no rival of itself."""
+    margin = settings.margin
+    if not compares_rivals(scores, settings):
+        return _add_margin(-targets(scores, labels) * scores, margin, np.zeros((len(labels), 1)))
+    true = scores[true_cells(labels)][:, None]
+    rivals = np.maximum(scores, 0) if settings.floor_rivals else scores
+    found = _add_margin(rivals - true, margin, true)  # subtract first: 1e17 + 1 is 1e17
+    if not settings.count_true_class:
+        found[true_cells(labels)] = -np.inf if takes_worst(scores, settings) else 0
+    return found
+
+
+def _add_margin(gaps: Matrix, margin: float, true: Matrix) -> Matrix:
+    """gaps + Δ, in place, less the float noise that shows where the sum nearly cancels."""
+    gaps += margin
+    magnitudes = np.abs(true) + abs(margin)
+    # Where the scores' last place is as coarse as the margin, noise and margin look alike.
+    distinct = ROUNDING * magnitudes < 1e-2 * (abs(margin) or 1)
+    cells = np.flatnonzero(np.abs(gaps) < np.where(distinct, 1e-3 * magnitudes, 0))
+    cells = cells[gaps.flat[cells] != margin]  # equal scores leave the margin itself, exactly
+    if len(cells):
+        gaps.flat[cells] = denoise(gaps.flat[cells], magnitudes[cells // gaps.shape[1], 0])
+    return gaps
+
+
+def costs(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
+    """C[y_i, j] for every term. A true class's own term, in one-vs-all, costs 1."""
+    if settings.cost_matrix is not None:
+        found = settings.cost_matrix[labels]
+    elif settings.class_costs is not None:
+        found = np.tile(settings.class_costs, (len(labels), 1))
+    else:
+        return np.ones(scores.shape)
+    if is_binary(scores):
+        return found[true_cells(1 - labels)][:, None]
+    found[true_cells(labels)] = 1
+    return found
+
+
+def hinge(violation: Matrix, settings: Settings) -> Matrix:
+    """max(0, v)^p."""
+    clamped = np.maximum(violation, 0) if settings.clamp else violation
+    return clamped * clamped if settings.squared else clamped
+
+
+def hinge_slope(violation: Matrix, settings: Settings) -> Matrix:
+    """The derivative of `hinge`; 0 at the kink."""
+    return 2 * np.maximum(violation, 0) if settings.squared else (violation > 0).astype(float)
+
+
+def terms(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
+    found = hinge(violations(scores, labels, settings), settings)
+    return found * costs(scores, labels, settings) if settings.has_costs else found
+
+
+def combine(all_terms: Matrix, settings: Settings) -> Vector:
+    """Each example's terms as one number: their sum, or the largest."""
+    if takes_worst(all_terms, settings):
+        return np.asarray(all_terms.max(axis=1))
+    return np.asarray(np.einsum("ij->i", all_terms))  # sum(axis=1) is slow on short rows
+
+
+def example_factors(labels: Indexes, settings: Settings) -> Vector:
+    """What multiplies each example's combined terms: w[y], and a library's 1/K."""
+    weights = settings.class_weights
+    return (np.ones(len(labels)) if weights is None else weights[labels]) / settings.divisor
+
+
+def example_losses(scores: Matrix, labels: Indexes, settings: Settings) -> Vector:
+    """L_i for every example."""
+    return combine(terms(scores, labels, settings), settings) * example_factors(labels, settings)
+
+
+def term_slopes(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
+    """∂L_i / ∂violation. Among equal worst rivals, the first takes the whole slope."""
+    slopes = hinge_slope(violations(scores, labels, settings), settings)
+    slopes *= costs(scores, labels, settings) * example_factors(labels, settings)[:, None]
+    if takes_worst(scores, settings):
+        worst = terms(scores, labels, settings).argmax(axis=1)
+        slopes *= worst[:, None] == np.arange(scores.shape[1])
+    return slopes
+
+
+def score_slopes(slopes: Matrix, labels: Indexes, settings: Settings) -> Matrix:
+    """From slopes by violation to slopes by score: what a rival gains, the true class loses."""
+    if not compares_rivals(slopes, settings):
+        return -targets(slopes, labels) * slopes
+    found = slopes.copy()
+    found[true_cells(labels)] -= slopes.sum(axis=1)
+    return found
+
+
+def regularizer(weights: Matrix, settings: Settings) -> float:
+    """R(W): ΣW² or Σ|W|."""
+    return float((np.square(weights) if settings.penalty == "l2" else np.abs(weights)).sum())
+
+
+def penalty(weights: Matrix | None, settings: Settings) -> float:
+    """λR(W)."""
+    if weights is None or not settings.reg:
+        return 0.0
+    return finite(settings.reg * regularizer(weights, settings), "the penalty")
+
+
+def penalty_slopes(weights: Matrix, settings: Settings) -> Matrix:
+    """The derivative of `penalty`; 0 at the kink of |W|."""
+    return settings.reg * (2 * weights if settings.penalty == "l2" else np.sign(weights))
+
+
+def predictions(scores: Matrix) -> Indexes:
+    """The first highest score; in the binary case, the positive class where s > 0."""
+    return (scores[:, 0] > 0).astype(np.intp) if is_binary(scores) else scores.argmax(axis=1)

@@ -1,0 +1,51 @@
+"""What a batch of scores needs beside itself to give a loss."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from svmloss_cli.core import loss
+from svmloss_cli.core.arrays import Matrix
+from svmloss_cli.core.linear import LinearModel
+from svmloss_cli.core.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    classes: Sequence[str]
+    settings: Settings = field(default_factory=Settings)
+    binary: bool = False
+    model: LinearModel | None = None
+    """What computes the scores, if they are not given."""
+    weights: Matrix | None = None
+    """The W in λR(W): the model's, or one given beside the scores."""
+    sample_weight_column: str | None = None
+
+    @property
+    def score_names(self) -> Sequence[str]:
+        return ["score"] if self.binary else self.classes
+
+    @property
+    def reg_loss(self) -> float:
+        return loss.penalty(self.weights, self.settings)
+
+    def under(self, settings: Settings) -> "Problem":
+        return replace(self, settings=settings)
+
+    def settings_by_name(self) -> dict[str, object]:
+        """Every option that affects the number, as plain values."""
+        settings = self.settings
+        arrays = {
+            "class_costs": settings.class_costs,
+            "cost_matrix": settings.cost_matrix,
+            "class_weights": settings.class_weights,
+        }
+        return {
+            "margin": settings.margin,
+            "squared": settings.squared,
+            "formulation": settings.formulation,
+            "reduction": settings.reduction,
+            "reg": settings.reg,
+            "penalty": settings.penalty,
+            **{name: None if array is None else array.tolist() for name, array in arrays.items()},
+            "sample_weight_column": self.sample_weight_column,
+        }

@@ -1,0 +1,34 @@
+"""Everything but the data that decides the loss."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from svmloss_cli.core.arrays import Matrix, Vector
+
+Formulation = Literal["all-rivals", "worst-rival", "one-vs-all"]
+Reduction = Literal["mean", "sum"]
+Penalty = Literal["l2", "l1"]
+
+
+@dataclass(frozen=True, eq=False)
+class Settings:
+    margin: float = 1.0
+    squared: bool = False
+    formulation: Formulation = "all-rivals"
+    reduction: Reduction = "mean"
+    reg: float = 0.0
+    penalty: Penalty = "l2"
+    class_costs: Vector | None = None
+    cost_matrix: Matrix | None = None
+    class_weights: Vector | None = None
+
+    # No option sets these: they are how libraries and common slips depart from the formula.
+    convention: str = "classroom"
+    divisor: int = 1
+    floor_rivals: bool = False
+    count_true_class: bool = False
+    clamp: bool = True
+
+    @property
+    def has_costs(self) -> bool:
+        return self.class_costs is not None or self.cost_matrix is not None

@@ -1,0 +1,102 @@
+"""The loss as one quantity moves and all else stays."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from svmloss_cli.core import loss
+from svmloss_cli.core.arrays import Vector, denoise, finite
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.totals import total_loss
+
+
+class Quantity(NamedTuple):
+    name: str
+    current: float
+    start: float
+    stop: float
+    loss_at: Callable[[float], float]
+
+
+class Sweep(NamedTuple):
+    name: str
+    xs: Vector
+    losses: Vector
+    current: float
+    current_loss: float
+
+
+def sweep(quantity: Quantity, start: float | None, stop: float | None, points: int) -> Sweep:
+    """An end that is left open takes its default, or moves to stay on its side of the other."""
+    width = quantity.stop - quantity.start
+    if start is None:
+        start = quantity.start if stop is None or stop > quantity.start else stop - width
+    if stop is None:
+        stop = quantity.stop if quantity.stop > start else start + width
+    xs = finite(np.linspace(start, stop, points), "the range")
+    xs = denoise(xs, np.full(points, max(abs(start), abs(stop)))) + 0.0
+    xs[[0, -1]] = start, stop
+    losses = np.array([quantity.loss_at(x) for x in xs.tolist()])
+    return Sweep(quantity.name, xs, losses, quantity.current, quantity.loss_at(quantity.current))
+
+
+def margin(problem: Problem, batch: Batch) -> Quantity:
+    """By default, far enough to pass most kinks."""
+    settings = problem.settings
+    kinks = -loss.violations(batch.values, batch.labels, replace(settings, margin=0.0))
+    kinks = kinks[np.isfinite(kinks) & (kinks > 0)]
+    far = float(np.quantile(kinks, 0.9)) if len(kinks) else 0.0
+    stop = _round_up(max(2 * abs(settings.margin), 1.25 * far) or 1)
+
+    def loss_at(x: float) -> float:
+        return total_loss(problem.under(replace(settings, margin=x)), batch)
+
+    return Quantity("margin Δ", settings.margin, min(0, 2 * settings.margin), stop, loss_at)
+
+
+def scale(problem: Problem, batch: Batch) -> Quantity:
+    def loss_at(x: float) -> float:
+        weights = None if problem.weights is None else x * problem.weights
+        return total_loss(replace(problem, weights=weights), batch.with_values(x * batch.values))
+
+    name = "scale of the scores" if problem.weights is None else "scale of W and b"
+    return Quantity(name, 1.0, 0.0, 2.0, loss_at)
+
+
+def reg(problem: Problem, batch: Batch) -> Quantity:
+    settings = problem.settings
+
+    def loss_at(x: float) -> float:
+        return total_loss(problem.under(replace(settings, reg=x)), batch)
+
+    return Quantity("penalty strength λ", settings.reg, 0.0, 2 * settings.reg or 1.0, loss_at)
+
+
+def one_score(problem: Problem, batch: Batch, row: int, column: int) -> Quantity:
+    """By default, a range that holds the score and every kink that it can cross."""
+    scores, delta, label = batch.values[row], problem.settings.margin, batch.labels[row]
+    if not loss.compares_rivals(batch.values, problem.settings):
+        kinks = np.array([-delta, delta])
+    else:
+        kinks = np.delete(scores, label) + delta if column == label else scores[[label]] - delta
+    marks = np.append(kinks, scores[column])
+    room = max(abs(delta), 0.25 * float(np.ptp(marks))) or 1.0
+    unit = 10 ** np.floor(np.log10(finite(room, "the range")))
+    start, stop = np.floor((marks.min() - room) / unit), np.ceil((marks.max() + room) / unit)
+
+    def loss_at(x: float) -> float:
+        moved = batch.values.copy()
+        moved[row, column] = x
+        return total_loss(problem, batch.with_values(moved))
+
+    of = "score" if problem.binary else f"{problem.classes[column]} score"
+    name = f"{of} of example {batch.id_of(row)}"
+    return Quantity(name, float(scores[column]), float(start * unit), float(stop * unit), loss_at)
+
+
+def _round_up(value: float) -> float:
+    unit = 10 ** np.floor(np.log10(finite(value, "the range")))
+    return float(np.ceil(value / unit) * unit)

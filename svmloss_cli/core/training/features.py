@@ -1,0 +1,92 @@
+"""The training features, centred and scaled so that the optimiser sees a round problem."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from svmloss_cli.core.arrays import AnyArray, Matrix, Vector, finite
+from svmloss_cli.parallel import ordered_map
+
+LARGE_CELLS = 2_000_000  # beyond this, float32 halves the time and its precision is plenty
+MEMORY_BYTES = 800_000_000  # for the features as read and a converted copy, together
+PART_CELLS = 1 << 18
+
+
+class Moments(NamedTuple):
+    mean: Vector
+    deviation: Vector
+
+
+def moments(parts: Sequence[AnyArray]) -> Moments:
+    """Taken about the first example, so that a constant feature has no deviation at all."""
+    origin = parts[0][0].astype(np.float64)
+
+    def sums(part: AnyArray) -> Matrix:
+        shifted = part - origin
+        return np.array([shifted.sum(axis=0), np.einsum("ij,ij->j", shifted, shifted)])
+
+    first, second = sum(ordered_map(sums, _cut(parts)), np.zeros(1)) / sum(map(len, parts))
+    variance = finite(np.maximum(second - first**2, 0), "a feature's variance")
+    return Moments(origin + first, np.sqrt(variance))
+
+
+def _cut(parts: Sequence[AnyArray]) -> list[AnyArray]:
+    step = max(16, PART_CELLS // parts[0].shape[1])
+    return [part[start : start + step] for part in parts for start in range(0, len(part), step)]
+
+
+class Features:
+    """Z = (X - centre) / unit, in parts that threads share and the processor's cache holds."""
+
+    def __init__(self, parts: Sequence[AnyArray], centre: Vector, unit: Vector) -> None:
+        self.count, self.width = sum(map(len, parts)), parts[0].shape[1]
+        self.is_large = self.count * self.width > LARGE_CELLS
+        self.dtype = np.dtype(np.float32 if self.is_large else np.float64)
+        working = np.result_type(parts[0].dtype, self.dtype)
+        self._centre, self._factor = centre.astype(working), (1 / unit).astype(working)
+        self.centre = self._centre.astype(np.float64)
+        self._parts = _cut(parts)
+        self._rows = np.cumsum([0, *map(len, self._parts)]).tolist()
+        copy_bytes = self.count * self.width * self.dtype.itemsize
+        self._converted = False
+        if sum(part.nbytes for part in parts) + copy_bytes <= MEMORY_BYTES:
+            self._parts = list(ordered_map(self._part, range(len(self._parts))))
+            self._converted = True
+        self._shares = np.array_split(range(len(self._parts)), min(len(self._parts), 4))
+
+    def times(self, matrix: Matrix) -> Matrix:
+        """Z @ matrix."""
+        right = np.ascontiguousarray(matrix, dtype=self.dtype)
+
+        def products(share: AnyArray) -> list[Matrix]:
+            return [self._part(index) @ right for index in share]
+
+        found = [product for share in ordered_map(products, self._shares) for product in share]
+        return np.concatenate(found, dtype=np.float64)
+
+    def transposed_times(self, matrix: Matrix) -> Matrix:
+        """Zᵀ @ matrix."""
+        left = np.ascontiguousarray(matrix, dtype=self.dtype)
+
+        def product(share: AnyArray) -> Matrix:
+            total = np.zeros((left.shape[1], self.width), self.dtype)
+            for index in share:
+                total += left[self._rows[index] : self._rows[index + 1]].T @ self._part(index)
+            return total
+
+        return sum(ordered_map(product, self._shares), np.zeros(1)).T
+
+    def sample(self, most: int) -> Matrix:
+        """Rows from all over Z."""
+        step = -(-self.count // most)
+        return np.concatenate(
+            [self._part(index)[::step].copy() for index in range(len(self._parts))]
+        )
+
+    def _part(self, index: int) -> Matrix:
+        if self._converted:
+            return self._parts[index]
+        shifted = self._parts[index] - self._centre
+        shifted *= self._factor
+        return np.asarray(shifted, dtype=self.dtype)

@@ -1,0 +1,25 @@
+"""A trained model, measured by the same code as any other."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from svmloss_cli.core.batch import Batch, score
+from svmloss_cli.core.linear import LinearModel
+from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.totals import Totals
+from svmloss_cli.parallel import ordered_map
+
+
+class Outcome(NamedTuple):
+    totals: Totals
+    test: Totals | None
+    history: Sequence[float]
+    converged: bool
+
+
+def measure(problem: Problem, model: LinearModel, batches: Iterable[Batch]) -> Totals:
+    totals = Totals(replace(problem, model=model, weights=model.weights))
+    for scored in ordered_map(lambda batch: score(model.apply(batch), problem.settings), batches):
+        totals.add(scored)
+    return totals

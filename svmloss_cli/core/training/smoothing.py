@@ -1,0 +1,113 @@
+"""The loss with its kinks rounded off, for a method that needs a smooth function.
+
+A kink is a maximum over slopes: max(0, v) is the largest a·v for a in [0, 1], |w| the largest
+a·w for a in [-1, 1], and the worst term the largest Σ a_j·term_j for a in the simplex. Taking
+μ/2·(a - α)² off inside that maximum rounds the kink over a width μ. When α is the slope at the
+true minimum, the rounded function has that same minimum whatever μ is. So `tighten` moves α to
+the current slopes as it narrows μ: the method of multipliers.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from svmloss_cli.core import loss
+from svmloss_cli.core.arrays import Indexes, Matrix, Vector
+from svmloss_cli.core.settings import Settings
+
+
+class Smoothed(NamedTuple):
+    value: float
+    slopes: Matrix
+
+
+class Kink:
+    def __init__(self, project: Callable[[Matrix], Matrix], width: float | Vector) -> None:
+        self._project, self._width = project, width
+        self._anchor: float | Matrix = 0.0
+
+    def at(self, inputs: Matrix) -> tuple[Matrix, Matrix]:
+        """The rounded maximum's parts, and its slopes."""
+        slopes = self._project(self._anchor + inputs / self._width)
+        return slopes * inputs - self._width / 2 * (slopes - self._anchor) ** 2, slopes
+
+    def tighten(self, inputs: Matrix, factor: float) -> None:
+        _, self._anchor = self.at(inputs)
+        self._width = self._width * factor
+
+
+def onto_simplex(points: Matrix) -> Matrix:
+    """Each row's nearest point that is not negative and adds up to 1."""
+    points = points - points.max(axis=1, keepdims=True)
+    descending = -np.sort(-points, axis=1)
+    shifts = (descending.cumsum(axis=1) - 1) / np.arange(1, points.shape[1] + 1)
+    return np.asarray(np.maximum(points - shifts.max(axis=1, keepdims=True), 0))
+
+
+class SmoothDataLoss:
+    def __init__(self, labels: Indexes, shares: Vector, classes: int, settings: Settings) -> None:
+        self._labels, self._settings = labels, settings
+        zeros = np.zeros((len(labels), classes))
+        self._factors: Matrix = (shares * loss.example_factors(labels, settings))[:, None]
+        costs = loss.costs(zeros, labels, settings)
+        self._takes_worst = loss.takes_worst(zeros, settings)
+        if self._takes_worst:  # the costs decide which term is the worst, so they go inside
+            self._costs = costs
+            width = np.maximum(costs.mean(axis=1, keepdims=True), 1e-300)
+            self._kink = Kink(onto_simplex, width * settings.margin ** (1 + settings.squared))
+        else:
+            self._factors = self._factors * costs
+            self._kink = Kink(partial(np.clip, a_min=0, a_max=1), settings.margin)
+
+    def at(self, scores: Matrix) -> Smoothed:
+        """The value, and its slopes by score."""
+        settings = self._settings
+        violations = self._violations(scores)
+        if settings.squared and not self._takes_worst:  # smooth as it is
+            parts, slopes = loss.hinge(violations, settings), loss.hinge_slope(violations, settings)
+        else:
+            parts, slopes = self._kink.at(self._kink_inputs(violations))
+        if self._takes_worst:
+            inner = loss.hinge_slope(violations, settings) if settings.squared else 1
+            slopes = slopes * self._costs * inner
+        by_score = loss.score_slopes(slopes * self._factors, self._labels, settings)
+        return Smoothed(float((parts * self._factors).sum()), by_score)
+
+    def tighten(self, scores: Matrix, factor: float) -> None:
+        self._kink.tighten(self._kink_inputs(self._violations(scores)), factor)
+
+    def _violations(self, scores: Matrix) -> Matrix:
+        violations = loss.violations(scores, self._labels, self._settings)
+        if self._takes_worst:  # the true class stands for the 0 in max(0, ·)
+            violations[loss.true_cells(self._labels)] = 0
+        return violations
+
+    def _kink_inputs(self, violations: Matrix) -> Matrix:
+        if not self._takes_worst:
+            return violations
+        squared = self._settings.squared
+        return self._costs * (loss.hinge(violations, self._settings) if squared else violations)
+
+
+class SmoothPenalty:
+    """λR(W) in terms of V = W·unit, the weights on the scaled features."""
+
+    def __init__(self, unit: Vector, settings: Settings) -> None:
+        self._unit, self._settings = unit[:, None], settings
+        self._kink = Kink(partial(np.clip, a_min=-1, a_max=1), settings.margin)
+
+    def true_value(self, scaled: Matrix) -> float:
+        return loss.penalty(scaled / self._unit, self._settings)
+
+    def at(self, scaled: Matrix) -> Smoothed:
+        if self._settings.penalty == "l2":
+            slopes = loss.penalty_slopes(scaled / self._unit, self._settings) / self._unit
+            return Smoothed(self.true_value(scaled), slopes)
+        parts, slopes = self._kink.at(scaled)
+        strengths = self._settings.reg / self._unit
+        return Smoothed(float((strengths * parts).sum()), strengths * slopes)
+
+    def tighten(self, scaled: Matrix, factor: float) -> None:
+        self._kink.tighten(scaled, factor)

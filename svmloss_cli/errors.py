@@ -1,0 +1,37 @@
+"""The one error that users see, and the helpers that word it."""
+
+from collections.abc import Iterable, Sequence
+
+
+class UserError(Exception):
+    """Bad input or usage: where it is, what is wrong, and how to mend it. Exit status 2."""
+
+    def __init__(self, problem: str, place: str = "") -> None:
+        super().__init__(f"{place}: {problem}" if place else problem)
+        self.problem = problem
+
+    def at(self, place: str) -> "UserError":
+        return UserError(self.problem, place)
+
+
+def quote(text: str) -> str:
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
+
+
+def listing(names: Sequence[str], most: int = 12) -> str:
+    shown = ", ".join(name if len(name) <= 40 else f"{name[:37]}..." for name in names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def counted(count: int, noun: str) -> str:
+    plural = "" if count == 1 else "es" if noun.endswith(("s", "x")) else "s"
+    return f"{count:,} {noun}{plural}"
+
+
+def suggestion(typed: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known name, after a space; empty if none is near."""
+    from difflib import get_close_matches
+
+    folded = {name.casefold(): name for name in known}
+    near = get_close_matches(typed.casefold()[:100], folded, n=1)
+    return f" Did you mean {quote(folded[near[0]])}?" if near else ""
