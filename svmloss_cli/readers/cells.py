@@ -1,0 +1,102 @@
+"""What one cell is: a number, a whole number, or text."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from svmloss_cli.errors import UserError, quote
+
+_SIGNS = str.maketrans(dict.fromkeys("\u2212\u2013\u2010\u2011\uff0d", "-") | {"\uff0e": "."})
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_NUMBER_START = re.compile(r"[-+(\[$€£]*\s*[.,]?\d")
+_NO_VALUE = re.compile(
+    r"[-+]?(nan|inf|infinity|∞)|n/?a|<na>|null|none|[-?.]*|#(n/a|[\w/]+[!?])", re.IGNORECASE
+)
+
+
+class Missing:
+    """A key that a JSON record lacks."""
+
+
+def _plain(cell: str) -> str:
+    return (cell if cell.isascii() else cell.translate(_SIGNS)).strip()
+
+
+def number_in(cell: str) -> float | None:
+    """The number that a cell seems to hold, for deciding a layout. `to_number` has the say."""
+    plain = _plain(cell)
+    return float(plain.replace(",", ".")) if _NUMBER.fullmatch(plain) else None
+
+
+def is_number(cell: str) -> bool:
+    return number_in(cell) is not None
+
+
+def is_fraction(cell: str) -> bool:
+    number = number_in(cell)
+    return number is not None and not number.is_integer()
+
+
+def whole_number(cell: str) -> int | None:
+    number = number_in(cell)
+    return int(number) if number is not None and number.is_integer() else None
+
+
+def begins_like_number(cell: str) -> bool:
+    return bool(_NUMBER_START.match(_plain(cell)))
+
+
+def is_word(cell: str) -> bool:
+    """Text that is neither a damaged number nor a way of writing that one is missing."""
+    return not begins_like_number(cell) and not _NO_VALUE.fullmatch(_plain(cell))
+
+
+def shows_decimal_commas(cells: Iterable[str]) -> bool:
+    """Whether some number has a comma that cannot be parting thousands."""
+    return any("," in c and is_number(c) and not _THOUSANDS.fullmatch(_plain(c)) for c in cells)
+
+
+def to_number(value: object, decimal_comma: bool = False) -> float:
+    """A cell as a finite float, or an error without a place."""
+    if value is Missing:
+        raise UserError("this key is missing.")
+    text = as_text(value)
+    plain = _plain(text)
+    if not plain:
+        raise UserError("the cell is empty, where a number belongs.")
+    if not _NUMBER.fullmatch(plain):
+        raise UserError(f"{quote(text)} is not a number.")
+    if ("." if decimal_comma else ",") in plain and _THOUSANDS.fullmatch(plain):
+        mend = "Write it with a comma" if decimal_comma else "Pass --decimal-comma for a fraction"
+        raise UserError(
+            f"{quote(text)} could be a fraction or thousands. {mend}, or take the separator out."
+        )
+    number = float(plain.replace(",", "."))
+    if not math.isfinite(number):
+        raise UserError(f"{quote(text)} is too large for a float.")
+    return number
+
+
+def as_text(value: object) -> str:
+    """A cell of any format as a text table would hold it."""
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace").strip()
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, list | dict):
+        return "a list" if isinstance(value, list) else "an object"
+    return "" if value is Missing else "null" if value is None else str(value)
+
+
+def spelling_key(name: str) -> str:
+    """The same for two spellings of one name: " Cat" and "cat", "2.0" and "2"."""
+    plain = _plain(name)
+    if plain.isascii() and plain.isdigit():  # not through a float, which merges long ids
+        return plain.lstrip("0") or "0"
+    if (number := number_in(plain)) is not None:
+        return str(int(number)) if number.is_integer() else repr(number)
+    return " ".join(unicodedata.normalize("NFKC", plain).casefold().split())

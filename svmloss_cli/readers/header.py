@@ -1,0 +1,167 @@
+"""Where a text table starts, and whether with a header."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from svmloss_cli.errors import UserError
+from svmloss_cli.readers import names
+from svmloss_cli.readers.cells import is_fraction, is_number, is_word, whole_number
+from svmloss_cli.readers.dialect import SPACES, Line
+from svmloss_cli.readers.options import InputOptions
+
+
+class Opening(NamedTuple):
+    titles: Sequence[Line]
+    header: Line | None
+    rows: Sequence[Line]
+
+
+def find_opening(
+    lines: Sequence[Line], separator: str, options: InputOptions, source: str
+) -> Opening:
+    lines = _without_comments(lines, separator, options)
+    start = 0 if options.skip_lines is not None else _table_start(lines, separator, options, source)
+    titles, table = lines[:start], lines[start:]
+    if not table or not is_header([line.cells for line in table], options, source):
+        return Opening(titles, None, table)
+    header, *rows = table
+    if _has_row_names(header, rows):
+        header = header._replace(cells=["", *header.cells])
+    return Opening(titles, header, rows)
+
+
+def is_header(rows: Sequence[Sequence[str]], options: InputOptions, source: str) -> bool:
+    """Whether the first of these rows names the columns."""
+    if options.header is not None:
+        return options.header
+    margin = min(next((i for i, cell in enumerate(row) if cell), 0) for row in rows)
+    first = rows[0][margin:]
+    if options.holds == "labels":
+        return _names_labels(first, options) or _names_one_hot_columns(rows)
+    if not any(map(is_number, first)):
+        return True
+    if len(first) > 1 and all(cell == str(index) for index, cell in enumerate(first)):
+        if options.numbered_header is None:
+            raise UserError(
+                "the first row, 0, 1…, could be a header or data. Pass --header or --no-header.",
+                source,
+            )
+        return options.numbered_header
+    if any(map(is_fraction, first)):
+        return False
+    id_names = (*names.ID, *names.BIAS, names.role_key(options.id_column or ""))
+    has_id = any(
+        cell and not is_number(cell) and names.role_key(cell) in id_names for cell in first
+    )
+    is_bias_row = names.role_key(first[0]) in names.BIAS
+    return not first[0] or (has_id and not is_bias_row) or _names_labels(first, options)
+
+
+def _names_labels(cells: Sequence[str], options: InputOptions) -> bool:
+    given = (options.label_column or "").casefold()
+    words = (cell for cell in cells if cell and not cell[0].isdigit())
+    return any(names.is_label_name(word) or word.casefold() == given for word in words)
+
+
+def _names_one_hot_columns(rows: Sequence[Sequence[str]]) -> bool:
+    if len(rows) < 2 or len(rows[0]) < 2 or any(map(is_number, rows[0])):
+        return False
+    return all(whole_number(cell) in (0, 1) for cell in rows[1])
+
+
+def _width(lines: Sequence[Line]) -> int:
+    """The width of the rows that hold most of the cells."""
+    cells = Counter[int]()
+    for line in [line for line in lines if any(map(is_number, line.cells))] or lines:
+        cells[len(line.cells)] += len(line.cells)
+    return max(cells, key=cells.__getitem__, default=0)
+
+
+def _without_comments(lines: Sequence[Line], separator: str, options: InputOptions) -> list[Line]:
+    """Drop `#` comments above the data. One that names the columns, as NumPy saves it, stays."""
+    width = _width([line for line in lines if not line.cells[0].startswith("#")] or lines)
+    kept: list[Line] = []
+    for index, line in enumerate(lines):
+        mark, *rest = line.cells
+        is_full = len(line.cells) >= width
+        starts_header = mark == "#" and bool(rest) and separator != SPACES
+        is_row = is_full and mark[1:2].strip() != "" and any(map(is_number, rest))
+        if not mark.startswith("#") or starts_header or is_row:
+            if is_full and (any(map(is_number, line.cells)) or _names_labels(line.cells, options)):
+                return [*kept, *lines[index:]]
+            kept.append(line)
+            continue
+        cells = list(filter(None, [mark.lstrip("# "), *rest]))
+        below = lines[index + 1].cells if index + 1 < len(lines) else []
+        is_last = any(map(is_number, below)) and not below[0].startswith("#")
+        if is_last and not kept and len(cells) == width > 1 and _names_labels(cells, options):
+            return [line._replace(cells=cells), *lines[index + 1 :]]
+    return kept
+
+
+def _table_start(lines: Sequence[Line], separator: str, options: InputOptions, source: str) -> int:
+    """How many of the lines are a title."""
+    width = _width(lines)
+    for index, (line, below) in enumerate(pairwise(lines)):
+        if len(line.cells) >= width and _names_labels(line.cells, options):
+            return 0 if any(map(is_fraction, line.cells)) else index
+        is_set_apart = below.number > line.number + 1
+        if _is_mostly_numbers(line) or (_is_full_row(line, width) and not is_set_apart):
+            break
+    if options.holds == "labels":
+        return 0
+    for index, line in enumerate(lines[:-1]):
+        if not _is_title(line, lines[index + 1 :], width, options):
+            return index
+        if separator == "," and _may_head_decimal_commas(line, lines[index + 1 :]):
+            raise UserError(
+                "this line could head one column with decimal commas, or be a title above two "
+                f"columns. Pass --decimal-comma or --skip-lines {line.number}.",
+                f"{source}, line {line.number}",
+            )
+    return max(0, len(lines) - 1) if lines and any(map(is_number, lines[-1].cells)) else 0
+
+
+def _is_mostly_numbers(line: Line) -> bool:
+    return 2 * sum(map(is_number, line.cells)) > len(list(filter(None, line.cells)))
+
+
+def _is_full_row(line: Line, width: int) -> bool:
+    return len(line.cells) >= width and any(map(is_number, line.cells))
+
+
+def _is_title(line: Line, below: Sequence[Line], width: int, options: InputOptions) -> bool:
+    if _is_mostly_numbers(line) or _is_full_row(line, width) or any(map(is_fraction, line.cells)):
+        return False
+    is_set_apart = below[0].number > line.number + 1
+    words_follow = not any(map(is_number, below[0].cells))
+    if len(line.cells) >= width:
+        return is_set_apart and words_follow and not _names_labels(line.cells, options)
+    if words_follow:
+        return True
+    if _names_labels(line.cells, options) or _has_row_names(line, below):
+        return False
+    return is_set_apart or len(line.cells) == 1 or len(line.cells) < width - 1
+
+
+def _may_head_decimal_commas(line: Line, below: Sequence[Line]) -> bool:
+    rows_fit = all(len(row.cells) <= 2 and is_number(",".join(row.cells)) for row in below)
+    return len(line.cells) == 1 and below[0].number == line.number + 1 and rows_fit
+
+
+def _has_row_names(header: Line, rows: Sequence[Line]) -> bool:
+    """Whether a header is one cell short because the rows begin with their names, as in R."""
+    width = len(header.cells) + 1
+    if not rows or not all(len(row.cells) <= width <= row.written for row in rows):
+        return False
+    if not any(len(row.cells) == width for row in rows):
+        return False
+    first_cells = [row.cells[0] for row in rows]
+    if any(map(is_word, first_cells)):
+        return True
+    counting = [str(number) for number in range(1, len(rows) + 1)]
+    is_close = rows[0].number == header.number + 1
+    is_whole = all(cell.isdecimal() for cell in first_cells)
+    return is_close and (first_cells == counting if width == 2 else is_whole)

@@ -1,0 +1,67 @@
+"""Text tables with the classes down the rows and the examples across, as in lecture notes."""
+
+import re
+from collections.abc import Sequence
+
+from svmloss_cli.readers.cells import is_word, spelling_key
+from svmloss_cli.readers.grid import Grid
+from svmloss_cli.readers.names import is_label_name, role_key
+from svmloss_cli.readers.options import InputOptions
+from svmloss_cli.readers.text import TextTable
+
+_EXAMPLE = re.compile(r"(.+?)\s*[(\[\uff08]\s*(\w[\w ]*?)\s*[=:]\s*(.+?)\s*[)\]\uff09]")
+
+
+def labelled_examples(table: TextTable) -> list[tuple[str, str]] | None:
+    """The id and label in each of the headers, if all are like `image1(class=cat)`."""
+    examples = []
+    for name in table.names[_has_row_names(table) :]:
+        match = _EXAMPLE.fullmatch(name or "") if len(name or "") < 200 else None
+        if not match or not is_label_name(match[2]):
+            return None
+        examples.append((match[1], match[3]))
+    # P(class=cat), P(class=dog) are two classes, not two examples.
+    return examples if len({name for name, _ in examples}) == len(examples) > 0 else None
+
+
+def _has_row_names(table: TextTable) -> bool:
+    corner = table.names[0]
+    if corner is not None and (role_key(corner) == "" or is_label_name(corner)):
+        return True
+    return any(map(is_word, table.sample(0)))
+
+
+def turned(table: TextTable, options: InputOptions) -> Grid:
+    """The table with an example in each row."""
+    lines = table.all_lines()
+    rows = [table.cells_of(line) for line in lines]
+    numbers = [line.number for line in lines]
+    skip = int(_has_row_names(table))
+    names: list[str | None] = [row[0] if skip else None for row in rows]
+    columns: list[Sequence[str]] = [row[skip:] for row in rows]
+
+    if table.header:
+        headings = table.header.cells[skip:]
+        extras: dict[str, Sequence[str]] = {"": headings}
+        if examples := labelled_examples(table):
+            extras = {"": [name for name, _ in examples], "label": [y for _, y in examples]}
+        elif skip and _holds_labels(table.header.cells, rows, options):
+            extras = {"label": headings}
+        names += extras
+        columns += extras.values()
+        numbers += [table.header.number] * len(extras)
+
+    def locate(row: int, column: int | None) -> str:
+        line = "" if column is None else f"line {numbers[column]}"
+        return table.place(line, row + skip)
+
+    return Grid(table.source, names, list(zip(*columns, strict=True)), locate, table.decimal_comma)
+
+
+def _holds_labels(header: list[str], rows: list[list[str]], options: InputOptions) -> bool:
+    """Whether a corner such as "label" is about the header beside it, or the classes below."""
+    corner, *headings = header
+    if options.labels or options.labels_file or not is_label_name(corner):
+        return False
+    classes = {spelling_key(row[0]) for row in rows}
+    return role_key(corner) != "class" or all(spelling_key(cell) in classes for cell in headings)

@@ -1,0 +1,19 @@
+"""The limit that every format shares. Those on lines and documents stand with their readers."""
+
+from svmloss_cli.errors import UserError
+
+CLASS_LIMIT = 1_000_000
+_OTHER_COLUMNS = 100  # room for labels, ids and the like, until their roles are known
+
+
+def check_classes(count: int, source: str) -> None:
+    if count > CLASS_LIMIT:
+        raise UserError(
+            f"a row has {count:,} values, over the limit of {CLASS_LIMIT:,} classes or features.",
+            source,
+        )
+
+
+def check_width(width: int, source: str) -> None:
+    if width > CLASS_LIMIT + _OTHER_COLUMNS:
+        check_classes(width, source)

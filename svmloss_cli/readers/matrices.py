@@ -1,0 +1,91 @@
+"""A small matrix, typed or in a file, with whatever names its rows and columns have."""
+
+from contextlib import closing
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Matrix, Vector
+from svmloss_cli.core.matrix import NamedMatrix
+from svmloss_cli.errors import UserError, listing
+from svmloss_cli.readers import names
+from svmloss_cli.readers.cells import is_fraction
+from svmloss_cli.readers.class_names import Classes, Names, numbering
+from svmloss_cli.readers.formats import open_table
+from svmloss_cli.readers.options import InputOptions
+from svmloss_cli.readers.source import Source
+from svmloss_cli.readers.table import Layout, Table
+from svmloss_cli.readers.typed import is_typed, typed_table
+
+
+def bias_columns(matrix: NamedMatrix) -> list[int]:
+    return [c for c, name in enumerate(matrix.columns or ()) if names.role_key(name) in names.BIAS]
+
+
+def split_bias(matrix: NamedMatrix) -> tuple[NamedMatrix, Vector | None]:
+    """Without the column named `bias` or `intercept`, and that column."""
+    if not (found := bias_columns(matrix)):
+        return matrix, None
+    if len(found) > 1:
+        raise UserError("more than one row or column is named as the bias.", matrix.source)
+    kept = [name for column, name in enumerate(matrix.columns or ()) if column != found[0]]
+    rest = matrix._replace(values=np.delete(matrix.values, found, axis=1), columns=_telling(kept))
+    return rest, matrix.values[:, found[0]]
+
+
+def read_matrix(
+    flag: str, argument: str, options: InputOptions, rows: int | None = None
+) -> NamedMatrix:
+    """`rows`, if known, settles whether a first row of 0, 1, 2… is a header."""
+    if is_typed(argument):
+        return matrix_of(typed_table(flag, [argument]))
+    side = options.for_side_file("matrix", numbered_header=None if rows is None else False)
+    with closing(Source(argument)) as source:
+        matrix = matrix_of(open_table(source, side))
+    first, *rest = matrix.values
+    is_numbered = matrix.columns is None and np.array_equal(first, np.arange(len(first)))
+    return (
+        matrix._replace(values=matrix.values[1:]) if is_numbered and len(rest) == rows else matrix
+    )
+
+
+def matrix_of(table: Table) -> NamedMatrix:
+    others = [column for column in range(len(table.names)) if column not in table.block]
+    named = next((column for column in others if _names_rows(table, column)), None)
+    columns = [column for column in range(len(table.names)) if column != named]
+    for column in others if table.block else ():
+        if column != named and names.role_key(table.names[column] or "") not in names.BIAS:
+            raise UserError("this is neither the matrix nor its bias.", table.place("", column))
+    if not columns:
+        raise UserError("there are no numbers in it.", table.source)
+    chunks = list(table.chunks(Layout(columns, id=named)))
+    values = np.concatenate([chunk.numbers for chunk in chunks]).astype(np.float64)
+    row_names = [name for chunk in chunks for name in chunk.ids or ()] or table.classes
+    column_names = [table.names[column] or "" for column in columns]
+    return NamedMatrix(table.source, values, _telling(row_names), _telling(column_names))
+
+
+def _names_rows(table: Table, column: int) -> bool:
+    name = table.names[column]
+    if name is None or (column and not table.block and name):
+        return column == 0 and table.is_text(column)
+    is_role = names.role_key(name) in (*names.ID, "class", "label", "feature", "true")
+    return table.is_text(column) or (is_role and not any(map(is_fraction, table.sample(column))))
+
+
+def _telling(found: Names | None) -> Names | None:
+    """The names, unless they are just the 0, 1, 2… that pandas writes."""
+    return found if found and any(found) and list(found) != numbering(len(found)) else None
+
+
+def in_class_order(matrix: NamedMatrix, classes: Classes) -> Matrix:
+    """The values, with rows that are named for classes put in class order."""
+    if matrix.rows is None:
+        return matrix.values
+    if (order := classes.find(matrix.rows)) is None:
+        mend = "" if classes.spellings else " Name the classes with --classes."
+        raise UserError(
+            f"its names ({listing(matrix.rows)}) are not the classes ({listing(classes.names)})."
+            + mend,
+            matrix.source,
+        )
+    return matrix.values[order]

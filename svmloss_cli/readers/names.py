@@ -1,0 +1,41 @@
+"""The column names that mean something."""
+
+import re
+
+LABEL = (
+    "label", "labels", "y_true", "true_label", "true_class", "truth", "target", "actual", "obs",
+    "class", "y",
+)  # fmt: skip
+ID = ("id", "ids", "*_id", "idx", "index", "name", "image", "example", "file", "rownames", "#", "")
+SAMPLE_WEIGHT = ("sample_weight", "sample_weights")
+BIAS = ("bias", "intercept", "(intercept)")
+
+# Skipped unless they hold fractions, and skipped even then.
+WHOLE_EXTRAS = (
+    "pred", "predicted", "prediction", "predictions", "y_pred", "predicted_label", "fold", "split",
+    "correct",
+)  # fmt: skip
+ANY_EXTRAS = ("epoch", "loss", "confidence")
+
+# Keys under which JSON, .npz and Parquet hold the numbers, if there is a choice.
+CONTAINERS = {
+    "scores": ("scores", "logits"),
+    "features": ("features", "x"),
+    "labels": LABEL,
+    "matrix": ("weights", "w"),
+}
+
+_UNNAMED = re.compile(r"unnamed:_\d+|index_level_\d+")
+
+
+def role_key(name: str) -> str:
+    """A column's name as the lists above spell it: "True Label" is `true_label`."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).casefold()
+    key = re.sub(r"[\s_.-]+", "_", words).strip("_")
+    if name.casefold() in LABEL + ID:
+        return name.casefold()
+    return "" if _UNNAMED.fullmatch(key) else "*_id" if key.endswith("_id") else key
+
+
+def is_label_name(name: str) -> bool:
+    return role_key(name) in LABEL

@@ -1,0 +1,103 @@
+"""A file or standard input, as a stream of bytes."""
+
+import codecs
+import os
+import stat
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO, cast
+
+from svmloss_cli.errors import UserError, suggestion
+
+
+class Source:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.name = "standard input" if path == "-" else path
+        self._peeked = b""
+        with self.reading():
+            self._raw = sys.stdin.buffer if path == "-" else open(path, "rb")  # noqa: SIM115
+        self.stream: BinaryIO = self._raw
+        stem, self.extension = os.path.splitext(path.lower())
+        if self.extension == ".gz":
+            import gzip
+
+            self.stream = cast(BinaryIO, gzip.GzipFile(fileobj=self._raw))
+            self.extension = os.path.splitext(stem)[1]
+
+    def peek(self, size: int) -> bytes:
+        """The next bytes, which `read` will still return. Fewer only at the end."""
+        with self.reading():
+            while len(self._peeked) < size and (more := self.stream.read(size - len(self._peeked))):
+                self._peeked += more
+        return self._peeked[:size]
+
+    def read(self, size: int) -> bytes:
+        data = self.peek(size)
+        self._peeked = self._peeked[size:]
+        return data
+
+    def as_utf8(self, encoding: str | None) -> None:
+        """Read text from here on: UTF-8 bytes, without a byte-order mark."""
+        if encoding is not None:
+            self.stream = cast(BinaryIO, codecs.EncodedFile(self.stream, "utf-8", encoding))
+        if self.peek(3) == codecs.BOM_UTF8:
+            self.read(3)
+
+    def file(self) -> BinaryIO:
+        """The whole file from its start, for a format that seeks."""
+        if not self.stream.seekable():
+            raise UserError("this format cannot come through a pipe. Name the file.", self.name)
+        self.stream.seek(0)
+        self._peeked = b""
+        return self.stream
+
+    def bytes_read(self) -> int:
+        return self._raw.tell() if not self._raw.closed and self._raw.seekable() else 0
+
+    def close(self) -> None:
+        if self.path != "-":
+            self._raw.close()
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        try:
+            yield
+        except FileNotFoundError:
+            raise UserError(f"there is no such file.{_near_file(self.path)}", self.name) from None
+        except UnicodeError:
+            raise UserError("the text is not in the given --encoding.", self.name) from None
+        except (EOFError, zlib.error) as error:
+            raise UserError(f"the file is cut short or damaged ({error}).", self.name) from None
+        except OSError as error:
+            raise UserError(f"cannot read it: {error.strerror or error}.", self.name) from None
+
+
+def _near_file(path: str) -> str:
+    folder, name = os.path.split(path)
+    return suggestion(name, os.listdir(folder or ".")) if os.access(folder or ".", os.R_OK) else ""
+
+
+def size_of(path: str) -> int | None:
+    """The size of a regular file; None for a pipe, or a file that isn't there."""
+    try:
+        status = os.stat(0 if path == "-" else path)
+    except OSError:
+        return None
+    return status.st_size if stat.S_ISREG(status.st_mode) else None
+
+
+def decode(data: bytes, source: str, first_line: int = 1) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        raise not_utf8(source, first_line + data.count(b"\n", 0, error.start)) from None
+
+
+def not_utf8(source: str, line: int) -> UserError:
+    return UserError(
+        "this is not UTF-8 text. Name its encoding, as in --encoding cp1252 or --encoding utf-16.",
+        f"{source}, line {line}",
+    )
