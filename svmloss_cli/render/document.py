@@ -1,0 +1,99 @@
+"""A result as people read it, before it becomes terminal text, Markdown or LaTeX."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from svmloss_cli.core.arrays import Vector
+
+Tone = Literal["", "strong", "faint", "good", "bad", "true"]
+
+
+class Span(NamedTuple):
+    text: str
+    tone: Tone = ""
+
+
+Text = str | Span
+
+
+def as_span(text: Text) -> Span:
+    return Span(text) if isinstance(text, str) else text
+
+
+class Heading(NamedTuple):
+    text: str
+    detail: str = ""
+
+
+class Paragraph(NamedTuple):
+    text: str
+    tone: Tone = ""
+
+
+class Facts(NamedTuple):
+    """Names and their values, one pair a line."""
+
+    pairs: Sequence[tuple[str, Text]]
+
+
+class Column(NamedTuple):
+    title: str
+    numeric: bool = False
+    if_narrow: Literal["keep", "drop", "tuck"] = "keep"
+    """To tuck a column is to put its cells under those of the one before."""
+
+
+class Table(NamedTuple):
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Text]]
+    caption: str = ""
+
+
+class Line(NamedTuple):
+    """A line of arithmetic, in pieces between which it may wrap. It holds no user's text."""
+
+    sign: Literal["=", "≈"]
+    pieces: Sequence[str]
+
+
+class Equation(NamedTuple):
+    symbol: str
+    subscript: str
+    lines: Sequence[Line]
+
+
+class Equations(NamedTuple):
+    """Several, with no space between them."""
+
+    each: Sequence[Equation]
+
+
+class Worked(NamedTuple):
+    """An example's table, and its arithmetic beside or below it."""
+
+    heading: Heading
+    before: Sequence[Equation]
+    table: Table
+    equation: Equation
+
+
+class Curve(NamedTuple):
+    x_title: str
+    y_title: str
+    xs: Vector
+    ys: Vector
+    marked: tuple[float, float] | None = None
+    height: int = 12
+
+
+class Map(NamedTuple):
+    """Rows of characters, each in the colour of a class; None for no class."""
+
+    rows: Sequence[Sequence[tuple[str, int | None]]]
+
+
+class Commands(NamedTuple):
+    lines: Sequence[str]
+
+
+Block = Heading | Paragraph | Facts | Table | Equation | Equations | Worked | Curve | Map | Commands

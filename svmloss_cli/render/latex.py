@@ -1,0 +1,108 @@
+"""A document as a LaTeX fragment. It needs the amsmath package and no other."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from svmloss_cli.render import document as doc
+from svmloss_cli.render.escaping import printable
+
+LINE_LENGTH = 62  # characters of arithmetic that fit a page
+
+_TEXT = str.maketrans(
+    {char: f"\\{char}" for char in "&%$#_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        # After a row's \\, these would be read as its arguments.
+        "[": "{[}",
+        "]": "{]}",
+        "*": "{*}",
+        "`": r"\`{}",
+        "Δ": r"$\Delta$",
+        "λ": r"$\lambda$",
+        "×": r"$\times$",
+        "·": r"$\cdot$",
+        "✗": r"$\times$",
+        "✓": r"$\surd$",
+        "◀": r"$\leftarrow$",
+    }
+)
+_MATH = {"max": r"\max", "×": r"\times", "²": "^2", "≈": r"\approx"}
+_FORMULAS = {"s_j - s_y + Δ": r"$s_j - s_y + \Delta$", "Δ - t·s": r"$\Delta - t \cdot s$"}
+
+
+def render(blocks: Iterable[doc.Block]) -> str:
+    return "% Needs \\usepackage{amsmath}.\n" + "\n\n".join(map(_block, blocks)) + "\n"
+
+
+def _block(block: doc.Block) -> str:
+    match block:
+        case doc.Heading(text, detail):
+            return rf"\subsubsection*{{{_escaped(f'{text} {detail}'.strip())}}}"
+        case doc.Paragraph(text):
+            return rf"\noindent {_escaped(text)}"
+        case doc.Facts(pairs):
+            rows = [rf"{name} & {_escaped(value)} \\" for name, value in pairs]
+            return _tabular(r"@{}lp{0.7\linewidth}", rows)
+        case doc.Table():
+            return _table(block)
+        case doc.Equation():
+            return _equations([block])
+        case doc.Worked(heading, before, table, equation):
+            scores = [_equations(before)] if before else []
+            return "\n".join([_block(heading), *scores, _table(table), _equations([equation])])
+    raise TypeError(f"LaTeX has no {type(block).__name__}")
+
+
+def _escaped(text: doc.Text) -> str:
+    plain = printable(doc.as_span(text).text)
+    return _FORMULAS.get(plain) or re.sub("-(?=-)", "-{}", plain.translate(_TEXT))
+
+
+def _math(text: str) -> str:
+    for plain, command in _MATH.items():
+        text = text.replace(plain, command)
+    return re.sub(r"e\+?(-?)0*(\d+)", r" \\cdot 10^{\1\2}", text)
+
+
+def _tabular(columns: str, rows: Sequence[str]) -> str:
+    return "\n".join([rf"\noindent\begin{{tabular}}{{{columns}}}", *rows, r"\end{tabular}\medskip"])
+
+
+def _table(table: doc.Table) -> str:
+    def cell(column: doc.Column, text: doc.Text) -> str:
+        plain = doc.as_span(text).text
+        return f"${_math(plain)}$" if column.numeric and plain else _escaped(text)
+
+    header = " & ".join(_escaped(column.title) for column in table.columns) + r" \\"
+    rows = [" & ".join(map(cell, table.columns, row)) + r" \\" for row in table.rows]
+    kinds = "".join("r" if column.numeric else "l" for column in table.columns)
+    tabular = _tabular(kinds, [r"\hline", header, r"\hline", *rows, r"\hline"])
+    return tabular + (f"\n\n\\noindent {_escaped(table.caption)}" if table.caption else "")
+
+
+def _equations(equations: Sequence[doc.Equation]) -> str:
+    lines = []
+    for symbol, subscript, steps in equations:
+        index = subscript if subscript.isdecimal() else rf"\text{{{_escaped(subscript)}}}"
+        name = f"{symbol}_{{{index}}}" if subscript else symbol
+        for sign, pieces in steps:
+            first, *rest = _wrapped(pieces)
+            lines.append(f"{name} &{_math(sign)} {_math(first)}".lstrip())
+            lines += [rf"&\quad {_math(part)}" for part in rest]
+            name = ""
+    return "\\begin{align*}\n" + " \\\\\n".join(lines) + "\n\\end{align*}"
+
+
+def _wrapped(pieces: Sequence[str]) -> list[str]:
+    parts = [pieces[0]]
+    for piece in pieces[1:]:
+        if len(parts[-1]) + len(piece) < LINE_LENGTH:
+            parts[-1] += f" {piece}"
+        else:
+            parts.append(piece)
+    return parts

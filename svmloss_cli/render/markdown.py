@@ -1,0 +1,51 @@
+"""A document as GitHub-flavoured Markdown."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from svmloss_cli.render import document as doc
+from svmloss_cli.render.escaping import printable
+
+# An underscore inside a word is no markup. The last three would become links.
+_SPECIAL = re.compile(r"[\\`*\[\]<>|~$&#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|@")
+
+
+def render(blocks: Iterable[doc.Block]) -> str:
+    return "\n\n".join(map(_block, blocks)) + "\n"
+
+
+def _block(block: doc.Block) -> str:
+    match block:
+        case doc.Heading(text, detail):
+            return f"### {_escaped(f'{text} {detail}'.strip())}"
+        case doc.Paragraph(text):
+            return _escaped(text)
+        case doc.Facts(pairs):
+            return "\n".join(f"- **{name}:** {_escaped(value)}" for name, value in pairs)
+        case doc.Table(columns, rows, caption):
+            rule = "|" + "|".join(" ---: " if c.numeric else " --- " for c in columns) + "|"
+            lines = [_row([column.title for column in columns]), rule, *map(_row, rows)]
+            return "\n".join(lines + (["", _escaped(caption)] if caption else []))
+        case doc.Equation():
+            return _equations([block])
+        case doc.Worked(heading, before, table, equation):
+            scores = [_equations(before)] if before else []
+            return "\n\n".join([_block(heading), *scores, _block(table), _block(equation)])
+    raise TypeError(f"Markdown has no {type(block).__name__}")
+
+
+def _escaped(text: doc.Text) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", printable(doc.as_span(text).text))
+
+
+def _row(cells: Sequence[doc.Text]) -> str:
+    return "| " + " | ".join(map(_escaped, cells)) + " |"
+
+
+def _equations(equations: Sequence[doc.Equation]) -> str:
+    lines = []
+    for symbol, subscript, steps in equations:
+        name = symbol + (f"_{printable(subscript)}" if subscript else "")
+        for index, (sign, pieces) in enumerate(steps):
+            lines.append(f"{' ' * len(name) if index else name} {sign} {' '.join(pieces)}")
+    return "\n".join(["```text", *lines, "```"])

@@ -1,0 +1,33 @@
+"""How numbers are written."""
+
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+DECIMALS = 4
+_CONTEXT = Context(prec=40, rounding=ROUND_HALF_UP)
+
+
+def for_people(value: float, precision: int | None = None) -> str:
+    """Rounded as by hand, without trailing zeros. Only zero is written as 0."""
+    decimals = DECIMALS if precision is None else precision
+    if abs(value) < 1e15:
+        # Shedding the last digits first lets 0.00125 round up, though its float is a little less.
+        digits = min(15, max(12, len(str(int(abs(value)))) + decimals + 3))
+        rounded = _CONTEXT.quantize(Decimal(f"{value:.{digits}g}"), Decimal(1).scaleb(-decimals))
+        if rounded or not value:
+            return f"{_CONTEXT.normalize(rounded):f}" if value else "0"
+    mantissa, exponent = f"{value:.{min(decimals, 14)}e}".split("e")
+    return f"{mantissa.rstrip('0').rstrip('.')}e{exponent}"
+
+
+def for_programs(value: float, precision: int | None = None) -> str:
+    return f"{value + 0.0:.10g}" if precision is None else for_people(value, precision)
+
+
+def as_typed(value: float) -> str:
+    """A number that the user gave, with all its digits."""
+    return f"{value + 0.0:.15g}"
+
+
+def percent(share: float) -> str:
+    """Never 100% short of all, nor 0% above none."""
+    return f"{min(max(round(100 * share, 2), 0.01), 99.99) if 0 < share < 1 else 100 * share:g}%"

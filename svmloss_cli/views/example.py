@@ -1,0 +1,162 @@
+"""One example worked out: a row for each class, and the arithmetic."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from svmloss_cli.core.breakdown import Breakdown, Term
+from svmloss_cli.core.problem import Problem
+from svmloss_cli.errors import counted
+from svmloss_cli.render.document import Column, Equation, Heading, Span, Table, Text, Tone, Worked
+from svmloss_cli.render.numbers import as_typed, for_people
+from svmloss_cli.views.chalk import (
+    Chalk,
+    added,
+    enclosed,
+    grouped,
+    largest,
+    operand,
+    plus,
+    squared,
+)
+
+MOST_UNFOLDED_TERMS = 5
+MOST_UNFOLDED_ROWS = 12
+MOST_VIOLATIONS = 20
+MOST_SCORE_STEPS = 6  # features, and classes
+
+
+class Folded(NamedTuple):
+    shown: Sequence[Term]
+    smaller: Sequence[Term]
+    """Violations beyond the largest few."""
+    zeros: int
+
+
+def folded(terms: Sequence[Term], most: int) -> Folded:
+    if len(terms) <= most:
+        return Folded(terms, [], 0)
+    violated = sorted((t for t in terms if t.violation > 0), key=lambda term: -term.loss)
+    shown = sorted(violated[:MOST_VIOLATIONS])
+    return Folded(shown, violated[MOST_VIOLATIONS:], len(terms) - len(violated))
+
+
+def worked(problem: Problem, example: Breakdown, precision: int | None) -> Worked:
+    true, predicted = problem.classes[example.label], problem.classes[example.predicted]
+    heading = Heading(f"Example {example.id}:", f"true class {true}, predicted {predicted}")
+    # Rounded scores would seem to meet a margin that they miss by a hair.
+    in_full = precision is None and any(0 < t.violation < 5e-5 for t in example.terms)
+    table = _table(problem, example, precision, in_full)
+    equation = _arithmetic(problem, example, precision, in_full)
+    return Worked(heading, _score_steps(problem, example, precision), table, equation)
+
+
+def _table(problem: Problem, example: Breakdown, precision: int | None, in_full: bool) -> Table:
+    def score(value: float) -> str:
+        return as_typed(value) if in_full else for_people(value, precision)
+
+    has_costs = problem.settings.has_costs
+    shown, smaller, zeros = folded(example.terms, MOST_UNFOLDED_ROWS)
+    rows: dict[int, list[Text]] = {}
+    if example.compares_rivals:
+        cells = (problem.classes[example.label], score(example.scores[example.label]))
+        blanks = [""] * (2 + has_costs)
+        rows[example.label] = [Span(cell, "true") for cell in (*cells, *blanks, "◀ true class")]
+    worst = max(example.terms, key=lambda term: term.loss)
+    for term in shown:
+        is_true = problem.binary or term.column == example.label
+        status = "✗ violated" if term.violation > 0 else "✓ met"
+        status += ", worst" if example.takes_worst and term is worst and term.loss else ""
+        status += " ◀ true class" if is_true and not problem.binary else ""
+        tone: Tone = "bad" if term.violation > 0 else "good"
+        name = problem.classes[example.label if problem.binary else term.column]
+        rows[term.column] = [
+            Span(name, "true" if is_true else ""),
+            score(term.score),
+            for_people(term.violation, precision),
+            *([as_typed(term.cost)] if has_costs else []),
+            Span(for_people(term.loss, precision), tone),
+            Span(status, tone),
+        ]
+    inside = "s_j - s_y + Δ" if example.compares_rivals else "Δ - t·s"
+    titles = ["score", inside, *(["cost"] if has_costs else []), "term"]
+    columns = [
+        Column("class"),
+        *(Column(title, numeric=True) for title in titles),
+        Column("margin"),
+    ]
+    left_out = [
+        f"{counted(len(smaller), 'smaller violation')}, written as one number" if smaller else "",
+        f"{counted(zeros, 'class')} meeting the margin" if zeros else "",
+    ]
+    caption = "… and " + "; ".join(filter(None, left_out)) if smaller or zeros else ""
+    return Table(columns, [rows[column] for column in sorted(rows)], caption)
+
+
+def _arithmetic(
+    problem: Problem, example: Breakdown, precision: int | None, in_full: bool
+) -> Equation:
+    settings, chalk = problem.settings, Chalk(precision)
+    shown, smaller, zeros = folded(example.terms, MOST_UNFOLDED_TERMS)
+
+    def inside(term: Term) -> str:
+        score, margin = chalk.datum(term.score, in_full), chalk.setting(settings.margin)
+        if example.compares_rivals:
+            true = operand(chalk.datum(example.scores[example.label], in_full))
+            return (
+                f"{f'max(0, {score})' if settings.floor_rivals else score} - {true} {plus(margin)}"
+            )
+        return f"{margin} - {operand(f'{term.target:g}')} × {operand(score)}"
+
+    def costed(term: Term, hinge: str) -> str:
+        return f"{chalk.setting(term.cost)} × {hinge}" if settings.has_costs else hinge
+
+    def scaled(pieces: Sequence[str], is_sum: bool) -> list[str]:
+        weight = "" if example.class_weight is None else f"{chalk.setting(example.class_weight)} × "
+        divisor = f" / {settings.divisor}" if settings.divisor > 1 else ""
+        return enclosed(weight, grouped(pieces) if is_sum and weight + divisor else pieces, divisor)
+
+    def line(write: Callable[[Term], str]) -> None:
+        terms = list(map(write, shown))
+        if smaller:
+            combine = max if example.takes_worst else sum
+            terms.append(chalk.result(combine([term.loss for term in smaller])))
+        if zeros:
+            terms.append(f"{zeros} × 0" if zeros > 1 and not example.takes_worst else "0")
+        pieces = largest(terms) if example.takes_worst else added(terms)
+        chalk.line(*scaled(pieces, is_sum=not example.takes_worst))
+
+    power = "²" if settings.squared else ""
+    line(lambda term: costed(term, f"max(0, {inside(term)}){power}"))
+    line(lambda term: costed(term, f"max(0, {chalk.result(term.violation)}){power}"))
+    if settings.squared:
+        line(lambda term: costed(term, squared(chalk.result(term.clamped))))
+    line(lambda term: costed(term, chalk.result(term.hinge)))
+    line(lambda term: chalk.result(term.loss))
+    chalk.line(*scaled([chalk.result(example.combined)], is_sum=False))
+    chalk.line(chalk.result(example.loss))
+    return chalk.equation("L", str(example.number))
+
+
+def _score_steps(problem: Problem, example: Breakdown, precision: int | None) -> list[Equation]:
+    """s = Wx + b, where it is small enough to follow."""
+    model, features = problem.model, example.features
+    if model is None or features is None or max(model.weights.shape) > MOST_SCORE_STEPS:
+        return []
+    steps, x = [], model.inputs(features).tolist()
+    for index, (mean, scale) in enumerate(zip(*(model.scaling or ((), ())), strict=True)):
+        chalk = Chalk(precision)
+        shifted = f"{chalk.datum(float(features[index]))} - {operand(chalk.datum(mean))}"
+        chalk.line(f"({shifted}) / {chalk.datum(scale)}")
+        chalk.line(chalk.result(x[index]))
+        steps.append(chalk.one_line("x", str(index + 1)))
+    for row, name in enumerate(problem.score_names):
+        chalk = Chalk(precision)
+        products = [
+            f"{operand(chalk.datum(weight))} × {operand(chalk.datum(value))}"
+            for weight, value in zip(model.weights[row].tolist(), x, strict=True)
+        ]
+        bias = [plus(chalk.datum(model.bias[row]))] if model.bias.any() else []
+        chalk.line(*added(products), *bias)
+        chalk.line(chalk.result(example.scores[row]))
+        steps.append(chalk.one_line("s", "" if problem.binary else name))
+    return steps

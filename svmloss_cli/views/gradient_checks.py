@@ -1,0 +1,68 @@
+"""What `grad --numeric` and `grad --against` add."""
+
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.gradient_checks import ADVICE, NumericCheck, Probe, Verdict
+from svmloss_cli.core.matrix import NamedMatrix
+from svmloss_cli.core.problem import Problem
+from svmloss_cli.errors import counted
+from svmloss_cli.render.document import Block, Column, Facts, Paragraph, Table
+from svmloss_cli.render.numbers import for_people
+
+MOST_CELLS = 5
+
+
+def numeric_document(
+    problem: Problem, batch: Batch, check: NumericCheck, precision: int | None
+) -> list[Block]:
+    probes, tried = check.probes, counted(len(check.probes), "coordinate")
+    tried += f" sampled from {check.coordinates:,}" if len(probes) < check.coordinates else ""
+    if check.ok:
+        kinks = sum(probe.at_kink for probe in probes)
+        error = max((probe.error for probe in probes if not probe.at_kink), default=0)
+        detail = f"The largest difference is {error:.1g}"
+        if kinks:
+            detail += f", apart from {kinks:,} at a kink, where the gradient lies between the "
+            detail += "slopes on either side"
+        return [Paragraph(f"✓ Central differences agree at {tried}. {detail}.", "good")]
+    failed = sorted((probe for probe in probes if not probe.ok), key=lambda probe: -probe.error)
+
+    def cell(probe: Probe) -> str:
+        row = batch.id_of(probe.row) if probe.parameter == "s" else problem.score_names[probe.row]
+        column = "" if probe.parameter == "b" else f", {probe.column + 1}"
+        return f"{probe.parameter}[{row}{column}]"
+
+    rows = [
+        [cell(probe), for_people(probe.analytic, precision), for_people(probe.central, precision)]
+        for probe in failed[:MOST_CELLS]
+    ]
+    columns = [Column("cell"), Column("analytic", numeric=True), Column("numeric", numeric=True)]
+    verdict = Paragraph(f"✗ Central differences disagree at {len(failed):,} of {tried}.", "bad")
+    return [verdict, Table(columns, rows)]
+
+
+def verdict_document(verdict: Verdict, right: NamedMatrix, precision: int | None) -> list[Block]:
+    if verdict.ok:
+        return [Paragraph("✓ Your gradient is right, to within 1e-4 plus 0.1%.", "good")]
+    blocks: list[Block]
+    if verdict.wrong_cells:
+        cells = f"{len(verdict.wrong_cells):,} of {counted(right.values.size, 'cell')}"
+        rows = [
+            [
+                (right.rows or ())[row],
+                (right.columns or ())[column],
+                for_people(verdict.theirs[row, column], precision),
+                for_people(verdict.right[row, column], precision),
+            ]
+            for row, column in verdict.wrong_cells[:MOST_CELLS]
+        ]
+        columns = [Column("row"), Column("column"), Column("yours", True), Column("right", True)]
+        blocks = [Paragraph(f"✗ Your gradient differs in {cells}. The worst:", "bad")]
+        blocks.append(Table(columns, rows))
+    else:
+        size = " × ".join(map(str, verdict.theirs.shape))
+        blocks = [
+            Paragraph(f"✗ Your gradient is {size}, but {right.source} is {right.size}.", "bad")
+        ]
+    if verdict.slips:
+        return [*blocks, Facts([(name, ADVICE[name]) for name in verdict.slips])]
+    return [*blocks, Paragraph("No common slip explains it.")]

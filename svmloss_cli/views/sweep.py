@@ -1,0 +1,33 @@
+"""What `sweep` says."""
+
+from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.sweep import Sweep
+from svmloss_cli.render.document import Block, Curve, Facts
+from svmloss_cli.render.numbers import for_people
+from svmloss_cli.views.summary import setting_fields, settings_text
+
+
+def curve(sweep: Sweep, height: int = 12) -> Curve:
+    marked = (sweep.current, sweep.current_loss)
+    return Curve(sweep.name, "loss", sweep.xs, sweep.losses, marked, height)
+
+
+def sweep_document(problem: Problem, sweep: Sweep, precision: int | None) -> list[Block]:
+    def at(x: float, loss: float) -> str:
+        return f"loss {for_people(loss, precision)} at {for_people(x, precision)}"
+
+    is_marked = sweep.xs.min() <= sweep.current <= sweep.xs.max()
+    lowest = sweep.losses.argmin()
+    pairs = [
+        ("Now ●" if is_marked else "Now", at(sweep.current, sweep.current_loss)),
+        ("From", at(sweep.xs[0], sweep.losses[0])),
+        ("To", at(sweep.xs[-1], sweep.losses[-1])),
+        ("Lowest point", at(sweep.xs[lowest], sweep.losses[lowest])),
+        ("Settings", settings_text(problem)),
+    ]
+    return [curve(sweep), Facts(pairs)]
+
+
+def sweep_fields(problem: Problem, sweep: Sweep) -> dict[str, object]:
+    pairs = zip(sweep.xs.tolist(), sweep.losses.tolist(), strict=True)
+    return setting_fields(problem) | {"points": [{"x": x, "loss": loss} for x, loss in pairs]}

@@ -1,0 +1,89 @@
+"""What `train` says, and the frames of `--watch`."""
+
+import string
+from collections.abc import Sequence
+
+import numpy as np
+
+from svmloss_cli.core.pictures import Regions
+from svmloss_cli.core.training.outcome import Outcome
+from svmloss_cli.errors import counted, listing
+from svmloss_cli.render.document import Block, Facts, Map, Paragraph
+from svmloss_cli.render.numbers import for_people
+from svmloss_cli.views.summary import (
+    Pairs,
+    accuracy_text,
+    loss_facts,
+    setting_fields,
+    settings_text,
+    total_fields,
+)
+
+_FILLS = "·-:~/\\'^,="
+
+
+def training_document(outcome: Outcome, precision: int | None) -> list[Block]:
+    totals, problem = outcome.totals, outcome.totals.problem
+    rivals, initial = len(problem.classes) - 1, outcome.history[0]
+    is_plain = abs(initial - rivals) < 1e-9
+    against = f"K - 1 = {rivals}" if is_plain else f"K - 1 = {rivals} under the default options"
+    ending = "converged" if outcome.converged else "stopped before converging"
+    pairs: Pairs = [
+        ("Initial loss", f"{for_people(initial, precision)} (W = 0, where {against})"),
+        *loss_facts(totals, precision),
+        ("Accuracy", accuracy_text(totals)),
+        *([("Test accuracy", accuracy_text(outcome.test))] if outcome.test else []),
+        ("Steps", f"{len(outcome.history) - 1:,}, {ending}"),
+        ("Classes", listing(problem.classes)),
+        ("Settings", settings_text(problem)),
+    ]
+    return [Facts(pairs)]
+
+
+def training_fields(outcome: Outcome) -> dict[str, object]:
+    return {
+        **setting_fields(outcome.totals.problem),
+        **total_fields(outcome.totals),
+        "initial_loss": outcome.history[0],
+        "test_accuracy": outcome.test.accuracy if outcome.test else None,
+        "converged": outcome.converged,
+        "history": outcome.history,
+    }
+
+
+def frame(
+    regions: Regions, classes: Sequence[str], history: Sequence[float], precision: int | None
+) -> list[Block]:
+    """Each class has a letter for its points and a fill for its region, besides its colour."""
+
+    def letter(index: int) -> str:
+        return string.ascii_uppercase[index % 26]
+
+    def fill(index: int) -> str:
+        return _FILLS[index % len(_FILLS)]
+
+    height, width = regions.predicted.shape
+    left, right, bottom, top = regions.extent
+    cells = [[(fill(k), k) for k in row] for row in regions.predicted.tolist()]
+    across = ((regions.points[:, 0] - left) / (right - left) * width).astype(int)
+    down = ((top - regions.points[:, 1]) / (top - bottom) * height).astype(int)
+    places = (np.clip(down, 0, height - 1), np.clip(across, 0, width - 1), regions.labels)
+    for row, column, label in zip(*(place.tolist() for place in places), strict=True):
+        cells[row][column] = (letter(label), label)
+        for beside in (column - 1, column + 1):  # a gap round each point makes it stand out
+            if 0 <= beside < width and not cells[row][beside][0].isalpha():
+                cells[row][beside] = (" ", label)
+
+    keys = [(f" {letter(k)} {fill(k) * 3} {name[:16]}", k) for k, name in enumerate(classes)]
+    side: tuple[str, None] = ("│", None)
+    rows: list[Sequence[tuple[str, int | None]]] = [
+        [("┌" + "─" * width + "┐", None)],
+        *([side, *row, side, *keys[index : index + 1]] for index, row in enumerate(cells)),
+        [("└" + "─" * width + "┘", None)],
+    ]
+    x_name, y_name = regions.axis_names
+    axes = f"{x_name} across, {left:.3g} to {right:.3g}; {y_name} up, {bottom:.3g} to {top:.3g}"
+    progress = (
+        f"After {counted(len(history) - 1, 'step')}: loss {for_people(history[-1], precision)}"
+    )
+    return [Paragraph(progress, "strong"), Map([*rows, [(f" {axes}", None)]])]
