@@ -1,0 +1,24 @@
+"""The entry point. Start-up is most of a one-off calculation, so it is kept short."""
+
+import gc
+import os
+import sys
+
+
+def main() -> None:
+    # The work is spread over threads here. BLAS threads on top of those only slow a busy machine.
+    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    gc.set_threshold(200_000)  # imports make many objects and next to no garbage
+    try:
+        from svmloss_cli.cli import run
+
+        status = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        status = 130
+    gc.freeze()  # spares the interpreter a last collection as it ends
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    main()

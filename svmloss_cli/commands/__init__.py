@@ -1,0 +1,1 @@
+"""A file for each command (read, compute, render), and what the commands share."""

@@ -1,0 +1,50 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from svmloss_cli.core.initial import check
+from svmloss_cli.lessons.cases import Case, Step, table, try_it
+from svmloss_cli.render.document import Heading, Paragraph
+from svmloss_cli.render.numbers import for_people
+
+CLASSES, FEATURES, EXAMPLES = 10, 100, 500
+
+
+def _random_start(size: float) -> Case:
+    random = np.random.default_rng(0)
+    features = random.standard_normal((EXAMPLES, FEATURES))
+    labels = random.integers(CLASSES, size=EXAMPLES).tolist()
+    case = Case(list(map(str, range(CLASSES))), features, labels)
+    return case.with_model(size * random.standard_normal((CLASSES, FEATURES)))
+
+
+def lesson() -> Iterator[Step]:
+    sizes = [(size, _random_start(size).report().totals.loss) for size in (0, 0.001, 0.01, 0.1, 1)]
+    yield [
+        Heading("Why training starts at K - 1"),
+        Paragraph(
+            "Small random weights give scores near 0. Each of the K - 1 rivals then adds about "
+            f"max(0, 0 - 0 + 1) = 1, whatever the data. With K = {CLASSES} and random features:"
+        ),
+        table(("size of the weights", "loss"), sizes),
+    ]
+    small = _random_start(0.001)
+    runs = {
+        "right": small.report(),
+        "sums over j = y too": small.report(count_true_class=True),
+        "divides by K": small.report(divisor=CLASSES),
+        "takes the largest term": small.report(formulation="worst-rival"),
+        "starts with large weights": _random_start(1).report(),
+    }
+    rows = []
+    for name, run in runs.items():
+        found = check(small.problem(), np.ones(CLASSES), run.totals.loss, tolerance=0.1)
+        rows.append((name, run.totals.loss, "✓ pass" if found.ok else f"✗ {found.hint}"))
+    yield [
+        Paragraph(
+            "So the first loss is known before any training, and a wrong one betrays its bug:"
+        ),
+        table(("the code", "first loss", "check says"), rows),
+    ]
+    observed = (for_people(loss) for _, loss, _ in rows[:2])
+    yield try_it(*(f"check --num-classes {CLASSES} --observed {loss}" for loss in observed))
