@@ -11,7 +11,7 @@ class UserError(Exception):
         self.problem = problem
 
     def at(self, place: str) -> "UserError":
-        return UserError(self.problem, place)
+        return type(self)(self.problem, place)
 
 
 def quote(text: str) -> str:

@@ -74,7 +74,8 @@ class Command(click.Command):
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for section in self._sections:
-            if rows := [row for p in section.options if (row := p.get_help_record(ctx))]:
+            options = (p for p in section.options if isinstance(p, click.Option))
+            if rows := [row for p in options if (row := p.get_help_record(ctx))]:
                 with formatter.section(section.title):
                     formatter.write_dl(rows, col_max=26)
 

@@ -38,7 +38,8 @@ class Destination:
     def write(self, content: str | bytes) -> None:
         data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
         with self._writing():
-            self._stream.write(data)
+            while data:  # under `python -u`, a write may take only a part
+                data = data[self._stream.write(data) :]
             self._stream.flush()
 
     def commit(self) -> None:

@@ -50,7 +50,7 @@ class Output(NamedTuple):
         else:
             from svmloss_cli.render import terminal
 
-            self.to.write(terminal.render(blocks, terminal.make_console(self.to.path is None)))
+            self.to.write(terminal.render(blocks, self.to.is_terminal))
 
 
 def output_section(*formats: str) -> Section:

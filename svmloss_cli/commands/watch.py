@@ -22,7 +22,7 @@ def watch_training(
     trainer: Trainer, examples: Batch, classes: Sequence[str], output: Output
 ) -> None:
     """In a pipe, only the last frame is printed."""
-    console = terminal.make_console()
+    console = terminal.make_console(output.to.is_terminal)
     columns = min(max(console.width - _LEGEND_WIDTH, 16), 64)
     rows = min(max(console.height - _OTHER_LINES, 6), 18)
 

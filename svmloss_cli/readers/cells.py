@@ -16,6 +16,10 @@ _NO_VALUE = re.compile(
 )
 
 
+class TextForNumberError(UserError):
+    """A cell holds text where a number belongs. Its whole column may be no scores."""
+
+
 class Missing:
     """A key that a JSON record lacks."""
 
@@ -67,7 +71,8 @@ def to_number(value: object, decimal_comma: bool = False) -> float:
     if not plain:
         raise UserError("the cell is empty, where a number belongs.")
     if not _NUMBER.fullmatch(plain):
-        raise UserError(f"{quote(text)} is not a number.")
+        kind = TextForNumberError if is_word(plain) or " " in plain else UserError
+        raise kind(f"{quote(text)} is not a number.")
     if ("." if decimal_comma else ",") in plain and _THOUSANDS.fullmatch(plain):
         mend = "Write it with a comma" if decimal_comma else "Pass --decimal-comma for a fraction"
         raise UserError(

@@ -1,5 +1,6 @@
 """What each column of a table is for: label, id, sample weight, score, or nothing."""
 
+import math
 import re
 from collections.abc import Collection, Iterable, Sequence
 
@@ -148,25 +149,25 @@ def _label_at_an_end(table: Table, options: InputOptions, unavailable: set[int])
     ends = list(dict.fromkeys(columns[:1] + columns[-1:]))
     if len(columns) < (1 if options.score_columns else 2):
         return None
-    classes = {spelling_key(name) for name in options.classes or ()}
+    classes = {spelling_key(name) for name in options.classes or ()} | {"true", "false"}
+    texts = list(filter(table.is_text, ends))
 
-    def could_be_labels(column: int) -> bool:
-        cells = list(table.sample(column))
-        if table.is_text(column):
-            known = classes | {"true", "false"}
-            return options.holds != "scores" or any(spelling_key(c) in known for c in cells)
-        if options.holds != "scores" or not _is_whole(table, column):
-            return _is_whole(table, column)
-        most = len(table.names) - 1
-        return all(-1 <= (whole_number(c) or 0) <= most or c in classes for c in cells)
+    def could_be_indexes(column: int) -> bool:
+        most = len(table.names) - 1 if options.holds == "scores" else math.inf
+        cells = table.sample(column)
+        in_range = (-1 <= (whole_number(c) or 0) <= most or c in classes for c in cells)
+        return _is_whole(table, column) and all(in_range)
 
-    candidates = list(filter(could_be_labels, ends)) or list(filter(table.is_text, ends[-1:]))
-    candidates = candidates or list(filter(table.is_text, ends[:1]))
+    named = [c for c in texts if not classes.isdisjoint(map(spelling_key, table.sample(c)))]
+    indexes = list(filter(could_be_indexes, ends))
+    if options.holds == "scores":  # words that name no class are labels only as a last resort
+        candidates = named or indexes or texts[-1:]
+    else:  # whole numbers are ordinary features, and a first column of words may be ids
+        candidates = named or [c for c in texts if c == ends[-1]] or indexes + texts
     if len(candidates) != 1:
         return None
-    [label] = candidates
-    rest_has_decimals = any(_has_fractions(table, c) for c in range(len(table.names)))
-    return label if table.is_text(label) or rest_has_decimals else None
+    has_decimals = any(_has_fractions(table, column) for column in range(len(table.names)))
+    return candidates[0] if candidates[0] in texts or has_decimals else None
 
 
 def id_by_name(table: Table, free: Sequence[int]) -> int | None:

@@ -61,10 +61,10 @@ def _markdown_cells(line: str) -> list[str]:
     return [re.sub(r"\\([^\w\s]|_)", r"\1", cell) for cell in bare]
 
 
-def declared_separator(text: str) -> tuple[str, int] | None:
-    """The separator that Excel's `sep=` line names, and how many lines to skip for it."""
+def split_off_sep_line(text: str) -> tuple[str | None, str]:
+    """The separator that Excel's `sep=` line names, and the text with that line left blank."""
     match = _DECLARED.match(text)
-    return (match[1], match[0].count("\n")) if match else None
+    return (match[1], "\n" * match[0].count("\n") + text[match.end() :]) if match else (None, text)
 
 
 def find_separator(text: str, decimal_comma: bool, words_have_spaces: bool) -> str:

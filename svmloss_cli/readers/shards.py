@@ -10,7 +10,7 @@ from svmloss_cli.core.batch import Batch
 from svmloss_cli.errors import UserError, counted, listing, quote
 from svmloss_cli.notes import note
 from svmloss_cli.readers import names
-from svmloss_cli.readers.cells import is_fraction, spelling_key
+from svmloss_cli.readers.cells import TextForNumberError, is_fraction, spelling_key
 from svmloss_cli.readers.columns import assign_roles
 from svmloss_cli.readers.formats import open_table
 from svmloss_cli.readers.labels import Labels, open_labels
@@ -165,10 +165,7 @@ class Shards:
     ) -> Iterator[tuple[Layout, Fit, Chunk]]:
         shard = self.first
         while True:
-            for chunk in shard.table.chunks(shard.layout):
-                if len(chunk.numbers):
-                    self._refuse_total_row(chunk)
-                    yield shard.layout, fitted, chunk
+            yield from ((shard.layout, fitted, chunk) for chunk in self._chunks_of(shard))
             if not self._paths:
                 break
             shard = self._shard(self._open_next())
@@ -180,6 +177,18 @@ class Shards:
             fitted = fit(shard)
         if self._source:
             self._source.close()
+
+    def _chunks_of(self, shard: Shard) -> Iterator[Chunk]:
+        try:
+            for chunk in shard.table.chunks(shard.layout):
+                if len(chunk.numbers):
+                    self._refuse_total_row(chunk)
+                    yield chunk
+        except TextForNumberError as error:
+            mend = (
+                f"If the column holds no {self.options.holds}, leave it out with --score-columns."
+            )
+            raise error if shard.table.block else UserError(f"{error} {mend}") from None
 
     def _labels(self, chunk: Chunk, layout: Layout) -> Labels:
         if self.feed:

@@ -1,6 +1,7 @@
 """A file or standard input, as a stream of bytes."""
 
 import codecs
+import io
 import os
 import stat
 import sys
@@ -10,6 +11,14 @@ from contextlib import contextmanager
 from typing import BinaryIO, cast
 
 from svmloss_cli.errors import UserError, suggestion
+
+
+class _AsUtf8:
+    def __init__(self, stream: BinaryIO, encoding: str) -> None:
+        self._text = io.TextIOWrapper(stream, encoding, newline="")
+
+    def read(self, size: int) -> bytes:
+        return self._text.read(size).encode()
 
 
 class Source:
@@ -42,7 +51,7 @@ class Source:
     def as_utf8(self, encoding: str | None) -> None:
         """Read text from here on: UTF-8 bytes, without a byte-order mark."""
         if encoding is not None:
-            self.stream = cast(BinaryIO, codecs.EncodedFile(self.stream, "utf-8", encoding))
+            self.stream = cast(BinaryIO, _AsUtf8(self.stream, encoding))
         if self.peek(3) == codecs.BOM_UTF8:
             self.read(3)
 

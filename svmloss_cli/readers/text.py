@@ -14,9 +14,9 @@ from svmloss_cli.readers.cells import shows_decimal_commas
 from svmloss_cli.readers.dialect import (
     MARKDOWN,
     Line,
-    declared_separator,
     find_separator,
     split_lines,
+    split_off_sep_line,
 )
 from svmloss_cli.readers.header import find_opening
 from svmloss_cli.readers.options import InputOptions
@@ -24,7 +24,7 @@ from svmloss_cli.readers.source import Source, not_utf8
 from svmloss_cli.readers.table import HEAD_ROWS, Chunk, Layout, Locate, Table, parse_rows
 
 HEAD_BYTES = 1 << 16
-HEAD_LINES = 4  # however long they are
+FEWEST_HEAD_ROWS = 4  # however long they are
 
 
 class TextTable(Table):
@@ -34,19 +34,7 @@ class TextTable(Table):
         self._use_arrow = self.is_large_text and has_extra("fast")
         skip = options.skip_lines or 0
         lines = (block.from_line(skip + 1) for block in blocks.line_blocks(source))
-        first = _opening_block(lines, self.source, skip + 1)
-        text = _head_text(first)
-        if declared := declared_separator(text):
-            first = first.from_line(first.first_line + declared[1])
-            text = _head_text(first)
-        self.separator = options.delimiter or (
-            declared[0]
-            if declared
-            else find_separator(text, options.decimal_comma, options.holds == "labels")
-        )
-        head = list(islice(split_lines(text, self.separator, first.first_line), HEAD_ROWS))
-        if len(head) > 2 and text.count('"') % 2:
-            head.pop()  # the head may end inside a quoted cell
+        first, self.separator, head = _read_head(lines, Block(b"", self.source, skip + 1), options)
         titles, self.header, rows = find_opening(head, self.separator, options, self.source)
         if titles:
             span = " to ".join(map(str, sorted({titles[0].number, titles[-1].number})))
@@ -60,7 +48,7 @@ class TextTable(Table):
         self.names = self.header.cells if self.header else [None] * self.width
         self.head = [self.cells_of(row) for row in rows]
         self.decimal_comma = options.decimal_comma or (
-            "," in text and shows_decimal_commas(chain.from_iterable(r.cells for r in rows))
+            shows_decimal_commas(chain.from_iterable(row.cells for row in rows))
         )
         body = chain([first.from_line(rows[0].number)], lines) if rows else iter(())
         is_markdown = self.separator == MARKDOWN
@@ -113,21 +101,26 @@ class TextTable(Table):
         return locate
 
 
-def _opening_block(rest: Iterator[Block], source: str, first_line: int) -> Block:
-    """Enough of the input to decide its layout from."""
-    opening = Block(b"", source, first_line)
-    for block in rest:
-        opening = opening._replace(data=opening.data + block.data)
-        if len(opening.data) >= HEAD_BYTES and opening.data.count(b"\n") >= HEAD_LINES:
-            break
-    return opening
-
-
-def _head_text(block: Block) -> str:
-    end = block.data.find(b"\n", HEAD_BYTES) + 1
-    while 0 < end < len(block.data) and block.data.count(b"\n", 0, end) < HEAD_LINES:
-        end = block.data.find(b"\n", end) + 1
-    text = block._replace(data=block.data[: end or None]).text()
-    if "\0" in text:  # valid in UTF-8, but the mark of UTF-16 or of a binary file
-        raise not_utf8(block.source, block.first_line + text.count("\n", 0, text.index("\0")))
-    return text
+def _read_head(
+    rest: Iterator[Block], opening: Block, options: InputOptions
+) -> tuple[Block, str, list[Line]]:
+    """What has been read, the separator, and enough rows to decide the layout from."""
+    size = HEAD_BYTES
+    while True:
+        while len(opening.data) <= size and (block := next(rest, None)):
+            opening = opening._replace(data=opening.data + block.data)
+        is_whole = len(opening.data) <= size
+        part = opening._replace(data=opening.data[: opening.data.find(b"\n", size) + 1 or None])
+        text, first_line = part.text(), part.first_line
+        if "\0" in text:  # valid in UTF-8, but the mark of UTF-16 or of a binary file
+            raise not_utf8(part.source, first_line + text.count("\n", 0, text.index("\0")))
+        declared, text = split_off_sep_line(text)
+        separator = options.delimiter or declared
+        separator = separator or find_separator(
+            text, options.decimal_comma, options.holds == "labels"
+        )
+        head = list(islice(split_lines(text, separator, first_line), HEAD_ROWS))
+        if is_whole or len(head) > FEWEST_HEAD_ROWS or len(part.data) > blocks.LINE_LIMIT // 2:
+            may_end_in_quotes = not is_whole and '"' in text and len(head) > 2
+            return opening, separator, head[:-1] if may_end_in_quotes else head
+        size = 3 * len(part.data)

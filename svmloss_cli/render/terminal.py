@@ -1,8 +1,9 @@
 """A document in the terminal. It uses the terminal's own colours, to suit light and dark."""
 
+import io
 import os
-import sys
 from collections.abc import Iterable, Sequence
+from typing import IO
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -17,18 +18,18 @@ WIDEST_PROSE = 96
 _GAP = 4
 
 
-def make_console(to_stdout: bool = True) -> Console:
-    is_terminal = to_stdout and sys.stdout.isatty()
-    console = Console(force_terminal=None if to_stdout else False)
-    if os.environ.get("NO_COLOR") or console.legacy_windows:
-        return Console(color_system=None, force_terminal=is_terminal)
+def make_console(is_terminal: bool, file: IO[str] | None = None) -> Console:
+    console = Console(file=file, force_terminal=is_terminal)
+    if os.environ.get("NO_COLOR") or console.legacy_windows:  # Rich would keep bold and dim
+        return Console(file=file, force_terminal=is_terminal, color_system=None)
     return console
 
 
-def render(blocks: Iterable[doc.Block], console: Console) -> str:
-    with console.capture() as capture:
-        console.print(as_segments(blocks, console), crop=False)
-    return capture.get()
+def render(blocks: Iterable[doc.Block], is_terminal: bool) -> str:
+    text = io.StringIO()
+    console = make_console(is_terminal, text)
+    console.print(as_segments(blocks, console), crop=False)
+    return text.getvalue()
 
 
 def as_segments(blocks: Iterable[doc.Block], console: Console) -> Segments:

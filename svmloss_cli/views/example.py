@@ -89,6 +89,8 @@ def _table(problem: Problem, example: Breakdown, precision: int | None, in_full:
         f"{counted(zeros, 'class')} meeting the margin" if zeros else "",
     ]
     caption = "… and " + "; ".join(filter(None, left_out)) if smaller or zeros else ""
+    if not caption and (zeros := folded(example.terms, MOST_UNFOLDED_TERMS).zeros) > 1:
+        caption = f"The {zeros} terms that are 0 are written as one."
     return Table(columns, [rows[column] for column in sorted(rows)], caption)
 
 

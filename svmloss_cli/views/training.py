@@ -56,8 +56,12 @@ def frame(
 ) -> list[Block]:
     """Each class has a letter for its points and a fill for its region, besides its colour."""
 
+    initials = "".join(name[0].upper() for name in classes)
+    are_telling = initials.isascii() and initials.isalnum() and len(set(initials)) == len(classes)
+    letters = initials if are_telling else string.ascii_uppercase
+
     def letter(index: int) -> str:
-        return string.ascii_uppercase[index % 26]
+        return letters[index % len(letters)]
 
     def fill(index: int) -> str:
         return _FILLS[index % len(_FILLS)]
@@ -71,7 +75,7 @@ def frame(
     for row, column, label in zip(*(place.tolist() for place in places), strict=True):
         cells[row][column] = (letter(label), label)
         for beside in (column - 1, column + 1):  # a gap round each point makes it stand out
-            if 0 <= beside < width and not cells[row][beside][0].isalpha():
+            if 0 <= beside < width and not cells[row][beside][0].isalnum():
                 cells[row][beside] = (" ", label)
 
     keys = [(f" {letter(k)} {fill(k) * 3} {name[:16]}", k) for k, name in enumerate(classes)]

@@ -54,7 +54,7 @@ class SmoothDataLoss:
         costs = loss.costs(zeros, labels, settings)
         self._takes_worst = loss.takes_worst(zeros, settings)
         if self._takes_worst:  # the costs decide which term is the worst, so they go inside
-            self._costs = costs
+            self._costs: Matrix = costs
             width = np.maximum(costs.mean(axis=1, keepdims=True), 1e-300)
             self._kink = Kink(onto_simplex, width * settings.margin ** (1 + settings.squared))
         else:
@@ -103,8 +103,8 @@ class SmoothPenalty:
 
     def at(self, scaled: Matrix) -> Smoothed:
         if self._settings.penalty == "l2":
-            slopes = loss.penalty_slopes(scaled / self._unit, self._settings) / self._unit
-            return Smoothed(self.true_value(scaled), slopes)
+            by_weight = loss.penalty_slopes(scaled / self._unit, self._settings)
+            return Smoothed(self.true_value(scaled), by_weight / self._unit)
         parts, slopes = self._kink.at(scaled)
         strengths = self._settings.reg / self._unit
         return Smoothed(float((strengths * parts).sum()), strengths * slopes)

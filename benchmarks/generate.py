@@ -1,0 +1,96 @@
+"""Writes the benchmark's data into a folder, unless it is there already."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+CLASSES = np.array(["plane", "car", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck"])
+
+
+def logits(rows, classes):
+    """float32 scores of a classifier that is mostly right."""
+    random = np.random.default_rng(0)
+    labels = random.integers(classes, size=rows)
+    scores = 3 * random.standard_normal((rows, classes), dtype=np.float32)
+    scores[np.arange(rows), labels] += 6
+    return scores, labels
+
+
+def table(rows, classes):
+    scores, labels = logits(rows, classes)
+    return pl.DataFrame(scores, schema=[f"c{j}" for j in range(classes)]).with_columns(label=labels)
+
+
+def named(path):
+    scores, labels = logits(2_000_000, 10)
+    frame = pl.DataFrame(scores, schema=CLASSES.tolist()).with_columns(label=CLASSES[labels])
+    ids = pl.format("img_{}", pl.int_range(pl.len())).alias("id")
+    frame.select(ids, pl.all()).write_csv(path)
+
+
+def json_lines(path):
+    scores, labels = logits(1_000_000, 10)
+    with path.open("w") as file:
+        for row, label in zip(scores.astype(float).round(7).tolist(), labels.tolist(), strict=True):
+            file.write(json.dumps({"scores": row, "label": label}) + "\n")
+
+
+def ten_times(source, path, has_header):
+    with source.open("rb") as rows, path.open("wb") as file:
+        file.write(rows.readline() if has_header else b"")
+        start = rows.tell()
+        for _ in range(10):
+            rows.seek(start)
+            shutil.copyfileobj(rows, file)
+
+
+def images(path, count):
+    """CIFAR-10's layout. Smooth random pictures, in classes that overlap widely."""
+    random = np.random.default_rng(0)
+    frequency = np.hypot(*np.meshgrid(np.fft.rfftfreq(32), np.fft.fftfreq(32))) + 1 / 32
+
+    def pictures(number):
+        noise = random.standard_normal((number, 3, 32, 32), dtype=np.float32)
+        noise = 0.4 * noise + noise.mean(axis=1, keepdims=True)
+        smooth = np.fft.irfft2(np.fft.rfft2(noise) / frequency**1.4, (32, 32)).reshape(number, -1)
+        return smooth / smooth.std()
+
+    templates = pictures(10)
+    with path.open("wb") as file:
+        for _ in range(count // 1000):
+            labels = random.integers(10, size=1000)
+            pixels = np.clip(125 + 60 * pictures(1000) + 3 * templates[labels], 0, 255)
+            file.write(np.column_stack([labels, pixels]).astype(np.uint8).tobytes())
+
+
+def main(folder):
+    writers = {
+        "tall.csv": lambda path: table(2_000_000, 10).write_csv(path),
+        "wide.csv": lambda path: table(20_000, 1000).write_csv(path),
+        "named.csv": named,
+        "tall.jsonl": json_lines,
+        "tall10.csv": lambda path: ten_times(folder / "tall.csv", path, has_header=True),
+        "tall10.jsonl": lambda path: ten_times(folder / "tall.jsonl", path, has_header=False),
+        "images4000.bin": lambda path: images(path, 4000),
+        "images50000.bin": lambda path: images(path, 50_000),
+    }
+    for stem, rows in (("tall", 2_000_000), ("tall10", 20_000_000)):
+        writers |= {
+            f"{stem}.npy": lambda path, rows=rows: np.save(path, logits(rows, 10)[0]),
+            f"{stem}.labels.npy": lambda path, rows=rows: np.save(path, logits(rows, 10)[1]),
+            f"{stem}.parquet": lambda path, rows=rows: table(rows, 10).to_pandas().to_parquet(path),
+        }
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, write in writers.items():
+        if not (folder / name).exists():
+            print(f"generating {name}", file=sys.stderr)
+            write(folder / f"draft.{name}")
+            (folder / f"draft.{name}").rename(folder / name)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,162 @@
+"""Measures svmloss against its peers and its targets. `make bench` prepares the environments."""
+
+import argparse
+import json
+import math
+import subprocess
+from pathlib import Path
+
+from measure import Job, measure
+
+HERE = Path(__file__).resolve().parent
+WORK = HERE.parent / ".bench"
+DATA = WORK / "data"
+FAST, BASE = "svmloss with fast", "svmloss without"
+missed = []
+
+
+def svmloss(name, *arguments, **settings):
+    environment = "base" if name.startswith(BASE) else "fast"
+    return Job(name, [WORK / environment / "bin/svmloss", *arguments], **settings)
+
+
+def peer(name, script, *arguments):
+    return Job(name, [WORK / "peers/bin/python", HERE / f"peers/with_{script}.py", *arguments])
+
+
+def show(title, results):
+    print(f"\n{title}")
+    for name, result in results.items():
+        print(f"  {name:<52}{result.seconds:8.2f} s{result.megabytes:7.0f} MB", flush=True)
+    return {name: result.seconds for name, result in results.items()}
+
+
+def target(what, value, most):
+    verdict = "met" if value <= most else "MISSED"
+    print(f"  -> {what}: {value:.3g}, target {most:g}: {verdict}", flush=True)
+    if value > most:
+        missed.append(what)
+
+
+def check_same_loss(results):
+    losses = {name: float(result.output) for name, result in results.items()}
+    if not math.isclose(min(losses.values()), max(losses.values()), rel_tol=1e-8):
+        raise SystemExit(f"the losses differ: {losses}")
+
+
+def start_up(options):
+    table = HERE.parent / "samples/lecture.csv"
+    imports = "import click, numpy, rich.console, rich.table"
+    jobs = [Job("the imports alone", [WORK / "base/bin/python", "-c", imports])]
+    jobs += [svmloss(FAST, table), svmloss(BASE, table)]
+    jobs += [svmloss(f"{BASE}, -f value", table, "-f", "value")]
+    seconds = show("3 × 3 CSV, as a table", measure(jobs, 8 * options.rounds))
+    for name in (FAST, BASE):
+        target(f"{name} / the imports", seconds[name] / seconds["the imports alone"], 1)
+
+
+def reading(options):
+    files = {
+        "tall.csv": "2,000,000 × 10 CSV",
+        "wide.csv": "20,000 × 1,000 CSV",
+        "tall.jsonl": "1,000,000 × 10 JSON Lines",
+    }
+    for name, title in files.items():
+        path, is_csv = DATA / name, name.endswith(".csv")
+        peers = [
+            peer("Polars, in batches", "polars_batches", path),
+            peer("Polars, read whole", "polars", path),
+            peer("pandas", "pandas", path),
+        ]
+        if is_csv:
+            peers += [peer("pandas + PyTorch", "pytorch", path), peer("loadtxt", "loadtxt", path)]
+        ours = [svmloss(which, path, "-f", "value") for which in (FAST, BASE)[: 1 + is_csv]]
+        results = measure(ours + peers, options.rounds)
+        check_same_loss(results)
+        seconds = show(f"{title}, {path.stat().st_size / 1e6:.0f} MB", results)
+        fastest = min(seconds[job.name] for job in peers)
+        target(f"{name}, with fast / fastest peer", seconds[FAST] / fastest, 0.85)
+        if is_csv:
+            target(f"{name}, without / loadtxt", seconds[BASE] / seconds["loadtxt"], 1.1)
+
+
+def writing(options):
+    for name in ("tall.csv", "named.csv"):
+        jobs = [
+            svmloss(form, DATA / name, "-f", form, keeps_output=False)
+            for form in ("value", "csv", "jsonl")
+        ]
+        seconds = show(f"Every example of {name}, with fast", measure(jobs, options.rounds))
+        target(f"{name}, csv / value", seconds["csv"] / seconds["value"], 2)
+        target(f"{name}, jsonl / value", seconds["jsonl"] / seconds["value"], 2.5)
+
+
+def memory(_):
+    def jobs(stem):
+        npy = [DATA / f"{stem}.npy", "--labels-file", DATA / f"{stem}.labels.npy"]
+        inputs = {kind: [DATA / f"{stem}.{kind}"] for kind in ("csv", "jsonl", "parquet")}
+        for form in ("value", "table", "csv", "jsonl", "json"):
+            for kind, arguments in (inputs | {"npy": npy}).items():
+                yield svmloss(f"{kind} to {form}", *arguments, "-f", form, keeps_output=False)
+        for kind in ("csv", "jsonl"):
+            piped = inputs[kind][0]
+            yield svmloss(f"piped {kind} to json", "-f", "json", piped=piped, keeps_output=False)
+        yield svmloss(f"{BASE}, csv to csv", *inputs["csv"], "-f", "csv", keeps_output=False)
+
+    once, tenfold = (measure(list(jobs(stem)), 1) for stem in ("tall", "tall10"))
+    print("\nPeak memory and time, then at ten times the rows")
+    for name in once:
+        figures = (
+            f"{run[name].seconds:8.2f} s{run[name].megabytes:7.0f} MB" for run in (once, tenfold)
+        )
+        print(f"  {name:<34}{''.join(figures)}")
+    peaks = {name: max(once[name].megabytes, tenfold[name].megabytes) for name in once}
+    target("peak MB, text and .npy", max(v for k, v in peaks.items() if "parquet" not in k), 200)
+    target("peak MB, Parquet", max(v for k, v in peaks.items() if "parquet" in k), 250)
+    growth = sum(run.seconds for run in tenfold.values()) / sum(r.seconds for r in once.values())
+    target("time at ten times the rows / time", growth, 11)
+
+
+def training(options):
+    path = options.images or DATA / "images4000.bin"
+    jobs = [svmloss(BASE, "train", path, "--reg", "1", "-f", "value")]
+    jobs += [peer("SGDClassifier(alpha=1)", "sklearn", "sgd", path)]
+    results = measure(jobs, options.rounds)
+    results |= measure([peer("LinearSVC(C=1e-4)", "sklearn", "svc", path)], 1)
+    kind = "given" if options.images else "generated"
+    seconds = show(
+        f"Training on the {kind} images, to a loss of {results[BASE].output}"[:-1], results
+    )
+    target("train / SGDClassifier", seconds[BASE] / seconds["SGDClassifier(alpha=1)"], 0.6)
+    target("train / LinearSVC", seconds[BASE] / seconds["LinearSVC(C=1e-4)"], 0.1)
+
+    full = DATA / "images50000.bin"
+    jobs = [
+        svmloss(f"{BASE}, λ = {reg}", "train", full, "--reg", reg, "-f", "json")
+        for reg in ("1", "0.01")
+    ]
+    results = measure(jobs, 1)
+    show("Training on 50,000 × 3,072 generated images", results)
+    for name, result in results.items():
+        if not json.loads(result.output)["converged"]:
+            raise SystemExit(f"{name} did not converge")
+    target("seconds at full size", max(result.seconds for result in results.values()), 60)
+    target("peak MB at full size", max(result.megabytes for result in results.values()), 1000)
+
+
+def main():
+    parts = {part.__name__: part for part in (start_up, reading, writing, memory, training)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--images", type=Path, help="a CIFAR-10 batch to train on")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    options = parser.parse_args()
+    subprocess.run([WORK / "peers/bin/python", HERE / "generate.py", DATA], check=True)
+    for name in options.only:
+        parts[name](options)
+    print(f"\nMissed: {'; '.join(missed)}" if missed else "\nEvery target is met.")
+    raise SystemExit(bool(missed))
+
+
+if __name__ == "__main__":
+    main()

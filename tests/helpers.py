@@ -1,0 +1,97 @@
+import io
+import json
+import shlex
+import sys
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from pathlib import Path
+from typing import NamedTuple
+from unittest.mock import patch
+
+from svmloss_cli import cli, extras
+from svmloss_cli.readers import blocks, json_lines, text
+from svmloss_cli.render import rows
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = [sys.executable, "-m", "svmloss_cli"]
+LECTURE = "samples/lecture.csv"
+LINEAR = "--features samples/points.csv --weights samples/weights.csv"
+SCORES = [[3.2, 5.1, -1.7], [1.3, 4.9, 2.0], [2.2, 2.5, -3.1]]
+AVERAGE = 15.8 / 3
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status in (0, 1), self.err
+        return json.loads(self.out)
+
+    @property
+    def losses(self):
+        return [example["loss"] for example in self.json["examples"]]
+
+    @property
+    def words(self):
+        """Standard output, however it was wrapped."""
+        return " ".join(self.out.split())
+
+    def refused(self, *words):
+        assert self.status == 2, self.out
+        assert self.err.startswith("Error: ") and self.err.count("\n") == 1, self.err
+        assert [word for word in words if word not in self.err] == [], self.err
+        return True
+
+
+class _Stream(io.TextIOWrapper):
+    def __init__(self, data=b"", is_terminal=False):
+        super().__init__(io.BytesIO(data), encoding="utf-8", newline="", write_through=True)
+        self.isatty = lambda: is_terminal
+
+    def text(self):
+        return self.buffer.getvalue().decode()
+
+
+def svmloss(command, stdin="", terminal=()):
+    """Runs the program in this process. `terminal` names the streams that act as one."""
+    arguments = shlex.split(command) if isinstance(command, str) else list(map(str, command))
+    source = _Stream(stdin.encode() if isinstance(stdin, str) else stdin, "in" in terminal)
+    out, err = _Stream(is_terminal="out" in terminal), _Stream(is_terminal="err" in terminal)
+    with patch("sys.stdin", source), redirect_stdout(out), redirect_stderr(err):
+        status = cli.run(arguments)
+    return Run(status, out.text(), err.text())
+
+
+def value(command, stdin=""):
+    return svmloss(f"{command} -f value", stdin).json
+
+
+def write(name, content):
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return name
+
+
+def typed(matrix):
+    return "; ".join(" ".join(map(str, row)) for row in matrix)
+
+
+@contextmanager
+def without_extras():
+    with patch.object(extras, "find_spec", lambda name: None):
+        extras.has_extra.cache_clear()
+        yield
+    extras.has_extra.cache_clear()
+
+
+@contextmanager
+def tiny_blocks(size=40):
+    """Makes a few lines take the path of a large file."""
+    with (
+        patch.multiple(blocks, BLOCK_BYTES=size, LARGE_BYTES=1),
+        patch.object(text, "HEAD_BYTES", size),
+        patch.object(json_lines, "HEAD_BYTES", size),
+        patch.object(rows, "ARROW_FROM_ROW", 0),
+    ):
+        yield

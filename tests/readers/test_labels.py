@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+from helpers import svmloss, tiny_blocks, write
+
+SCORES = "id,cat,car,frog\na,3.2,5.1,-1.7\nb,1.3,4.9,2.0\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("cat\n\nCAR", ""),
+        ("0.0e+00\n1.0e+00\n", ""),
+        ("# labels\n0\n1\n", ""),
+        ("label\ncat\ncar\n", ""),
+        ("cat,car\n", ""),
+        ("1\n2\n", "--label-base 1"),
+        ("Kind\ncat\ncar\n", "--label-column kind"),
+        ("id,note,label\nb,x,car\na,y,cat\n", ""),
+        ("b,car\na,cat\n", "--label-column 2"),
+        ("1 0 0\n0 1 0\n", ""),
+        ("frog,car,cat\n0,0,1\n0,1,0\n", ""),
+        ('["cat", "car"]', ""),
+        ('{"labels": [0, 1]}', ""),
+        ("[[1, 0, 0], [0, 1, 0]]", ""),
+        ('{"id": "b", "label": 1}\n{"id": "a", "label": 0}\n', ""),
+    ],
+)
+def test_label_files(text, options):
+    run = svmloss(f"--labels-file {write('y.txt', text)} {options} -f json", SCORES)
+    assert run.losses == [2.9, 0]
+
+
+@pytest.mark.parametrize("labels", [[0, 1], [0.0, 1.0], ["cat", "car"], [[0], [1]], np.eye(3)[:2]])
+def test_label_arrays(labels):
+    np.save("y.npy", labels)
+    assert svmloss("--labels-file y.npy -f json", SCORES).losses == [2.9, 0]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("cat\n", ["1 label for 2 examples"]),
+        ("0\n0\n1\n", ["3 labels for 2 examples"]),
+        ("cat\n\ncra\n", ["line 3", '"cra"']),
+        ("1,0,0\n0,1,1\n", ["line 2", "one-hot"]),
+        ("1,0\n0,1\n", ["2 entries", "3 classes"]),
+        ("id,label\nb,car\nc,cat\n", ['"a"']),
+        ("id,label\nb,car\nb,cat\n", ['"b"', "repeated"]),
+        ("id,label\nb,car\na,cat\nc,cat\n", ["3 labels"]),
+        ("id,label\nb,cra\na,cat\n", ["line 2", '"cra"']),
+        ("a,cat\nb,car\n", ["--label-column"]),
+    ],
+)
+def test_refusals(text, words):
+    assert svmloss(f"--labels-file {write('y.txt', text)}", SCORES).refused("y.txt", *words)
+
+
+def test_ids_that_fall_out_of_step_late():
+    order = [*range(60), *range(99, 59, -1)]
+    write("y.csv", "id,label\n" + "".join(f"e{n},{n % 2}\n" for n in order))
+    scores = "id,a,b\n" + "".join(f"e{n},1.5,2.5\n" for n in range(100))
+    with tiny_blocks():
+        assert svmloss("--labels-file y.csv -f json", scores).losses == [2, 0] * 50
+
+
+def test_a_bad_label_far_down_has_its_own_line():
+    write("y.txt", "a\n" * 90 + "\nc\n" + "a\n" * 9)
+    with tiny_blocks():
+        assert svmloss("--labels-file y.txt", "a,b\n" + "1.5,2\n" * 100).refused("y.txt, line 92")

@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+from helpers import LECTURE, LINEAR, svmloss, typed, write
+
+MODEL = f"{LINEAR} --reg 0.1"
+D_DATA = np.array([[1.3, 0], [-1, -0.4], [-0.3, 0.4]]) / 9
+D_PENALTY = 0.2 * np.array([[-1, 1], [2, 1], [0, -2]])
+RIGHT = D_DATA + D_PENALTY
+
+
+def test_scores():
+    assert svmloss("grad -s 3.2,5.1,-1.7 -y 0 --squared -f csv").out == "-5.8,5.8,0\n"
+
+
+def test_a_linear_model():
+    found = svmloss(f"grad {MODEL} -f json").json
+    assert np.allclose(found["d_weights"], RIGHT)
+    assert np.allclose(found["d_bias"], [0, -1 / 9, 1 / 9])
+
+
+def test_the_gradient_has_the_layout_and_order_of_w():
+    write("w.csv", ",frog,cat,car\nx2,-2,1,1\nintercept,0.5,0,-0.5\nx1,0,-1,2\n")
+    arguments = "--features samples/points.csv --weights w.csv --reg 0.1 --classes cat,car,frog"
+    found = svmloss(f"grad {arguments} -f json").json
+    assert np.allclose(found["d_weights"], RIGHT[[2, 0, 1], ::-1].T)
+    assert np.allclose(found["d_bias"], [1 / 9, 0, -1 / 9])
+
+
+def test_the_derivation():
+    assert "+1 to car, -1 to frog" in svmloss(f"grad {LECTURE}").out
+    out = svmloss(f"grad {MODEL}").words
+    assert "+x_1 to frog, -x_1 to cat" in out
+    assert "∂L/∂W_car = ([-0.1, 0.5] - [0.3, 0.8] - [0.6, 0.1]) / 9 + 2 × 0.1 × [2, 1]" in out
+
+
+def test_a_kink_is_no_failure():
+    run = svmloss("grad -s 2.3,1.3,-4 -y 0 --numeric")
+    assert run.status == 0
+    assert "2 at a kink" in run.words
+
+
+def test_a_large_w_is_sampled():
+    random = np.random.default_rng(0)
+    np.save("x.npy", random.integers(256, size=(30, 500), dtype=np.uint8))
+    np.save("w.npy", random.normal(0, 0.01, (4, 500)))
+    np.save("y.npy", random.integers(4, size=30))
+    run = svmloss("grad --features x.npy --weights w.npy --labels-file y.npy --reg 1 --numeric")
+    assert run.status == 0
+    assert "204 coordinates sampled from 2,004" in run.words
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ok", "slips"),
+    [
+        (RIGHT.round(4), True, []),
+        (9 * D_DATA + D_PENALTY, False, ["not-divided-by-n"]),
+        (D_DATA + D_PENALTY / 2, False, ["half-penalty"]),
+        (D_DATA, False, ["penalty-missing"]),
+        (-RIGHT, False, ["sign"]),
+        (RIGHT.T, False, ["transposed"]),
+        (9 * D_DATA, False, ["not-divided-by-n", "penalty-missing"]),
+        (RIGHT + 0.001, False, []),
+    ],
+)
+def test_against(theirs, ok, slips):
+    arguments = f"grad {MODEL} --against '{typed(theirs)}'"
+    run = svmloss(f"{arguments} -f json")
+    assert (run.status, run.json["ok"], run.json["slips"]) == (not ok, ok, slips)
+    assert all(slip in svmloss(arguments).out for slip in slips)
+
+
+def test_its_own_csv_passes_though_it_starts_like_a_header():
+    example = "grad -s '0;0' -y 1,-1 --reduction sum"
+    for command in (example, "grad -s '0,0,5; 0,5,0' -y 2,1 --formulation one-vs-all --margin 0"):
+        svmloss(f"{command} -o g.csv")
+        assert svmloss(f"{command} --against g.csv").status == 0
+    write("g.csv", "0,1\n")
+    assert svmloss("grad -s 2,0 -y 0 --formulation one-vs-all --against g.csv").status == 0
+
+
+def test_a_gradient_of_another_size_is_bad_input():
+    assert svmloss(f"grad {MODEL} --against 1,2").refused("1 × 2", "3 × 2")
