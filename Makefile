@@ -36,6 +36,7 @@ picture: .venv/.base
 .venv/.base: pyproject.toml
 	$(PYTHON) -m venv .venv
 	.venv/bin/python $(PIP) -e .
+	.venv/bin/python -m compileall -q svmloss_cli
 	touch $@
 
 .venv/.dev: .venv/.base

@@ -6,7 +6,18 @@ from typing import overload
 import numpy as np
 import pyarrow as pa
 
+# What pyarrow.compute exports, less the tenth of a second that it takes to write docstrings.
+from pyarrow import _compute
+
 from svmloss_cli.core.arrays import AnyArray
+
+
+def compute(function: str, *arrays: pa.Array) -> pa.Array:
+    return _compute.call_function(function, arrays)
+
+
+def convert(array: pa.Array, to: pa.DataType) -> pa.Array:
+    return _compute.call_function("cast", [array], _compute.CastOptions(to))
 
 
 def to_numpy(array: pa.Array) -> AnyArray:

@@ -45,10 +45,14 @@ class Run(NamedTuple):
         return True
 
 
+class _Bytes(io.BytesIO):
+    """Unlike its base, it takes new attributes."""
+
+
 class _Stream(io.TextIOWrapper):
     def __init__(self, data=b"", is_terminal=False):
-        super().__init__(io.BytesIO(data), encoding="utf-8", newline="", write_through=True)
-        self.isatty = lambda: is_terminal
+        super().__init__(_Bytes(data), encoding="utf-8", newline="", write_through=True)
+        self.isatty = self.buffer.isatty = lambda: is_terminal
 
     def text(self):
         return self.buffer.getvalue().decode()

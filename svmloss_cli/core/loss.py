@@ -52,13 +52,13 @@ def violations(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
 def _add_margin(gaps: Matrix, margin: float, true: Matrix) -> Matrix:
     """gaps + Δ, in place, less the float noise that shows where the sum nearly cancels."""
     gaps += margin
-    magnitudes = np.abs(true) + abs(margin)
+    magnitudes = np.abs(true[:, 0]) + abs(margin)
     # Where the scores' last place is as coarse as the margin, noise and margin look alike.
-    distinct = ROUNDING * magnitudes < 1e-2 * (abs(margin) or 1)
-    cells = np.flatnonzero(np.abs(gaps) < np.where(distinct, 1e-3 * magnitudes, 0))
-    cells = cells[gaps.flat[cells] != margin]  # equal scores leave the margin itself, exactly
-    if len(cells):
-        gaps.flat[cells] = denoise(gaps.flat[cells], magnitudes[cells // gaps.shape[1], 0])
+    reach = np.where(ROUNDING * magnitudes < 1e-2 * (abs(margin) or 1), 1e-3 * magnitudes, 0)
+    rows, columns = np.divmod(np.flatnonzero(np.abs(gaps) < reach.max(initial=0)), gaps.shape[1])
+    near = gaps[rows, columns]
+    is_noisy = (np.abs(near) < reach[rows]) & (near != margin)  # equal scores leave Δ exactly
+    gaps[rows, columns] = np.where(is_noisy, denoise(near, magnitudes[rows]), near)
     return gaps
 
 

@@ -27,6 +27,12 @@ class Block(NamedTuple):
     def text(self) -> str:
         return decode(self.data, self.source, self.first_line)
 
+    def valid_bytes(self) -> bytes:
+        """For a parser that does not check that they are UTF-8."""
+        if not self.data.isascii():
+            self.text()
+        return self.data
+
     def place(self, offset: int = 0) -> str:
         return f"{self.source}, line {self.first_line + self.data.count(LINE_END, 0, offset)}"
 

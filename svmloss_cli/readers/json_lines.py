@@ -60,13 +60,15 @@ class JsonLines(Table):
     def chunks(self, layout: Layout) -> Iterator[Chunk]:
         if not self._use_arrow:
             return map(partial(self._parse_slowly, layout), self._blocks)
-        from svmloss_cli.readers import records_arrow
+        from svmloss_cli.readers import json_template, records_arrow
 
         schema = records_arrow.json_schema(self._head_records, self._shape, layout)
 
         def parse(block: Block) -> Chunk:
             locate = self._locator(block)
-            chunk = records_arrow.parse_json_lines(block, schema, self._shape, layout, locate)
+            data, shape = block.valid_bytes(), self._shape
+            chunk = json_template.parse(data, shape, layout, locate)
+            chunk = chunk or records_arrow.parse_json_lines(data, schema, shape, layout, locate)
             return chunk or self._parse_slowly(layout, block)
 
         return ordered_map(parse, self._blocks)

@@ -7,9 +7,10 @@ import pyarrow as pa
 
 from svmloss_cli.arrow import ArrowTexts, to_numpy
 from svmloss_cli.core.arrays import AnyArray
-from svmloss_cli.readers.blocks import LINE_END, Block
+from svmloss_cli.readers.blocks import LINE_END
 from svmloss_cli.readers.records import RecordShape
-from svmloss_cli.readers.table import Chunk, Coded, Layout, Locate
+from svmloss_cli.readers.spans import coded
+from svmloss_cli.readers.table import Chunk, Layout, Locate
 
 _DEEPEST = 8
 
@@ -45,22 +46,20 @@ def _type_of(values: Sequence[object], depth: int = 0) -> pa.DataType:
 
 
 def parse_json_lines(
-    block: Block, schema: pa.Schema, shape: RecordShape, layout: Layout, locate: Locate
+    data: bytes, schema: pa.Schema, shape: RecordShape, layout: Layout, locate: Locate
 ) -> Chunk | None:
     from pyarrow import json
 
-    if not block.data.isascii():
-        block.text()  # refuses what is not UTF-8
     # Arrow takes records however they are spread over lines, and a bare null upsets it.
-    text = np.frombuffer(block.data, np.uint8)
+    text = np.frombuffer(data, np.uint8)
     ends = np.flatnonzero(text == LINE_END)
     starts = np.append(0, ends[:-1] + 1)
     if (text[starts] != ord("{")).any() or (text[ends - 1] != ord("}")).any():
         return None
     try:
         table = json.read_json(
-            pa.py_buffer(block.data),
-            json.ReadOptions(use_threads=False, block_size=len(block.data) + 1),
+            pa.py_buffer(data),
+            json.ReadOptions(use_threads=False, block_size=len(data) + 1),
             json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="error"),
         )
     except pa.ArrowException:
@@ -88,8 +87,7 @@ def to_chunk(
         parts += [_floats(column(index))[:, None] for index in loose]
         labels = ids = None
         if layout.label is not None:
-            coded = _texts(column(layout.label)).dictionary_encode()
-            labels = Coded(to_numpy(coded.indices), list(ArrowTexts(coded.dictionary)))
+            labels = coded(_texts(column(layout.label)))
         if layout.id is not None:
             ids = ArrowTexts(_texts(column(layout.id)))
     except (_IrregularError, pa.ArrowException):
