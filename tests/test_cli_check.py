@@ -1,5 +1,5 @@
 import pytest
-from helpers import LECTURE, svmloss, value
+from helpers import LECTURE, svmloss
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_verdicts(classes, observed, ok, hints):
     ],
 )
 def test_the_expected_loss_follows_the_options(arguments, expected):
-    assert value(f"check {arguments}") == expected
+    assert svmloss(f"check {arguments} -f value", terminal=["in"]).json == expected
 
 
 def test_scores_give_the_observed_loss():

@@ -1,5 +1,6 @@
 """`svmloss check`."""
 
+import sys
 from dataclasses import replace
 
 import click
@@ -54,7 +55,10 @@ def check(
         svmloss check --num-classes 3 --margin 2 --squared -f value
     """
     has_examples = inputs.files or inputs.scores or model.features
-    if has_examples or (num_classes is None and observed is None):
+    needs_no_examples = (
+        num_classes or observed is not None or (inputs.classes and sys.stdin.isatty())
+    )
+    if has_examples or not needs_no_examples:
         problem, batches, _ = load(inputs, model, loss_options)
         totals = report(problem, batches, First(0)).totals
         shares, observed = totals.class_weights, totals.loss if observed is None else observed

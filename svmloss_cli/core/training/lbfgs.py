@@ -54,9 +54,6 @@ class Directions:
             self._steps.append((step, change, curvature))
             self._scale = curvature / size
 
-    def forget(self) -> None:
-        self._steps.clear()
-
     def downhill(self, gradient: Matrix) -> Matrix:
         direction, amounts = -gradient, []
         for step, change, curvature in reversed(self._steps):
