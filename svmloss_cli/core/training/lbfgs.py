@@ -1,13 +1,16 @@
-"""L-BFGS directions, a preconditioner for them, and a line search."""
+"""Preconditioned L-BFGS: many cheap steps, for any size."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Iterator
 
 import numpy as np
 
 from svmloss_cli.core.arrays import Matrix, Vector
+from svmloss_cli.core.training.objective import Objective, Point
 
 MEMORY = 20
+STALL_STEPS = 5
+PRECONDITIONER_ROWS = 4000
 FULL_RANK_UP_TO = 400
 LOW_RANK = 120
 
@@ -29,9 +32,10 @@ class Preconditioner:
         projected = (rows @ basis).astype(np.float64)
         curvature = projected.T @ projected / count + (basis.T * ridge) @ basis
         values, vectors = np.linalg.eigh(curvature)
-        values = np.maximum(values, 1e-12 if rows.dtype == np.float64 else 1e-5)
+        # A direction in which the features do not vary holds only rounding noise.
+        values[values < (1e-12 if rows.dtype == np.float64 else 1e-7)] = 1
         self._directions = basis @ vectors
-        self._rest = 0.0 if width <= FULL_RANK_UP_TO else 1 / min(values[0], 1)
+        self._rest = 0.0 if width <= FULL_RANK_UP_TO else 1 / min(values.min(), 1)
         self._gains = (1 / values - self._rest)[:, None]
 
     def __call__(self, slopes: Matrix) -> Matrix:
@@ -39,22 +43,43 @@ class Preconditioner:
         return np.asarray(self._rest * slopes + self._directions @ along)
 
 
-class Directions:
+class Lbfgs:
     """Remembers recent steps, and turns a gradient into a Newton-like direction."""
 
-    def __init__(self, precondition: Callable[[Matrix], Matrix]) -> None:
-        self._precondition = precondition
+    def __init__(self, objective: Objective, ridge: Vector, seed: int) -> None:
+        features = objective.features
+        self.tolerance, self._patience = (3e-3, 0.03) if features.is_large else (1e-4, 0.25)
+        rows = features.sample(PRECONDITIONER_ROWS if features.is_large else features.count)
+        self._objective, self._for_weights = objective, Preconditioner(rows, ridge, seed)
         self._steps: deque[tuple[Matrix, Matrix, float]] = deque(maxlen=MEMORY)
-        self._scale = 1.0
+        self._scale, self._taken = 1.0, 0
 
-    def remember(self, step: Matrix, change: Matrix) -> None:
+    def descend(self, point: Point) -> Iterator[tuple[Point, float]]:
+        """Each new point, and a generous guess at how much further the value can fall."""
+        # The more steps a problem has needed, the longer a stall must last to be believed.
+        window = max(STALL_STEPS, int(self._patience * self._taken))
+        gradient, values = self._objective.gradient(point), [np.inf] * (window - 1)
+        while True:
+            values.append(point.value)
+            self._taken += 1
+            direction = self._downhill(gradient)
+            slope = float(np.vdot(gradient, direction))
+            start, point = point, self._objective.search(point, direction, slope, flat=0.7)
+            yield point, 50 * (values[-window] - point.value)
+            before, gradient = gradient, self._objective.gradient(point)
+            self._remember(point.parameters - start.parameters, gradient - before)
+
+    def _precondition(self, slopes: Matrix) -> Matrix:
+        return np.vstack([self._for_weights(slopes[:-1]), slopes[-1:]])
+
+    def _remember(self, step: Matrix, change: Matrix) -> None:
         curvature = float(np.vdot(step, change))
         size = float(np.vdot(change, self._precondition(change)))
         if curvature > 0 and size > 0:
             self._steps.append((step, change, curvature))
             self._scale = curvature / size
 
-    def downhill(self, gradient: Matrix) -> Matrix:
+    def _downhill(self, gradient: Matrix) -> Matrix:
         direction, amounts = -gradient, []
         for step, change, curvature in reversed(self._steps):
             amounts.append(np.vdot(step, direction) / curvature)
@@ -63,23 +88,3 @@ class Directions:
         for step, change, curvature in self._steps:
             direction += (amounts.pop() - np.vdot(change, direction) / curvature) * step
         return direction
-
-
-def line_search(slope_at: Callable[[float], float], first_slope: float) -> None:
-    """Calls `slope_at` along a convex line until the slope has flattened; the last call stands."""
-    low, low_slope, high, high_slope = 0.0, first_slope, np.inf, 0.0
-    length = 1.0
-    for _ in range(40):
-        slope = slope_at(length)
-        if 0.7 * first_slope <= slope <= -0.1 * first_slope:
-            return
-        if slope < 0:
-            low, low_slope = length, slope
-        else:
-            high, high_slope = length, slope
-        if high == np.inf:
-            length *= 3
-        else:
-            secant = low_slope / (low_slope - high_slope) if np.isfinite(high_slope) else 0
-            length = low + (high - low) * min(max(secant, 0.1), 0.9)
-    slope_at(low)

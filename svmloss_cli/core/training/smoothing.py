@@ -7,8 +7,8 @@ true minimum, the rounded function has that same minimum whatever μ is. So `tig
 the current slopes as it narrows μ: the method of multipliers.
 """
 
-from collections.abc import Callable
-from functools import partial
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -23,10 +23,18 @@ class Smoothed(NamedTuple):
     slopes: Matrix
 
 
-class Kink:
-    def __init__(self, project: Callable[[Matrix], Matrix], width: float | Vector) -> None:
-        self._project, self._width = project, width
+class Kink(ABC):
+    def __init__(self, width: float | Vector) -> None:
+        self._width = width
         self._anchor: float | Matrix = 0.0
+
+    @abstractmethod
+    def _project(self, slopes: Matrix) -> Matrix:
+        """The nearest slopes that the kink allows."""
+
+    @abstractmethod
+    def bend(self, slopes: Matrix, change: Matrix) -> Matrix:
+        """How fast these slopes move as the inputs change."""
 
     def at(self, inputs: Matrix) -> tuple[Matrix, Matrix]:
         """The rounded maximum's parts, and its slopes."""
@@ -38,12 +46,32 @@ class Kink:
         self._width = self._width * factor
 
 
-def onto_simplex(points: Matrix) -> Matrix:
-    """Each row's nearest point that is not negative and adds up to 1."""
-    points = points - points.max(axis=1, keepdims=True)
-    descending = -np.sort(-points, axis=1)
-    shifts = (descending.cumsum(axis=1) - 1) / np.arange(1, points.shape[1] + 1)
-    return np.asarray(np.maximum(points - shifts.max(axis=1, keepdims=True), 0))
+class Corner(Kink):
+    """Slopes from `lowest` to 1, for each input apart."""
+
+    def __init__(self, width: float, lowest: float) -> None:
+        super().__init__(width)
+        self._lowest = lowest
+
+    def _project(self, slopes: Matrix) -> Matrix:
+        return np.asarray(np.clip(slopes, self._lowest, 1))
+
+    def bend(self, slopes: Matrix, change: Matrix) -> Matrix:
+        return np.asarray(((self._lowest < slopes) & (slopes < 1)) * change / self._width)
+
+
+class Maximum(Kink):
+    """Slopes that are not negative and add up to 1 in each row."""
+
+    def _project(self, slopes: Matrix) -> Matrix:
+        slopes = slopes - slopes.max(axis=1, keepdims=True)
+        descending = -np.sort(-slopes, axis=1)
+        shifts = (descending.cumsum(axis=1) - 1) / np.arange(1, slopes.shape[1] + 1)
+        return np.asarray(np.maximum(slopes - shifts.max(axis=1, keepdims=True), 0))
+
+    def bend(self, slopes: Matrix, change: Matrix) -> Matrix:
+        shared = change.mean(axis=1, keepdims=True, where=slopes > 0)
+        return np.asarray((slopes > 0) * (change - shared) / self._width)
 
 
 class SmoothDataLoss:
@@ -56,10 +84,10 @@ class SmoothDataLoss:
         if self._takes_worst:  # the costs decide which term is the worst, so they go inside
             self._costs: Matrix = costs
             width = np.maximum(costs.mean(axis=1, keepdims=True), 1e-300)
-            self._kink = Kink(onto_simplex, width * settings.margin ** (1 + settings.squared))
+            self._kink: Kink = Maximum(width * settings.margin ** (1 + settings.squared))
         else:
             self._factors = self._factors * costs
-            self._kink = Kink(partial(np.clip, a_min=0, a_max=1), settings.margin)
+            self._kink = Corner(settings.margin, lowest=0)
 
     def at(self, scores: Matrix) -> Smoothed:
         """The value, and its slopes by score."""
@@ -74,6 +102,24 @@ class SmoothDataLoss:
             slopes = slopes * self._costs * inner
         by_score = loss.score_slopes(slopes * self._factors, self._labels, settings)
         return Smoothed(float((parts * self._factors).sum()), by_score)
+
+    def curvatures(self, scores: Matrix) -> Iterator[Matrix]:
+        """For each class in turn, how fast the slopes by score move with that class's score."""
+        settings, labels, violations = self._settings, self._labels, self._violations(scores)
+        _, slopes = self._kink.at(self._kink_inputs(violations))
+        of_square = 2.0 * (violations > 0) * settings.squared
+        inner = loss.hinge_slope(violations, settings) if settings.squared else 1
+        for nudge in np.eye(scores.shape[1]):
+            if loss.compares_rivals(scores, settings):
+                change = nudge - nudge[labels, None]
+            else:
+                change = -loss.targets(scores, labels) * nudge
+            if self._takes_worst:
+                bent = inner * self._kink.bend(slopes, self._costs * inner * change)
+                bent = self._costs * (bent + slopes * of_square * change)
+            else:
+                bent = of_square * change if settings.squared else self._kink.bend(slopes, change)
+            yield loss.score_slopes(bent * self._factors, labels, settings)
 
     def tighten(self, scores: Matrix, factor: float) -> None:
         self._kink.tighten(self._kink_inputs(self._violations(scores)), factor)
@@ -96,18 +142,21 @@ class SmoothPenalty:
 
     def __init__(self, unit: Vector, settings: Settings) -> None:
         self._unit, self._settings = unit[:, None], settings
-        self._kink = Kink(partial(np.clip, a_min=-1, a_max=1), settings.margin)
-
-    def true_value(self, scaled: Matrix) -> float:
-        return loss.penalty(scaled / self._unit, self._settings)
+        self._kink = Corner(settings.margin, lowest=-1)
 
     def at(self, scaled: Matrix) -> Smoothed:
         if self._settings.penalty == "l2":
-            by_weight = loss.penalty_slopes(scaled / self._unit, self._settings)
-            return Smoothed(self.true_value(scaled), by_weight / self._unit)
+            weights = scaled / self._unit
+            by_weight = loss.penalty_slopes(weights, self._settings)
+            return Smoothed(loss.penalty(weights, self._settings), by_weight / self._unit)
         parts, slopes = self._kink.at(scaled)
         strengths = self._settings.reg / self._unit
         return Smoothed(float((strengths * parts).sum()), strengths * slopes)
+
+    def curvatures(self, scaled: Matrix) -> Matrix:
+        if self._settings.penalty == "l2":
+            return np.broadcast_to(2 * self._settings.reg / self._unit**2, scaled.shape)
+        return self._kink.bend(self._kink.at(scaled)[1], self._settings.reg / self._unit)
 
     def tighten(self, scaled: Matrix, factor: float) -> None:
         self._kink.tighten(scaled, factor)
