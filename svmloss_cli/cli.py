@@ -5,9 +5,9 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Any
 
 import click
-from click.shell_completion import CompletionItem
 
 from svmloss_cli import __version__
 from svmloss_cli.errors import UserError, quote, suggestion
@@ -34,7 +34,9 @@ class Group(click.Group):
         is_for_group = args[0] in ("-h", "--help", "--version") if args else ctx.resilient_parsing
         return super().parse_args(ctx, args if is_for_group else _command_first(args))
 
-    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[Any]:
+        from click.shell_completion import CompletionItem
+
         if incomplete.startswith("-"):
             return _load(DEFAULT).shell_complete(ctx, incomplete)
         return super().shell_complete(ctx, incomplete) or [CompletionItem(incomplete, type="file")]

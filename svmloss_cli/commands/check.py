@@ -1,7 +1,6 @@
 """`svmloss check`."""
 
 import sys
-from dataclasses import replace
 
 import click
 import numpy as np
@@ -83,8 +82,8 @@ def _without_examples(
     count: int | None, inputs: InputOptions, model: ModelOptions, options: LossOptions
 ) -> Problem:
     check_model_options(inputs, model, options)
-    bare = replace(inputs, classes=None, label_base=None, encoding=None)
-    for name, value in vars(bare).items():
+    bare = inputs._replace(classes=None, label_base=None, encoding=None)
+    for name, value in bare._asdict().items():
         if value != getattr(InputOptions(), name):
             raise UserError(f"{flag_of(name)} applies only to scores: a FILE, - or -s.")
     if options.reduction == "sum" or options.sample_weight_column:

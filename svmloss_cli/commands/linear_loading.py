@@ -1,7 +1,5 @@
 """Scores computed from `--features`, with `--weights` or `--model`."""
 
-from dataclasses import replace
-
 from svmloss_cli.commands.loading import Loaded, open_features
 from svmloss_cli.commands.options import ModelOptions
 from svmloss_cli.core.problem import Problem
@@ -29,7 +27,7 @@ def load_linear(inputs: InputOptions, options: ModelOptions) -> tuple[Shards, Lo
                 f"{'reorder' if same else 'change'} them.",
                 owner,
             )
-        inputs = replace(inputs, usual_weight_column=problem.sample_weight_column)
+        inputs = inputs._replace(usual_weight_column=problem.sample_weight_column)
         shards = open_features(inputs, options.features, model.feature_names or ())
     else:
         written = read_matrix("--weights", options.weights or "", inputs)

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from svmloss_cli.commands.command import NoInputError
@@ -36,7 +35,7 @@ def load(
     sweeps_reg: bool = False,
 ) -> Loaded:
     check_model_options(inputs, model, options, sweeps_reg)
-    inputs = replace(inputs, sample_weight_column=options.sample_weight_column)
+    inputs = inputs._replace(sample_weight_column=options.sample_weight_column)
     if model.features:
         from svmloss_cli.commands.linear_loading import load_linear
 
@@ -46,8 +45,7 @@ def load(
         classes, batches = read_scores(shards)
         weights = weights_for_penalty(model, inputs)
         problem = Problem([], Settings(), shards.first.width == 1, weights=weights)
-    problem = replace(
-        problem,
+    problem = problem._replace(
         classes=classes.names,
         settings=resolve(options, problem.settings, classes, inputs),
         sample_weight_column=shards.sample_weight_column,
@@ -64,7 +62,7 @@ def open_shards(inputs: InputOptions, known: Collection[str] = (), flag: str = "
     if not inputs.scores:
         if not inputs.files and sys.stdin.isatty():
             raise NoInputError
-        return Shards(replace(inputs, files=inputs.files or ("-",)), known=known)
+        return Shards(inputs._replace(files=inputs.files or ("-",)), known=known)
     if inputs.files:
         raise UserError(
             f"{inputs.files[0]} is taken for a file, and cannot go with {flag}. If it is part of "
@@ -79,7 +77,7 @@ def open_features(
 ) -> Shards:
     typed = tuple(filter(is_typed, features))
     files = tuple(argument for argument in features if argument not in typed)
-    inputs = replace(inputs, holds="features", files=files, scores=typed)
+    inputs = inputs._replace(holds="features", files=files, scores=typed)
     return open_shards(inputs, known, "--features")
 
 

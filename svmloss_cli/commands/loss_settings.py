@@ -1,6 +1,5 @@
 """From the loss options, over those that a model file holds, to the settings."""
 
-from dataclasses import replace
 from typing import Any
 
 from svmloss_cli.commands.options import LossOptions, flag_of
@@ -22,7 +21,7 @@ def resolve(
     changes = {name: value for name, value in given.items() if value is not None}
     if options.class_costs or options.cost_matrix is not None or options.class_weights:
         changes |= _per_class(options, classes, inputs)
-    settings = replace(base, **changes)
+    settings = base._replace(**changes)
     if settings.margin <= 0:
         note("with a margin of 0 or less, all-zero scores cost nothing.")
     return settings

@@ -1,7 +1,5 @@
 """`svmloss train`."""
 
-from dataclasses import replace
-
 import click
 
 from svmloss_cli.commands.command import Section, command, flag, option
@@ -79,8 +77,8 @@ def train(
     if watch and (output.format != "table" or output.to.path):
         raise UserError("--watch draws on the screen, so it cannot go with -f or -o.")
     figure, model_file = open_figure(plot), None if save is None else destination(save)
-    inputs = replace(
-        inputs, holds="features", sample_weight_column=loss_options.sample_weight_column
+    inputs = inputs._replace(
+        holds="features", sample_weight_column=loss_options.sample_weight_column
     )
     shards = open_shards(inputs)
     if watch and shards.first.width != 2:
@@ -121,8 +119,7 @@ def _read_test_set(
     files: tuple[str, ...], labels_file: str | None, training: Shards, classes: Classes
 ) -> list[Batch]:
     first = training.first
-    options = replace(
-        training.options,
+    options = training.options._replace(
         files=files,
         scores=(),
         labels=(),

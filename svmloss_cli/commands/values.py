@@ -7,7 +7,6 @@ from decimal import Decimal
 from typing import Any
 
 import click
-from click.shell_completion import CompletionItem
 
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.cells import to_number
@@ -56,7 +55,9 @@ class InputPath(_Value):
 
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
-    ) -> list[CompletionItem]:
+    ) -> list[Any]:
+        from click.shell_completion import CompletionItem
+
         return [CompletionItem(incomplete, type="file")]
 
 

@@ -1,7 +1,6 @@
 """What each library means by "hinge loss", as a table over the one definition."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,7 +46,7 @@ class Convention(NamedTuple):
         """The options asked for that the call neither has nor follows anyway."""
         if self.options is None:
             return []
-        follows = vars(Settings(**self.fixed))
+        follows = Settings(**self.fixed)._asdict()
         harmless = {"reg", "penalty", *self.options, *(["formulation"] if binary else [])}
         return [
             name
@@ -57,7 +56,7 @@ class Convention(NamedTuple):
 
     def settings(self, problem: Problem) -> Settings:
         divisor = len(problem.score_names) if self.divides_by_classes else 1
-        return replace(problem.settings, convention=self.name, divisor=divisor, **self.fixed)
+        return problem.settings._replace(convention=self.name, divisor=divisor, **self.fixed)
 
 
 CONVENTIONS = (

@@ -1,7 +1,6 @@
 """The loss before training, when all scores are about equal."""
 
 import math
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -45,7 +44,7 @@ def check(
         return [Batch(zeros[p], labels[p], labels[p] + 1, None, shares[p]) for p in parts]
 
     def under(**changes: Any) -> float:
-        settings = replace(problem.settings, **changes)
+        settings = problem.settings._replace(**changes)
         return add_up(loss_sum(batch, settings) for batch in zero_scores()).total(problem)
 
     expected = under()

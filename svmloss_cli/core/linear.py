@@ -1,7 +1,7 @@
 """The linear classifier s = Wx + b."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +17,7 @@ class Scaling(NamedTuple):
     scale: Vector
 
 
-@dataclass(frozen=True, eq=False)
-class LinearModel:
+class LinearModel(NamedTuple):
     weights: Matrix
     """Classes × features; one row in the binary case."""
     bias: Vector

@@ -1,7 +1,7 @@
 """What a batch of scores needs beside itself to give a loss."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Matrix
@@ -9,10 +9,9 @@ from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.settings import Settings
 
 
-@dataclass(frozen=True, eq=False)
-class Problem:
+class Problem(NamedTuple):
     classes: Sequence[str]
-    settings: Settings = field(default_factory=Settings)
+    settings: Settings = Settings()
     binary: bool = False
     model: LinearModel | None = None
     """What computes the scores, if they are not given."""
@@ -29,7 +28,7 @@ class Problem:
         return loss.penalty(self.weights, self.settings)
 
     def under(self, settings: Settings) -> "Problem":
-        return replace(self, settings=settings)
+        return self._replace(settings=settings)
 
     def settings_by_name(self) -> dict[str, object]:
         """Every option that affects the number, as plain values."""

@@ -1,7 +1,6 @@
 """Everything but the data that decides the loss."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from svmloss_cli.core.arrays import Matrix, Vector
 
@@ -10,8 +9,7 @@ Reduction = Literal["mean", "sum"]
 Penalty = Literal["l2", "l1"]
 
 
-@dataclass(frozen=True, eq=False)
-class Settings:
+class Settings(NamedTuple):
     margin: float = 1.0
     squared: bool = False
     formulation: Formulation = "all-rivals"

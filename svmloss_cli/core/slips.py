@@ -1,7 +1,6 @@
 """Common mistakes in computing the loss, and which of them give a user's number."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from decimal import Decimal
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -21,7 +20,7 @@ class Attempt(NamedTuple):
     batch: Batch
 
     def with_settings(self, **changes: Any) -> "Attempt":
-        return Attempt(self.problem.under(replace(self.problem.settings, **changes)), self.batch)
+        return Attempt(self.problem.under(self.problem.settings._replace(**changes)), self.batch)
 
     def with_scores(self, scores: Any) -> "Attempt":
         return Attempt(self.problem, self.batch.with_values(scores))
@@ -30,7 +29,7 @@ class Attempt(NamedTuple):
 def _transposed(attempt: Attempt) -> Attempt:
     model, batch = attempt.problem.model, attempt.batch
     if model and batch.features is not None and len(set(model.weights.shape)) == 1:
-        return attempt.with_scores(replace(model, weights=model.weights.T).scores(batch.features))
+        return attempt.with_scores(model._replace(weights=model.weights.T).scores(batch.features))
     return attempt.with_scores(batch.values.T) if len(set(batch.values.shape)) == 1 else attempt
 
 

@@ -1,7 +1,6 @@
 """The loss as one quantity moves and all else stays."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -46,13 +45,13 @@ def sweep(quantity: Quantity, start: float | None, stop: float | None, points: i
 def margin(problem: Problem, batch: Batch) -> Quantity:
     """By default, far enough to pass most kinks."""
     settings = problem.settings
-    kinks = -loss.violations(batch.values, batch.labels, replace(settings, margin=0.0))
+    kinks = -loss.violations(batch.values, batch.labels, settings._replace(margin=0.0))
     kinks = kinks[np.isfinite(kinks) & (kinks > 0)]
     far = float(np.quantile(kinks, 0.9)) if len(kinks) else 0.0
     stop = _round_up(max(2 * abs(settings.margin), 1.25 * far) or 1)
 
     def loss_at(x: float) -> float:
-        return total_loss(problem.under(replace(settings, margin=x)), batch)
+        return total_loss(problem.under(settings._replace(margin=x)), batch)
 
     return Quantity("margin Δ", settings.margin, min(0, 2 * settings.margin), stop, loss_at)
 
@@ -60,7 +59,7 @@ def margin(problem: Problem, batch: Batch) -> Quantity:
 def scale(problem: Problem, batch: Batch) -> Quantity:
     def loss_at(x: float) -> float:
         weights = None if problem.weights is None else x * problem.weights
-        return total_loss(replace(problem, weights=weights), batch.with_values(x * batch.values))
+        return total_loss(problem._replace(weights=weights), batch.with_values(x * batch.values))
 
     name = "scale of the scores" if problem.weights is None else "scale of W and b"
     return Quantity(name, 1.0, 0.0, 2.0, loss_at)
@@ -70,7 +69,7 @@ def reg(problem: Problem, batch: Batch) -> Quantity:
     settings = problem.settings
 
     def loss_at(x: float) -> float:
-        return total_loss(problem.under(replace(settings, reg=x)), batch)
+        return total_loss(problem.under(settings._replace(reg=x)), batch)
 
     return Quantity("penalty strength λ", settings.reg, 0.0, 2 * settings.reg or 1.0, loss_at)
 

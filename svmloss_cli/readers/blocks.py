@@ -1,7 +1,7 @@
 """Text in blocks of whole records, so that each can be parsed on its own."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -72,12 +72,11 @@ def _whole_lines(source: Source, line: int) -> bytes:
 
 def record_blocks(blocks: Iterable[Block], separator: str) -> Iterator[Block]:
     """Cut blocks anew where a quoted cell, with line ends in it, runs over from one to the next."""
-    find_open = _open_record_finder(separator)
     held: Block | None = None
     for block in blocks:
         if held:
             block = held._replace(data=held.data + block.data)
-        cut = find_open(block) if b'"' in block.data else None
+        cut = _open_record(block, separator) if b'"' in block.data else None
         if cut is None:
             held = None
             yield block
@@ -104,27 +103,23 @@ def paired_quotes(data: bytes, separator: str) -> Indexes | None:
     return quotes if len(quotes) % 2 == 0 and allowed.all() else None
 
 
-def _open_record_finder(separator: str) -> Callable[[Block], int | None]:
-    """Finds where the record starts whose quote is still open at the end of a block."""
-    edge = re.escape(separator).encode() + (rb"\t" if separator == " " else b"")
-    quoted = re.compile(rb'(?<![^%b\n]) *"[^"]*(?:""[^"]*)*(?:"( *[%b\n])?|(\Z))' % (edge, edge))
-
-    def find(block: Block) -> int | None:
-        data = block.data
-        if paired_quotes(data, separator) is not None:
-            return None
-        record_start = searched = 0
-        for cell in quoted.finditer(data):
-            record_start = data.rfind(b"\n", searched, cell.start()) + 1 or record_start
-            searched = cell.end() - 1 if cell[1] else cell.end()
-            if cell[2] is not None:
-                return record_start
-            if cell[1] is None and b"\n" in cell[0]:
-                raise UserError(
-                    "a stray quote here would swallow the lines below it. Remove it, or quote "
-                    "the whole cell and double the quotes inside.",
-                    block.place(cell.start()),
-                )
+def _open_record(block: Block, separator: str) -> int | None:
+    """Where the record starts whose quote is still open at the end of the block."""
+    data = block.data
+    if paired_quotes(data, separator) is not None:
         return None
-
-    return find
+    edge = re.escape(separator).encode() + (rb"\t" if separator == " " else b"")
+    quoted = rb'(?<![^%b\n]) *"[^"]*(?:""[^"]*)*(?:"( *[%b\n])?|(\Z))' % (edge, edge)
+    record_start = searched = 0
+    for cell in re.finditer(quoted, data):
+        record_start = data.rfind(b"\n", searched, cell.start()) + 1 or record_start
+        searched = cell.end() - 1 if cell[1] else cell.end()
+        if cell[2] is not None:
+            return record_start
+        if cell[1] is None and b"\n" in cell[0]:
+            raise UserError(
+                "a stray quote here would swallow the lines below it. Remove it, or quote the "
+                "whole cell and double the quotes inside.",
+                block.place(cell.start()),
+            )
+    return None

@@ -1,15 +1,13 @@
 """What the user said about the input."""
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from svmloss_cli.errors import UserError
 
 LAYOUTS = ("classes-by-features", "features-by-classes")
 
 
-@dataclass(frozen=True)
-class InputOptions:
+class InputOptions(NamedTuple):
     files: tuple[str, ...] = ()
     scores: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
@@ -44,7 +42,7 @@ class InputOptions:
             numbered_header=self.header if numbered_header is None else numbered_header,
         )
         if holds == "labels":
-            return replace(side, label_column=self.label_column, id_column=self.id_column)
+            return side._replace(label_column=self.label_column, id_column=self.id_column)
         return side
 
     def refuse_text_options(self, source: str) -> None:

@@ -8,18 +8,19 @@ from svmloss_cli.errors import UserError
 from svmloss_cli.readers.cells import is_number, spelling_key
 from svmloss_cli.readers.grid import Grid, matrix_grid
 
-_TYPED_START = re.compile(r"[\s\[(]*((np\.|torch\.)?(tensor|array)\(|[-+−–]?\.?\d)|\s*\[")
-_FILE_NAME = re.compile(r".*(/.*[^\W\d]|\.[^\W\d]\w\w)\w*", re.DOTALL)
-_CALL = re.compile(r"\s*(?:(?:np\.|torch\.)?(?:tensor|array))?\((.*?)(?:,\s*\w+=.*)?\)\s*", re.S)
-_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
-_ITEM = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'(?=[\s,;]|$)|([^,;\n]*))\s*(?:[,;\n]|$|(?=['"]))""")
+# Compiled on first use, which spares start-up the time where nothing is typed.
+_TYPED_START = r"[\s\[(]*((np\.|torch\.)?(tensor|array)\(|[-+−–]?\.?\d)|\s*\["
+_FILE_NAME = r"(?s).*(/.*[^\W\d]|\.[^\W\d]\w\w)\w*"
+_CALL = r"(?s)\s*(?:(?:np\.|torch\.)?(?:tensor|array))?\((.*?)(?:,\s*\w+=.*)?\)\s*"
+_SCALAR = r"np\.\w+\(([^()]*)\)"
+_ITEM = r"""\s*(?:"([^"]*)"|'([^']*)'(?=[\s,;]|$)|([^,;\n]*))\s*(?:[,;\n]|$|(?=['"]))"""
 
 
 def is_typed(argument: str) -> bool:
     """Whether an option that takes numbers or a file was given numbers."""
     if is_number(argument):
         return True
-    looks_typed = _TYPED_START.match(argument) and not _FILE_NAME.fullmatch(argument)
+    looks_typed = re.match(_TYPED_START, argument) and not re.fullmatch(_FILE_NAME, argument)
     return bool(looks_typed) and not os.path.exists(argument)
 
 
@@ -46,13 +47,13 @@ def _rows(flag: str, text: str) -> list[list[str]]:
 
 def _unwrap(flag: str, text: str) -> str:
     """What is inside `tensor(…, grad_fn=…)` or `array(…, dtype=…)`."""
-    text = _SCALAR.sub(r"\1", text) if text.lstrip().startswith("[") else text
+    text = re.sub(_SCALAR, r"\1", text) if text.lstrip().startswith("[") else text
     if "..." in text or "…" in text:
         raise UserError(
             'the "..." stands for values that were not printed. Print them all, or save a file.',
             flag,
         )
-    call = _CALL.fullmatch(text)
+    call = re.fullmatch(_CALL, text)
     return (call[1] if call and not re.search(r"\)[\s,]*\(", text) else text).strip()
 
 
@@ -81,7 +82,7 @@ def _items(flag: str, text: str) -> list[tuple[str, bool]]:
         text = re.sub(r"\][\s,]*\[", ",", _unwrap(flag, text)).strip("[] \n")
     found = [
         (match[match.lastindex or 3].strip(), match.lastindex != 3)
-        for match in _ITEM.finditer(text)
+        for match in re.finditer(_ITEM, text)
         if match.start() < len(text)
     ]
     if not found or not all(item for item, _ in found):

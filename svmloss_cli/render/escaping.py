@@ -1,26 +1,30 @@
 """Users' text as text, wherever it is written."""
 
-import json
 import re
 
 # Controls, line and paragraph separators, overrides of the writing direction, and lone surrogates.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_FORMULA = re.compile(r"[=@]|[-+](?!(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\Z)")
+_UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+_FORMULA = r"[=@]|[-+](?!(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\Z)"
 
 
 def printable(text: str) -> str:
     """With whatever a terminal would act on spelled out, as in `\\x1b`."""
-    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+    if text.isprintable():
+        return text
+    return re.sub(_UNSAFE, lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def json_string(text: str) -> str:
-    return _UNSAFE.sub(
-        lambda match: f"\\u{ord(match[0]):04x}", json.dumps(text, ensure_ascii=False)
-    )
+    import json
+
+    quoted = json.dumps(text, ensure_ascii=False)
+    if quoted.isprintable():
+        return quoted
+    return re.sub(_UNSAFE, lambda match: f"\\u{ord(match[0]):04x}", quoted)
 
 
 def csv_cell(text: str) -> str:
     """Quoted if need be. An apostrophe keeps a spreadsheet from running it as a formula."""
     safe = "\n".join(map(printable, text.split("\n")))
-    safe = f"'{safe}" if _FORMULA.match(safe) else safe
+    safe = f"'{safe}" if re.match(_FORMULA, safe) else safe
     return '"{}"'.format(safe.replace('"', '""')) if re.search('[",;\n]', safe) else safe

@@ -55,11 +55,11 @@ def test_permuting_the_classes_changes_nothing(case, random):
     order = np.array(random.sample(range(case.classes), case.classes))
     by_class = {
         name: array[np.ix_(*[order] * array.ndim)]
-        for name, array in vars(problem.settings).items()
+        for name, array in problem.settings._asdict().items()
         if isinstance(array, np.ndarray)
     }
     moved = replace(batch, values=batch.values[:, order], labels=np.argsort(order)[batch.labels])
-    permuted = problem.under(replace(problem.settings, **by_class))
+    permuted = problem.under(problem.settings._replace(**by_class))
     assert total_loss(permuted, moved) == exactly(total_loss(problem, batch))
 
 

@@ -1,7 +1,6 @@
 """A trained model, measured by the same code as any other."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from svmloss_cli.core.batch import Batch, score
@@ -19,7 +18,7 @@ class Outcome(NamedTuple):
 
 
 def measure(problem: Problem, model: LinearModel, batches: Iterable[Batch]) -> Totals:
-    totals = Totals(replace(problem, model=model, weights=model.weights))
+    totals = Totals(problem._replace(model=model, weights=model.weights))
     for scored in ordered_map(lambda batch: score(model.apply(batch), problem.settings), batches):
         totals.add(scored)
     return totals
