@@ -31,7 +31,7 @@ oldest:
 	.venv-oldest/bin/python -m pytest
 
 picture: .venv/.base
-	.venv/bin/python docs/make_picture.py
+	.venv/bin/python docs/make_picture.py docs/explain.svg
 
 .venv/.base: pyproject.toml
 	$(PYTHON) -m venv .venv

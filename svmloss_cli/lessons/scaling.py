@@ -28,8 +28,8 @@ def lesson() -> Iterator[Step]:
     yield [
         Paragraph(
             "That is where it ends. For small c the leads shrink below the margin, and the loss "
-            "returns: the W with zero loss are no subspace, which would have to hold W = 0. And "
-            "a loss above zero, as for V, does change with c."
+            "returns: the W with zero loss are no subspace, as the zero matrix is not one of "
+            "them. And a loss above zero, as for V, does change with c."
         )
     ]
     yield [

@@ -53,7 +53,7 @@ def sweep_figure(sweep: Sweep, kind: str) -> bytes:
             now = f"now: {for_people(sweep.current)}, loss {for_people(sweep.current_loss)}"
             axes.axvline(sweep.current, color=_COLOURS[1], linewidth=1.5, linestyle=":")
             axes.plot(sweep.current, sweep.current_loss, "o", color=_COLOURS[1], ms=13, label=now)
-            axes.legend()
+            axes.legend(frameon=True, framealpha=1)
         name = printable(sweep.name)
         axes.set(xlabel=name, ylabel="loss", title=f"The loss against the {name}")
         axes.grid(alpha=0.25)

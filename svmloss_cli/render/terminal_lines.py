@@ -17,9 +17,9 @@ STYLES: dict[Tone, Style] = {
     "faint": Style(dim=True),
     "good": Style(color="green"),
     "bad": Style(color="red", bold=True),
-    "true": Style(color="blue", bold=True),
+    "true": Style(color="bright_blue", bold=True),  # plain blue vanishes on black
 }
-_CLASS_COLOURS = ("blue", "red", "green", "magenta", "cyan", "yellow")
+_CLASS_COLOURS = ("bright_blue", "red", "green", "magenta", "cyan", "yellow")
 
 
 def segment(text: Text) -> Segment:

@@ -80,10 +80,7 @@ class Trainer:
         while not self.converged and len(self.history) <= self._plan.max_iter:
             point, to_gain = next(descent)
             true = self._true_loss(point)
-            if true <= NEGLIGIBLE * self.history[0]:  # doubling clears a margin missed by a hair
-                doubled = objective.at(2 * point.parameters, 2 * point.scores)
-                point, self.converged = min(doubled, point, key=self._true_loss), True
-                true = self._true_loss(point)
+            self.converged = true <= NEGLIGIBLE * self.history[0]
             self._record(point, true)
             gap, allowed = true - point.value, method.tolerance * true
             if to_gain <= max(gap, allowed):
@@ -92,6 +89,8 @@ class Trainer:
                 is_closing = gap <= max(last_gap / 4, allowed)
                 descent = method.descend(objective.tighten(point, 1 if is_closing else 0.5))
                 settled, last_gap = point.value, gap
+            if self.converged:
+                self._clear_the_margins(objective, point)
             yield
 
     def model(self) -> LinearModel:
@@ -104,6 +103,15 @@ class Trainer:
         return LinearModel(
             np.ascontiguousarray(weights) + 0.0, bias + 0.0, self._feature_names, self._scaling
         )
+
+    def _clear_the_margins(self, objective: Objective, point: Point) -> None:
+        """Margins missed by a hair would show as a data loss of 1e-08. A larger W meets them."""
+        for stretch in (1 + 1e-7, 1 + 1e-6, 1 + 1e-5, 2):
+            if not self._data_loss(stretch * point.scores):
+                larger = objective.at(stretch * point.parameters, stretch * point.scores)
+                if (true := self._true_loss(larger)) <= 1.0001 * self.history[-1]:
+                    self._best, self.history[-1] = larger.parameters, min(true, self.history[-1])
+                return
 
     def _data_loss(self, scores: Matrix) -> float:
         losses = loss.example_losses(scores, self._labels, self._problem.settings)
