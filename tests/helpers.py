@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
+import numpy as np
+
 from svmloss_cli import cli, extras
 from svmloss_cli.readers import blocks, json_lines, text
 from svmloss_cli.render import rows
@@ -99,3 +101,11 @@ def tiny_blocks(size=40):
         patch.object(rows, "ARROW_FROM_ROW", 0),
     ):
         yield
+
+
+def cifar_batch(count, seed=0):
+    """Noise in CIFAR-10's layout, in which each class brightens a stripe of its own."""
+    labels = np.arange(count) % 10
+    pixels = np.random.default_rng(seed).integers(128, size=(count, 3072))
+    pixels += 100 * (np.arange(3072) // 300 == labels[:, None])
+    return np.column_stack([labels, pixels]).astype(np.uint8).tobytes()

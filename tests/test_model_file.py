@@ -1,0 +1,83 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from helpers import ROOT, svmloss, value, write
+from pytest import approx
+
+APPLY = "--model model.json --features samples/points.csv"
+
+
+@pytest.fixture
+def version_1():
+    """As the first release wrote it. It must keep opening, so it is never written anew."""
+    return Path(shutil.copy(ROOT / "tests/fixtures/model_v1.json", "model.json"))
+
+
+def test_version_1_opens_whole(version_1):
+    found = svmloss(f"{APPLY} -f json").json
+    assert found["loss"] == approx(1.234706552, abs=1e-9)
+    assert found["classes"] == ["car", "cat", "frog"]
+    assert json.loads(version_1.read_text())["settings"].items() <= found["settings"].items()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "",
+        "--no-standardize --no-bias --penalty l1",
+        "--squared --margin 3 --formulation worst-rival --class-weights cat=2 --reduction sum",
+        "--cost-matrix samples/costs.csv --reg 1",
+    ],
+)
+def test_a_saved_model_gives_the_loss_of_its_training(options):
+    assert value(f"train samples/points.csv --save model.json {options}") == value(APPLY)
+
+
+def test_options_override_those_of_the_model(version_1):
+    found = svmloss(f"{APPLY} --reg 0 --margin 1 -f json").json
+    assert (found["reg_loss"], found["settings"]["margin"]) == (0, 1)
+    assert found["settings"]["class_costs"] == [1, 1, 2]
+
+
+@pytest.mark.parametrize("command", ["explain", "compare", "grad --numeric", "sweep"])
+def test_every_command_takes_a_model(version_1, command):
+    run = svmloss(f"{command} {APPLY}")
+    assert run.status == 0
+    assert "1.2347" in run.out
+
+
+@pytest.mark.parametrize(
+    ("change", "word"),
+    [
+        ({"format_version": 2}, "newer"),
+        ({"format_version": "1"}, "no model file"),
+        ({"weights": [[1, 2], [3, 4]]}, '"weights"'),
+        ({"weights": [[1, 2], [3], [5, 6]]}, '"weights"'),
+        ({"bias": [0, None, 0]}, '"bias"'),
+        ({"bias": [0, True, 0]}, '"bias"'),
+        ({"classes": ["a", "a", "b"]}, '"classes"'),
+        ({"scaling": {"mean": [0, 0], "scale": [1, 0]}}, '"scale"'),
+        ({"settings": {}}, '"margin"'),
+        ({"features": ["u", "v"]}, "x1, x2"),
+    ],
+)
+def test_a_model_that_is_damaged_or_does_not_fit(version_1, change, word):
+    write(version_1, json.dumps(json.loads(version_1.read_text()) | change))
+    assert svmloss(APPLY).refused("model.json", word)
+
+
+def test_a_model_cut_short(version_1):
+    write(version_1, version_1.read_text()[:-30])
+    assert svmloss(APPLY).refused("model.json")
+
+
+def test_features_of_another_width(version_1):
+    assert svmloss("--model model.json --features 1,2,3 -y cat").refused("3 features", "has 2")
+
+
+def test_a_failed_run_keeps_the_old_model(version_1):
+    before = version_1.read_bytes()
+    assert svmloss("train -s '1; x' -y a,b --save model.json").refused('"x"')
+    assert version_1.read_bytes() == before
