@@ -5,11 +5,11 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from helpers import ROOT, svmloss, typed
+from helpers import ROOT, cifar_batch, svmloss, typed, write
 from pytest import approx
 
 from svmloss_cli.core.settings import Settings
-from svmloss_cli.core.training import features, newton
+from svmloss_cli.core.training import coordinates, features, newton
 from svmloss_cli.core.training.smoothing import SmoothDataLoss
 
 TABLE = ROOT / "tests/fixtures/uneven_scales.csv"
@@ -56,13 +56,21 @@ def test_large_data_comes_within_a_percent(options, minimum, memory):
         assert train(options)["loss"] == approx(minimum, rel=1e-2)
 
 
-def test_many_features_give_the_minimum_of_the_few_that_they_repeat():
+@pytest.mark.parametrize("in_the_span", [True, False])
+@pytest.mark.parametrize(("options", "minimum"), MINIMA[:3])
+def test_many_features_give_the_minimum_of_the_few_that_they_repeat(options, minimum, in_the_span):
     """Spread evenly over 100 copies of a feature, a weight costs a hundredth of its L2 penalty."""
     table = np.loadtxt(TABLE, delimiter=",", skiprows=1)
     labels = ",".join(f"{label:g}" for label in table[:, -1])
     copies = typed(np.tile(table[:, :-1], 100))
-    found = svmloss(["train", "-s", copies, "-y", labels, "--reg", "1", "-f", "value"]).json
-    assert found == approx(MINIMA[0][1], rel=1e-3)
+    command = ["train", "-s", copies, "-y", labels, *options.split(), "--reg", "1", "-f", "value"]
+    with patch.object(coordinates, "is_wide", return_value=in_the_span):
+        assert svmloss(command).json == approx(minimum, rel=1e-3)
+
+
+def test_a_few_images_take_few_steps():
+    write("few.bin", cifar_batch(20))
+    assert svmloss("train few.bin --max-iter 400 -f json").json["converged"]
 
 
 @pytest.mark.parametrize("squared", [False, True])

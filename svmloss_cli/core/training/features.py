@@ -31,6 +31,12 @@ def moments(parts: Sequence[AnyArray]) -> Moments:
     return Moments(origin + first, np.sqrt(variance))
 
 
+def is_wide(parts: Sequence[AnyArray]) -> bool:
+    """Whether features outnumber examples, in a table that is small enough to factorise."""
+    count, width = sum(map(len, parts)), parts[0].shape[1]
+    return bool(count < width and count * width <= LARGE_CELLS)
+
+
 def _cut(parts: Sequence[AnyArray]) -> list[AnyArray]:
     step = max(16, PART_CELLS // parts[0].shape[1])
     return [part[start : start + step] for part in parts for start in range(0, len(part), step)]

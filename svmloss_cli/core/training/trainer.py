@@ -8,10 +8,10 @@ import numpy as np
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Matrix, finite
 from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.linear import LinearModel, Scaling
+from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import denominator
-from svmloss_cli.core.training.features import Features, moments
+from svmloss_cli.core.training.coordinates import Coordinates
 from svmloss_cli.core.training.lbfgs import Lbfgs
 from svmloss_cli.core.training.newton import Newton, is_affordable
 from svmloss_cli.core.training.objective import Objective, Point
@@ -36,28 +36,22 @@ class Trainer:
         feature_names: Sequence[str] | None = None,
     ) -> None:
         self._problem, self._plan, self._feature_names = problem, plan, feature_names
-        settings, parts = problem.settings, [batch.values for batch in batches]
+        settings = problem.settings
         self._labels = np.concatenate([batch.labels for batch in batches])
         weights = np.concatenate([batch.weights() for batch in batches])
         self._shares = weights / denominator(float(weights.sum()), settings)
         self._zeros = np.zeros((len(self._labels), len(problem.classes)))
 
-        mean, deviation = moments(parts)
-        scale = np.ones(len(mean)) if plan.no_standardize else np.where(deviation > 0, deviation, 1)
-        self._scaling = None if plan.no_standardize else Scaling(mean, scale)
-        centre = np.zeros(len(mean)) if plan.no_standardize and plan.no_bias else mean
-        spread = np.hypot(deviation, mean - centre) / scale
-
-        # Each feature's unit makes the loss about equally curved along all of them.
         self.history = [self._data_loss(self._zeros)]
         typical = self.history[0] / (len(problem.classes) - 1) / (settings.margin**2 or 1)
-        ridge = 2 * settings.reg / (typical or 1)
-        unit = np.sqrt(spread**2 + ridge)
-        self._unit = np.where(unit > 0, unit, 1)
-        self._ridge = np.where(spread > 0, ridge / self._unit**2, 1)
-        self._features = Features(parts, centre, scale * self._unit)
-
-        self._best: Matrix = np.zeros((len(mean) + 1, len(problem.classes)))
+        self._coordinates = Coordinates(
+            [batch.values for batch in batches],
+            ridge=2 * settings.reg / (typical or 1),
+            standardize=not plan.no_standardize,
+            has_bias=not plan.no_bias,
+            has_l2=settings.reg > 0 and settings.penalty == "l2",
+        )
+        self._best: Matrix = np.zeros((len(self._coordinates.unit) + 1, len(problem.classes)))
         self.converged = False
 
     def steps(self) -> Iterator[None]:
@@ -67,13 +61,13 @@ class Trainer:
             return
         settings, classes = self._problem.settings, len(self._problem.classes)
         data = SmoothDataLoss(self._labels, self._shares, classes, settings)
-        penalty = SmoothPenalty(self._unit, settings)
-        objective = Objective(self._features, data, penalty, not self._plan.no_bias)
+        penalty = SmoothPenalty(self._coordinates.unit, settings)
+        objective = Objective(self._coordinates.features, data, penalty, not self._plan.no_bias)
         method: Newton | Lbfgs
         if is_affordable(objective, classes):
             method = Newton(objective, settings.margin)
         else:
-            method = Lbfgs(objective, self._ridge, self._plan.seed)
+            method = Lbfgs(objective, self._coordinates.ridge, self._plan.seed)
 
         point, settled, last_gap = objective.at(self._best, self._zeros), np.inf, np.inf
         descent = method.descend(point)
@@ -94,15 +88,7 @@ class Trainer:
             yield
 
     def model(self) -> LinearModel:
-        weights, bias = (self._best[:-1] / self._unit[:, None]).T, self._best[-1]
-        centre = self._features.centre
-        offset = (
-            centre if self._scaling is None else (centre - self._scaling.mean) / self._scaling.scale
-        )
-        bias = bias if self._plan.no_bias else bias - weights @ offset
-        return LinearModel(
-            np.ascontiguousarray(weights) + 0.0, bias + 0.0, self._feature_names, self._scaling
-        )
+        return self._coordinates.model(self._best, self._feature_names)
 
     def _clear_the_margins(self, objective: Objective, point: Point) -> None:
         """Margins missed by a hair would show as a data loss of 1e-08. A larger W meets them."""
@@ -118,7 +104,7 @@ class Trainer:
         return finite(float(losses @ self._shares))
 
     def _true_loss(self, point: Point) -> float:
-        weights = point.parameters[:-1] / self._unit[:, None]
+        weights = self._coordinates.weights(point.parameters)
         return self._data_loss(point.scores) + loss.penalty(weights, self._problem.settings)
 
     def _record(self, point: Point, true_loss: float) -> None:
