@@ -27,8 +27,14 @@ def find_opening(
     if not table or not is_header([line.cells for line in table], options, source):
         return Opening(titles, None, table)
     header, *rows = table
-    if _has_row_names(header, rows):
-        header = header._replace(cells=["", *header.cells])
+    at_left, at_right = _has_row_names(header, rows), _has_unnamed_last_column(header, rows)
+    if at_left and at_right:
+        raise UserError(
+            "the header ends with an empty cell, so its first name could belong to the first "
+            "column or the second. Give every column a name.",
+            f"{source}, line {header.number}",
+        )
+    header = header._replace(cells=[""] * at_left + header.cells + [""] * at_right)
     return Opening(titles, header, rows)
 
 
@@ -149,6 +155,12 @@ def _is_title(line: Line, below: Sequence[Line], width: int, options: InputOptio
 def _may_head_decimal_commas(line: Line, below: Sequence[Line]) -> bool:
     rows_fit = all(len(row.cells) <= 2 and is_number(",".join(row.cells)) for row in below)
     return len(line.cells) == 1 and below[0].number == line.number + 1 and rows_fit
+
+
+def _has_unnamed_last_column(header: Line, rows: Sequence[Line]) -> bool:
+    """Whether the separator that ends a header stands for a column that the rows fill."""
+    widths = {(len(row.cells), row.written) for row in rows}
+    return widths == {(len(header.cells) + 1, header.written)}
 
 
 def _has_row_names(header: Line, rows: Sequence[Line]) -> bool:

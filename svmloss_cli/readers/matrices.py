@@ -6,9 +6,10 @@ import numpy as np
 
 from svmloss_cli.core.arrays import Matrix, Vector
 from svmloss_cli.core.matrix import NamedMatrix
-from svmloss_cli.errors import UserError, listing
+from svmloss_cli.errors import UserError, listing, quote
+from svmloss_cli.notes import note
 from svmloss_cli.readers import names
-from svmloss_cli.readers.cells import is_fraction
+from svmloss_cli.readers.cells import is_fraction, spelling_key
 from svmloss_cli.readers.class_names import Classes, Names, numbering
 from svmloss_cli.readers.formats import open_table
 from svmloss_cli.readers.options import InputOptions
@@ -51,24 +52,35 @@ def read_matrix(
 def matrix_of(table: Table) -> NamedMatrix:
     others = [column for column in range(len(table.names)) if column not in table.block]
     named = next((column for column in others if _names_rows(table, column)), None)
-    columns = [column for column in range(len(table.names)) if column != named]
-    for column in others if table.block else ():
-        if column != named and names.role_key(table.names[column] or "") not in names.BIAS:
+    remarks = [c for c in others if c != named and table.names[c] and table.is_text(c)]
+    if remarks:
+        note(f"{table.source}: skipped {listing([table.title(c) for c in remarks])}.")
+    columns = [column for column in range(len(table.names)) if column not in (named, *remarks)]
+    for column in set(others).intersection(columns) if table.block else ():
+        if names.role_key(table.names[column] or "") not in names.BIAS:
             raise UserError("this is neither the matrix nor its bias.", table.place("", column))
     if not columns:
         raise UserError("there are no numbers in it.", table.source)
     chunks = list(table.chunks(Layout(columns, id=named)))
     values = np.concatenate([chunk.numbers for chunk in chunks]).astype(np.float64)
     row_names = [name for chunk in chunks for name in chunk.ids or ()] or table.classes
+    if row_names and spelling_key(row_names[-1]) in names.TOTALS:
+        raise UserError(
+            f"the row {quote(row_names[-1])} looks like a total. Remove it, or move it up if it "
+            "is none.",
+            table.source,
+        )
     column_names = [table.names[column] or "" for column in columns]
     return NamedMatrix(table.source, values, _telling(row_names), _telling(column_names))
 
 
 def _names_rows(table: Table, column: int) -> bool:
     name = table.names[column]
-    if name is None or (column and not table.block and name):
+    if name is None:
         return column == 0 and table.is_text(column)
     is_role = names.role_key(name) in (*names.ID, "class", "label", "feature", "true")
+    if column and not table.block and name:
+        return is_role and table.is_text(column)
     return table.is_text(column) or (is_role and not any(map(is_fraction, table.sample(column))))
 
 

@@ -9,6 +9,7 @@ LABEL = (
 ID = ("id", "ids", "*_id", "idx", "index", "name", "image", "example", "file", "rownames", "#", "")
 SAMPLE_WEIGHT = ("sample_weight", "sample_weights")
 BIAS = ("bias", "intercept", "(intercept)")
+TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
 
 # Skipped unless they hold fractions, and skipped even then.
 WHOLE_EXTRAS = (

@@ -17,6 +17,8 @@ def with_weights(text, options=""):
         (",X2,X1\ndog,4,3\ncat,2,1\n", "--bias 0.5,0"),
         (",X2,X1\ndog,4,3\ncat,2,1\n", "--bias 0.5,0 --classes cat,dog"),
         (",cat,dog\n(Intercept),0,0.5\nx2,2,4\nx1,1,3\n", ""),
+        ("bias,x2,x1,class\n0,2,1,cat\n0.5,4,3,dog\n", ""),
+        ("class,x1,x2,bias,remarks\ncat,1,2,0,fine\ndog,3,4,0.5,\n", ""),
         ("cat,dog\n1,3\n2,4\n", "--bias 0,0.5"),
         ("x1,x2\n1,2\n3,4\n", "--bias 0,0.5 --classes cat,dog"),
         ("w1,w2,bias\n1,2,0\n3,4,0.5\n", "--classes cat,dog"),
@@ -42,6 +44,7 @@ def test_layouts_and_names(text, options):
         ("x1,x2,bias\n1,2,0\n3,4,0\n", "--bias 1,2", ["--bias"]),
         ("x1,x2\n1,2\n3,x\n", "", ["line 3", '"x"']),
         ('{"weights": [[1, 2], [3, 4]], "b": [0, 0.5]}', "", ['"b"']),
+        (",x1,x2\ncat,1,2\ndog,3,4\nTotal,4,6\n", "", ['"Total"']),
         ("0,1\n3,4\n5,6\n", "", ["--no-header"]),
     ],
 )
