@@ -1,5 +1,6 @@
 """Every `svmloss` command in the README, the docs and the help runs, and prints what is shown."""
 
+import html
 import os
 import re
 import subprocess
@@ -57,7 +58,8 @@ def test_the_picture_shows_what_the_program_prints():
     """If this fails, run `make picture`."""
 
     def words(path):
-        return re.findall(r">([^<]+)</text>", Path(path).read_text(encoding="utf-8"))
+        texts = re.findall(r">([^<]+)</text>", Path(path).read_text(encoding="utf-8"))
+        return html.unescape(" ".join(texts)).split()
 
     script = [sys.executable, ROOT / "docs/make_picture.py", "now.svg"]
     subprocess.run(script, check=True, env=os.environ | {"PYTHONPATH": str(ROOT)})

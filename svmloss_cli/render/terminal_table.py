@@ -88,7 +88,9 @@ def _parts(columns: Sequence[_Column], room: int) -> list[list[_Column]]:
 
 
 def _draw(columns: Sequence[_Column], console: Console) -> Lines:
-    table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, border_style="dim")
+    # Rich's versions differ in how they size `pad_edge=False`, so the last padding is cut here.
+    padding, width = (0, _GAP - 1, 0, 0), _width(columns) - _MARGIN
+    table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=padding, border_style="dim")
     for column in columns:
         table.add_column(
             RichText(_padded(column, column.title)), overflow="fold", width=column.width
@@ -97,8 +99,8 @@ def _draw(columns: Sequence[_Column], console: Console) -> Lines:
     is_long = len(rows) > MOST_RICH_ROWS
     for row in [] if is_long else rows:
         table.add_row(*map(_rich_cell, columns, row))
-    options = console.options.update_width(_width(columns) + 1)
-    lines = console.render_lines(table, options, pad=False)
+    drawn = console.render_lines(table, console.options.update_width(width + _GAP), pad=False)
+    lines = [Segment.adjust_line_length(line, width, pad=False) for line in drawn]
     lines += [_plain_row(columns, row) for row in rows] if is_long else []
     return [trimmed([Segment(" " * _MARGIN), *line]) for line in lines]
 

@@ -106,8 +106,11 @@ def record_files(draw, kinds=("jsonl", "json", "parquet")):
         ]
     kind = draw(st.sampled_from(kinds))
     if kind == "parquet":
-        buffer = io.BytesIO()
-        pq.write_table(pa.Table.from_pylist(records), buffer)
+        buffer, schema = io.BytesIO(), pa.Table.from_pylist(records).schema
+        if nesting is dict:  # older PyArrow would sort the fields
+            in_order = pa.struct([(name, pa.float64()) for name in classes])
+            schema = schema.set(len(schema) - 1, pa.field("logits", in_order))
+        pq.write_table(pa.Table.from_pylist(records, schema), buffer)
         return Saved("in.parquet", buffer.getvalue(), options, losses)
     text = json.dumps(records, indent=1) if kind == "json" else "\n".join(map(json.dumps, records))
     return Saved(f"in.{kind}", text.encode(), options, losses)
