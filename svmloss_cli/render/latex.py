@@ -36,7 +36,7 @@ _FORMULAS = {"s_j - s_y + Δ": r"$s_j - s_y + \Delta$", "Δ - t·s": r"$\Delta -
 
 
 def render(blocks: Iterable[doc.Block]) -> str:
-    return "% Needs \\usepackage{amsmath}.\n" + "\n\n".join(map(_block, blocks)) + "\n"
+    return "% Needs \\usepackage{amsmath}.\n" + "\n\n".join(map(_block, blocks)) + "\\par\n"
 
 
 def _block(block: doc.Block) -> str:
