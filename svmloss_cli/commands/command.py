@@ -45,7 +45,13 @@ class Command(click.Command):
         self._examples = [line.strip() for line in examples.strip().splitlines()]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        try:
+            _, _, given = self.make_parser(ctx).parse_args(list(args))
+        except click.NoSuchOption as error:
+            if error.option_name[1:2] in tuple(".0123456789"):
+                message = 'a number stands alone. Put quotes round a list: -s "3.2 5.1 -1.7".'
+                raise click.UsageError(message, ctx) from None
+            raise
         for parameter, times in Counter(given).items():
             takes_one = isinstance(parameter, click.Option) and not parameter.multiple
             if times > 1 and takes_one and not ctx.resilient_parsing:

@@ -69,7 +69,7 @@ def open_shards(inputs: InputOptions, known: Collection[str] = (), flag: str = "
             "the typed numbers, put quotes round them all."
         )
     inputs.refuse_text_options(flag)
-    return Shards(inputs, typed_table(flag, inputs.scores, inputs.transpose))
+    return Shards(inputs, typed_table(flag, inputs.scores, inputs))
 
 
 def open_features(

@@ -32,7 +32,7 @@ def _per_class(options: LossOptions, classes: Classes, inputs: InputOptions) -> 
 
     def per_class(name: str) -> Any:
         text = ",".join(getattr(options, name))
-        return read_per_class(flag_of(name), text, classes, inputs.label_base)
+        return read_per_class(flag_of(name), text, classes, inputs)
 
     changes = {"class_weights": per_class("class_weights")} if options.class_weights else {}
     if options.class_costs and options.cost_matrix is not None:

@@ -71,7 +71,10 @@ def to_number(value: object, decimal_comma: bool = False) -> float:
     if not plain:
         raise UserError("the cell is empty, where a number belongs.")
     if not _NUMBER.fullmatch(plain):
-        kind = TextForNumberError if is_word(plain) or " " in plain else UserError
+        is_code = re.search(
+            r"\d[-:/]\w|\w[-:/]\d| |\d\.?[a-z]{2}", plain
+        )  # a date, a UUID, a file's name
+        kind = TextForNumberError if is_word(plain) or is_code else UserError
         raise kind(f"{quote(text)} is not a number.")
     if ("." if decimal_comma else ",") in plain and _THOUSANDS.fullmatch(plain):
         mend = "Write it with a comma" if decimal_comma else "Pass --decimal-comma for a fraction"

@@ -5,11 +5,11 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 
 from svmloss_cli.errors import UserError, counted, listing, quote, suggestion
-from svmloss_cli.notes import note, warn
+from svmloss_cli.notes import note
 from svmloss_cli.readers import names
-from svmloss_cli.readers.cells import is_fraction, is_word, spelling_key, whole_number
-from svmloss_cli.readers.class_names import spellings_of
+from svmloss_cli.readers.cells import is_word, spelling_key, whole_number
 from svmloss_cli.readers.options import InputOptions
+from svmloss_cli.readers.strangers import warn_of_coordinate, warn_of_strangers
 from svmloss_cli.readers.table import Layout, Table
 
 
@@ -56,7 +56,9 @@ def assign_roles(
     if chosen is None:
         _note_choices(table, layout, options)
         if options.holds == "scores":
-            _warn_of_strangers(table, layout, [*labels, *known])
+            warn_of_strangers(table, layout, [*labels, *known])
+    if options.holds == "features" and options.label_column is None:
+        warn_of_coordinate(table, layout)
     return layout
 
 
@@ -120,20 +122,12 @@ def _not_named(table: Table, columns: Sequence[int], class_names: Iterable[str])
     return [c for c in columns if not keys or spelling_key(table.names[c] or "") not in keys]
 
 
-def _has_fractions(table: Table, column: int) -> bool:
-    return any(map(is_fraction, table.sample(column)))
-
-
-def _is_whole(table: Table, column: int) -> bool:
-    return all(whole_number(cell) is not None for cell in table.sample(column))
-
-
 def _is_blank(table: Table, column: int) -> bool:
     return not any(table.sample(column))
 
 
 def _label_by_name(table: Table, free: Sequence[int]) -> int | None:
-    candidates = [c for c in _named(table, free, names.LABEL) if not _has_fractions(table, c)]
+    candidates = [c for c in _named(table, free, names.LABEL) if not table.has_fractions(c)]
     # In `target,other,class`, the labels may well say that "target" is a class.
     said = (cell for column in candidates for cell in table.sample(column))
     return next(iter(_not_named(table, candidates, said) or candidates), None)
@@ -156,7 +150,7 @@ def _label_at_an_end(table: Table, options: InputOptions, unavailable: set[int])
         most = len(table.names) - 1 if options.holds == "scores" else math.inf
         cells = table.sample(column)
         in_range = (-1 <= (whole_number(c) or 0) <= most or c in classes for c in cells)
-        return _is_whole(table, column) and all(in_range)
+        return table.is_whole(column) and all(in_range)
 
     named = [c for c in texts if not classes.isdisjoint(map(spelling_key, table.sample(c)))]
     indexes = list(filter(could_be_indexes, ends))
@@ -166,7 +160,7 @@ def _label_at_an_end(table: Table, options: InputOptions, unavailable: set[int])
         candidates = named or [c for c in texts if c == ends[-1]] or indexes + texts
     if len(candidates) != 1:
         return None
-    has_decimals = any(_has_fractions(table, column) for column in range(len(table.names)))
+    has_decimals = any(table.has_fractions(column) for column in range(len(table.names)))
     return candidates[0] if candidates[0] in texts or has_decimals else None
 
 
@@ -174,9 +168,7 @@ def id_by_name(table: Table, free: Sequence[int]) -> int | None:
     if not table.has_names:
         return next((c for c in free[:1] if c == 0 and table.is_text(c)), None)
     named = _named(table, free, names.ID)
-    return next(
-        (c for c in named if not _has_fractions(table, c) and not _is_blank(table, c)), None
-    )
+    return next((c for c in named if not table.has_fractions(c) and not _is_blank(table, c)), None)
 
 
 def _is_spare(table: Table, column: int) -> bool:
@@ -187,7 +179,7 @@ def _is_spare(table: Table, column: int) -> bool:
         return all(_is_blank(table, left) for left in range(column + 1))
     key = names.role_key(name)
     is_role = key != "y" and key in names.LABEL + names.ID + names.WHOLE_EXTRAS
-    return key in names.ANY_EXTRAS or (is_role and not _has_fractions(table, column))
+    return key in names.ANY_EXTRAS or (is_role and not table.has_fractions(column))
 
 
 def _note_choices(table: Table, layout: Layout, options: InputOptions) -> None:
@@ -202,39 +194,9 @@ def _note_choices(table: Table, layout: Layout, options: InputOptions) -> None:
     if layout.id is None or options.id_column or table.block:
         return
     cells = list(table.sample(layout.id))
-    all_whole = not any(_has_fractions(table, column) for column in layout.values)
+    all_whole = not any(table.has_fractions(column) for column in layout.values)
     if not any(map(is_word, cells)) and (all_whole or any("." in cell for cell in cells)):
         note(
             f"{table.source}: took {table.title(layout.id)} as the id. If it holds "
             f"{options.holds}, name it in --score-columns."
         )
-
-
-def _warn_of_strangers(table: Table, layout: Layout, class_names: Sequence[str]) -> None:
-    """Warn of score columns that may be something else."""
-    if table.block or not any(_has_fractions(table, column) for column in layout.values):
-        suspects: list[int] = []
-    else:
-        suspects = [column for column in layout.values if _looks_like_counts(table, column)]
-    suspects += _named(table, layout.values, ("weight", "weights"))
-    if suspects and table.has_names:
-        keys = set(map(spelling_key, set(class_names)))
-        spellings = spellings_of([table.names[column] or "" for column in layout.values])
-        classes = {
-            column
-            for spelling in spellings
-            for column, name in zip(layout.values, spelling, strict=True)
-            if spelling_key(name) in keys
-        }
-        suspects = [column for column in suspects if column not in classes]
-    if suspects:
-        warn(
-            f"{table.source}: counted {listing([table.title(c) for c in dict.fromkeys(suspects)])} "
-            "as a class, though it looks out of place. If it is none, pass --score-columns."
-        )
-
-
-def _looks_like_counts(table: Table, column: int) -> bool:
-    if not _is_whole(table, column):
-        return False
-    return len(table.head) > 2 or not any("." in cell for cell in table.sample(column))

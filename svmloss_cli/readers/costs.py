@@ -27,10 +27,12 @@ def read_cost_matrix(argument: str, classes: Classes, options: InputOptions) -> 
     return in_class_order(turned, classes).T
 
 
-def read_per_class(flag: str, text: str, classes: Classes, base: int | None) -> Vector:
+def read_per_class(flag: str, text: str, classes: Classes, options: InputOptions) -> Vector:
     """`1,2,3` in class order, or `frog=3` with the other classes at 1."""
     if "=" not in text or (is_typed(text) and "(" in text):
-        values = matrix_of(typed_table(flag, [text])).values.ravel()
+        values = matrix_of(
+            typed_table(flag, [text], options.for_side_file("matrix"))
+        ).values.ravel()
         if len(values) != classes.count:
             raise UserError(
                 f"{counted(len(values), 'number')} for {counted(classes.count, 'class')} "
@@ -40,7 +42,7 @@ def read_per_class(flag: str, text: str, classes: Classes, base: int | None) -> 
             )
     else:
         try:
-            values = _by_name(typed_list(flag, text), classes, base)
+            values = _by_name(typed_list(flag, text), classes, options.label_base)
         except UserError as error:
             raise UserError(error.problem.replace("the label ", ""), flag) from None
     _check_not_negative(values, flag)

@@ -15,6 +15,7 @@ _JSON_START = re.compile(rb'\s*(\{\s*(["\'}]|$)|\[\s*([-\d.\[\]{"]|NaN|null|true
 _REFUSED = {
     (".xlsx", ".xlsm", ".xls", ".ods", ".numbers"): "a workbook cannot be read. Save it as CSV.",
     (".pt", ".pth", ".pkl", ".pickle"): "a pickle is never loaded. Save the array with numpy.save.",
+    (".feather", ".arrow", ".h5", ".hdf5", ".mat"): "this format is not read. Save it as CSV.",
     (".zip", ".bz2", ".xz", ".zst", ".tar"): "unpack it first. Only gzip is read as it is.",
 }
 

@@ -28,6 +28,9 @@ def find_opening(
         return Opening(titles, None, table)
     header, *rows = table
     at_left, at_right = _has_row_names(header, rows), _has_unnamed_last_column(header, rows)
+    names_first_column = names.role_key(header.cells[0]) in names.LABEL + names.ID
+    if at_left and not names_first_column and all(is_word(row.cells[0]) for row in rows):
+        at_right = False  # words can be no scores, so only an id or a label could be their name
     if at_left and at_right:
         raise UserError(
             "the header ends with an empty cell, so its first name could belong to the first "
@@ -45,7 +48,7 @@ def is_header(rows: Sequence[Sequence[str]], options: InputOptions, source: str)
     margin = min(next((i for i, cell in enumerate(row) if cell), 0) for row in rows)
     first = rows[0][margin:]
     if options.holds == "labels":
-        return _names_labels(first, options) or _names_one_hot_columns(rows)
+        return not first[0] or _names_labels(first, options) or _names_one_hot_columns(rows)
     if not any(map(is_number, first)):
         return True
     if len(first) > 1 and all(cell == str(index) for index, cell in enumerate(first)):

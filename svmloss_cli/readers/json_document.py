@@ -103,10 +103,37 @@ def _object_table(source: str, document: dict[str, Any], options: InputOptions) 
                 f"{len(columns[key]):,}.",
                 source,
             )
-    rows = zip(*columns.values(), strict=True)
-    table = _record_table(source, [dict(zip(columns, row, strict=True)) for row in rows], options)
+    records = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    nested = [
+        key for key, column in columns.items() if column and isinstance(column[0], dict | list)
+    ]
+    if len(nested) == 1 and _holds_records(nested[0], columns[nested[0]], options):
+        records = [_lifted(source, record, nested[0]) for record in records]
+    table = _record_table(source, records, options)
     table.is_vector = len(table.names) == 1
     return table
+
+
+def _holds_records(key: str, column: list[Any], options: InputOptions) -> bool:
+    """Whether these are whole examples, as in `{"data": [{…}]}`, and not `{class: score}`."""
+    if not all(isinstance(item, dict) for item in column):
+        return False
+    names_scores = {
+        *names.CONTAINERS[options.holds],
+        *map(str.casefold, options.score_columns or ()),
+    }
+    return key.casefold() not in names_scores or any(
+        _is_label(name, options)
+        or (names.role_key(name) in names.ID and not isinstance(cell, float))
+        for name, cell in column[0].items()
+    )
+
+
+def _lifted(source: str, record: dict[str, Any], key: str) -> dict[str, Any]:
+    inner: dict[str, Any] = record.pop(key)
+    if repeated := sorted(inner.keys() & record.keys()):
+        raise UserError(f"{quote(repeated[0])} stands both in {quote(key)} and beside it.", source)
+    return inner | record
 
 
 def _is_one_example(document: Record, options: InputOptions) -> bool:

@@ -1,7 +1,7 @@
 """Labels that come from `-y` or a file of their own, handed out as the examples arrive."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.notes import note
 from svmloss_cli.readers import names
-from svmloss_cli.readers.cells import as_text, spelling_key, whole_number
+from svmloss_cli.readers.cells import as_text, is_number, spelling_key, whole_number
 from svmloss_cli.readers.class_names import numbering
 from svmloss_cli.readers.columns import find_column, id_by_name
 from svmloss_cli.readers.formats import open_table
@@ -27,8 +27,16 @@ class Labels(NamedTuple):
 
 
 class LabelFeed:
-    def __init__(self, source: str, pieces: Iterator[Labels], one_hot: int | None = None) -> None:
+    def __init__(
+        self,
+        source: str,
+        pieces: Iterator[Labels],
+        one_hot: int | None = None,
+        key: str | None = None,
+    ) -> None:
         self.source, self._pieces = source, pieces
+        self.key = key
+        """The column that tells the examples apart in both files, if they share one."""
         self.one_hot_positions = one_hot
         """The width of one-hot rows that have no header."""
         self._texts: dict[str, int] = {}
@@ -44,10 +52,19 @@ class LabelFeed:
         self._fill(count + 1)
         return len(self._codes) == count
 
+    def looks_one_hot(self) -> bool:
+        texts = list(self._texts)
+        return _is_one_hot([texts[code] for code in self._codes])
+
     def take(self, count: int, ids: Sequence[str] | None) -> Labels:
         """The labels of the next examples; fewer if they run out."""
         self._fill(count)
         first, places = self._used, self._places
+        if self._ids and ids is None and first == 0:
+            note(
+                f"{self.source}: took the labels in order, since the examples have no ids. "
+                "--id-column names the column to match them by."
+            )
         has_ids = ids is not None and (self._ids or self._rows_by_id is not None)
         if ids and has_ids and (self._rows_by_id is not None or list(ids) != self._ids[:count]):
             rows = self._look_up(ids)
@@ -103,8 +120,9 @@ def _id_key(name: str) -> str:
     return name if whole_number(name) is None else spelling_key(name)
 
 
-def open_labels(options: InputOptions, known: Collection[str]) -> LabelFeed | None:
+def open_labels(options: InputOptions, examples: Table) -> LabelFeed | None:
     if options.labels:
+        known = [*filter(None, examples.names), *(options.classes or examples.classes or ())]
         return _listed("-y", [w for text in options.labels for w in typed_words("-y", text, known)])
     if options.labels_file is None:
         return None
@@ -119,22 +137,46 @@ def open_labels(options: InputOptions, known: Collection[str]) -> LabelFeed | No
     others = [column for column in columns if column != label and column not in table.block]
     has_id_column = side.id_column is not None and side.id_column in table.names
     id_ = find_column(table, side.id_column, "id") if has_id_column else id_by_name(table, others)
-    if label is not None:
-        return LabelFeed(table.source, _closing(source, _column(table, Layout([], label, id_))))
-
+    key = None
+    if side.id_column is None and (shared := _shared_key(table, others, examples)) is not None:
+        id_, key = shared, table.names[shared]
     bits = table.block or [column for column in columns if column != id_]
+    if label is None and len(bits) == 1 and table.names[0] == "":  # a pandas Series
+        [label] = bits
+    if label is not None:
+        pieces = _column(table, Layout([], label, id_))
+        return LabelFeed(table.source, _closing(source, pieces), key=key)
+
     first_row = [as_text(table.head[0][column]) for column in bits]
-    is_one_hot = sorted(map(spelling_key, first_row)) == ["0"] * (len(bits) - 1) + ["1"]
-    if len(table.head) == 1 and not table.has_names and not is_one_hot:
+    if len(table.head) == 1 and not table.has_names and not _is_one_hot(first_row):
         source.close()
         return _listed(table.source, [as_text(cell) for cell in table.head[0]])
     if len(bits) < 2 or any(whole_number(cell) is None for cell in first_row):
-        raise UserError("say which column holds the labels with --label-column.", table.source)
+        raise UserError(
+            "say which column holds the labels with --label-column, or write one-hot rows in 0s "
+            "and 1s.",
+            table.source,
+        )
     classes = [table.names[column] or "" for column in bits]
-    pieces = _one_hot(
-        table, Layout(bits, id=id_), classes if all(classes) else numbering(len(bits))
-    )
-    return LabelFeed(table.source, _closing(source, pieces), None if all(classes) else len(bits))
+    positions = None if all(classes) else len(bits)
+    pieces = _one_hot(table, Layout(bits, id=id_), numbering(len(bits)) if positions else classes)
+    return LabelFeed(table.source, _closing(source, pieces), positions, key)
+
+
+def _shared_key(table: Table, columns: Sequence[int], examples: Table) -> int | None:
+    """A column that the examples have too, with another text in each row, such as `path`."""
+    for column in columns:
+        name, cells = table.names[column], list(table.sample(column))
+        is_shared = bool(name) and name in examples.names
+        has_role = _key(table, column) in names.LABEL + names.WHOLE_EXTRAS
+        is_key = len(set(cells)) == len(cells) and not any(map(is_number, cells))
+        if is_shared and is_key and not has_role:
+            return column
+    return None
+
+
+def _is_one_hot(cells: Sequence[str]) -> bool:
+    return sorted(map(spelling_key, cells)) == ["0"] * (len(cells) - 1) + ["1"]
 
 
 def _key(table: Table, column: int) -> str:

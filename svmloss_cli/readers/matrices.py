@@ -9,7 +9,7 @@ from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.errors import UserError, listing, quote
 from svmloss_cli.notes import note
 from svmloss_cli.readers import names
-from svmloss_cli.readers.cells import is_fraction, spelling_key
+from svmloss_cli.readers.cells import spelling_key
 from svmloss_cli.readers.class_names import Classes, Names, numbering
 from svmloss_cli.readers.formats import open_table
 from svmloss_cli.readers.options import InputOptions
@@ -37,9 +37,9 @@ def read_matrix(
     flag: str, argument: str, options: InputOptions, rows: int | None = None
 ) -> NamedMatrix:
     """`rows`, if known, settles whether a first row of 0, 1, 2… is a header."""
-    if is_typed(argument):
-        return matrix_of(typed_table(flag, [argument]))
     side = options.for_side_file("matrix", numbered_header=None if rows is None else False)
+    if is_typed(argument):
+        return matrix_of(typed_table(flag, [argument], side))
     with closing(Source(argument)) as source:
         matrix = matrix_of(open_table(source, side))
     first, *rest = matrix.values
@@ -81,7 +81,7 @@ def _names_rows(table: Table, column: int) -> bool:
     is_role = names.role_key(name) in (*names.ID, "class", "label", "feature", "true")
     if column and not table.block and name:
         return is_role and table.is_text(column)
-    return table.is_text(column) or (is_role and not any(map(is_fraction, table.sample(column))))
+    return table.is_text(column) or (is_role and not table.has_fractions(column))
 
 
 def _telling(found: Names | None) -> Names | None:

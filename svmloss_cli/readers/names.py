@@ -16,7 +16,7 @@ WHOLE_EXTRAS = (
     "pred", "predicted", "prediction", "predictions", "y_pred", "predicted_label", "fold", "split",
     "correct",
 )  # fmt: skip
-ANY_EXTRAS = ("epoch", "loss", "confidence")
+ANY_EXTRAS = ("epoch", "loss", "losses", "confidence")
 
 # Keys under which JSON, .npz and Parquet hold the numbers, if there is a choice.
 CONTAINERS = {

@@ -2,6 +2,7 @@
 
 import math
 import tokenize
+import warnings
 from collections.abc import Callable
 from typing import IO, Any, Protocol
 
@@ -87,4 +88,7 @@ class NpyArray:
 def _read_header(stream: Any) -> "tuple[tuple[int, ...], bool, np.dtype[np.generic]]":
     npy = np.lib.format
     is_first_version = npy.read_magic(stream) == (1, 0)
-    return (npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0)(stream)
+    read = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # NumPy's advice to save an old file anew
+        return read(stream)

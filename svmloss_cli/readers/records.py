@@ -62,6 +62,9 @@ def shape_of(head: Sequence[object], options: InputOptions, source: str) -> Reco
     first = records[0] if records else {}
     keys = list(dict.fromkeys(chain.from_iterable(records)))
     containers = [key for key, value in first.items() if _holds_numbers(value)]
+    for key in first.keys() & names.CONTAINERS[options.holds]:
+        if isinstance(first[key], list) and any(isinstance(item, list) for item in first[key]):
+            raise UserError(f"{quote(key)} holds a batch. Write a record for each example.", source)
     loose = [key for key, value in first.items() if type(value) is float and value % 1]
     container = choose_container(containers, loose, options, source)
     held = [] if container is None else first[container]

@@ -8,7 +8,7 @@ import numpy as np
 from svmloss_cli.core.arrays import Indexes, Vector
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.errors import UserError, counted, listing, quote
-from svmloss_cli.notes import note
+from svmloss_cli.notes import note, warn
 from svmloss_cli.readers import names
 from svmloss_cli.readers.cells import TextForNumberError, is_fraction, spelling_key
 from svmloss_cli.readers.columns import assign_roles
@@ -61,8 +61,7 @@ class Shards:
         sizes = [size_of(path) for path in self._paths]
         self.total_bytes = None if None in sizes else sum(filter(None, sizes))
         table = typed or self._open_next()
-        headings = [name for name in table.names if name]
-        self.feed = open_labels(options, [*headings, *(options.classes or table.classes or ())])
+        self.feed = open_labels(options, table)
         self.first = self._shard(table if self._paths else self._oriented(table))
 
     @property
@@ -99,12 +98,8 @@ class Shards:
             )
             count += size
         if self.feed and (labelled := self.feed.count()) != count:
-            may_be_turned = labelled == self.first.width and not self.options.transpose
-            raise UserError(
-                f"{counted(labelled, 'label')} for {counted(count, 'example')}."
-                + (_TRANSPOSE if may_be_turned and self.options.holds == "scores" else ""),
-                self.feed.source,
-            )
+            counts = f"{counted(labelled, 'label')} for {counted(count, 'example')}."
+            raise UserError(counts + self._count_hint(labelled, count), self.feed.source)
         _note_positions({p for matcher in matchers for p in matcher.positions_used}, self.options)
 
     def hint(self, shard: Shard) -> Callable[[str], str]:
@@ -124,6 +119,16 @@ class Shards:
 
         return hint
 
+    def _count_hint(self, labelled: int, count: int) -> str:
+        options, hint = self.options, ""
+        if labelled == self.first.width and not options.transpose and options.holds == "scores":
+            hint += _TRANSPOSE
+        if labelled == count + 1 and options.labels_file:
+            hint += ' If the first label is a header, change it to "label".'
+        if labelled == count - 1 and options.files and not self.first.table.has_names:
+            hint += " If the first example is a header, pass --header."
+        return hint
+
     def _open_next(self) -> Table:
         if self._source:
             self._bytes_done = self.bytes_read()
@@ -141,6 +146,11 @@ class Shards:
             is_lone_row = len(table.head) == 1 and not table.has_names
             is_binary = self.options.holds == "scores" and len(table.names) > 1
             turns = is_lone_row and is_binary and self.feed.has_exactly(len(table.names))
+            if turns and self.feed.looks_one_hot():
+                warn(
+                    "read each score as a binary example, since each has a label. If the labels "
+                    "are one-hot, give the position of the 1 instead, counting from 0."
+                )
         if not turns:
             return table
         from svmloss_cli.readers.arrays import ArrayTable, InMemory
@@ -151,10 +161,12 @@ class Shards:
         return turned
 
     def _shard(self, table: Table) -> Shard:
-        known = self._known
-        if self.options.holds == "scores":
-            known = self.options.classes or table.classes or known
-        layout = assign_roles(table, self.options, self.feed.sample if self.feed else None, known)
+        options, known = self.options, self._known
+        if options.holds == "scores":
+            known = options.classes or table.classes or known
+        if self.feed and self.feed.key:
+            options = options._replace(id_column=self.feed.key)
+        layout = assign_roles(table, options, self.feed.sample if self.feed else None, known)
         check_classes(len(layout.values), table.source)
         if layout.label is None and not self.feed:
             raise _no_labels(table)

@@ -10,7 +10,14 @@ import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix, Vector
 from svmloss_cli.errors import UserError, quote
-from svmloss_cli.readers.cells import as_text, begins_like_number, is_word, to_number
+from svmloss_cli.readers.cells import (
+    as_text,
+    begins_like_number,
+    is_fraction,
+    is_word,
+    to_number,
+    whole_number,
+)
 
 HEAD_ROWS = 1000
 CHUNK_CELLS = 1 << 17  # a megabyte of floats, which stays in the processor's cache
@@ -92,6 +99,12 @@ class Table(ABC):
         if any(map(begins_like_number, self.sample(column))):
             return False
         return any(map(is_word, self.sample(column)))
+
+    def has_fractions(self, column: int) -> bool:
+        return any(map(is_fraction, self.sample(column)))
+
+    def is_whole(self, column: int) -> bool:
+        return all(whole_number(cell) is not None for cell in self.sample(column))
 
     def title(self, column: int) -> str:
         name = self.names[column]

@@ -4,9 +4,10 @@ import os
 import re
 from collections.abc import Collection, Sequence
 
-from svmloss_cli.errors import UserError
+from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.cells import is_number, spelling_key
 from svmloss_cli.readers.grid import Grid, matrix_grid
+from svmloss_cli.readers.options import InputOptions
 
 # Compiled on first use, which spares start-up the time where nothing is typed.
 _TYPED_START = r"[\s\[(]*((np\.|torch\.)?(tensor|array)\(|[-+−–]?\.?\d)|\s*\["
@@ -24,14 +25,29 @@ def is_typed(argument: str) -> bool:
     return bool(looks_typed) and not os.path.exists(argument)
 
 
-def typed_table(flag: str, texts: Sequence[str], transpose: bool = False) -> Grid:
-    rows = [row for text in texts for row in _rows(flag, text)]
+def typed_table(flag: str, texts: Sequence[str], options: InputOptions) -> Grid:
+    rows = [_cells(flag, row, options) for text in texts for row in _rows(flag, text)]
     if not rows:
         raise UserError("there are no numbers.", flag)
-    return matrix_grid(flag, rows, transpose)
+    return matrix_grid(flag, rows, options.transpose)
 
 
-def _rows(flag: str, text: str) -> list[list[str]]:
+def _cells(flag: str, row: str, options: InputOptions) -> list[str]:
+    words = re.split(r",?\s+", row)
+    if all(is_number(word) and word == word.strip(",") for word in words):
+        # Other than in scores, the flag may be there for a file, and a lone `1,2` is two numbers.
+        if options.decimal_comma and (len(words) > 1 or options.holds == "scores"):
+            return [word.replace(",", ".") for word in words]
+        if sum("," in word for word in words) > 1:
+            raise UserError(
+                f"the commas in {quote(row)} could be decimal commas. Pass --decimal-comma if "
+                'they are. If not, part the numbers in one way, and the rows with ";".',
+                flag,
+            )
+    return re.split(r"\s*,\s*|\s+", row)
+
+
+def _rows(flag: str, text: str) -> list[str]:
     text = _unwrap(flag, text)
     if re.match(r"\s*[\[(]\s*[\[(]\s*[\[(]", text):
         raise UserError("the list has three levels, but a matrix has two.", flag)
@@ -42,7 +58,7 @@ def _rows(flag: str, text: str) -> list[list[str]]:
     else:
         lines = re.split(r"[;\r\n]", text)
     rows = (line.strip().strip("[]() \t\r\n").removesuffix(",").strip("[]() ") for line in lines)
-    return [re.split(r"\s*,\s*|\s+", row) for row in rows if row]
+    return list(filter(None, rows))
 
 
 def _unwrap(flag: str, text: str) -> str:

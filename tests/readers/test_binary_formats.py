@@ -39,6 +39,10 @@ def test_npy(array, options):
     assert svmloss(f"{write('s.npy', npy_bytes(array))} {options} -f json").losses == LOSSES
 
 
+def test_an_array_saved_by_python_2():
+    assert value("-y 0", npy_bytes(MATRIX[:1]).replace(b"(1, 3), }", b"(1L, 3L)}")) == 2.9
+
+
 def test_narrow_types_are_widened_before_any_arithmetic():
     assert value("-y 0", npy_bytes(np.array([[200, 255]], np.uint8))) == 56
     assert value("-y 0", npy_bytes(np.array([[-60000, 60000]], np.float16))) == 120001

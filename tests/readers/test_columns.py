@@ -75,6 +75,9 @@ def test_binary_labels(text, options, classes):
         ("id,a,b,label / 7,1,2,a", ["Note", '"id" as the id']),
         ("age,a,b,label / 41,1.5,2.5,0", ["Warning", '"age"', "--score-columns"]),
         ("a,b,weight,label / 1.5,2.5,0.5,a", ["Warning", '"weight"']),
+        ("logit_a,logit_b,latency_ms,label / 1.5,2.5,0.5,0", ["Warning", '"latency_ms"']),
+        ("logit_a,logit_b,prob_a,prob_b,label / 1.5,2.5,.3,.7,0", ["Warning", '"prob_b"']),
+        ("s0,s1,entropy,label / 1.5,2.5,0.5,0", ["Warning", '"entropy"']),
         ("41,1.5,2.5,0", ["Warning", "column 1"]),
         ("Results / 1.5,2.5,0", ["Note", "line 1", "title"]),
     ],
@@ -87,6 +90,12 @@ def test_a_choice_that_could_be_wrong_is_told(text, words):
 
 def test_a_plain_file_needs_no_note():
     assert read("id,a,b,label / 7,1,2.5,a / 8,2,0.5,b").err == ""
+    assert read("big_cat,big_dog,frog,label / 1.5,2.5,3.5,big_cat").err == ""
+
+
+def test_a_coordinate_taken_for_the_label_is_told():
+    assert "--label-column" in svmloss("train", "x,y,kind\n1,0,a\n2,1,b\n").err
+    assert svmloss("train", "x,y\n1,0\n2,1\n").err == ""
 
 
 @pytest.mark.parametrize(
@@ -105,6 +114,9 @@ def test_a_plain_file_needs_no_note():
         ("a,b,c,label / 1,2,,a", "", ['"c"', "empty"]),
         ("a,b,c,label / 1,2,NA,a", "", ['"c"', "NA"]),
         ("a,b,c,label / 1,2,oops,c", "", ['"c"', "oops"]),
+        ("day,a,b,label / 2024-01-31,1,2,a", "", ['"day"', "--score-columns"]),
+        ("run,a,b,label / 3fa85f64,1,2,a", "", ['"run"', "--score-columns"]),
+        ("1,2,3 / 1.5,2,3 / 1.5,2,3", "-y 0,1 -", ["2 labels for 3", "--header"]),
         ("a,b,label / 1,2,a", "--classes b,c", ["--classes"]),
         ("a,b,label / 1,2,a", "--classes a,b,c", ["--classes", "3"]),
         ("a,b,label / 1,2,a", "--label-column lable", ['mean "label"']),

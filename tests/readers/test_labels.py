@@ -3,6 +3,7 @@ import pytest
 from helpers import svmloss, tiny_blocks, write
 
 SCORES = "id,cat,car,frog\na,3.2,5.1,-1.7\nb,1.3,4.9,2.0\n"
+LABELS_WITH_IDS = "id,label\nb,1\na,0\n"
 
 
 @pytest.mark.parametrize(
@@ -44,6 +45,8 @@ def test_label_arrays(labels):
         ("cat\n\ncra\n", ["line 3", '"cra"']),
         ("1,0,0\n0,1,1\n", ["line 2", "one-hot"]),
         ("1,0\n0,1\n", ["2 entries", "3 classes"]),
+        ("0\n0\n1\n", ["header"]),
+        ("cat,car,frog\nTrue,False,False\nFalse,True,False\n", ["0s and 1s"]),
         ("id,label\nb,car\nc,cat\n", ['"a"']),
         ("id,label\nb,car\nb,cat\n", ['"b"', "repeated"]),
         ("id,label\nb,car\na,cat\nc,cat\n", ["3 labels"]),
@@ -53,6 +56,24 @@ def test_label_arrays(labels):
 )
 def test_refusals(text, words):
     assert svmloss(f"--labels-file {write('y.txt', text)}", SCORES).refused("y.txt", *words)
+
+
+@pytest.mark.parametrize("text", [",0\n0,0\n1,1\n", ",cat,car,frog\n1,0,1,0\n0,1,0,0\n"])
+def test_labels_with_a_pandas_index(text):
+    scores = ",cat,car,frog\n0,3.2,5.1,-1.7\n1,1.3,4.9,2\n"
+    assert svmloss(f"--labels-file {write('y.csv', text)} -f json", scores).losses == [2.9, 0]
+
+
+@pytest.mark.parametrize("paths", [("a.png", "b.png"), ("01.png", "02.png")])
+def test_a_text_column_in_both_files_is_the_key(paths):
+    write("y.csv", "path,split,label\n{1},x,car\n{0},y,cat\n".format(*paths))
+    scores = "split,path,cat,car,frog\nx,{},3.2,5.1,-1.7\ny,{},1.3,4.9,2\n".format(*paths)
+    assert svmloss("--labels-file y.csv -f json", scores).losses == [2.9, 0]
+
+
+def test_ids_on_the_labels_alone_get_a_note():
+    run = svmloss(f"-s '1,2; 1,2' --labels-file {write('y.csv', LABELS_WITH_IDS)} -f json")
+    assert run.losses == [0, 2] and "in order" in run.err
 
 
 def test_ids_that_fall_out_of_step_late():

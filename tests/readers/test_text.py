@@ -45,6 +45,8 @@ def test_every_sample_is_the_lecture(arguments):
         ("Model,resnet\nRows,2\nLearning rate,0.01\n\n" + CLEAN, ""),
         ("Homework 2\n" + CLEAN.replace(",", " "), ""),
         ("cat,car,frog,label,\n3.2,5.1,-1.7,cat,0\n1.3,4.9,2.0,car,1\n", ""),
+        ("a(class=cat) | b(class=car) | |\ncat|3.2|1.3|\ncar|5.1|4.9|\nfrog|-1.7|2|\n", ""),
+        ("cat,car,frog,label,\nx,3.2,5.1,-1.7,cat\nz,1.3,4.9,2.0,car\n", ""),
         (",scores,,\n" + CLEAN, ""),
         ("Scores\n" + NUMBERED, ""),
         ("Scores, first, try\n\n" + NUMBERED, ""),

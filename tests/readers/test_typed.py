@@ -31,6 +31,27 @@ def test_labels(labels):
     assert run.losses == [2, 0]
 
 
+def test_decimal_commas():
+    assert value("-s '3,2 5,1 -1,7; 1,3, 4,9, 2' -y 0,1 --decimal-comma") == 1.45
+    assert (
+        value("--features '0,5 2' --weights '1 0; 0 0,5; 0 0' --bias 0,0,1 -y 0 --decimal-comma")
+        == 3
+    )
+
+
+def test_typed_costs_beside_a_file_with_decimal_commas():
+    assert value("--decimal-comma --class-costs 1,2", "a;b;label\n1,5;2;a\n") == 3
+
+
+def test_negative_numbers_without_quotes():
+    assert svmloss("-s 3.2 5.1 -1.7 -y 0").refused("quotes")
+
+
+def test_binary_labels_that_may_be_one_hot():
+    assert "one-hot" in svmloss("-s 3.2,5.1,-1.7 -y 0,1,0").err
+    assert svmloss("-s 3.2,5.1,-1.7 -y 0,1,1").err == ""
+
+
 def test_one_label_with_a_space_in_it():
     assert value("-y 'sports car'", "sports car,cat\n1.5,2\n") == 1.5
 
@@ -41,6 +62,7 @@ def test_one_label_with_a_space_in_it():
         ("1,,2", "0", ["column 2", "empty"]),
         ("1,2; 3", "0,0", ["row 2", "1 value"]),
         ("1,x", "0", ['"x"']),
+        ("3,2 5,1 -1,7", "0", ["--decimal-comma"]),
         ("1,nan", "0", ['"nan"']),
         ("[[1, ..., 2]]", "0", ["..."]),
         ("[[[1, 2]], [[3, 4]]]", "0,0", ["three levels"]),
