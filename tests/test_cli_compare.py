@@ -91,3 +91,4 @@ def test_match(arguments, number, matches):
 
 def test_without_a_match_the_nearest_is_shown():
     assert "nearest is true-class-included" in svmloss(f"compare {LECTURE} --match 6.260").words
+    assert "Check your rounding" in svmloss(f"compare {LECTURE} --match 5.26").words

@@ -107,6 +107,13 @@ def test_ten_examples_unless_asked():
     assert svmloss("explain --all", table).out.count("Example ") == 15
 
 
+def test_a_latex_table_fits_the_page():
+    scores = (",".join(["-1.2345"] * 10) + ",0\n") * 70
+    out = svmloss("--all -f latex", scores).out
+    assert "-1.2345" not in out and out.count("predicted") == 3
+    assert "-1.7" in svmloss(f"{LECTURE} -f latex").out
+
+
 def test_latex():
     out = svmloss("explain -s 2,1.0000000015 -y 0 --squared -f latex").out
     assert r"&= \max(0, 1.5 \cdot 10^{-9})^2 \\" in out

@@ -78,5 +78,11 @@ def test_its_own_csv_passes_though_it_starts_like_a_header():
     assert svmloss("grad -s 2,0 -y 0 --formulation one-vs-all --against g.csv").status == 0
 
 
+def test_a_rounded_gradient_is_told_from_a_wrong_one():
+    command = "grad -s '1,2; 1,2; 1,2' -y 0,0,0 --against"
+    assert "4 decimals" in svmloss(f"{command} '-.33 .33; -.33 .33; -.33 .33'").out
+    assert "No common slip" in svmloss(f"{command} '-.31 .33; -.33 .33; -.33 .33'").out
+
+
 def test_a_gradient_of_another_size_is_bad_input():
     assert svmloss(f"grad {MODEL} --against 1,2").refused("1 × 2", "3 × 2")

@@ -54,6 +54,7 @@ def test_it_says_when_it_stops_early():
 def test_held_out_features_are_matched_by_name():
     write("test.csv", "label,x2,x1\ncat,0.2,-0.8\nfrog,0.6,0.9\n")
     assert svmloss(f"{TRAIN} --test test.csv -f json").json["test_accuracy"] == 0.5
+    assert "--test is 0.5" in svmloss(f"{TRAIN} --test test.csv -f value").err
 
 
 def test_numpy_features_train_like_a_table():

@@ -20,7 +20,7 @@ from svmloss_cli.core.training.outcome import Outcome, measure
 from svmloss_cli.core.training.trainer import Plan, Trainer
 from svmloss_cli.errors import UserError, counted
 from svmloss_cli.model_file import model_json
-from svmloss_cli.notes import warn
+from svmloss_cli.notes import note, warn
 from svmloss_cli.readers.class_names import Classes
 from svmloss_cli.readers.examples import feature_matcher, read_features, read_training_set
 from svmloss_cli.readers.options import InputOptions
@@ -108,6 +108,8 @@ def train(
     if figure:
         _plot(figure, outcome, model, batches)
     if output.format == "value":
+        if tested:
+            note(f"the accuracy on --test is {for_people(tested.accuracy)}.")
         output.value(totals.loss)
     else:
         output.result(

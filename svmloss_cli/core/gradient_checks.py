@@ -149,6 +149,10 @@ class Verdict(NamedTuple):
     def ok(self) -> bool:
         return self.theirs.shape == self.right.shape and not self.wrong_cells
 
+    @property
+    def is_rounded(self) -> bool:
+        return any(np.array_equal(self.right.round(places), self.theirs) for places in (1, 2, 3))
+
 
 def _excess(theirs: Matrix, right: Matrix) -> Matrix:
     """Each cell's error as a multiple of what is allowed: 1e-4 plus 0.1%."""

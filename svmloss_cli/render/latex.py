@@ -7,6 +7,8 @@ from svmloss_cli.render import document as doc
 from svmloss_cli.render.escaping import printable
 
 LINE_LENGTH = 62  # characters of arithmetic that fit a page
+TABLE_LENGTH = 70  # the same for a table's row, at 3 between cells
+TABLE_ROWS = 30  # a tabular cannot break across pages
 
 _TEXT = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
@@ -78,11 +80,29 @@ def _table(table: doc.Table) -> str:
         plain = doc.as_span(text).text
         return f"${_math(plain)}$" if column.numeric and plain else _escaped(text)
 
+    table = _fitted(table)
     header = " & ".join(_escaped(column.title) for column in table.columns) + r" \\"
     rows = [" & ".join(map(cell, table.columns, row)) + r" \\" for row in table.rows]
     kinds = "".join("r" if column.numeric else "l" for column in table.columns)
-    tabular = _tabular(kinds, [r"\hline", header, r"\hline", *rows, r"\hline"])
-    return tabular + (f"\n\n\\noindent {_escaped(table.caption)}" if table.caption else "")
+    parts = [
+        _tabular(kinds, [r"\hline", header, r"\hline", *rows[at : at + TABLE_ROWS], r"\hline"])
+        for at in range(0, len(rows), TABLE_ROWS)
+    ]
+    caption = [rf"\noindent {_escaped(table.caption)}"] if table.caption else []
+    return "\n\n".join(parts + caption)
+
+
+def _fitted(table: doc.Table) -> doc.Table:
+    """Without the columns that can be spared, if it is too wide for a page."""
+    columns = zip([column.title for column in table.columns], *table.rows, strict=True)
+    width = sum(3 + max(len(doc.as_span(cell).text) for cell in cells) for cells in columns)
+    if width <= TABLE_LENGTH:
+        return table
+    kept = [index for index, column in enumerate(table.columns) if column.if_narrow != "drop"]
+    return table._replace(
+        columns=[table.columns[index] for index in kept],
+        rows=[[row[index] for index in kept] for row in table.rows],
+    )
 
 
 def _equations(equations: Sequence[doc.Equation]) -> str:

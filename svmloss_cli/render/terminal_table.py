@@ -15,7 +15,7 @@ from svmloss_cli.render.terminal_lines import STYLES, Lines, trimmed
 
 MOST_RICH_ROWS = 200  # Rich takes seconds over thousands; longer tables get plain rows
 NARROWEST_TEXT = 10
-_MARGIN, _GAP = 2, 3
+_MARGIN, _GAP, _TIGHT_GAP = 2, 3, 2
 
 
 class _Column:
@@ -51,16 +51,17 @@ def table_lines(table: doc.Table, console: Console) -> Lines:
     columns = [
         _Column(spec, [row[i] for row in table.rows]) for i, spec in enumerate(table.columns)
     ]
-    if _width(columns) > console.width:
-        columns = _narrowed(columns, console.width)
+    gap = _TIGHT_GAP if _width(columns, _TIGHT_GAP) <= console.width < _width(columns) else _GAP
+    if _width(columns, gap) <= console.width:
+        return _draw(columns, console, gap)
     lines: Lines = []
-    for part in _parts(columns, console.width):
-        lines += ([[]] if lines else []) + _draw(part, console)
+    for part in _parts(_narrowed(columns, console.width), console.width):
+        lines += ([[]] if lines else []) + _draw(part, console, gap)
     return lines
 
 
-def _width(columns: Sequence[_Column]) -> int:
-    return _MARGIN + sum(column.width for column in columns) + _GAP * (len(columns) - 1)
+def _width(columns: Sequence[_Column], gap: int = _GAP) -> int:
+    return _MARGIN + sum(column.width for column in columns) + gap * (len(columns) - 1)
 
 
 def _narrowed(columns: Sequence[_Column], room: int) -> list[_Column]:
@@ -87,9 +88,9 @@ def _parts(columns: Sequence[_Column], room: int) -> list[list[_Column]]:
     return parts
 
 
-def _draw(columns: Sequence[_Column], console: Console) -> Lines:
+def _draw(columns: Sequence[_Column], console: Console, gap: int) -> Lines:
     # Rich's versions differ in how they size `pad_edge=False`, so the last padding is cut here.
-    padding, width = (0, _GAP - 1, 0, 0), _width(columns) - _MARGIN
+    padding, width = (0, gap - 1, 0, 0), _width(columns, gap) - _MARGIN
     table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=padding, border_style="dim")
     for column in columns:
         table.add_column(
@@ -99,9 +100,9 @@ def _draw(columns: Sequence[_Column], console: Console) -> Lines:
     is_long = len(rows) > MOST_RICH_ROWS
     for row in [] if is_long else rows:
         table.add_row(*map(_rich_cell, columns, row))
-    drawn = console.render_lines(table, console.options.update_width(width + _GAP), pad=False)
+    drawn = console.render_lines(table, console.options.update_width(width + gap), pad=False)
     lines = [Segment.adjust_line_length(line, width, pad=False) for line in drawn]
-    lines += [_plain_row(columns, row) for row in rows] if is_long else []
+    lines += [_plain_row(columns, row, gap) for row in rows] if is_long else []
     return [trimmed([Segment(" " * _MARGIN), *line]) for line in lines]
 
 
@@ -113,11 +114,13 @@ def _rich_cell(column: _Column, cell: Sequence[doc.Span]) -> RichText:
     return RichText("\n").join(RichText(_padded(column, text), STYLES[tone]) for text, tone in cell)
 
 
-def _plain_row(columns: Sequence[_Column], row: Sequence[Sequence[doc.Span]]) -> list[Segment]:
+def _plain_row(
+    columns: Sequence[_Column], row: Sequence[Sequence[doc.Span]], gap: int
+) -> list[Segment]:
     line = []
     for column, [(text, tone), *_] in zip(columns, row, strict=True):
         text = _padded(column, text)
         line.append(
-            Segment(text + " " * (max(column.width - cell_len(text), 0) + _GAP), STYLES[tone])
+            Segment(text + " " * (max(column.width - cell_len(text), 0) + gap), STYLES[tone])
         )
     return line

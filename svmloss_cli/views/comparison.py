@@ -40,7 +40,11 @@ def _diagnosis(problem: Problem, found: Diagnosis, precision: int | None) -> lis
         + (f"; --as {c.name} shows its steps." if c.can_be_applied else ".")
         for c in for_case(problem.binary)
     }
-    advice[CLASSROOM] = "That is the classroom formula's value. There is nothing to mend."
+    advice[CLASSROOM] = "That is the classroom formula's value. " + (
+        "There is nothing to mend."
+        if found.matches
+        else "Check your rounding, and each term against `svmloss explain`."
+    )
 
     def told(explanation: Explanation, opening: str) -> list[Block]:
         value = for_people(explanation.value, precision)

@@ -65,4 +65,6 @@ def verdict_document(verdict: Verdict, right: NamedMatrix, precision: int | None
         ]
     if verdict.slips:
         return [*blocks, Facts([(name, ADVICE[name]) for name in verdict.slips])]
+    if verdict.is_rounded:
+        return [*blocks, Paragraph("It is right to the digits that you gave. Give 4 decimals.")]
     return [*blocks, Paragraph("No common slip explains it.")]

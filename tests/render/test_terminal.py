@@ -33,6 +33,12 @@ def test_scores_give_way_to_the_loss(monkeypatch):
     assert "864225.7737" in svmloss(WIDE).out
 
 
+def test_columns_close_up_before_the_table_is_split(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "60")
+    out = svmloss("explain -s -5.0679,7.7171 -y 0 --classes bird,automobile").out
+    assert re.search(r"bird +-5.0679 +◀ true class", out)
+
+
 def test_a_long_table_looks_like_a_short_one():
     def table(count):
         return svmloss("--all", "id,a,b,label\n" + "x,1.25,2,a\ny,10,2.5,a\n" * count).out
