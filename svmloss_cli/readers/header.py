@@ -148,7 +148,7 @@ def _is_title(line: Line, below: Sequence[Line], width: int, options: InputOptio
     words_follow = not any(map(is_number, below[0].cells))
     if len(line.cells) >= width:
         return is_set_apart and words_follow and not _names_labels(line.cells, options)
-    if words_follow:
+    if words_follow or options.header is False:
         return True
     if _names_labels(line.cells, options) or _has_row_names(line, below):
         return False

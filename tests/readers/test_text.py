@@ -48,6 +48,7 @@ def test_every_sample_is_the_lecture(arguments):
         ("a(class=cat) | b(class=car) | |\ncat|3.2|1.3|\ncar|5.1|4.9|\nfrog|-1.7|2|\n", ""),
         ("cat,car,frog,label,\nx,3.2,5.1,-1.7,cat\nz,1.3,4.9,2.0,car\n", ""),
         (",scores,,\n" + CLEAN, ""),
+        ("My results\n\ncat 3.2 1.3\ncar 5.1 4.9\nfrog -1.7 2\nlabel 0 1\n", "--transpose --no-header"),
         ("Scores\n" + NUMBERED, ""),
         ("Scores, first, try\n\n" + NUMBERED, ""),
         ("# 1,2,3,0\n#note\n" + NUMBERED, ""),
