@@ -28,9 +28,8 @@ def find_opening(
         return Opening(titles, None, table)
     header, *rows = table
     at_left, at_right = _has_row_names(header, rows), _has_unnamed_last_column(header, rows)
-    names_first_column = names.role_key(header.cells[0]) in names.LABEL + names.ID
-    if at_left and not names_first_column and all(is_word(row.cells[0]) for row in rows):
-        at_right = False  # words can be no scores, so only an id or a label could be their name
+    if at_left and _heads_an_example(header.cells[0], options):
+        at_right = False  # the empty cell is the corner's, out of place
     if at_left and at_right:
         raise UserError(
             "the header ends with an empty cell, so its first name could belong to the first "
@@ -158,6 +157,11 @@ def _is_title(line: Line, below: Sequence[Line], width: int, options: InputOptio
 def _may_head_decimal_commas(line: Line, below: Sequence[Line]) -> bool:
     rows_fit = all(len(row.cells) <= 2 and is_number(",".join(row.cells)) for row in below)
     return len(line.cells) == 1 and below[0].number == line.number + 1 and rows_fit
+
+
+def _heads_an_example(name: str, options: InputOptions) -> bool:
+    may_be_corner = names.role_key(name) in names.LABEL + names.ID
+    return bool(names.labelled_example(name)) or (options.transpose and not may_be_corner)
 
 
 def _has_unnamed_last_column(header: Line, rows: Sequence[Line]) -> bool:

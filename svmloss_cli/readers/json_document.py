@@ -104,29 +104,27 @@ def _object_table(source: str, document: dict[str, Any], options: InputOptions) 
                 source,
             )
     records = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-    nested = [
-        key for key, column in columns.items() if column and isinstance(column[0], dict | list)
-    ]
-    if len(nested) == 1 and _holds_records(nested[0], columns[nested[0]], options):
-        records = [_lifted(source, record, nested[0]) for record in records]
+    if (wrapper := _key_of_records(columns, options)) is not None:
+        records = [_lifted(source, record, wrapper) for record in records]
     table = _record_table(source, records, options)
     table.is_vector = len(table.names) == 1
     return table
 
 
-def _holds_records(key: str, column: list[Any], options: InputOptions) -> bool:
-    """Whether these are whole examples, as in `{"data": [{…}]}`, and not `{class: score}`."""
-    if not all(isinstance(item, dict) for item in column):
-        return False
-    names_scores = {
-        *names.CONTAINERS[options.holds],
-        *map(str.casefold, options.score_columns or ()),
-    }
-    return key.casefold() not in names_scores or any(
-        _is_label(name, options)
-        or (names.role_key(name) in names.ID and not isinstance(cell, float))
-        for name, cell in column[0].items()
+def _key_of_records(columns: dict[str, list[Any]], options: InputOptions) -> str | None:
+    """The key that holds whole examples, as in `{"data": [{…}]}`, and not `{class: score}`."""
+    nested = [key for key, items in columns.items() if items and isinstance(items[0], dict | list)]
+    if len(nested) != 1 or not all(isinstance(item, dict) for item in columns[nested[0]]):
+        return None
+    [key] = nested
+    has_more_than_scores = any(
+        isinstance(cell, str | list | dict)
+        or (type(cell) is int and (_is_label(name, options) or names.role_key(name) in names.ID))
+        for name, cell in columns[key][0].items()
     )
+    for_scores = {*names.CONTAINERS[options.holds], *map(str.casefold, options.score_columns or ())}
+    is_bare_list = len(columns) == 1 and key.casefold() not in for_scores
+    return key if has_more_than_scores or is_bare_list else None
 
 
 def _lifted(source: str, record: dict[str, Any], key: str) -> dict[str, Any]:

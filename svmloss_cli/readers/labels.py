@@ -138,7 +138,8 @@ def open_labels(options: InputOptions, examples: Table) -> LabelFeed | None:
     has_id_column = side.id_column is not None and side.id_column in table.names
     id_ = find_column(table, side.id_column, "id") if has_id_column else id_by_name(table, others)
     key = None
-    if side.id_column is None and (shared := _shared_key(table, others, examples)) is not None:
+    have_ids = side.id_column is not None or (_has_named_id(table) and _has_named_id(examples))
+    if not have_ids and (shared := _shared_key(table, others, examples)) is not None:
         id_, key = shared, table.names[shared]
     bits = table.block or [column for column in columns if column != id_]
     if label is None and len(bits) == 1 and table.names[0] == "":  # a pandas Series
@@ -161,6 +162,12 @@ def open_labels(options: InputOptions, examples: Table) -> LabelFeed | None:
     positions = None if all(classes) else len(bits)
     pieces = _one_hot(table, Layout(bits, id=id_), numbering(len(bits)) if positions else classes)
     return LabelFeed(table.source, _closing(source, pieces), positions, key)
+
+
+def _has_named_id(table: Table) -> bool:
+    """An unnamed index may only count the rows."""
+    named = [column for column, name in enumerate(table.names) if name and names.role_key(name)]
+    return id_by_name(table, named) is not None
 
 
 def _shared_key(table: Table, columns: Sequence[int], examples: Table) -> int | None:

@@ -1,25 +1,21 @@
 """Text tables with the classes down the rows and the examples across, as in lecture notes."""
 
-import re
 from collections.abc import Sequence
 
 from svmloss_cli.readers.cells import is_word, spelling_key
 from svmloss_cli.readers.grid import Grid
-from svmloss_cli.readers.names import is_label_name, role_key
+from svmloss_cli.readers.names import is_label_name, labelled_example, role_key
 from svmloss_cli.readers.options import InputOptions
 from svmloss_cli.readers.text import TextTable
-
-_EXAMPLE = re.compile(r"(.+?)\s*[(\[\uff08]\s*(\w[\w ]*?)\s*[=:]\s*(.+?)\s*[)\]\uff09]")
 
 
 def labelled_examples(table: TextTable) -> list[tuple[str, str]] | None:
     """The id and label in each of the headers, if all are like `image1(class=cat)`."""
     examples = []
     for name in table.names[_has_row_names(table) :]:
-        match = _EXAMPLE.fullmatch(name or "") if len(name or "") < 200 else None
-        if not match or not is_label_name(match[2]):
+        if (example := labelled_example(name or "")) is None:
             return None
-        examples.append((match[1], match[3]))
+        examples.append(example)
     # P(class=cat), P(class=dog) are two classes, not two examples.
     return examples if len({name for name, _ in examples}) == len(examples) > 0 else None
 

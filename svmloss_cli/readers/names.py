@@ -16,7 +16,7 @@ WHOLE_EXTRAS = (
     "pred", "predicted", "prediction", "predictions", "y_pred", "predicted_label", "fold", "split",
     "correct",
 )  # fmt: skip
-ANY_EXTRAS = ("epoch", "loss", "losses", "confidence")
+ANY_EXTRAS = ("epoch", "loss", "confidence")
 
 # Keys under which JSON, .npz and Parquet hold the numbers, if there is a choice.
 CONTAINERS = {
@@ -27,6 +27,7 @@ CONTAINERS = {
 }
 
 _UNNAMED = re.compile(r"unnamed:_\d+|index_level_\d+")
+_EXAMPLE = re.compile(r"(.+?)\s*[(\[\uff08]\s*(\w[\w ]*?)\s*[=:]\s*(.+?)\s*[)\]\uff09]")
 
 
 def role_key(name: str) -> str:
@@ -40,3 +41,9 @@ def role_key(name: str) -> str:
 
 def is_label_name(name: str) -> bool:
     return role_key(name) in LABEL
+
+
+def labelled_example(name: str) -> tuple[str, str] | None:
+    """The id and the label in a header like `image1(class=cat)`."""
+    match = _EXAMPLE.fullmatch(name) if len(name) < 200 else None
+    return (match[1], match[3]) if match and is_label_name(match[2]) else None

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from svmloss_cli.errors import UserError, quote
+from svmloss_cli.notes import note
 from svmloss_cli.readers.cells import is_number, spelling_key
 from svmloss_cli.readers.grid import Grid, matrix_grid
 from svmloss_cli.readers.options import InputOptions
@@ -26,25 +27,34 @@ def is_typed(argument: str) -> bool:
 
 
 def typed_table(flag: str, texts: Sequence[str], options: InputOptions) -> Grid:
-    rows = [_cells(flag, row, options) for text in texts for row in _rows(flag, text)]
+    rows = [
+        re.split(r"\s*,\s*|\s+", row if "[" in text else _with_points(flag, row, options))
+        for text in texts
+        for row in _rows(flag, text)
+    ]
     if not rows:
         raise UserError("there are no numbers.", flag)
     return matrix_grid(flag, rows, options.transpose)
 
 
-def _cells(flag: str, row: str, options: InputOptions) -> list[str]:
+def _with_points(flag: str, row: str, options: InputOptions) -> str:
+    """The row with points for its decimal commas, if that is what they are."""
     words = re.split(r",?\s+", row)
-    if all(is_number(word) and word == word.strip(",") for word in words):
-        # Other than in scores, the flag may be there for a file, and a lone `1,2` is two numbers.
-        if options.decimal_comma and (len(words) > 1 or options.holds == "scores"):
-            return [word.replace(",", ".") for word in words]
-        if sum("," in word for word in words) > 1:
-            raise UserError(
-                f"the commas in {quote(row)} could be decimal commas. Pass --decimal-comma if "
-                'they are. If not, part the numbers in one way, and the rows with ";".',
-                flag,
-            )
-    return re.split(r"\s*,\s*|\s+", row)
+    commas = sum("," in word for word in words)
+    if not commas or not all(is_number(word) and word == word.strip(",") for word in words):
+        return row
+    # Other than in scores, the flag may be there for a file, and a lone `1,2` is two numbers.
+    if options.decimal_comma and (len(words) > 1 or options.holds == "scores"):
+        return " ".join(words).replace(",", ".")
+    if commas > 1:
+        raise UserError(
+            f"the commas in {quote(row)} could be decimal commas. Pass --decimal-comma if they "
+            'are. If not, part the numbers in one way, and the rows with ";".',
+            flag,
+        )
+    if options.decimal_comma or len(words) > 1:
+        note(f"{flag}: the comma in {quote(row)} parts two numbers. Write a fraction with a point.")
+    return row
 
 
 def _rows(flag: str, text: str) -> list[str]:

@@ -91,11 +91,12 @@ def test_a_choice_that_could_be_wrong_is_told(text, words):
 def test_a_plain_file_needs_no_note():
     assert read("id,a,b,label / 7,1,2.5,a / 8,2,0.5,b").err == ""
     assert read("big_cat,big_dog,frog,label / 1.5,2.5,3.5,big_cat").err == ""
+    assert read("normal,grade1,grade2,label / 1.5,2.5,3.5,0 / 1.5,2.5,3.5,2").err == ""
 
 
 def test_a_coordinate_taken_for_the_label_is_told():
     assert "--label-column" in svmloss("train", "x,y,kind\n1,0,a\n2,1,b\n").err
-    assert svmloss("train", "x,y\n1,0\n2,1\n").err == ""
+    assert svmloss("train", "x,x2,y\n1,.5,0\n2,.5,1\n").err == ""
 
 
 @pytest.mark.parametrize(

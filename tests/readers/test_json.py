@@ -30,6 +30,7 @@ def lines(*records):
         ({"scores": FLAT}, "-y 0,1"),
         ({"results": [{"out": A, "id": 9}, {"out": B, "id": 8}], "labels": [0, 1]}, ""),
         ({"scores": [dict(zip(["a", "b", "loss"], s, strict=True)) for s in (A, B)]}, "-y 0,1"),
+        ({"out": [dict(zip(NAMES, s, strict=True)) for s in (A, B)], "time": [0.5, 7.3]}, "-y 0,1"),
         (COLUMNS, ""),
         ({key: dict(enumerate(column)) for key, column in COLUMNS.items()}, ""),
         (dict(enumerate(FLAT)), ""),

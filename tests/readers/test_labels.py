@@ -71,6 +71,12 @@ def test_a_text_column_in_both_files_is_the_key(paths):
     assert svmloss("--labels-file y.csv -f json", scores).losses == [2.9, 0]
 
 
+def test_ids_come_before_a_shared_text_column():
+    write("y.csv", "id,by,label\n1,z,cat\n2,x,car\n")
+    scores = "id,by,cat,car,frog\n1,x,3.2,5.1,-1.7\n2,z,1.3,4.9,2\n"
+    assert svmloss("--labels-file y.csv -f json", scores).losses == [2.9, 0]
+
+
 def test_ids_on_the_labels_alone_get_a_note():
     run = svmloss(f"-s '1,2; 1,2' --labels-file {write('y.csv', LABELS_WITH_IDS)} -f json")
     assert run.losses == [0, 2] and "in order" in run.err

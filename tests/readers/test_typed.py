@@ -39,6 +39,13 @@ def test_decimal_commas():
     )
 
 
+def test_a_comma_that_could_be_decimal_but_parts_numbers():
+    assert value("-s [[3,2],[5,1]] -y 0,1 --decimal-comma") == 2.5
+    assert "parts two numbers" in svmloss("-s '3,2 5 -1' -y 0").err
+    assert "parts two numbers" in svmloss("--features 1,5 --weights 0,5 -y 1 --decimal-comma").err
+    assert svmloss("-s '3,2; 5,1' -y 0,1").err == ""
+
+
 def test_typed_costs_beside_a_file_with_decimal_commas():
     assert value("--decimal-comma --class-costs 1,2", "a;b;label\n1,5;2;a\n") == 3
 
