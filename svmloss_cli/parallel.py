@@ -3,11 +3,13 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 import numpy as np
+
+from svmloss_cli.errors import UserError
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ThreadPoolExecutor
@@ -29,15 +31,28 @@ def _pool() -> "ThreadPoolExecutor":
 
 def ordered_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`, on threads. A lone item starts none."""
-    rest = iter(items)
+    rest = _jobs(work, items)
     first = deque(islice(rest, 2))
     if len(first) < 2:
-        yield from map(work, first)
+        yield from (job() for job in first)
         return
     running: deque[Future[Result]] = deque()
-    for item in chain((first.popleft() for _ in range(2)), rest):
-        running.append(_pool().submit(work, item))
+    for job in chain((first.popleft() for _ in range(2)), rest):
+        running.append(_pool().submit(job))
         if len(running) > WORKERS:
             yield running.popleft().result()
     while running:
         yield running.popleft().result()
+
+
+def _jobs(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Callable[[], Result]]:
+    """An error in reading ahead waits its turn, so that the input's first fault is the one told."""
+    try:
+        for item in items:
+            yield partial(work, item)
+    except UserError as error:
+        yield partial(_raise, error)
+
+
+def _raise(error: UserError) -> NoReturn:
+    raise error

@@ -112,7 +112,7 @@ def _without_comments(lines: Sequence[Line], separator: str, options: InputOptio
 def _table_start(lines: Sequence[Line], separator: str, options: InputOptions, source: str) -> int:
     """How many of the lines are a title."""
     width = _width(lines)
-    for index, (line, below) in enumerate(pairwise(lines)):
+    for index, (line, below) in enumerate(pairwise(() if options.header is False else lines)):
         if len(line.cells) >= width and _names_labels(line.cells, options):
             return 0 if any(map(is_fraction, line.cells)) else index
         is_set_apart = below.number > line.number + 1

@@ -146,3 +146,13 @@ def test_a_forgotten_transpose_is_named():
 
 def test_a_folder_is_no_file():
     assert svmloss(f"{LECTURE} samples").refused("samples", "cannot read")
+
+
+def test_without_a_header_a_row_of_labels_ends_no_title():
+    assert svmloss("--transpose --no-header -f value", "a,0\n\nlabel,0\nb,0\nc,0\n").json == 2
+
+
+def test_the_first_of_two_faults_is_told_though_blocks_are_read_ahead():
+    rows = "a,b,label\n" + "1.5,2,a\n" * 20 + "1,oops,a\n" + "1.5,2,a\n" * 3 + '1,2,"a\n'
+    with tiny_blocks(20):
+        assert svmloss("", rows).refused("line 22", "oops")
