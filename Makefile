@@ -1,7 +1,7 @@
 PYTHON ?= python3
 PIP = -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint bench conformance oldest picture
+.PHONY: demo test lint bench conformance minima oldest picture
 
 demo: .venv/.base
 	.venv/bin/svmloss explain samples/lecture.csv
@@ -22,6 +22,9 @@ bench: .bench/peers/.ready
 
 conformance: .venv/.base .venv-conformance/.ready
 	.venv-conformance/bin/python conformance/run.py .venv/bin/svmloss
+
+minima: .venv/.base .venv-conformance/.ready
+	.venv-conformance/bin/python conformance/minima.py .venv/bin/svmloss
 
 # The tests at the lower bounds of pyproject.toml. PYTHON should be 3.10.
 oldest:
