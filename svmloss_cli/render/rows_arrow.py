@@ -12,7 +12,9 @@ from svmloss_cli.core.batch import Batch, Scored
 from svmloss_cli.render.numbers import for_programs
 from svmloss_cli.render.rows import RowWriter
 
-_NEEDS_NO_ESCAPE = r"^[\pL\pN_]([\pL\pN_ ./:-]*[\pL\pN_])?$"
+# Most scripts, as ranges without controls or spaces. \pL is slow to compile for every batch.
+_LETTERS = r"\w\x{c0}-\x{167f}\x{3001}-\x{d7ff}"
+_NEEDS_NO_ESCAPE = f"^[{_LETTERS}]([{_LETTERS} ./:-]*[{_LETTERS}])?$"
 _POWERS = 10.0 ** np.arange(15)
 
 

@@ -153,6 +153,6 @@ def test_without_a_header_a_row_of_labels_ends_no_title():
 
 
 def test_the_first_of_two_faults_is_told_though_blocks_are_read_ahead():
-    rows = "a,b,label\n" + "1.5,2,a\n" * 20 + "1,oops,a\n" + "1.5,2,a\n" * 3 + '1,2,"a\n'
+    rows = "a,b,label\n" + "1.5,2,a\n" * 20 + "1,oops,a\n" + '1,2,"a\n'
     with tiny_blocks(20):
         assert svmloss("", rows).refused("line 22", "oops")
