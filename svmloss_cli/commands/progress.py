@@ -72,4 +72,4 @@ def with_progress(batches: Iterable[Batch], shards: Shards, wanted: bool = True)
         yield batch
     bar.close()
     if bar.has_lasted and shards.first.table.is_large_text and not has_extra("fast"):
-        note(f"the fast extra reads large files several times faster. {how_to_install('fast')}")
+        note(f"the fast extra reads large files about twice as fast. {how_to_install('fast')}")
