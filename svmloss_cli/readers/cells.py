@@ -71,9 +71,8 @@ def to_number(value: object, decimal_comma: bool = False) -> float:
     if not plain:
         raise UserError("the cell is empty, where a number belongs.")
     if not _NUMBER.fullmatch(plain):
-        is_code = re.search(
-            r"\d[-:/]\w|\w[-:/]\d| |\d\.?[a-z]{2}", plain
-        )  # a date, a UUID, a file's name
+        # A date, a UUID or a file's name may begin like a number.
+        is_code = re.search(r"\d[-:/]\w|\w[-:/]\d| |\d\.?[a-z]{2}", plain)
         kind = TextForNumberError if is_word(plain) or is_code else UserError
         raise kind(f"{quote(text)} is not a number.")
     if ("." if decimal_comma else ",") in plain and _THOUSANDS.fullmatch(plain):

@@ -30,9 +30,8 @@ def read_cost_matrix(argument: str, classes: Classes, options: InputOptions) -> 
 def read_per_class(flag: str, text: str, classes: Classes, options: InputOptions) -> Vector:
     """`1,2,3` in class order, or `frog=3` with the other classes at 1."""
     if "=" not in text or (is_typed(text) and "(" in text):
-        values = matrix_of(
-            typed_table(flag, [text], options.for_side_file("matrix"))
-        ).values.ravel()
+        table = typed_table(flag, [text], options.for_side_file("matrix"))
+        values = matrix_of(table).values.ravel()
         if len(values) != classes.count:
             raise UserError(
                 f"{counted(len(values), 'number')} for {counted(classes.count, 'class')} "

@@ -9,7 +9,6 @@ from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.errors import UserError, listing, quote
 from svmloss_cli.notes import note
 from svmloss_cli.readers import names
-from svmloss_cli.readers.cells import spelling_key
 from svmloss_cli.readers.class_names import Classes, Names, numbering
 from svmloss_cli.readers.formats import open_table
 from svmloss_cli.readers.options import InputOptions
@@ -64,7 +63,7 @@ def matrix_of(table: Table) -> NamedMatrix:
     chunks = list(table.chunks(Layout(columns, id=named)))
     values = np.concatenate([chunk.numbers for chunk in chunks]).astype(np.float64)
     row_names = [name for chunk in chunks for name in chunk.ids or ()] or table.classes
-    if row_names and spelling_key(row_names[-1]) in names.TOTALS:
+    if row_names and names.is_total(row_names[-1]):
         raise UserError(
             f"the row {quote(row_names[-1])} looks like a total. Remove it, or move it up if it "
             "is none.",

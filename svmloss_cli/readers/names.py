@@ -2,6 +2,8 @@
 
 import re
 
+from svmloss_cli.readers.cells import spelling_key
+
 LABEL = (
     "label", "labels", "y_true", "true_label", "true_class", "truth", "target", "actual", "obs",
     "class", "y",
@@ -9,7 +11,7 @@ LABEL = (
 ID = ("id", "ids", "*_id", "idx", "index", "name", "image", "example", "file", "rownames", "#", "")
 SAMPLE_WEIGHT = ("sample_weight", "sample_weights")
 BIAS = ("bias", "intercept", "(intercept)")
-TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
+_TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
 
 # Skipped unless they hold fractions, and skipped even then.
 WHOLE_EXTRAS = (
@@ -41,6 +43,10 @@ def role_key(name: str) -> str:
 
 def is_label_name(name: str) -> bool:
     return role_key(name) in LABEL
+
+
+def is_total(row_name: str) -> bool:
+    return spelling_key(row_name) in _TOTALS
 
 
 def labelled_example(name: str) -> tuple[str, str] | None:

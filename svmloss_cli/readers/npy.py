@@ -11,7 +11,6 @@ import numpy as np
 from svmloss_cli.core.arrays import AnyArray
 from svmloss_cli.errors import UserError
 
-MAGIC = b"\x93NUMPY"
 COLUMN_MAJOR_BYTES = 16 << 20
 
 

@@ -16,7 +16,6 @@ from svmloss_cli.readers.formats import open_table
 from svmloss_cli.readers.labels import Labels, open_labels
 from svmloss_cli.readers.limits import check_classes
 from svmloss_cli.readers.matching import Matcher
-from svmloss_cli.readers.names import TOTALS
 from svmloss_cli.readers.options import InputOptions
 from svmloss_cli.readers.source import Source, size_of
 from svmloss_cli.readers.table import Chunk, Layout, Table
@@ -210,7 +209,7 @@ class Shards:
 
     def _refuse_total_row(self, chunk: Chunk) -> None:
         last = len(chunk.numbers) - 1
-        if chunk.ids and not self.options.id_column and spelling_key(chunk.ids[last]) in TOTALS:
+        if chunk.ids and not self.options.id_column and names.is_total(chunk.ids[last]):
             raise UserError(
                 f"the row {quote(chunk.ids[last])} looks like a total. Remove it, or pass "
                 "--id-column if it is an example.",

@@ -18,9 +18,10 @@ def parse(block: Block, shape: Shape, layout: Layout, locate: Locate) -> Chunk |
     digits = cells
     if shape.decimal_comma:  # and a point, which may be parting thousands, becomes unreadable
         digits = cells._replace(data=cells.data.translate(bytes.maketrans(b",.", b".?")))
-    numbers = digits.numbers(np.asarray(layout.numeric, dtype=np.intp))
+    if (numbers := digits.numbers(np.asarray(layout.numeric, dtype=np.intp))) is None:
+        return None
     labels = None if layout.label is None else coded(_texts(cells, layout.label))
-    if numbers is None or (labels and "" in labels.texts):
+    if labels and "" in labels.texts:
         return None
     ids = None if layout.id is None else ArrowTexts(_texts(cells, layout.id))
     return Chunk(numbers, labels, ids, locate)
