@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.terminal_theme import TerminalTheme
 from rich.text import Text
 
-from svmloss_cli.cli import run
+from svmloss_cli.cli.group import run
 
 ROOT = Path(__file__).resolve().parent.parent
 WIDTH = 120

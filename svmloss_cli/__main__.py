@@ -11,7 +11,7 @@ def main() -> None:
         os.environ.setdefault(variable, "1")
     gc.set_threshold(200_000)  # imports make many objects and next to no garbage
     try:
-        from svmloss_cli.cli import run
+        from svmloss_cli.cli.group import run
 
         status = run(sys.argv[1:])
     except KeyboardInterrupt:

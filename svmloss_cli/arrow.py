@@ -13,10 +13,12 @@ from svmloss_cli.core.arrays import AnyArray
 
 
 def compute(function: str, *arrays: pa.Array) -> pa.Array:
+    """One of Arrow's functions, by name."""
     return _compute.call_function(function, arrays)
 
 
 def convert(array: pa.Array, to: pa.DataType) -> pa.Array:
+    """The array cast to another type."""
     return _compute.call_function("cast", [array], _compute.CastOptions(to))
 
 
@@ -28,12 +30,14 @@ def to_numpy(array: pa.Array) -> AnyArray:
 
 
 def from_numpy(values: AnyArray) -> pa.Array:
+    """The values as an Arrow array."""
     data = np.packbits(values, bitorder="little") if values.dtype == bool else values
     buffers = [None, pa.py_buffer(np.ascontiguousarray(data))]
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
 
 
 def from_strings(texts: Sequence[str]) -> pa.Array:
+    """The texts as an Arrow array."""
     encoded = [text.encode(errors="backslashreplace") for text in texts]
     offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]

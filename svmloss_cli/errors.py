@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 
 class UserError(Exception):
-    """Bad input or usage: where it is, what is wrong, and how to mend it. Exit status 2."""
+    """Bad input or usage: where it is, what is wrong, and how to fix it. Exit status 2."""
 
     def __init__(self, problem: str, place: str = "") -> None:
         super().__init__(f"{place}: {problem}" if place else problem)
@@ -14,16 +14,23 @@ class UserError(Exception):
         return type(self)(self.problem, place)
 
 
+class NoInputError(Exception):
+    """Nothing was given to read, and standard input is a terminal."""
+
+
 def quote(text: str) -> str:
+    """In quotes, and cut short if it is long."""
     return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
 
 
 def listing(names: Sequence[str], most: int = 12) -> str:
+    """The first names, and how many more there are."""
     shown = ", ".join(name if len(name) <= 40 else f"{name[:37]}..." for name in names[:most])
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 
 def counted(count: int, noun: str) -> str:
+    """A number with its noun: "1 class", "3 classes"."""
     plural = "" if count == 1 else "es" if noun.endswith(("s", "x")) else "s"
     return f"{count:,} {noun}{plural}"
 

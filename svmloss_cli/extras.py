@@ -10,13 +10,16 @@ _MODULES = {"fast": "pyarrow", "plot": "matplotlib"}
 
 @cache
 def has_extra(extra: str) -> bool:
+    """Whether its library is installed. It is not imported."""
     return find_spec(_MODULES[extra]) is not None
 
 
 def how_to_install(extra: str) -> str:
+    """A sentence with the command."""
     return f'In the project\'s folder, run: pip install ".[{extra}]"'
 
 
 def require_extra(extra: str, what: str) -> None:
+    """Refuses `what` unless the extra is installed."""
     if not has_extra(extra):
         raise UserError(f"{what} needs the {extra} extra. {how_to_install(extra)}")

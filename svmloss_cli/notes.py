@@ -1,18 +1,27 @@
-"""Notes and warnings. They wait until the result is out, so that an error stands alone."""
+"""Notes and warnings. They travel with the result and follow it, so that an error stands alone."""
 
-_pending: dict[str, None] = {}
-
-
-def note(text: str) -> None:
-    _pending[f"Note: {text}"] = None
+from typing import Literal, NamedTuple
 
 
-def warn(text: str) -> None:
-    _pending[f"Warning: {text}"] = None
+class Note(NamedTuple):
+    level: Literal["Note", "Warning"]
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.level}: {self.text}"
 
 
-def take_notes() -> list[str]:
-    """Everything said since the last call, once each and in order."""
-    said = list(_pending)
-    _pending.clear()
-    return said
+class Notes(list[Note]):
+    """What one run has to say beside its result, once each and in order."""
+
+    def note(self, text: str) -> None:
+        """Says what was done."""
+        self._add(Note("Note", text))
+
+    def warn(self, text: str) -> None:
+        """Says that the number may not be the one that the user wants."""
+        self._add(Note("Warning", text))
+
+    def _add(self, note: Note) -> None:
+        if note not in self:
+            self.append(note)

@@ -9,8 +9,9 @@ from unittest.mock import patch
 
 import numpy as np
 
-from svmloss_cli import cli, extras
-from svmloss_cli.readers import blocks, json_lines, text
+from svmloss_cli import extras
+from svmloss_cli.cli.group import run
+from svmloss_cli.readers.text import blocks
 from svmloss_cli.render import rows
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -66,7 +67,7 @@ def svmloss(command, stdin="", terminal=()):
     source = _Stream(stdin.encode() if isinstance(stdin, str) else stdin, "in" in terminal)
     out, err = _Stream(is_terminal="out" in terminal), _Stream(is_terminal="err" in terminal)
     with patch("sys.stdin", source), redirect_stdout(out), redirect_stderr(err):
-        status = cli.run(arguments)
+        status = run(arguments)
     return Run(status, out.text(), err.text())
 
 
@@ -95,9 +96,7 @@ def without_extras():
 def tiny_blocks(size=40):
     """Makes a few lines take the path of a large file."""
     with (
-        patch.multiple(blocks, BLOCK_BYTES=size, LARGE_BYTES=1),
-        patch.object(text, "HEAD_BYTES", size),
-        patch.object(json_lines, "HEAD_BYTES", size),
+        patch.multiple(blocks, BLOCK_BYTES=size, LARGE_BYTES=1, HEAD_BYTES=size),
         patch.object(rows, "ARROW_FROM_ROW", 0),
     ):
         yield

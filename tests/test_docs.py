@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from helpers import ROOT, cifar_batch, svmloss, write
 
-from svmloss_cli.cli import COMMANDS
+from svmloss_cli.cli.group import COMMANDS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -30,6 +30,7 @@ def denoise(values: Matrix, magnitudes: Matrix) -> Matrix:
 
 
 def finite(values: Numbers, what: str = "the loss") -> Numbers:
+    """The values, or an error that says what overflowed."""
     if not np.isfinite(values).all():
         raise UserError(f"{what} is too large for a float (over 1.8e308). Scale the input down.")
     return values

@@ -1,7 +1,7 @@
 """Some examples, held together."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -15,21 +15,23 @@ class Batch:
     values: AnyArray
     """A row per example: its scores or, until a model is applied, its features."""
     labels: Indexes
-    numbers: Indexes
+    positions: Indexes
     """Positions in the whole input, from 1."""
     ids: Sequence[str] | None = None
     sample_weights: Vector | None = None
     features: AnyArray | None = None
     """What a model computed the scores from."""
+    carried: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Other columns of the input, by name."""
 
     def __len__(self) -> int:
         return len(self.labels)
 
     def id_of(self, row: int) -> str:
-        return str(self.numbers[row]) if self.ids is None else self.ids[row]
+        return str(self.positions[row]) if self.ids is None else self.ids[row]
 
     def all_ids(self) -> list[str]:
-        return list(map(str, self.numbers.tolist()) if self.ids is None else self.ids)
+        return list(map(str, self.positions.tolist()) if self.ids is None else self.ids)
 
     def weights(self) -> Vector:
         """v_i: the sample weights, or ones."""
@@ -39,10 +41,11 @@ class Batch:
         return Batch(
             self.values[rows],
             self.labels[rows],
-            self.numbers[rows],
+            self.positions[rows],
             None if self.ids is None else [self.ids[row] for row in rows.tolist()],
             None if self.sample_weights is None else self.sample_weights[rows],
             None if self.features is None else self.features[rows],
+            {name: [cells[row] for row in rows.tolist()] for name, cells in self.carried.items()},
         )
 
     def with_values(self, values: AnyArray) -> "Batch":
@@ -50,10 +53,12 @@ class Batch:
 
 
 def batch_of(values: AnyArray, labels: Sequence[int] | Indexes) -> Batch:
+    """Examples that are the whole input."""
     return Batch(values, np.asarray(labels), np.arange(1, len(labels) + 1))
 
 
 def gather(batches: Iterable[Batch]) -> Batch:
+    """The batches as one."""
     parts = list(batches)
     if len(parts) == 1:
         return parts[0]
@@ -63,10 +68,14 @@ def gather(batches: Iterable[Batch]) -> Batch:
     return Batch(
         np.concatenate([part.values for part in parts]),
         np.concatenate([part.labels for part in parts]),
-        np.concatenate([part.numbers for part in parts]),
+        np.concatenate([part.positions for part in parts]),
         [name for part in parts for name in part.all_ids()] if has_ids else None,
         np.concatenate(weights) if weights else None,
         np.concatenate(features) if features else None,
+        {
+            name: [cell for part in parts for cell in part.carried[name]]
+            for name in parts[0].carried
+        },
     )
 
 
@@ -86,11 +95,13 @@ class Scored:
 
 
 def score(batch: Batch, settings: Settings) -> Scored:
+    """Each example's loss and predicted class."""
     losses = finite(loss.example_losses(batch.values, batch.labels, settings))
     return Scored(batch, losses, loss.predictions(batch.values))
 
 
 def gather_scored(parts: Sequence[Scored]) -> Scored:
+    """The scored batches as one."""
     return Scored(
         gather(part.batch for part in parts),
         np.concatenate([part.losses for part in parts]),

@@ -43,6 +43,7 @@ class Breakdown(NamedTuple):
 
 
 def breakdowns(problem: Problem, scored: Scored) -> Iterator[Breakdown]:
+    """Each example, with the steps of its loss."""
     settings, batch = problem.settings, scored.batch
     scores, labels = batch.values, batch.labels
     violations = loss.violations(scores, labels, settings)
@@ -65,7 +66,7 @@ def breakdowns(problem: Problem, scored: Scored) -> Iterator[Breakdown]:
         finite(violations[row, columns], "a difference of two scores")
         yield Breakdown(
             id=batch.id_of(row),
-            number=int(batch.numbers[row]),
+            number=int(batch.positions[row]),
             label=label,
             predicted=int(scored.predicted[row]),
             features=None if batch.features is None else batch.features[row],

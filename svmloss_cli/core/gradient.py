@@ -31,6 +31,7 @@ class Gradient(NamedTuple):
 
 
 def gradient(problem: Problem, batch: Batch) -> Gradient:
+    """The gradient of L, where the batch is the whole input."""
     settings = problem.settings
     total = total_loss(problem, batch)
     slopes = loss.term_slopes(batch.values, batch.labels, settings)

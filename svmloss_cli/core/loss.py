@@ -14,6 +14,7 @@ from svmloss_cli.core.settings import Settings
 
 
 def is_binary(scores: Matrix) -> bool:
+    """Whether an example has one score."""
     return bool(scores.shape[1] == 1)
 
 
@@ -23,10 +24,12 @@ def compares_rivals(scores: Matrix, settings: Settings) -> bool:
 
 
 def takes_worst(scores: Matrix, settings: Settings) -> bool:
+    """Whether L_i is the largest term, and not the sum."""
     return not is_binary(scores) and settings.formulation == "worst-rival"
 
 
 def true_cells(labels: Indexes) -> tuple[Indexes, Indexes]:
+    """The index of each example's true class in a matrix of scores."""
     return np.arange(len(labels)), labels
 
 
@@ -44,8 +47,7 @@ def violations(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
     true = scores[true_cells(labels)][:, None]
     rivals = np.maximum(scores, 0) if settings.floor_rivals else scores
     found = _add_margin(rivals - true, margin, true)  # subtract first: 1e17 + 1 is 1e17
-    if not settings.count_true_class:
-        found[true_cells(labels)] = -np.inf if takes_worst(scores, settings) else 0
+    found[true_cells(labels)] = -np.inf if takes_worst(scores, settings) else 0
     return found
 
 
@@ -78,7 +80,7 @@ def costs(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
 
 def hinge(violation: Matrix, settings: Settings) -> Matrix:
     """max(0, v)^p."""
-    clamped = np.maximum(violation, 0) if settings.clamp else violation
+    clamped = np.maximum(violation, 0)
     return clamped * clamped if settings.squared else clamped
 
 
@@ -88,6 +90,7 @@ def hinge_slope(violation: Matrix, settings: Settings) -> Matrix:
 
 
 def terms(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
+    """C[y_i, j] · max(0, violation)^p for every score."""
     found = hinge(violations(scores, labels, settings), settings)
     return found * costs(scores, labels, settings) if settings.has_costs else found
 

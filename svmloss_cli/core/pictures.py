@@ -24,6 +24,7 @@ class Regions(NamedTuple):
 
 
 def regions(model: LinearModel, examples: Batch, columns: int, rows: int) -> Regions:
+    """The predicted class on a grid round the examples, which have two features."""
     points = examples.values.astype(np.float64)
     low, high = points.min(axis=0), points.max(axis=0)
     room = np.where(high > low, 0.1 * (high - low), np.maximum(np.abs(high), 1))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from svmloss_cli.core.batch import Batch, Scored, score
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.core.selection import First, Keeper
+from svmloss_cli.core.selection import First, Picker
 from svmloss_cli.core.totals import Totals
 from svmloss_cli.parallel import ordered_map
 
@@ -22,12 +22,13 @@ class Report(NamedTuple):
     """All examples, if they are few."""
 
 
-def report(problem: Problem, batches: Iterable[Batch], keeper: Keeper) -> Report:
+def report(problem: Problem, batches: Iterable[Batch], picker: Picker) -> Report:
+    """The totals of all batches, and the examples that the picker keeps."""
     totals, opening = Totals(problem), First(MOST_WRITTEN_OUT)
     for scored in ordered_map(partial(score, settings=problem.settings), batches):
         totals.add(scored)
-        keeper.offer(scored)
+        picker.offer(scored)
         if totals.count <= MOST_WRITTEN_OUT:
             opening.offer(scored)
     everything = opening.kept() if totals.count <= MOST_WRITTEN_OUT else None
-    return Report(problem, totals, keeper.kept(), everything)
+    return Report(problem, totals, picker.kept(), everything)

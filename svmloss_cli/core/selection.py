@@ -10,7 +10,7 @@ from svmloss_cli.core.batch import Scored, gather_scored
 from svmloss_cli.errors import UserError, counted, quote
 
 
-class Keeper(Protocol):
+class Picker(Protocol):
     def offer(self, scored: Scored) -> None: ...
 
     def kept(self) -> Scored: ...
@@ -70,7 +70,7 @@ class Named:
             position = int(name) if name.isdecimal() and len(name) < 18 else 0
             for found, hits in (
                 (self._by_id, ids == name),
-                (self._by_position, scored.batch.numbers == position),
+                (self._by_position, scored.batch.positions == position),
             ):
                 if np.any(hits):
                     found[name].append(scored.take(np.flatnonzero(hits)))

@@ -20,12 +20,10 @@ class Settings(NamedTuple):
     cost_matrix: Matrix | None = None
     class_weights: Vector | None = None
 
-    # No option sets these: they are how libraries and common slips depart from the formula.
+    # No option sets these: they are how libraries depart from the formula.
     convention: str = "classroom"
     divisor: int = 1
     floor_rivals: bool = False
-    count_true_class: bool = False
-    clamp: bool = True
 
     @property
     def has_costs(self) -> bool:

@@ -57,6 +57,8 @@ def margin(problem: Problem, batch: Batch) -> Quantity:
 
 
 def scale(problem: Problem, batch: Batch) -> Quantity:
+    """A factor on W and b, or on the scores."""
+
     def loss_at(x: float) -> float:
         weights = None if problem.weights is None else x * problem.weights
         return total_loss(problem._replace(weights=weights), batch.with_values(x * batch.values))
@@ -66,6 +68,7 @@ def scale(problem: Problem, batch: Batch) -> Quantity:
 
 
 def reg(problem: Problem, batch: Batch) -> Quantity:
+    """The strength of the penalty, λ."""
     settings = problem.settings
 
     def loss_at(x: float) -> float:

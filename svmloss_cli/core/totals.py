@@ -30,6 +30,7 @@ class Sum(NamedTuple):
 
 
 def denominator(total_weight: float, settings: Settings) -> float:
+    """What the sum of the losses is divided by."""
     finite(total_weight, "the sum of the sample weights")
     if settings.reduction == "sum":
         return 1.0
@@ -38,22 +39,20 @@ def denominator(total_weight: float, settings: Settings) -> float:
     return total_weight
 
 
-def shares(batch: Batch, settings: Settings) -> Vector:
-    """How much of each L_i goes into L, where the batch is the whole input."""
-    return batch.weights() / denominator(float(batch.weights().sum()), settings)
-
-
 def sum_of(losses: Vector, batch: Batch) -> Sum:
+    """These losses and the batch's sample weights, added up."""
     if batch.sample_weights is None:
         return Sum(float(losses.sum()), float(len(losses)))
     return Sum(float(losses @ batch.sample_weights), float(batch.sample_weights.sum()))
 
 
 def loss_sum(batch: Batch, settings: Settings) -> Sum:
+    """The batch's losses and sample weights, added up."""
     return sum_of(loss.example_losses(batch.values, batch.labels, settings), batch)
 
 
 def add_up(sums: Iterable[Sum]) -> Sum:
+    """The sum over several batches."""
     total = Sum()
     for part in sums:
         total = total.plus(part)
@@ -78,7 +77,7 @@ class Totals:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.sum = Sum()
-        self._counts, self._correct, self._losses, self.class_weights = np.zeros(
+        self._counts, self._correct, self._losses, self.weight_by_class = np.zeros(
             (4, len(problem.classes))
         )
 
@@ -88,7 +87,7 @@ class Totals:
         self._counts += np.bincount(labels, minlength=size)
         self._correct += np.bincount(labels, scored.predicted == labels, size)
         self._losses += np.bincount(labels, weights * scored.losses, size)
-        self.class_weights += np.bincount(labels, weights, size)
+        self.weight_by_class += np.bincount(labels, weights, size)
 
     @property
     def count(self) -> int:
@@ -112,7 +111,7 @@ class Totals:
 
     def by_class(self) -> list[ClassTotals]:
         settings = self.problem.settings
-        sums = map(Sum, self._losses.tolist(), self.class_weights.tolist())
+        sums = map(Sum, self._losses.tolist(), self.weight_by_class.tolist())
         return [
             ClassTotals(
                 name,

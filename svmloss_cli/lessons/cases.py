@@ -20,6 +20,7 @@ Step = list[Block]
 
 
 def typed(values: Matrix | Vector) -> str:
+    """The numbers as an argument on the command line."""
     rows = [",".join(map(for_programs, row)) for row in np.atleast_2d(values).tolist()]
     return rows[0] if len(rows) == 1 else '"{}"'.format("; ".join(rows))
 
@@ -80,4 +81,5 @@ def table(titles: Sequence[str], rows: Sequence[Sequence[Text | float]]) -> Tabl
 
 
 def try_it(*arguments: str) -> Step:
+    """A lesson's last step: commands that give its numbers."""
     return [Paragraph("Try it:", "strong"), Commands([f"svmloss {text}" for text in arguments])]

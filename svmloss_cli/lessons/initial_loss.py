@@ -2,7 +2,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from svmloss_cli.core.initial import check
+from svmloss_cli.core.checks.initial import check
+from svmloss_cli.core.checks.slips import Attempt
 from svmloss_cli.lessons.cases import Case, Step, table, try_it
 from svmloss_cli.render.document import Heading, Paragraph
 from svmloss_cli.render.numbers import for_people
@@ -29,17 +30,19 @@ def lesson() -> Iterator[Step]:
         table(("size of the weights", "loss"), sizes),
     ]
     small = _random_start(0.001)
-    runs = {
-        "right": small.report(),
-        "sums over j = y too": small.report(count_true_class=True),
-        "divides by K": small.report(divisor=CLASSES),
-        "takes the largest term": small.report(formulation="worst-rival"),
-        "starts with large weights": _random_start(1).report(),
+    right = Attempt(small.problem(), small.batch())
+    attempts = {
+        "right": right,
+        "sums over j = y too": right._replace(counts_true_class=True),
+        "divides by K": right.with_settings(divisor=CLASSES),
+        "takes the largest term": right.with_settings(formulation="worst-rival"),
+        "starts with large weights": right._replace(batch=_random_start(1).batch()),
     }
     rows = []
-    for name, run in runs.items():
-        found = check(small.problem(), np.ones(CLASSES), run.totals.loss, tolerance=0.1)
-        rows.append((name, run.totals.loss, "✓ pass" if found.ok else f"✗ {found.hint}"))
+    for name, attempt in attempts.items():
+        first_loss = attempt.loss_sum().total(right.problem)
+        found = check(right.problem, np.ones(CLASSES), first_loss, tolerance=0.1)
+        rows.append((name, first_loss, "✓ pass" if found.ok else f"✗ {found.hint}"))
     yield [
         Paragraph(
             "So the first loss is known before any training, and a wrong one betrays its bug:"

@@ -6,30 +6,36 @@ from typing import Protocol
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray
-from svmloss_cli.errors import UserError
 from svmloss_cli.readers.cells import as_text
+from svmloss_cli.readers.grid import parse_rows
 from svmloss_cli.readers.limits import check_width
-from svmloss_cli.readers.npy import NpyArray
-from svmloss_cli.readers.options import InputOptions
-from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import (
-    HEAD_ROWS,
     Chunk,
     Coded,
-    Layout,
+    Locate,
     Table,
-    parse_rows,
+    Wanted,
+    rows_in_head,
     rows_per_chunk,
 )
 
 
 class RowSource(Protocol):
+    """A matrix that is read from the top. `peek` gives the rows that `take` will."""
+
     rows: int
     width: int
 
     def peek(self, count: int) -> AnyArray: ...
 
     def take(self, count: int) -> AnyArray: ...
+
+
+class StoredArray(RowSource, Protocol):
+    """An array in a file. Each row holds all but its first dimension."""
+
+    source: str
+    shape: tuple[int, ...]
 
 
 class InMemory:
@@ -45,63 +51,45 @@ class InMemory:
         return taken
 
 
-class ArrayTable(Table):
+def array_table(source: str, matrix: RowSource, beside: Mapping[str, RowSource]) -> Table:
     """A matrix, and named columns beside it."""
+    check_width(matrix.width, source)
+    arrays = [matrix, *beside.values()]
 
-    def __init__(
-        self, source: str, matrix: RowSource, beside: Mapping[str, RowSource] | None = None
-    ) -> None:
-        check_width(matrix.width, source)
-        beside = beside or {}
-        self.source, self._parts = source, [matrix, *beside.values()]
-        self.names = [*[None] * matrix.width, *beside]
-        self.block = range(matrix.width)
-        count = min(HEAD_ROWS, rows_per_chunk(matrix.width) // 8 + 2)
-        self.head = _cells([part.peek(count) for part in self._parts])
+    def read(table: Table, wanted: Wanted) -> Iterator[Chunk]:
+        step = rows_per_chunk(len(table.names))
+        for start in range(0, matrix.rows, step):
+            parts = [array.take(step) for array in arrays]
+            yield array_chunk(parts, wanted, table.counting_from(start + 1))
 
-    def chunks(self, layout: Layout) -> Iterator[Chunk]:
-        step = rows_per_chunk(len(self.names))
-        is_whole_matrix = list(layout.numeric) == list(self.block)
-        for start in range(0, self._parts[0].rows, step):
-            parts = [part.take(step) for part in self._parts]
-            locate = self.counting_from(start + 1)
-            if is_whole_matrix:
-                numbers = parts[0]
-            else:
-                columns = [self._column(parts, index) for index in layout.numeric]
-                numbers = np.column_stack(columns) if columns else np.empty((len(parts[0]), 0))
-            if numbers.dtype.kind not in "biuf" or not np.isfinite(numbers).all():
-                yield parse_rows(_cells(parts), layout, locate)
-                continue
-            labels = ids = None
-            if layout.label is not None:
-                distinct, codes = np.unique(self._column(parts, layout.label), return_inverse=True)
-                labels = Coded(codes, list(map(as_text, distinct.tolist())))
-            if layout.id is not None:
-                ids = list(map(as_text, self._column(parts, layout.id).tolist()))
-            yield Chunk(numbers, labels, ids, locate)
-
-    def _column(self, parts: list[AnyArray], index: int) -> AnyArray:
-        width = len(self.block)
-        return parts[0][:, index] if index < width else parts[index - width + 1][:, 0]
+    head = cells_of_arrays([array.peek(rows_in_head(matrix.width)) for array in arrays])
+    return Table(source, [*[None] * matrix.width, *beside], head, read, range(matrix.width))
 
 
-def _cells(parts: list[AnyArray]) -> list[list[object]]:
+def array_chunk(parts: list[AnyArray], wanted: Wanted, locate: Locate) -> Chunk:
+    """From rows of a matrix, and of the single columns beside it."""
+    numbers = parts[0]
+    if list(wanted.numbers) != list(range(numbers.shape[1])):
+        columns = [_column(parts, index) for index in wanted.numbers]
+        numbers = np.column_stack(columns) if columns else np.empty((len(numbers), 0))
+    if numbers.dtype.kind not in "biuf" or not np.isfinite(numbers).all():
+        return parse_rows(cells_of_arrays(parts), wanted, locate)
+    categories = [_coded(_column(parts, index)) for index in wanted.categories]
+    texts = [list(map(as_text, _column(parts, index).tolist())) for index in wanted.texts]
+    return Chunk(numbers, categories, texts, locate)
+
+
+def _coded(column: AnyArray) -> Coded:
+    distinct, codes = np.unique(column, return_inverse=True)
+    return Coded(codes, list(map(as_text, distinct.tolist())))
+
+
+def _column(parts: list[AnyArray], index: int) -> AnyArray:
+    width = parts[0].shape[1]
+    return parts[0][:, index] if index < width else parts[index - width + 1][:, 0]
+
+
+def cells_of_arrays(parts: list[AnyArray]) -> list[list[object]]:
+    """Arrays that stand side by side, as rows of Python values."""
     rows = zip(*(part.tolist() for part in parts), strict=True)
     return [[cell for part in row for cell in part] for row in rows]
-
-
-def open_npy(source: Source, options: InputOptions) -> Table:
-    array = NpyArray(source, source.name, source.file)
-    table = ArrayTable(source.name, oriented(array, options))
-    table.is_vector = len(array.shape) < 2 and not options.transpose
-    return table
-
-
-def oriented(array: NpyArray, options: InputOptions) -> RowSource:
-    if len(array.shape) > 2 and options.holds != "features":
-        raise UserError(
-            f"the array has the shape {array.shape}. Reshape it to a row for each example.",
-            array.source,
-        )
-    return InMemory(array.take(array.rows).T) if options.transpose else array

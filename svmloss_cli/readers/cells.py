@@ -35,20 +35,24 @@ def number_in(cell: str) -> float | None:
 
 
 def is_number(cell: str) -> bool:
+    """Whether a cell seems to hold a number."""
     return number_in(cell) is not None
 
 
 def is_fraction(cell: str) -> bool:
+    """Whether a cell holds a number that is not whole."""
     number = number_in(cell)
     return number is not None and not number.is_integer()
 
 
 def whole_number(cell: str) -> int | None:
+    """The whole number in a cell, also if it is written as 2.0."""
     number = number_in(cell)
     return int(number) if number is not None and number.is_integer() else None
 
 
 def begins_like_number(cell: str) -> bool:
+    """Whether a cell is a number, perhaps a damaged one."""
     return bool(_NUMBER_START.match(_plain(cell)))
 
 
@@ -76,9 +80,9 @@ def to_number(value: object, decimal_comma: bool = False) -> float:
         kind = TextForNumberError if is_word(plain) or is_code else UserError
         raise kind(f"{quote(text)} is not a number.")
     if ("." if decimal_comma else ",") in plain and _THOUSANDS.fullmatch(plain):
-        mend = "Write it with a comma" if decimal_comma else "Pass --decimal-comma for a fraction"
+        advice = "Write it with a comma" if decimal_comma else "Pass --decimal-comma for a fraction"
         raise UserError(
-            f"{quote(text)} could be a fraction or thousands. {mend}, or take the separator out."
+            f"{quote(text)} could be a fraction or thousands. {advice}, or take the separator out."
         )
     number = float(plain.replace(",", "."))
     if not math.isfinite(number):

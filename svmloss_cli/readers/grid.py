@@ -1,44 +1,82 @@
-"""A table that is in memory as rows of cells."""
+"""Rows of cells in memory, and the careful reader that every format falls back on."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain, product
+from operator import itemgetter
 
+import numpy as np
+
+from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.errors import UserError, counted
+from svmloss_cli.readers.cells import as_text, to_number
 from svmloss_cli.readers.table import (
     HEAD_ROWS,
     Chunk,
-    Layout,
     Locate,
     Row,
     Table,
-    parse_rows,
+    Wanted,
+    encode,
     rows_per_chunk,
 )
 
 
-class Grid(Table):
-    def __init__(
-        self,
-        source: str,
-        names: Sequence[str | None],
-        rows: Sequence[Row],
-        locate: Locate | None = None,
-        decimal_comma: bool = False,
-    ) -> None:
-        self.source, self.names, self.head = source, names, rows[:HEAD_ROWS]
-        self._rows, self._decimal_comma = rows, decimal_comma
-        self._locate = locate or self.counting_from(1)
+def parse_rows(
+    rows: Sequence[Row], wanted: Wanted, locate: Locate, decimal_comma: bool = False
+) -> Chunk:
+    """Read cell by cell: slow, but it takes every spelling and names the cell that it can't."""
+    numbers = _plain_numbers(rows, wanted.numbers)
+    if numbers is None:
+        numbers = np.empty((len(rows), len(wanted.numbers)))
+        for (index, row), (place, column) in product(enumerate(rows), enumerate(wanted.numbers)):
+            try:
+                numbers[index, place] = to_number(row[column], decimal_comma)
+            except UserError as error:
+                raise error.at(locate(index, column)) from None
+    categories = [encode([as_text(row[column]) for row in rows]) for column in wanted.categories]
+    texts = [[as_text(row[column]) for row in rows] for column in wanted.texts]
+    return Chunk(numbers, categories, texts, locate)
 
-    def chunks(self, layout: Layout) -> Iterator[Chunk]:
-        step = rows_per_chunk(len(self.names))
-        for start in range(0, len(self._rows), step):
-            rows = self._rows[start : start + step]
-            yield parse_rows(rows, layout, self._locate_from(start), self._decimal_comma)
 
-    def _locate_from(self, start: int) -> Locate:
-        return lambda row, column: self._locate(start + row, column)
+def _plain_numbers(rows: Sequence[Row], columns: Sequence[int]) -> Matrix | None:
+    """The cells as a matrix if each is a finite number already, as in most JSON."""
+    if len(columns) < 2:
+        return None
+    cells = list(chain.from_iterable(map(itemgetter(*columns), rows)))
+    if not set(map(type, cells)) <= {int, float}:
+        return None
+    try:
+        numbers = np.array(cells, dtype=np.float64).reshape(len(rows), len(columns))
+    except OverflowError:
+        return None
+    return numbers if np.isfinite(numbers).all() else None
+
+
+def grid(
+    source: str,
+    names: Sequence[str | None],
+    rows: Sequence[Row],
+    locate: Locate | None = None,
+    decimal_comma: bool = False,
+) -> Table:
+    """A table of these rows. It is all that a small format needs."""
+
+    def read(table: Table, wanted: Wanted) -> Iterator[Chunk]:
+        step, in_table = rows_per_chunk(len(names)), locate or table.counting_from(1)
+        for start in range(0, len(rows), step):
+            in_chunk = partial(_moved_down, in_table, start)
+            yield parse_rows(rows[start : start + step], wanted, in_chunk, decimal_comma)
+
+    return Table(source, names, rows[:HEAD_ROWS], read)
+
+
+def _moved_down(locate: Locate, rows: int, row: int, column: int | None) -> str:
+    return locate(rows + row, column)
 
 
 def check_rectangle(source: str, rows: Sequence[Row]) -> None:
+    """Refuses rows of different lengths."""
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):
             raise UserError(
@@ -47,8 +85,8 @@ def check_rectangle(source: str, rows: Sequence[Row]) -> None:
             )
 
 
-def matrix_grid(source: str, rows: Sequence[Row], transpose: bool = False) -> Grid:
-    """Rows that hold nothing but the numbers."""
+def matrix_grid(source: str, rows: Sequence[Row], transpose: bool = False) -> Table:
+    """A table of rows that hold nothing but the numbers."""
     check_rectangle(source, rows)
 
     def locate(row: int, column: int | None) -> str:
@@ -58,6 +96,5 @@ def matrix_grid(source: str, rows: Sequence[Row], transpose: bool = False) -> Gr
         return f"{source}, row {row + 1}, column {column + 1}"
 
     cells = list(zip(*rows, strict=True)) if transpose else rows
-    grid = Grid(source, [None] * (len(cells[0]) if cells else 0), cells, locate)
-    grid.block = range(len(grid.names))
-    return grid
+    width = len(cells[0]) if cells else 0
+    return grid(source, [None] * width, cells, locate)._replace(list_columns=range(width))

@@ -7,6 +7,7 @@ _OTHER_COLUMNS = 100  # room for labels, ids and the like, until their roles are
 
 
 def check_classes(count: int, source: str) -> None:
+    """Refuses too many scores or features."""
     if count > CLASS_LIMIT:
         raise UserError(
             f"a row has {count:,} values, over the limit of {CLASS_LIMIT:,} classes or features.",
@@ -15,5 +16,6 @@ def check_classes(count: int, source: str) -> None:
 
 
 def check_width(width: int, source: str) -> None:
+    """Refuses too many columns, whatever their roles."""
     if width > CLASS_LIMIT + _OTHER_COLUMNS:
         check_classes(width, source)

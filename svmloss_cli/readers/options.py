@@ -1,10 +1,12 @@
-"""What the user said about the input."""
+"""What the user said about the input, and what one file is read for."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from svmloss_cli.errors import UserError
+from svmloss_cli.notes import Notes
 
-LAYOUTS = ("classes-by-features", "features-by-classes")
+WEIGHT_LAYOUTS = ("classes-by-features", "features-by-classes")
+Purpose = Literal["scores", "features", "labels", "matrix"]
 
 
 class InputOptions(NamedTuple):
@@ -24,32 +26,40 @@ class InputOptions(NamedTuple):
     decimal_comma: bool = False
     header: bool | None = None
     skip_lines: int | None = None
-
-    holds: Literal["scores", "features", "labels", "matrix"] = "scores"
-    usual_weight_column: str | None = None
-    """The sample weights that a model was trained with, to use if they are there."""
-    numbered_header: bool | None = None
-    """Whether a first row of 0, 1, 2… is a header, where `header` is left open."""
-
-    def for_side_file(
-        self, holds: Literal["labels", "matrix"], numbered_header: bool | None = None
-    ) -> "InputOptions":
-        """The options for a file beside the main input, whose layout is its own."""
-        side = InputOptions(
-            holds=holds,
-            encoding=self.encoding,
-            decimal_comma=self.decimal_comma,
-            numbered_header=self.header if numbered_header is None else numbered_header,
-        )
-        if holds == "labels":
-            return side._replace(label_column=self.label_column, id_column=self.id_column)
-        return side
+    carried_columns: tuple[str, ...] = ()
+    """Columns whose text goes along with each batch."""
 
     def refuse_text_options(self, source: str) -> None:
+        """For an input that is not a text table."""
         for flag, value in (("--delimiter", self.delimiter), ("--skip-lines", self.skip_lines)):
             if value is not None:
                 raise UserError(f"{flag} applies only to a text table.", source)
 
     def refuse_transpose(self, source: str) -> None:
+        """For an input that has no other direction."""
         if self.transpose:
             raise UserError("--transpose does not apply to records: each is an example.", source)
+
+
+class Reading(NamedTuple):
+    """One input's options, what it is read for, and where its notes go."""
+
+    options: InputOptions
+    notes: Notes
+    purpose: Purpose = "scores"
+    usual_weight_column: str | None = None
+    """The sample weights that a model was trained with, to use if they are there."""
+    numbered_header: bool | None = None
+    """Whether a first row of 0, 1, 2… is a header, where --header is left open."""
+
+    def with_options(self, **changes: Any) -> "Reading":
+        """The same reading, under other options."""
+        return self._replace(options=self.options._replace(**changes))
+
+    def side_file(self, purpose: Purpose) -> "Reading":
+        """For a file beside the main input, whose layout is its own."""
+        main = self.options
+        own = InputOptions(encoding=main.encoding, decimal_comma=main.decimal_comma)
+        if purpose == "labels":
+            own = own._replace(label_column=main.label_column, id_column=main.id_column)
+        return Reading(own, self.notes, purpose, numbered_header=main.header)

@@ -1,24 +1,23 @@
 """Records with named fields, as JSON and Parquet hold them, laid out as rows."""
 
-from collections.abc import Mapping, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from svmloss_cli.errors import UserError, counted, listing, quote
-from svmloss_cli.readers import names
-from svmloss_cli.readers.cells import Missing, as_text, is_word
-from svmloss_cli.readers.options import InputOptions
-from svmloss_cli.readers.table import Row
+from svmloss_cli.errors import UserError, counted, quote
+from svmloss_cli.readers.cells import Missing, as_text
+from svmloss_cli.readers.table import Chunk, Row, Table, Wanted
 
 Record = Mapping[str, Any]
 
 
 class RecordShape(NamedTuple):
-    """The columns: first the entries of the one list or object of scores, then the other fields."""
+    """The columns: the entries of one list or object, the container, then the other fields."""
 
     container: str | None
     entries: Sequence[str | None]
     fields: Sequence[str]
+    must_come_early: Callable[[str], bool]
+    """Whether a key matters too much to be missing from the first records."""
 
     @property
     def names(self) -> list[str | None]:
@@ -28,7 +27,19 @@ class RecordShape(NamedTuple):
     def is_keyed(self) -> bool:
         return bool(self.entries) and self.entries[0] is not None
 
-    def row(self, record: object) -> Row:
+    def rows(
+        self, source: str, records: Iterable[tuple[int, object]], unit: str = "row"
+    ) -> list[Row]:
+        """The cells of numbered records."""
+        rows = []
+        for number, record in records:
+            try:
+                rows.append(self._row(record))
+            except UserError as error:
+                raise error.at(f"{source}, {unit} {number}") from None
+        return rows
+
+    def _row(self, record: object) -> Row:
         if not isinstance(record, dict):
             raise UserError(f"{quote(as_text(record))} stands where a record {{…}} belongs.")
         cells = [record.get(field, Missing) for field in self.fields]
@@ -40,8 +51,8 @@ class RecordShape(NamedTuple):
 
     def _check_new_keys(self, record: Record) -> None:
         for key in record.keys() - {*self.fields, self.container}:
-            may_be_score = self.container is None and type(record[key]) in (int, float)
-            if may_be_score or names.role_key(key) in names.SAMPLE_WEIGHT:
+            is_loose_number = self.container is None and type(record[key]) in (int, float)
+            if is_loose_number or self.must_come_early(key):
                 raise UserError(f"the first records have no key {quote(key)}, but this one has.")
 
     def _entries_of(self, held: object) -> Row:
@@ -57,46 +68,13 @@ class RecordShape(NamedTuple):
         return [held.get(key, Missing) for key in self.entries] if isinstance(held, dict) else held
 
 
-def shape_of(head: Sequence[object], options: InputOptions, source: str) -> RecordShape:
-    records = [record for record in head if isinstance(record, dict)]
-    first = records[0] if records else {}
-    keys = list(dict.fromkeys(chain.from_iterable(records)))
-    containers = [key for key, value in first.items() if _holds_numbers(value)]
-    for key in first.keys() & names.CONTAINERS[options.holds]:
-        if isinstance(first[key], list) and any(isinstance(item, list) for item in first[key]):
-            raise UserError(f"{quote(key)} holds a batch. Write a record for each example.", source)
-    loose = [key for key, value in first.items() if type(value) is float and value % 1]
-    container = choose_container(containers, loose, options, source)
-    held = [] if container is None else first[container]
-    entries = list(held) if isinstance(held, dict) else [None] * len(held)
-    return RecordShape(container, entries, [key for key in keys if key != container])
+class Records(NamedTuple):
+    """A stream of records, before it is known which of their lists to spread over columns."""
 
-
-def _holds_numbers(value: object) -> bool:
-    if not isinstance(value, list | dict):
-        return False
-    entries = value.values() if isinstance(value, dict) else value
-    return any(not is_word(as_text(entry)) for entry in entries)
-
-
-def choose_container(
-    containers: Sequence[str], loose: Sequence[str], options: InputOptions, source: str
-) -> str | None:
-    """Which of the lists holds the scores; None if the loose numbers beside them do."""
-    wanted = {name.casefold() for name in options.score_columns or ()}
-    if chosen := [name for name in containers if name.casefold() in wanted]:
-        return chosen[0]
-    for usual in names.CONTAINERS[options.holds]:
-        if chosen := [name for name in containers if names.role_key(name) == usual]:
-            return chosen[0]
-    containers = [name for name in containers if not names.is_label_name(name)]
-    loose = [name for name in loose if names.role_key(name) not in names.ANY_EXTRAS]
-    if not containers or options.holds == "labels" or (wanted and loose):
-        return None
-    if len(containers) > 1 or len(loose) > 1:
-        raise UserError(
-            f"the numbers could be in any of {listing([*containers, *loose])}. "
-            "Choose with --score-columns.",
-            source,
-        )
-    return containers[0]
+    source: str
+    head: Sequence[tuple[int, object]]
+    """The first records, each with its number."""
+    unit: str
+    """What those numbers count."""
+    read: Callable[[RecordShape, Table, Wanted], Iterator[Chunk]]
+    is_large_text: bool = False

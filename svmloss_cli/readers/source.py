@@ -99,6 +99,7 @@ def size_of(path: str) -> int | None:
 
 
 def decode(data: bytes, source: str, first_line: int = 1) -> str:
+    """UTF-8 as text, or an error that names the line."""
     try:
         return data.decode()
     except UnicodeDecodeError as error:
@@ -106,6 +107,7 @@ def decode(data: bytes, source: str, first_line: int = 1) -> str:
 
 
 def not_utf8(source: str, line: int) -> UserError:
+    """The error for text in another encoding."""
     return UserError(
         "this is not UTF-8 text. Name its encoding, as in --encoding cp1252 or --encoding utf-16.",
         f"{source}, line {line}",

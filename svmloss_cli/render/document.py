@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from svmloss_cli.core.arrays import Vector
+from svmloss_cli.render.numbers import for_people
 
 Tone = Literal["", "strong", "faint", "good", "bad", "true"]
 
@@ -17,6 +18,7 @@ Text = str | Span
 
 
 def as_span(text: Text) -> Span:
+    """The text with its tone, which may be none."""
     return Span(text) if isinstance(text, str) else text
 
 
@@ -39,8 +41,8 @@ class Facts(NamedTuple):
 class Column(NamedTuple):
     title: str
     numeric: bool = False
-    if_narrow: Literal["keep", "drop", "tuck"] = "keep"
-    """To tuck a column is to put its cells under those of the one before."""
+    if_narrow: Literal["keep", "drop", "stack"] = "keep"
+    """To stack a column is to put its cells under those of the one before."""
 
 
 class Table(NamedTuple):
@@ -85,11 +87,22 @@ class Curve(NamedTuple):
     marked: tuple[float, float] | None = None
     height: int = 12
 
+    def as_table(self) -> Table:
+        """About a dozen of the points, for a format that cannot draw."""
+        points = list(zip(self.xs.tolist(), self.ys.tolist(), strict=True))
+        shown = sorted({round(tenth * (len(points) - 1) / 10) for tenth in range(11)})
+        rows = [list(map(for_people, points[index])) for index in shown]
+        return Table([Column(self.x_title, True), Column(self.y_title, True)], rows)
+
 
 class Map(NamedTuple):
     """Rows of characters, each in the colour of a class; None for no class."""
 
     rows: Sequence[Sequence[tuple[str, int | None]]]
+
+    @property
+    def lines(self) -> list[str]:
+        return ["".join(text for text, _ in row) for row in self.rows]
 
 
 class Commands(NamedTuple):

@@ -15,6 +15,7 @@ def printable(text: str) -> str:
 
 
 def json_string(text: str) -> str:
+    """In quotes, with whatever a terminal would act on escaped."""
     import json
 
     quoted = json.dumps(text, ensure_ascii=False)

@@ -46,6 +46,8 @@ def _saved(draw: Callable[[Figure], None], kind: str) -> bytes:
 
 
 def sweep_figure(sweep: Sweep, kind: str) -> bytes:
+    """The loss against the quantity that moves."""
+
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         axes.plot(sweep.xs, sweep.losses, color=_COLOURS[0])
@@ -68,6 +70,7 @@ def training_figure(
     templates: Matrix | None,
     kind: str,
 ) -> bytes:
+    """The loss by step, beside a picture of the model if there is one."""
     names = list(map(printable, classes))
 
     def draw(figure: Figure) -> None:

@@ -14,10 +14,12 @@ class Verbatim(NamedTuple):
 
 
 def render(fields: Mapping[str, object], precision: int | None) -> str:
+    """The fields as one object."""
     return "{\n" + members(fields, precision) + "\n}\n"
 
 
 def members(fields: Mapping[str, object], precision: int | None) -> str:
+    """The fields without the braces, for an object that is written in parts."""
     return ",\n".join(f'  "{key}": {_member(value, precision)}' for key, value in fields.items())
 
 

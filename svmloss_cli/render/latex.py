@@ -37,7 +37,8 @@ _MATH = {"max": r"\max", "×": r"\times", "²": "^2", "≈": r"\approx"}
 _FORMULAS = {"s_j - s_y + Δ": r"$s_j - s_y + \Delta$", "Δ - t·s": r"$\Delta - t \cdot s$"}
 
 
-def render(blocks: Iterable[doc.Block]) -> str:
+def render(blocks: Iterable[doc.Block], is_terminal: bool) -> str:
+    """The blocks as a LaTeX fragment."""
     return "% Needs \\usepackage{amsmath}.\n" + "\n\n".join(map(_block, blocks)) + "\\par\n"
 
 
@@ -57,7 +58,13 @@ def _block(block: doc.Block) -> str:
         case doc.Worked(heading, before, table, equation):
             scores = [_equations(before)] if before else []
             return "\n".join([_block(heading), *scores, _table(table), _equations([equation])])
-    raise TypeError(f"LaTeX has no {type(block).__name__}")
+        case doc.Equations(each):
+            return _equations(each)
+        case doc.Curve():
+            return _table(block.as_table())
+        case doc.Map() | doc.Commands():
+            lines = (rf"\texttt{{{_escaped(line).replace(' ', '~')}}} \\" for line in block.lines)
+            return _tabular("@{}l", list(lines))
 
 
 def _escaped(text: doc.Text) -> str:

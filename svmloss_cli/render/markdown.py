@@ -10,7 +10,8 @@ from svmloss_cli.render.escaping import printable
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~$&#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|@")
 
 
-def render(blocks: Iterable[doc.Block]) -> str:
+def render(blocks: Iterable[doc.Block], is_terminal: bool) -> str:
+    """The blocks as Markdown."""
     return "\n\n".join(map(_block, blocks)) + "\n"
 
 
@@ -31,7 +32,12 @@ def _block(block: doc.Block) -> str:
         case doc.Worked(heading, before, table, equation):
             scores = [_equations(before)] if before else []
             return "\n\n".join([_block(heading), *scores, _block(table), _block(equation)])
-    raise TypeError(f"Markdown has no {type(block).__name__}")
+        case doc.Equations(each):
+            return _equations(each)
+        case doc.Curve():
+            return _block(block.as_table())
+        case doc.Map() | doc.Commands():
+            return "\n".join(["```text", *map(printable, block.lines), "```"])
 
 
 def _escaped(text: doc.Text) -> str:

@@ -20,6 +20,7 @@ def for_people(value: float, precision: int | None = None) -> str:
 
 
 def for_programs(value: float, precision: int | None = None) -> str:
+    """With 10 significant digits, unless decimals are asked for."""
     return f"{value + 0.0:.10g}" if precision is None else for_people(value, precision)
 
 

@@ -43,11 +43,13 @@ class RowWriter:
 
     def __call__(self, scored: Scored) -> bytes:
         batch, style = scored.batch, self.style
-        is_many = len(scored) > len(self.labels) and batch.numbers[-1] > ARROW_FROM_ROW
+        is_many = len(scored) > len(self.labels) and batch.positions[-1] > ARROW_FROM_ROW
         if is_many and self._precision is None and has_extra("fast"):
             from svmloss_cli.render.rows_arrow import format_rows
 
-            return format_rows(self, scored)
+            return format_rows(
+                scored, style.start, style.escape, self.labels, self.predictions, style.end
+            )
         ids = batch.all_ids() if batch.ids is None else map(style.escape, batch.ids)
         columns = (ids, batch.labels.tolist(), scored.predicted.tolist(), scored.losses.tolist())
         return "".join(

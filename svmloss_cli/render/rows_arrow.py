@@ -1,6 +1,6 @@
 """The same rows through Arrow's string functions, which leave the interpreter's lock free."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,6 @@ from svmloss_cli.arrow import ArrowTexts, from_numpy, from_strings
 from svmloss_cli.core.arrays import Vector
 from svmloss_cli.core.batch import Batch, Scored
 from svmloss_cli.render.numbers import for_programs
-from svmloss_cli.render.rows import RowWriter
 
 # Most scripts, as ranges without controls or spaces. \pL is slow to compile for every batch.
 _LETTERS = r"\w\x{c0}-\x{167f}\x{3001}-\x{d7ff}"
@@ -18,15 +17,23 @@ _NEEDS_NO_ESCAPE = f"^[{_LETTERS}]([{_LETTERS} ./:-]*[{_LETTERS}])?$"
 _POWERS = 10.0 ** np.arange(15)
 
 
-def format_rows(writer: RowWriter, scored: Scored) -> bytes:
-    start, end, nothing = from_strings([writer.style.start, writer.style.end, ""])
+def format_rows(
+    scored: Scored,
+    start: str,
+    escape: Callable[[str], str],
+    labels: Sequence[str],
+    predictions: Sequence[str],
+    end: str,
+) -> bytes:
+    """The rows, from the text that stands round each id and each class."""
+    before, after, nothing = from_strings([start, end, ""])
     rows = pc.binary_join_element_wise(
-        start,
-        _ids(scored.batch, writer.style.escape),
-        from_strings(writer.labels).take(from_numpy(scored.batch.labels)),
-        from_strings(writer.predictions).take(from_numpy(scored.predicted)),
+        before,
+        _ids(scored.batch, escape),
+        from_strings(labels).take(from_numpy(scored.batch.labels)),
+        from_strings(predictions).take(from_numpy(scored.predicted)),
         _losses(scored.losses),
-        end,
+        after,
         nothing,
     )
     _, offsets, text = rows.buffers()
@@ -35,7 +42,7 @@ def format_rows(writer: RowWriter, scored: Scored) -> bytes:
 
 def _ids(batch: Batch, escape: Callable[[str], str]) -> pa.Array:
     if batch.ids is None:
-        return from_numpy(batch.numbers).cast(pa.string())
+        return from_numpy(batch.positions).cast(pa.string())
     if not isinstance(batch.ids, ArrowTexts):
         return from_strings(list(map(escape, batch.ids)))
     ids = batch.ids.array

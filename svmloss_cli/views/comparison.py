@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from svmloss_cli.core.conventions import CLASSROOM, for_case
+from svmloss_cli.core.checks.conventions import CLASSROOM, for_case
+from svmloss_cli.core.checks.slips import SLIPS, Diagnosis, Explanation
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.core.slips import SLIPS, Diagnosis, Explanation
 from svmloss_cli.render.document import Block, Column, Facts, Heading, Paragraph, Span, Table, Text
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.summary import setting_fields, settings_text
@@ -13,6 +13,7 @@ from svmloss_cli.views.summary import setting_fields, settings_text
 def comparison(
     problem: Problem, values: Mapping[str, float], found: Diagnosis | None, precision: int | None
 ) -> list[Block]:
+    """A row for each convention, and what explains the user's number."""
     matched = {name for match in (found.matches if found else ()) for name in match.names}
     rows: list[list[Text]] = [
         [
@@ -28,14 +29,14 @@ def comparison(
         Column("convention"),
         Column("loss", numeric=True),
         Column("how it differs"),
-        Column("call", if_narrow="tuck"),
+        Column("call", if_narrow="stack"),
     ]
     blocks: list[Block] = [Table(columns, rows), Facts([("Settings", settings_text(problem))])]
     return blocks + (_diagnosis(problem, found, precision) if found else [])
 
 
 def _diagnosis(problem: Problem, found: Diagnosis, precision: int | None) -> list[Block]:
-    advice = {slip.name: slip.mend for slip in SLIPS} | {
+    advice = {slip.name: slip.advice for slip in SLIPS} | {
         c.name: f"{c.difference} That is what {c.call} computes"
         + (f"; --as {c.name} shows its steps." if c.can_be_applied else ".")
         for c in for_case(problem.binary)
@@ -60,6 +61,7 @@ def _diagnosis(problem: Problem, found: Diagnosis, precision: int | None) -> lis
 def comparison_fields(
     problem: Problem, values: Mapping[str, float], found: Diagnosis | None
 ) -> dict[str, object]:
+    """The JSON of `compare`."""
     fields = setting_fields(problem) | {"conventions": values}
     if found is None:
         return fields

@@ -8,8 +8,8 @@ from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
 from svmloss_cli.render.document import Column, Equation, Heading, Span, Table, Text, Tone, Worked
 from svmloss_cli.render.numbers import as_typed, for_people
-from svmloss_cli.views.chalk import (
-    Chalk,
+from svmloss_cli.views.arithmetic import (
+    EquationWriter,
     added,
     enclosed,
     grouped,
@@ -41,6 +41,7 @@ def folded(terms: Sequence[Term], most: int) -> Folded:
 
 
 def worked(problem: Problem, example: Breakdown, precision: int | None) -> Worked:
+    """The example's scores, table and arithmetic."""
     true, predicted = problem.classes[example.label], problem.classes[example.predicted]
     heading = Heading(f"Example {example.id}:", f"true class {true}, predicted {predicted}")
     # Rounded scores would seem to meet a margin that they miss by a hair.
@@ -97,23 +98,25 @@ def _table(problem: Problem, example: Breakdown, precision: int | None, in_full:
 def _arithmetic(
     problem: Problem, example: Breakdown, precision: int | None, in_full: bool
 ) -> Equation:
-    settings, chalk = problem.settings, Chalk(precision)
+    settings, writer = problem.settings, EquationWriter(precision)
     shown, smaller, zeros = folded(example.terms, MOST_UNFOLDED_TERMS)
 
     def inside(term: Term) -> str:
-        score, margin = chalk.datum(term.score, in_full), chalk.setting(settings.margin)
+        score, margin = writer.datum(term.score, in_full), writer.setting(settings.margin)
         if example.compares_rivals:
-            true = operand(chalk.datum(example.scores[example.label], in_full))
+            true = operand(writer.datum(example.scores[example.label], in_full))
             return (
                 f"{f'max(0, {score})' if settings.floor_rivals else score} - {true} {plus(margin)}"
             )
         return f"{margin} - {operand(f'{term.target:g}')} × {operand(score)}"
 
     def costed(term: Term, hinge: str) -> str:
-        return f"{chalk.setting(term.cost)} × {hinge}" if settings.has_costs else hinge
+        return f"{writer.setting(term.cost)} × {hinge}" if settings.has_costs else hinge
 
     def scaled(pieces: Sequence[str], is_sum: bool) -> list[str]:
-        weight = "" if example.class_weight is None else f"{chalk.setting(example.class_weight)} × "
+        weight = (
+            "" if example.class_weight is None else f"{writer.setting(example.class_weight)} × "
+        )
         divisor = f" / {settings.divisor}" if settings.divisor > 1 else ""
         return enclosed(weight, grouped(pieces) if is_sum and weight + divisor else pieces, divisor)
 
@@ -121,22 +124,22 @@ def _arithmetic(
         terms = list(map(write, shown))
         if smaller:
             combine = max if example.takes_worst else sum
-            terms.append(chalk.result(combine([term.loss for term in smaller])))
+            terms.append(writer.result(combine([term.loss for term in smaller])))
         if zeros:
             terms.append(f"{zeros} × 0" if zeros > 1 and not example.takes_worst else "0")
         pieces = largest(terms) if example.takes_worst else added(terms)
-        chalk.line(*scaled(pieces, is_sum=not example.takes_worst))
+        writer.line(*scaled(pieces, is_sum=not example.takes_worst))
 
     power = "²" if settings.squared else ""
     line(lambda term: costed(term, f"max(0, {inside(term)}){power}"))
-    line(lambda term: costed(term, f"max(0, {chalk.result(term.violation)}){power}"))
+    line(lambda term: costed(term, f"max(0, {writer.result(term.violation)}){power}"))
     if settings.squared:
-        line(lambda term: costed(term, squared(chalk.result(term.clamped))))
-    line(lambda term: costed(term, chalk.result(term.hinge)))
-    line(lambda term: chalk.result(term.loss))
-    chalk.line(*scaled([chalk.result(example.combined)], is_sum=False))
-    chalk.line(chalk.result(example.loss))
-    return chalk.equation("L", str(example.number))
+        line(lambda term: costed(term, squared(writer.result(term.clamped))))
+    line(lambda term: costed(term, writer.result(term.hinge)))
+    line(lambda term: writer.result(term.loss))
+    writer.line(*scaled([writer.result(example.combined)], is_sum=False))
+    writer.line(writer.result(example.loss))
+    return writer.equation("L", str(example.number))
 
 
 def _score_steps(problem: Problem, example: Breakdown, precision: int | None) -> list[Equation]:
@@ -146,19 +149,19 @@ def _score_steps(problem: Problem, example: Breakdown, precision: int | None) ->
         return []
     steps, x = [], model.inputs(features).tolist()
     for index, (mean, scale) in enumerate(zip(*(model.scaling or ((), ())), strict=True)):
-        chalk = Chalk(precision)
-        shifted = f"{chalk.datum(float(features[index]))} - {operand(chalk.datum(mean))}"
-        chalk.line(f"({shifted}) / {chalk.datum(scale)}")
-        chalk.line(chalk.result(x[index]))
-        steps.append(chalk.one_line("x", str(index + 1)))
+        writer = EquationWriter(precision)
+        shifted = f"{writer.datum(float(features[index]))} - {operand(writer.datum(mean))}"
+        writer.line(f"({shifted}) / {writer.datum(scale)}")
+        writer.line(writer.result(x[index]))
+        steps.append(writer.one_line("x", str(index + 1)))
     for row, name in enumerate(problem.score_names):
-        chalk = Chalk(precision)
+        writer = EquationWriter(precision)
         products = [
-            f"{operand(chalk.datum(weight))} × {operand(chalk.datum(value))}"
+            f"{operand(writer.datum(weight))} × {operand(writer.datum(value))}"
             for weight, value in zip(model.weights[row].tolist(), x, strict=True)
         ]
-        bias = [plus(chalk.datum(model.bias[row]))] if model.bias.any() else []
-        chalk.line(*added(products), *bias)
-        chalk.line(chalk.result(example.scores[row]))
-        steps.append(chalk.one_line("s", "" if problem.binary else name))
+        bias = [plus(writer.datum(model.bias[row]))] if model.bias.any() else []
+        writer.line(*added(products), *bias)
+        writer.line(writer.result(example.scores[row]))
+        steps.append(writer.one_line("s", "" if problem.binary else name))
     return steps

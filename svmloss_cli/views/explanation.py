@@ -6,7 +6,7 @@ from svmloss_cli.core.breakdown import breakdowns
 from svmloss_cli.core.report import Report
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.render.document import Block, Equation, Paragraph
-from svmloss_cli.views.chalk import Chalk, added, enclosed, grouped, squared
+from svmloss_cli.views.arithmetic import EquationWriter, added, enclosed, grouped, squared
 from svmloss_cli.views.example import worked
 from svmloss_cli.views.losses import more_examples
 from svmloss_cli.views.summary import by_class_table, setting_fields, summary, total_fields
@@ -15,6 +15,7 @@ MOST_WRITTEN_WEIGHTS = 24
 
 
 def explanation(report: Report, by_class: bool, precision: int | None) -> list[Block]:
+    """The document of `explain`."""
     problem, others = report.problem, more_examples(report)
     blocks: list[Block] = [
         worked(problem, e, precision) for e in breakdowns(problem, report.examples)
@@ -30,41 +31,43 @@ def explanation(report: Report, by_class: bool, precision: int | None) -> list[B
 
 
 def _regularizer(weights: Matrix, settings: Settings, precision: int | None) -> Equation:
-    chalk = Chalk(precision)
+    writer = EquationWriter(precision)
     if weights.size <= MOST_WRITTEN_WEIGHTS:
-        entries = map(chalk.datum, weights.ravel().tolist())
-        chalk.line(*added([squared(w) if settings.penalty == "l2" else f"|{w}|" for w in entries]))
-    chalk.line(chalk.result(loss.regularizer(weights, settings)))
-    return chalk.equation("R(W)")
+        entries = map(writer.datum, weights.ravel().tolist())
+        writer.line(*added([squared(w) if settings.penalty == "l2" else f"|{w}|" for w in entries]))
+    writer.line(writer.result(loss.regularizer(weights, settings)))
+    return writer.equation("R(W)")
 
 
 def average(report: Report, precision: int | None) -> Equation:
-    problem, totals, chalk = report.problem, report.totals, Chalk(precision)
+    """From the examples' losses and the penalty to L."""
+    problem, totals, writer = report.problem, report.totals, EquationWriter(precision)
     settings, is_mean = problem.settings, problem.settings.reduction == "mean"
 
     def line(terms: list[str], divided: bool) -> None:
         pieces = added(terms)
         if divided:
-            pieces = enclosed("", grouped(pieces), f" / {chalk.result(totals.sum.weight)}")
+            pieces = enclosed("", grouped(pieces), f" / {writer.result(totals.sum.weight)}")
         if problem.weights is not None and settings.reg:
-            size = chalk.result(loss.regularizer(problem.weights, settings))
-            pieces.append(f"+ {chalk.setting(settings.reg)} × {size}")
-        chalk.line(*pieces)
+            size = writer.result(loss.regularizer(problem.weights, settings))
+            pieces.append(f"+ {writer.setting(settings.reg)} × {size}")
+        writer.line(*pieces)
 
     if (everything := report.everything) is not None:
-        terms = list(map(chalk.result, everything.losses.tolist()))
+        terms = list(map(writer.result, everything.losses.tolist()))
         if (weights := everything.batch.sample_weights) is not None:
-            terms = [f"{chalk.datum(v)} × {term}" for v, term in zip(weights, terms, strict=True)]
+            terms = [f"{writer.datum(v)} × {term}" for v, term in zip(weights, terms, strict=True)]
         line(terms, is_mean)
     if totals.sum.weight != 1 or everything is None:
-        line([chalk.result(totals.sum.loss)], is_mean)
+        line([writer.result(totals.sum.loss)], is_mean)
     if settings.reg:
-        chalk.line(chalk.result(totals.data_loss), f"+ {chalk.result(problem.reg_loss)}")
-    chalk.line(chalk.result(totals.loss))
-    return chalk.equation("L") if settings.reg else chalk.one_line("L")
+        writer.line(writer.result(totals.data_loss), f"+ {writer.result(problem.reg_loss)}")
+    writer.line(writer.result(totals.loss))
+    return writer.equation("L") if settings.reg else writer.one_line("L")
 
 
 def explanation_fields(report: Report, by_class: bool) -> dict[str, object]:
+    """The JSON of `explain`."""
     problem = report.problem
     examples = [
         {

@@ -12,7 +12,7 @@ from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.render import document as doc
 from svmloss_cli.render.numbers import for_people
-from svmloss_cli.views.chalk import Chalk, enclosed, grouped
+from svmloss_cli.views.arithmetic import EquationWriter, enclosed, grouped
 from svmloss_cli.views.summary import setting_fields, settings_text
 
 MOST_DERIVED_EXAMPLES = 12
@@ -32,12 +32,14 @@ def as_written(problem: Problem, batch: Batch, values: Matrix) -> NamedMatrix:
 
 
 def main_matrix(problem: Problem, batch: Batch, found: Gradient) -> NamedMatrix:
+    """The gradient for W if there is one, and else for the scores."""
     return as_written(problem, batch, found.linear.d_weights if found.linear else found.d_scores)
 
 
 def gradient_document(
     problem: Problem, batch: Batch, found: Gradient, precision: int | None
 ) -> list[doc.Block]:
+    """The document of `grad`."""
     widths = problem.model.weights.shape if problem.model else batch.values.shape[1:]
     is_small = len(batch) <= MOST_DERIVED_EXAMPLES and max(widths) <= MOST_DERIVED_COLUMNS
     blocks = _derivation(problem, batch, found, precision) if is_small else []
@@ -95,20 +97,22 @@ def _change(problem: Problem, example: Breakdown, term: Term, precision: int | N
     return f"{'-' if term.target > 0 else '+'}{amount}" + ("" if problem.binary else f" to {name}")
 
 
-def _divided(problem: Problem, found: Gradient, chalk: Chalk) -> str:
-    return f" / {chalk.result(found.denominator)}" if problem.settings.reduction == "mean" else ""
+def _divided(problem: Problem, found: Gradient, writer: EquationWriter) -> str:
+    return f" / {writer.result(found.denominator)}" if problem.settings.reduction == "mean" else ""
 
 
 def _score_rows(
     problem: Problem, batch: Batch, found: Gradient, precision: int | None
 ) -> list[doc.Block]:
     equations = []
-    for row, number in enumerate(batch.numbers):
-        chalk = Chalk(precision)
-        weight = "" if batch.sample_weights is None else f"{chalk.datum(batch.weights()[row])} × "
-        chalk.line(weight + chalk.vector(found.d_examples[row]) + _divided(problem, found, chalk))
-        chalk.line(chalk.vector(found.d_scores[row]))
-        equations.append(chalk.one_line("∂L/∂s", str(number)))
+    for row, number in enumerate(batch.positions):
+        writer = EquationWriter(precision)
+        weight = "" if batch.sample_weights is None else f"{writer.datum(batch.weights()[row])} × "
+        writer.line(
+            weight + writer.vector(found.d_examples[row]) + _divided(problem, found, writer)
+        )
+        writer.line(writer.vector(found.d_scores[row]))
+        equations.append(writer.one_line("∂L/∂s", str(number)))
     return [doc.Equations(equations)]
 
 
@@ -120,41 +124,46 @@ def _weight_rows(
     blocks: list[doc.Block] = []
     for row, name in enumerate(problem.score_names):
         amounts = found.d_examples[:, row] * batch.weights()
-        chalk, for_bias, subscript = (
-            Chalk(precision),
-            Chalk(precision),
+        writer, for_bias, subscript = (
+            EquationWriter(precision),
+            EquationWriter(precision),
             "" if problem.binary else name,
         )
-        xs = [chalk.vector(x) for x in model.inputs(batch.features)[amounts != 0]]
-        terms = _signed_sum(amounts[amounts != 0].tolist(), xs, chalk)
-        pieces = enclosed("", grouped(terms), _divided(problem, found, chalk))
+        xs = [writer.vector(x) for x in model.inputs(batch.features)[amounts != 0]]
+        terms = _signed_sum(amounts[amounts != 0].tolist(), xs, writer)
+        pieces = enclosed("", grouped(terms), _divided(problem, found, writer))
         if settings.reg:
-            is_l2, strength = settings.penalty == "l2", chalk.setting(settings.reg)
-            weights = chalk.vector(model.weights[row] if is_l2 else np.sign(model.weights[row]))
-            chalk.line(*pieces, f"+ {'2 × ' if is_l2 else ''}{strength} × {weights}")
-            chalk.line(chalk.vector(linear.d_data[row]), f"+ {chalk.vector(linear.d_penalty[row])}")
+            is_l2, strength = settings.penalty == "l2", writer.setting(settings.reg)
+            weights = writer.vector(model.weights[row] if is_l2 else np.sign(model.weights[row]))
+            writer.line(*pieces, f"+ {'2 × ' if is_l2 else ''}{strength} × {weights}")
+            writer.line(
+                writer.vector(linear.d_data[row]), f"+ {writer.vector(linear.d_penalty[row])}"
+            )
         else:
-            chalk.line(*pieces)
-        chalk.line(chalk.vector(linear.d_weights[row]))
+            writer.line(*pieces)
+        writer.line(writer.vector(linear.d_weights[row]))
 
         terms = _signed_sum(amounts[amounts != 0].tolist(), [""] * len(xs), for_bias)
         for_bias.line(*enclosed("", grouped(terms), _divided(problem, found, for_bias)))
         for_bias.line(for_bias.result(linear.d_bias[row]))
-        pair = [chalk.equation("∂L/∂W", subscript), for_bias.one_line("∂L/∂b", subscript)]
+        pair = [writer.equation("∂L/∂W", subscript), for_bias.one_line("∂L/∂b", subscript)]
         blocks.append(doc.Equations(pair))
     return blocks
 
 
-def _signed_sum(amounts: Sequence[float], vectors: Sequence[str], chalk: Chalk) -> list[str]:
+def _signed_sum(
+    amounts: Sequence[float], vectors: Sequence[str], writer: EquationWriter
+) -> list[str]:
     pieces: list[str] = []
     for amount, vector in zip(amounts, vectors, strict=True):
-        factor = "" if vector and abs(amount) == 1 else chalk.result(abs(amount))
+        factor = "" if vector and abs(amount) == 1 else writer.result(abs(amount))
         sign = ("- " if amount < 0 else "+ ") if pieces else ("-" if amount < 0 else "")
         pieces.append(sign + " × ".join(filter(None, [factor, vector])))
     return pieces or ["0"]
 
 
 def gradient_fields(problem: Problem, batch: Batch, found: Gradient) -> dict[str, object]:
+    """The JSON of `grad`."""
     fields = setting_fields(problem) | {"loss": found.loss}
     matrix = main_matrix(problem, batch, found).values.tolist()
     if problem.model is None or found.linear is None:

@@ -1,19 +1,22 @@
 """What `grad --numeric` and `grad --against` add."""
 
 from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.gradient_checks import ADVICE, NumericCheck, Probe, Verdict
+from svmloss_cli.core.checks.differences import NumericCheck, Probe
+from svmloss_cli.core.checks.gradient_slips import ADVICE, Verdict
 from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
-from svmloss_cli.render.document import Block, Column, Facts, Paragraph, Table
+from svmloss_cli.render.document import Column, Table
 from svmloss_cli.render.numbers import for_people
+from svmloss_cli.views.finding import Finding
 
 MOST_CELLS = 5
 
 
-def numeric_document(
+def numeric_finding(
     problem: Problem, batch: Batch, check: NumericCheck, precision: int | None
-) -> list[Block]:
+) -> Finding:
+    """Whether the gradient agrees with differences of the loss."""
     probes, tried = check.probes, counted(len(check.probes), "coordinate")
     tried += f" sampled from {check.coordinates:,}" if len(probes) < check.coordinates else ""
     if check.ok:
@@ -23,7 +26,7 @@ def numeric_document(
         if kinks:
             detail += f", apart from {kinks:,} at a kink, where the gradient lies between the "
             detail += "slopes on either side"
-        return [Paragraph(f"✓ Central differences agree at {tried}. {detail}.", "good")]
+        return Finding(True, f"✓ Central differences agree at {tried}. {detail}.")
     failed = sorted((probe for probe in probes if not probe.ok), key=lambda probe: -probe.error)
 
     def cell(probe: Probe) -> str:
@@ -36,14 +39,14 @@ def numeric_document(
         for probe in failed[:MOST_CELLS]
     ]
     columns = [Column("cell"), Column("analytic", numeric=True), Column("numeric", numeric=True)]
-    verdict = Paragraph(f"✗ Central differences disagree at {len(failed):,} of {tried}.", "bad")
-    return [verdict, Table(columns, rows)]
+    verdict = f"✗ Central differences disagree at {len(failed):,} of {tried}."
+    return Finding(False, verdict, Table(columns, rows))
 
 
-def verdict_document(verdict: Verdict, right: NamedMatrix, precision: int | None) -> list[Block]:
+def verdict_finding(verdict: Verdict, right: NamedMatrix, precision: int | None) -> Finding:
+    """Whether the user's gradient is right, and if not, where and why."""
     if verdict.ok:
-        return [Paragraph("✓ Your gradient is right, to within 1e-4 plus 0.1%.", "good")]
-    blocks: list[Block]
+        return Finding(True, "✓ Your gradient is right, to within 1e-4 plus 0.1%.")
     if verdict.wrong_cells:
         cells = f"{len(verdict.wrong_cells):,} of {counted(right.values.size, 'cell')}"
         rows = [
@@ -56,15 +59,13 @@ def verdict_document(verdict: Verdict, right: NamedMatrix, precision: int | None
             for row, column in verdict.wrong_cells[:MOST_CELLS]
         ]
         columns = [Column("row"), Column("column"), Column("yours", True), Column("right", True)]
-        blocks = [Paragraph(f"✗ Your gradient differs in {cells}. The worst:", "bad")]
-        blocks.append(Table(columns, rows))
+        table = Table(columns, rows)
+        found = Finding(False, f"✗ Your gradient differs in {cells}.", table, "The worst:")
     else:
         size = " × ".join(map(str, verdict.theirs.shape))
-        blocks = [
-            Paragraph(f"✗ Your gradient is {size}, but {right.source} is {right.size}.", "bad")
-        ]
+        found = Finding(False, f"✗ Your gradient is {size}, but {right.source} is {right.size}.")
     if verdict.slips:
-        return [*blocks, Facts([(name, ADVICE[name]) for name in verdict.slips])]
+        return found._replace(slips=[(name, ADVICE[name]) for name in verdict.slips])
     if verdict.is_rounded:
-        return [*blocks, Paragraph("It is right to the digits that you gave. Give 4 decimals.")]
-    return [*blocks, Paragraph("No common slip explains it.")]
+        return found._replace(remark="It is right to the digits that you gave. Give 4 decimals.")
+    return found._replace(remark="No common slip explains it.")

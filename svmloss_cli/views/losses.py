@@ -10,6 +10,7 @@ MOST_SCORE_COLUMNS = 10
 
 
 def loss_document(report: Report, by_class: bool, precision: int | None) -> list[Block]:
+    """The document of `loss`."""
     return [
         *([examples_table(report, precision)] if len(report.examples) else []),
         *([by_class_table(report.totals, precision)] if by_class else []),
@@ -18,6 +19,7 @@ def loss_document(report: Report, by_class: bool, precision: int | None) -> list
 
 
 def examples_table(report: Report, precision: int | None) -> Table:
+    """A row for each example that was kept."""
     problem, batch = report.problem, report.examples.batch
     losses, predicted = report.examples.losses, report.examples.predicted
     score_names = problem.score_names if len(problem.score_names) <= MOST_SCORE_COLUMNS else []
@@ -51,5 +53,6 @@ def examples_table(report: Report, precision: int | None) -> Table:
 
 
 def more_examples(report: Report) -> str:
+    """How many examples are not shown, if any."""
     hidden = report.totals.count - len(report.examples)
     return f"… and {counted(hidden, 'other example')}" if hidden > 0 else ""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from svmloss_cli.core.arrays import Vector
-from svmloss_cli.core.conventions import CLASSROOM
+from svmloss_cli.core.checks.conventions import CLASSROOM
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import Totals
 from svmloss_cli.errors import counted, listing
@@ -15,6 +15,7 @@ Pairs = list[tuple[str, Text]]
 
 
 def summary(totals: Totals, precision: int | None) -> Facts:
+    """The lines that close `loss` and `explain`."""
     problem = totals.problem
     return Facts(
         [
@@ -27,6 +28,7 @@ def summary(totals: Totals, precision: int | None) -> Facts:
 
 
 def loss_facts(totals: Totals, precision: int | None) -> Pairs:
+    """The loss, and its two parts if there is a penalty."""
     settings = totals.problem.settings
     total = Span(for_people(totals.loss, precision), "strong")
     if not settings.reg:
@@ -39,10 +41,12 @@ def loss_facts(totals: Totals, precision: int | None) -> Pairs:
 
 
 def accuracy_text(totals: Totals) -> str:
+    """As a percentage and as a count."""
     return f"{percent(totals.accuracy)} ({totals.correct:,} of {counted(totals.count, 'example')})"
 
 
 def settings_text(problem: Problem) -> str:
+    """Every option that affects the number, in one line."""
     settings = problem.settings
 
     def numbers(name: str, values: Vector | None) -> str:
@@ -73,6 +77,7 @@ def settings_text(problem: Problem) -> str:
 
 
 def by_class_table(totals: Totals, precision: int | None) -> Table:
+    """A row for each true class."""
     rows: list[Sequence[Text]] = [
         [
             name,
@@ -88,11 +93,13 @@ def by_class_table(totals: Totals, precision: int | None) -> Table:
 
 
 def setting_fields(problem: Problem) -> dict[str, object]:
+    """The JSON keys that are known before any example is read."""
     settings = problem.settings_by_name() | {"as": problem.settings.convention}
     return {"classes": problem.classes, "settings": Verbatim(settings)}
 
 
 def total_fields(totals: Totals, by_class: bool = False) -> dict[str, object]:
+    """The JSON keys that are known after the last example."""
     fields: dict[str, object] = {
         "loss": totals.loss,
         "data_loss": totals.data_loss,

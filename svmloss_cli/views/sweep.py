@@ -13,6 +13,8 @@ def curve(sweep: Sweep, height: int = 12) -> Curve:
 
 
 def sweep_document(problem: Problem, sweep: Sweep, precision: int | None) -> list[Block]:
+    """The document of `sweep`."""
+
     def at(x: float, loss: float) -> str:
         return f"loss {for_people(loss, precision)} at {for_people(x, precision)}"
 
@@ -29,5 +31,6 @@ def sweep_document(problem: Problem, sweep: Sweep, precision: int | None) -> lis
 
 
 def sweep_fields(problem: Problem, sweep: Sweep) -> dict[str, object]:
+    """The JSON of `sweep`."""
     pairs = zip(sweep.xs.tolist(), sweep.losses.tolist(), strict=True)
     return setting_fields(problem) | {"points": [{"x": x, "loss": loss} for x, loss in pairs]}

@@ -23,6 +23,7 @@ _FILLS = "·-:~/\\'^,="
 
 
 def training_document(outcome: Outcome, precision: int | None) -> list[Block]:
+    """The document of `train`."""
     totals, problem = outcome.totals, outcome.totals.problem
     rivals, initial = len(problem.classes) - 1, outcome.history[0]
     is_plain = abs(initial - rivals) < 1e-9
@@ -41,6 +42,7 @@ def training_document(outcome: Outcome, precision: int | None) -> list[Block]:
 
 
 def training_fields(outcome: Outcome) -> dict[str, object]:
+    """The JSON of `train`."""
     return {
         **setting_fields(outcome.totals.problem),
         **total_fields(outcome.totals),
@@ -57,8 +59,8 @@ def frame(
     """Each class has a letter for its points and a fill for its region, besides its colour."""
 
     initials = "".join(name[0].upper() for name in classes)
-    are_telling = initials.isascii() and initials.isalnum() and len(set(initials)) == len(classes)
-    letters = initials if are_telling else string.ascii_uppercase
+    are_distinct = initials.isascii() and initials.isalnum() and len(set(initials)) == len(classes)
+    letters = initials if are_distinct else string.ascii_uppercase
 
     def letter(index: int) -> str:
         return letters[index % len(letters)]

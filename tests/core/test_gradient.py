@@ -5,8 +5,8 @@ import numpy as np
 from exact import cases
 from hypothesis import given
 
+from svmloss_cli.core.checks.differences import numeric_check
 from svmloss_cli.core.gradient import gradient
-from svmloss_cli.core.gradient_checks import numeric_check
 
 STEP = Decimal("1e-12")
 

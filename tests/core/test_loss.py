@@ -71,7 +71,7 @@ def test_splitting_into_batches_changes_nothing(case, parts, worst):
     assert pieces.totals.loss == exactly(whole.totals.loss)
     assert pieces.totals.correct == whole.totals.correct
     ranking = np.argsort(-whole.examples.losses, kind="stable")[:worst]
-    assert pieces.examples.batch.numbers.tolist() == (ranking + 1).tolist()
+    assert pieces.examples.batch.positions.tolist() == (ranking + 1).tolist()
 
 
 @given(decimals(-(10**7), 10**7, 3), decimals(0, 10, 2), st.sampled_from(["0", "0.001", "1e-6"]))

@@ -12,6 +12,7 @@ MOST_CURVATURES = 10_000_000  # one for each example and pair of classes
 
 
 def is_affordable(objective: Objective, classes: int) -> bool:
+    """Whether the Hessian is small enough to build and solve at every step."""
     features = objective.features
     is_narrow = (features.width + 1) * classes <= MOST_PARAMETERS
     return is_narrow and not features.is_large and features.count * classes**2 <= MOST_CURVATURES

@@ -18,6 +18,7 @@ class Outcome(NamedTuple):
 
 
 def measure(problem: Problem, model: LinearModel, batches: Iterable[Batch]) -> Totals:
+    """The model's loss and accuracy on batches of features."""
     totals = Totals(problem._replace(model=model, weights=model.weights))
     for scored in ordered_map(lambda batch: score(model.apply(batch), problem.settings), batches):
         totals.add(scored)

@@ -1,0 +1,108 @@
+"""Commands whose options come in sections: each has a heading in the help, and makes one record."""
+
+import inspect
+import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import click
+import numpy as np
+
+from svmloss_cli.cli.destination import commit_all
+from svmloss_cli.errors import NoInputError
+from svmloss_cli.load.options import Request
+from svmloss_cli.notes import Note
+from svmloss_cli.render.escaping import printable
+
+CHECK_FAILED = 1
+PIPE_CLOSED = 141  # as a shell reports it
+
+
+class Section(NamedTuple):
+    title: str
+    options: Sequence[click.Parameter]
+    keyword: str | None = None
+    """The argument or `Request` field that gets the record. Else each option is an argument."""
+    record: Callable[..., object] = dict
+
+
+def option(*names: str, **settings: Any) -> click.Option:
+    """An option that takes a value."""
+    return click.Option(names, **settings)
+
+
+def flag(*names: str, help: str) -> click.Option:
+    """A pair such as `--a/--no-a` is None unless given."""
+    return click.Option(names, is_flag=True, default=None if "/" in names[0] else False, help=help)
+
+
+class Ending(NamedTuple):
+    """What a command returns once its result is out."""
+
+    notes: Sequence[Note] = ()
+    ok: bool = True
+    """False if a check did not hold."""
+
+
+class Command(click.Command):
+    def __init__(self, function: Callable[..., Ending], sections: Sequence[Section]) -> None:
+        description, _, examples = inspect.cleandoc(function.__doc__ or "").partition("\nExamples:")
+        parameters = [parameter for section in sections for parameter in section.options]
+        super().__init__(function.__name__, params=parameters, help=description)
+        self._function, self._sections = function, sections
+        self._examples = [line.strip() for line in examples.strip().splitlines()]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            _, _, given = self.make_parser(ctx).parse_args(list(args))
+        except click.NoSuchOption as error:
+            if error.option_name[1:2] in tuple(".0123456789"):
+                message = 'a number stands alone. Put quotes round a list: -s "3.2 5.1 -1.7".'
+                raise click.UsageError(message, ctx) from None
+            raise
+        for parameter, times in Counter(given).items():
+            takes_one = isinstance(parameter, click.Option) and not parameter.multiple
+            if times > 1 and takes_one and not ctx.resilient_parsing:
+                raise click.UsageError(f"{max(parameter.opts, key=len)} is given twice.", ctx)
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> int:
+        arguments: dict[str, Any] = {}
+        for section in self._sections:
+            values = {p.name: ctx.params[p.name] for p in section.options if p.name}
+            arguments |= {section.keyword: section.record(**values)} if section.keyword else values
+        if records := {name: arguments.pop(name) for name in Request._fields if name in arguments}:
+            arguments["request"] = Request(**records)
+        try:
+            with np.errstate(all="ignore"):  # overflow is caught in the results
+                ending = self._function(**arguments)
+            commit_all(ctx)
+            for note in ending.notes:
+                click.echo(printable(str(note)), err=True)
+            return 0 if ending.ok else CHECK_FAILED
+        except BrokenPipeError:
+            return PIPE_CLOSED
+        except NoInputError:
+            formatter = ctx.make_formatter()
+            self.format_usage(ctx, formatter)
+            formatter.write_text(f"Give a FILE, a pipe, or -s. See `{ctx.command_path} --help`.")
+            self.format_epilog(ctx, formatter)
+            sys.stderr.write(formatter.getvalue())
+            return 2
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for section in self._sections:
+            options = (p for p in section.options if isinstance(p, click.Option))
+            if rows := [row for p in options if (row := p.get_help_record(ctx))]:
+                with formatter.section(section.title):
+                    formatter.write_dl(rows, col_max=26)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Examples"):
+            formatter.write("".join(f"  {example}\n" for example in self._examples))
+
+
+def command(*sections: Section) -> Callable[[Callable[..., Ending]], Command]:
+    """The function's docstring is the help. It ends with "Examples:" and a command a line."""
+    return lambda function: Command(function, sections)

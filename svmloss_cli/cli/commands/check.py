@@ -1,0 +1,75 @@
+"""`svmloss check`."""
+
+import sys
+
+import click
+import numpy as np
+
+from svmloss_cli.cli.command import Ending, Section, command, option
+from svmloss_cli.cli.options.sections import INPUT, LOSS, MODEL
+from svmloss_cli.cli.options.values import Number
+from svmloss_cli.cli.output import Output, output_section
+from svmloss_cli.cli.progress import with_progress
+from svmloss_cli.core.checks import initial
+from svmloss_cli.core.report import report
+from svmloss_cli.core.selection import First
+from svmloss_cli.errors import UserError, counted
+from svmloss_cli.load.options import (
+    Request,
+)
+from svmloss_cli.load.scores import load, load_without_examples
+from svmloss_cli.readers.limits import CLASS_LIMIT
+from svmloss_cli.views.initial import check_document, check_fields
+
+# fmt: off
+CHECK = Section("Check", [
+    option("--num-classes", type=click.IntRange(2, CLASS_LIMIT), metavar="K",
+           help="In place of a file of first-step scores."),
+    option("--observed", type=Number(), help="The loss that your code gives at its first step."),
+    option("--tolerance", type=Number(may_be_negative=False), default=0.1,
+           help="Relative; 0.1 by default."),
+])
+# fmt: on
+
+
+@command(CHECK, INPUT, LOSS, output_section("value"), MODEL)
+def check(
+    request: Request,
+    output: Output,
+    num_classes: int | None,
+    observed: float | None,
+    tolerance: float,
+) -> Ending:
+    """Whether the loss before training is what it should be.
+
+    With W near 0 all scores are equal, so K classes give a loss of K - 1. The exit status is 1
+    if the observed loss is further off than the tolerance.
+
+    Examples:
+        svmloss check --num-classes 10 --observed 8.97
+        svmloss check -s "0.001 -0.002 0.003; 0 0.002 -0.001" -y 0,1
+        svmloss check --num-classes 3 --margin 2 --squared -f value
+    """
+    inputs = request.inputs
+    has_examples = inputs.files or inputs.scores or request.model.features
+    needs_none = num_classes or observed is not None or (inputs.classes and sys.stdin.isatty())
+    if has_examples or not needs_none:
+        loaded = load(request)
+        problem, notes = loaded.problem, loaded.notes
+        totals = report(problem, with_progress(loaded), First(0)).totals
+        shares, observed = totals.weight_by_class, totals.loss if observed is None else observed
+    else:
+        problem, notes = load_without_examples(request, num_classes)
+        shares = np.ones(len(problem.classes))
+    if num_classes not in (None, len(problem.classes)):
+        classes = counted(len(problem.classes), "class")
+        raise UserError(f"--num-classes is {num_classes}, but the input has {classes}.")
+
+    found = initial.check(problem, shares, observed, tolerance)
+    if output.format == "value":
+        output.value(found.expected)
+    else:
+        output.result(
+            lambda: check_fields(found), lambda: check_document(problem, found, output.precision)
+        )
+    return Ending(notes, found.ok is not False)

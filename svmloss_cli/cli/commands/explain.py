@@ -1,0 +1,35 @@
+"""`svmloss explain`."""
+
+from svmloss_cli.cli.command import Ending, command
+from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY, MODEL
+from svmloss_cli.cli.options.selection import SELECTION, Selection
+from svmloss_cli.cli.output import Output, output_section
+from svmloss_cli.cli.progress import with_progress
+from svmloss_cli.core.report import report
+from svmloss_cli.load.options import Request
+from svmloss_cli.load.scores import load
+from svmloss_cli.views.explanation import explanation, explanation_fields
+
+MOST_SHOWN = 10
+
+
+@command(INPUT, LOSS_OR_LIBRARY, SELECTION, output_section("markdown", "latex"), MODEL)
+def explain(request: Request, selection: Selection, output: Output) -> Ending:
+    """How the loss comes about, step by step.
+
+    Shows the first 10 examples. Each line follows from the one above; ≈ marks rounding.
+
+    Examples:
+        svmloss explain samples/lecture.csv
+        svmloss explain samples/lecture.csv --example 3 --squared -f latex
+        svmloss explain --features 1,2 --weights "1,0; 0,1; 1,1" --bias 0,0,.5 -y 0 --reg 0.1
+    """
+    selection.check(output.format)
+    loaded = load(request)
+    found = report(loaded.problem, with_progress(loaded), selection.picker(MOST_SHOWN))
+    selection.note_the_rest(found, loaded.notes)
+    output.result(
+        lambda: explanation_fields(found, selection.by_class),
+        lambda: explanation(found, selection.by_class, output.precision),
+    )
+    return Ending(loaded.notes)

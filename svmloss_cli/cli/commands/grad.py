@@ -1,0 +1,74 @@
+"""`svmloss grad`."""
+
+from svmloss_cli.cli.command import Ending, Section, command, flag, option
+from svmloss_cli.cli.options.sections import INPUT, LOSS, MODEL
+from svmloss_cli.cli.options.values import InputPath
+from svmloss_cli.cli.output import Output, output_section
+from svmloss_cli.cli.progress import with_progress
+from svmloss_cli.core.batch import Batch, gather
+from svmloss_cli.core.checks.differences import numeric_check
+from svmloss_cli.core.checks.gradient_slips import Verdict, judge
+from svmloss_cli.core.gradient import Gradient, gradient
+from svmloss_cli.load.options import Request
+from svmloss_cli.load.scores import Loaded, load
+from svmloss_cli.readers.parameters.gradient import read_gradient
+from svmloss_cli.render.rows import number_rows
+from svmloss_cli.views.finding import Finding
+from svmloss_cli.views.gradient import as_written, gradient_document, gradient_fields, main_matrix
+from svmloss_cli.views.gradient_checks import numeric_finding, verdict_finding
+
+# fmt: off
+CHECKS = Section("Gradient checks", [
+    flag("--numeric", help="Check the gradient against central differences."),
+    option("--against", type=InputPath(), metavar="G",
+           help="Judge your own gradient, typed or in a file: for W if there is one."),
+])
+# fmt: on
+
+
+@command(CHECKS, INPUT, MODEL, LOSS, output_section("csv"))
+def grad(request: Request, output: Output, numeric: bool, against: str | None) -> Ending:
+    """The gradient, and whether yours is right.
+
+    For the scores, or for W and b if they are given. At a kink the slope is taken as 0. The exit
+    status is 1 if a check does not hold.
+
+    Examples:
+        svmloss grad samples/lecture.csv
+        svmloss grad --features samples/points.csv --weights samples/weights.csv --reg 0.1 --numeric
+        svmloss grad -s 3.2,5.1,-1.7 -y 0 --against -1,1,0
+    """
+    loaded = load(request)
+    problem, batch, precision = loaded.problem, gather(with_progress(loaded)), output.precision
+    found = gradient(problem, batch)
+    matrix = main_matrix(problem, batch, found)
+    findings: list[Finding] = []
+    if numeric:
+        findings.append(
+            numeric_finding(problem, batch, numeric_check(problem, batch, found), precision)
+        )
+    verdict = None if against is None else _judge(against, loaded, batch, found)
+    if verdict:
+        findings.append(verdict_finding(verdict, matrix, precision))
+    ok = all(finding.ok for finding in findings)
+    checked = ({"ok": ok} if findings else {}) | ({"slips": verdict.slips} if verdict else {})
+
+    if output.format == "csv":  # the bare matrix, so what the checks found goes to standard error
+        output.to.write(number_rows(matrix.values.tolist(), precision))
+        for sentence in (sentence for finding in findings for sentence in finding.sentences()):
+            loaded.notes.note(sentence)
+    else:
+        blocks = [block for finding in findings for block in finding.blocks()]
+        output.result(
+            lambda: gradient_fields(problem, batch, found) | checked,
+            lambda: gradient_document(problem, batch, found, precision) + blocks,
+        )
+    return Ending(loaded.notes, ok)
+
+
+def _judge(argument: str, loaded: Loaded, batch: Batch, found: Gradient) -> Verdict:
+    problem, linear = loaded.problem, found.linear
+    parts = (linear.d_data, linear.d_penalty) if linear else (found.d_scores, 0 * found.d_scores)
+    d_data, d_penalty = (as_written(problem, batch, part) for part in parts)
+    theirs = read_gradient(argument, d_data, loaded.dataset.reading)
+    return judge(theirs, d_data.values, d_penalty.values, found.denominator)

@@ -1,0 +1,49 @@
+"""`svmloss loss`, the default command."""
+
+from functools import partial
+
+from svmloss_cli.cli.command import Ending, command
+from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY, MODEL
+from svmloss_cli.cli.options.selection import SELECTION, Selection
+from svmloss_cli.cli.output import Output, output_section
+from svmloss_cli.cli.progress import with_progress
+from svmloss_cli.cli.streaming import stream_examples
+from svmloss_cli.core.report import report
+from svmloss_cli.core.totals import add_up, loss_sum
+from svmloss_cli.load.options import Request
+from svmloss_cli.load.scores import load
+from svmloss_cli.parallel import ordered_map
+from svmloss_cli.views.losses import loss_document
+
+MOST_SHOWN = 20
+OUTPUT = output_section("value", "csv", "jsonl", "markdown", "latex")
+
+
+@command(INPUT, LOSS_OR_LIBRARY, SELECTION, OUTPUT, MODEL)
+def loss(request: Request, selection: Selection, output: Output) -> Ending:
+    """Each example's loss, and the average (the default).
+
+    L_i = Σ max(0, s_j - s_y + Δ) over the rival classes j. FILE holds a row of scores for each
+    example: CSV, JSON, NumPy and more. Several files are one data set, and - is standard input.
+
+    Examples:
+        svmloss samples/lecture.csv
+        svmloss -s 3.2,5.1,-1.7 -y cat --classes cat,car,frog -f value
+        svmloss samples/lecture.csv --squared --worst 1 -f json
+        svmloss --features samples/points.csv --weights samples/weights.csv --reg 0.1
+    """
+    selection.check(output.format)
+    is_streamed = output.format in ("csv", "jsonl", "json")
+    fills_terminal = is_streamed and output.to.is_terminal and not selection.picks_some
+    loaded = load(request)
+    problem, batches = loaded.problem, with_progress(loaded, wanted=not fills_terminal)
+    if output.format == "value":
+        sums = ordered_map(partial(loss_sum, settings=problem.settings), batches)
+        output.value(add_up(sums).total(problem))
+    elif is_streamed:
+        stream_examples(problem, batches, selection, output)
+    else:
+        found = report(problem, batches, selection.picker(MOST_SHOWN))
+        selection.note_the_rest(found, loaded.notes)
+        output.document(loss_document(found, selection.by_class, output.precision))
+    return Ending(loaded.notes)

@@ -1,0 +1,107 @@
+"""Standard output, or a file that is written whole or not at all."""
+
+import os
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
+
+import click
+
+from svmloss_cli.cli.options.values import InputPath
+from svmloss_cli.errors import UserError
+
+
+class Destination:
+    def __init__(self, path: str | None) -> None:
+        self.path = path
+        self._draft: str | None = None
+        self._stream: BinaryIO = sys.stdout.buffer
+        if path is not None:
+            with self._writing():
+                self._open(path)
+
+    def _open(self, path: str) -> None:
+        if os.path.exists(path) and (not os.path.isfile(path) or path.startswith("/dev/std")):
+            self._stream = open(path, "wb")  # noqa: SIM115 (a device or a pipe cannot be replaced)
+            return
+        self._target = os.path.realpath(path)
+        folder, name = os.path.split(self._target)
+        self._draft = os.path.join(folder, f".{name[:100]}.{os.urandom(4).hex()}.part")
+        self._stream = open(self._draft, "xb")  # noqa: SIM115
+
+    @property
+    def is_terminal(self) -> bool:
+        return self._stream.isatty()
+
+    def write(self, content: str | bytes) -> None:
+        data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+        with self._writing():
+            while data:  # under `python -u`, a write may take only a part
+                data = data[self._stream.write(data) :]
+            self._stream.flush()
+
+    def commit(self) -> None:
+        if self._draft is not None:
+            with self._writing():
+                self._stream.close()
+                with suppress(FileNotFoundError):
+                    os.chmod(self._draft, stat.S_IMODE(os.stat(self._target).st_mode))
+                os.replace(self._draft, self._target)
+
+    def discard(self) -> None:
+        """Removes the draft, unless it has been committed."""
+        with suppress(OSError):
+            if self.path is not None:
+                self._stream.close()
+        with suppress(OSError):
+            if self._draft is not None:
+                os.remove(self._draft)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            if self.path is None:  # or Python would try the same bytes again as it ends
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if isinstance(error, BrokenPipeError):
+                raise
+            raise UserError(
+                f"cannot write it: {error.strerror}.", self.path or "standard output"
+            ) from None
+
+
+def destination(path: str | None) -> Destination:
+    """Opens it now, so that a bad path shows before the work. `commit_all` puts it in place."""
+    ctx = click.get_current_context()
+    if path is not None:
+        _refuse_to_replace(path, ctx)
+    opened = Destination(path)
+    ctx.call_on_close(opened.discard)
+    ctx.meta.setdefault(__name__, []).append(opened)
+    return opened
+
+
+def commit_all(ctx: click.Context) -> None:
+    """Puts each output file of a finished command in place."""
+    for opened in ctx.meta.get(__name__, []):
+        opened.commit()
+
+
+def _refuse_to_replace(path: str, ctx: click.Context) -> None:
+    for other in ctx.meta.get(__name__, []):
+        if other.path and os.path.realpath(other.path) == os.path.realpath(path):
+            raise UserError("two outputs cannot go to one file.", path)
+    sources: list[str | int] = [*_input_paths(ctx), 0]  # 0: standard input may be a file
+    for source in sources:
+        with suppress(OSError, ValueError):
+            if os.path.isfile(path) and os.path.samestat(os.stat(source), os.stat(path)):
+                raise UserError("this is an input, and the output would replace it.", path)
+
+
+def _input_paths(ctx: click.Context) -> Iterator[str]:
+    for parameter in ctx.command.params:
+        if isinstance(parameter.type, InputPath) and (value := ctx.params[parameter.name or ""]):
+            yield from [value] if isinstance(value, str) else value

@@ -1,0 +1,113 @@
+"""The `svmloss` command group, and how a run ends."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+import click
+
+from svmloss_cli import __version__
+from svmloss_cli.errors import UserError, quote, suggestion
+from svmloss_cli.render.escaping import printable
+
+COMMANDS = ("loss", "explain", "compare", "check", "grad", "train", "sweep", "demo")
+DEFAULT = "loss"
+INTERRUPTED = 130  # as a shell reports Ctrl-C
+
+
+class Group(click.Group):
+    """Loads a command only when it is wanted, and needs none for `loss`."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _load(cmd_name) if cmd_name in COMMANDS else None
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args and not ctx.resilient_parsing and sys.stdin.isatty():
+            args = ["--help"]
+        is_for_group = args[0] in ("-h", "--help", "--version") if args else ctx.resilient_parsing
+        return super().parse_args(ctx, args if is_for_group else _command_first(args))
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[Any]:
+        from click.shell_completion import CompletionItem
+
+        if incomplete.startswith("-"):
+            return _load(DEFAULT).shell_complete(ctx, incomplete)
+        return super().shell_complete(ctx, incomplete) or [CompletionItem(incomplete, type="file")]
+
+
+def _load(name: str) -> click.Command:
+    command: click.Command = getattr(import_module(f"svmloss_cli.cli.commands.{name}"), name)
+    return command
+
+
+def _command_first(args: list[str]) -> list[str]:
+    for index, word in enumerate(args):
+        if word in COMMANDS and _are_options(args[:index], _load(word)):
+            return [word, *args[:index], *args[index + 1 :]]
+    is_word = bool(args) and args[0].isalpha() and not os.path.exists(args[0])
+    if is_word and (near := suggestion(args[0], COMMANDS)):
+        raise UserError(f"{quote(args[0])} is neither a command nor a file.{near}")
+    return [DEFAULT, *args]
+
+
+def _are_options(args: Sequence[str], command: click.Command) -> bool:
+    """Whether these are options with their values, so that the next word is neither."""
+    options = (param for param in command.params if isinstance(param, click.Option))
+    take_values = {name for option in options if not option.is_flag for name in option.opts}
+    words = iter(args)
+    for word in words:
+        if word == "--" or not word.startswith("-"):
+            return False
+        if word in take_values and next(words, None) is None:
+            return False
+    return True
+
+
+@click.group(
+    cls=Group,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    options_metavar="",
+    subcommand_metavar="[COMMAND] [FILE]... [OPTIONS]",
+    epilog="""\b
+Examples:
+  svmloss demo
+  svmloss -s 3.2,5.1,-1.7 -y 0
+  svmloss samples/lecture.csv --margin 2 --squared
+  svmloss explain samples/lecture.csv""",
+)
+@click.version_option(__version__, message="svmloss %(version)s")
+def svmloss() -> None:
+    """The multiclass SVM (hinge) loss, and where its value comes from.
+
+    Without a command, `loss` runs. A command's --help lists its options.
+    """
+
+
+def run(args: Sequence[str]) -> int:
+    """Runs the program, and returns its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status = svmloss.main(list(args), "svmloss", standalone_mode=False)
+    except UserError as error:
+        return _fail(str(error))
+    except click.UsageError as error:
+        path = error.ctx.command_path if error.ctx else "svmloss"
+        return _fail(f"{error.format_message()} See `{path} --help`.")
+    except MemoryError:
+        return _fail("the input is too large for this machine's memory.")
+    except click.Abort:
+        return INTERRUPTED
+    return int(status or 0)
+
+
+def _fail(message: str) -> int:
+    click.echo(f"Error: {printable(message)}", err=True)
+    return 2

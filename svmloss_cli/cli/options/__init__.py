@@ -1,0 +1,1 @@
+"""The options that commands share. Each section is declared once, and makes one record."""

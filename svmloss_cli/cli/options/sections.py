@@ -1,0 +1,85 @@
+"""The options that commands share, declared once."""
+
+from typing import Any, get_args
+
+import click
+
+from svmloss_cli.cli.command import Section, flag, option
+from svmloss_cli.cli.options.values import Delimiter, Encoding, InputPath, Names, Number
+from svmloss_cli.core.checks.conventions import CONVENTIONS
+from svmloss_cli.core.settings import Formulation, Penalty, Reduction
+from svmloss_cli.load.options import LossOptions, ModelOptions
+from svmloss_cli.readers.options import WEIGHT_LAYOUTS, InputOptions
+
+
+def _input_options(label_base: str | None, **others: Any) -> InputOptions:
+    return InputOptions(label_base=None if label_base is None else int(label_base), **others)
+
+
+# fmt: off
+INPUT = Section("Input", [
+    click.Argument(["files"], nargs=-1, type=InputPath(), metavar="[FILE]..."),
+    option("-s", "--scores", multiple=True, metavar="NUMBERS",
+           help='Typed rows, in place of FILE: "3.2 5.1 -1.7; 1.3 4.9 2".'),
+    option("-y", "--labels", multiple=True, metavar="LABELS",
+           help="The true classes: names, or indexes from 0."),
+    option("--classes", type=Names(spaces_part=True), help="The class names, in order."),
+    option("--labels-file", type=InputPath(), help="The true classes, from a file of their own."),
+    flag("--transpose", help="The classes run down the rows, the examples across."),
+    option("--label-base", type=click.Choice(["0", "1"]), metavar="0|1",
+           help="Labels are indexes that count from this."),
+    option("--label-column", metavar="COLUMN", help="A name, or a number from 1."),
+    option("--id-column", metavar="COLUMN", help="A name, or a number from 1."),
+    option("--score-columns", type=Names(spaces_part=False), metavar="COLUMNS",
+           help='Names, numbers, or a pattern such as "logit_*".'),
+    option("--delimiter", type=Delimiter(), help="What parts the cells: a mark, tab or space."),
+    flag("--decimal-comma", help="Numbers are written as 3,2."),
+    flag("--header/--no-header", help="Whether the first row names the columns."),
+    option("--skip-lines", type=click.IntRange(0), metavar="N", help="Lines above the table."),
+    option("--encoding", type=Encoding(), help="Of text files, if it is not UTF-8."),
+], "inputs", _input_options)
+# fmt: on
+
+
+# fmt: off
+MODEL = Section("Model (s = Wx + b)", [
+    option("--features", type=InputPath(), multiple=True, metavar="X",
+           help="A row for each example, typed or in a file."),
+    option("--weights", type=InputPath(), metavar="W",
+           help="Typed or in a file. Beside scores, it serves only --reg."),
+    option("--bias", type=InputPath(), metavar="B", help="Typed or in a file."),
+    option("--model", "model_file", type=InputPath(), help="A model that `train --save` wrote."),
+    option("--weights-layout", type=click.Choice(WEIGHT_LAYOUTS), metavar="LAYOUT",
+           help=f"{WEIGHT_LAYOUTS[0]} or {WEIGHT_LAYOUTS[1]}, for a square W."),
+], "model", ModelOptions)
+# fmt: on
+
+
+_APPLICABLE = [convention.name for convention in CONVENTIONS if convention.can_be_applied]
+
+# fmt: off
+LOSS = Section("Loss", [
+    option("--margin", "--delta", type=Number(), metavar="Δ", help="1 by default."),
+    flag("--squared/--no-squared", help="Square each hinge."),
+    option("--reg", type=Number(may_be_negative=False), metavar="λ", help="Add λR(W)."),
+    option("--penalty", type=click.Choice(get_args(Penalty)), metavar="l2|l1",
+           help="R(W): ΣW² (the default) or Σ|W|."),
+    option("--class-costs", multiple=True, metavar="COSTS",
+           help="Of each rival class: 1,2,3 or frog=3."),
+    option("--class-weights", multiple=True, metavar="WEIGHTS",
+           help="Of each true class: 1,2,3 or frog=3."),
+    option("--cost-matrix", type=InputPath(), metavar="C",
+           help="A row for each true class, a column for each rival."),
+    option("--sample-weight-column", metavar="COLUMN", help="Weights of the examples in the mean."),
+    option("--formulation", type=click.Choice(get_args(Formulation)), metavar="NAME",
+           help="all-rivals (the default), worst-rival or one-vs-all."),
+    option("--reduction", type=click.Choice(get_args(Reduction)), metavar="mean|sum",
+           help="Over the examples; mean by default."),
+], "loss", LossOptions)
+
+LOSS_OR_LIBRARY = LOSS._replace(options=[
+    *LOSS.options,
+    option("--as", "convention", type=click.Choice(_APPLICABLE), metavar="LIBRARY",
+           help=f"Follow a library: {', '.join(_APPLICABLE)}."),
+])
+# fmt: on

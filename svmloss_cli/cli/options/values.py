@@ -1,0 +1,108 @@
+"""The kinds of value that options take."""
+
+import io
+import os
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+import click
+
+from svmloss_cli.errors import UserError, quote
+from svmloss_cli.readers.cells import to_number
+from svmloss_cli.readers.text.typed import typed_list, typed_words
+
+
+class _Value(click.ParamType):  # type: ignore[type-arg, unused-ignore]
+    def parse(self, text: str) -> Any:
+        return text
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self.parse(value) if isinstance(value, str) else value
+        except UserError as error:
+            raise error.at(max(param.opts, key=len) if param else "") from None
+
+
+class Number(_Value):
+    """A finite number, which Click's own float is not bound to be."""
+
+    name = "number"
+
+    def __init__(self, may_be_negative: bool = True) -> None:
+        self._may_be_negative = may_be_negative
+
+    def parse(self, text: str) -> Any:
+        number = to_number(text)
+        if number < 0 and not self._may_be_negative:
+            raise UserError(f"{text} is negative, and it cannot be.")
+        return number
+
+
+class NumberAsTyped(_Value):
+    """Keeps trailing zeros, which say how many digits are meant."""
+
+    name = "number"
+
+    def parse(self, text: str) -> Decimal:
+        number = to_number(text)
+        typed = Decimal(text.strip().lstrip("+-−–").replace(",", "."))
+        return -typed if number < 0 else typed
+
+
+class InputPath(_Value):
+    name = "file"
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[Any]:
+        from click.shell_completion import CompletionItem
+
+        return [CompletionItem(incomplete, type="file")]
+
+
+class FigurePath(_Value):
+    name = "file"
+    KINDS = ("png", "svg", "pdf")
+
+    def parse(self, text: str) -> str:
+        if figure_kind(text) not in self.KINDS:
+            raise UserError(f"{quote(text)} must end in .png, .svg or .pdf.")
+        return text
+
+
+def figure_kind(path: str) -> str:
+    """The extension, without its point."""
+    return os.path.splitext(path)[1][1:].lower()
+
+
+class Names(_Value):
+    name = "names"
+
+    def __init__(self, spaces_part: bool) -> None:
+        self._split = typed_words if spaces_part else typed_list
+
+    def parse(self, text: str) -> Sequence[str]:
+        return tuple(self._split("", text))
+
+
+class Encoding(_Value):
+    name = "name"
+
+    def parse(self, text: str) -> str:
+        try:
+            io.TextIOWrapper(io.BytesIO(), text)
+        except (LookupError, ValueError):
+            raise UserError(f"{quote(text)} is no known encoding. Try cp1252 or utf-16.") from None
+        return text
+
+
+class Delimiter(_Value):
+    name = "char"
+    _NAMES = (("tab", "\t"), ("\\t", "\t"), ("space", " "), ("comma", ","), ("semicolon", ";"))
+
+    def parse(self, text: str) -> str:
+        mark = dict(self._NAMES).get(text.lower(), text)
+        if len(mark) != 1 or not mark.isascii() or mark.isalnum() or mark in '"\r\n\0.+-':
+            raise UserError(f"{quote(text)} cannot part cells. Give one mark, `tab` or `space`.")
+        return mark

@@ -1,0 +1,71 @@
+"""The format of a result, and where it goes."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import click
+
+from svmloss_cli.cli.command import Section, option
+from svmloss_cli.cli.destination import Destination, destination
+from svmloss_cli.errors import UserError, quote
+from svmloss_cli.render import json_text, render_document
+from svmloss_cli.render.document import Block
+from svmloss_cli.render.numbers import for_programs
+
+_EXTENSIONS = {
+    "": "table", ".txt": "table", ".out": "table", ".log": "table", ".json": "json", ".csv": "csv",
+    ".jsonl": "jsonl", ".ndjson": "jsonl", ".md": "markdown", ".markdown": "markdown",
+    ".tex": "latex",
+}  # fmt: skip
+
+
+class Output(NamedTuple):
+    format: str
+    precision: int | None
+    to: Destination
+
+    def value(self, number: float) -> None:
+        self.to.write(for_programs(number, self.precision) + "\n")
+
+    def result(
+        self, fields: Callable[[], Mapping[str, object]], blocks: Callable[[], Sequence[Block]]
+    ) -> None:
+        """JSON from the fields, or a format for people from the blocks."""
+        if self.format == "json":
+            self.to.write(json_text.render(fields(), self.precision))
+        else:
+            self.document(blocks())
+
+    def document(self, blocks: Sequence[Block]) -> None:
+        """Writes in a format for people."""
+        self.to.write(render_document(self.format, blocks, self.to.is_terminal))
+
+
+def output_section(*formats: str) -> Section:
+    """The options of a command that has these formats beside `table` and `json`."""
+    offered = ["table", "json", *formats]
+    # fmt: off
+    return Section("Output", [
+        option("-f", "--format", type=click.Choice(offered), metavar="FORMAT",
+               help=f"table (the default), {', '.join(offered[1:])}."),
+        option("-o", "--output", type=click.Path(readable=False), metavar="FILE",
+               help="Write to a file, in the format of its extension."),
+        option("--precision", type=click.IntRange(0, 17), metavar="N", help="Decimals to show."),
+    ], "output", partial(_open_output, offered))
+    # fmt: on
+
+
+def _open_output(
+    offered: Sequence[str], format: str | None, output: str | None, precision: int | None
+) -> Output:
+    path = None if output == "-" else output
+    to = destination(path)
+    format = format or _EXTENSIONS.get(os.path.splitext(path or "")[1].lower())
+    if format is None or format not in offered:
+        raise UserError(
+            f"the extension of {quote(path or '')} is that of no format here. Choose one with -f: "
+            f"{', '.join(offered)}."
+        )
+    return Output(format, precision, to)

@@ -1,0 +1,76 @@
+"""A progress bar on standard error: only on a terminal, and only once a run has lasted."""
+
+import sys
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.extras import has_extra, how_to_install
+from svmloss_cli.load.scores import Loaded
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+PATIENCE_SECONDS = 1.0
+
+
+class Bar:
+    def __init__(self, wanted: bool = True) -> None:
+        self._wanted = wanted and sys.stderr.isatty()
+        self._started = time.monotonic()
+        self._progress: Progress | None = None
+
+    @property
+    def has_lasted(self) -> bool:
+        return time.monotonic() - self._started > PATIENCE_SECONDS
+
+    def update(self, text: str, done: float = 0, total: float | None = None) -> None:
+        if self._progress is None and self._wanted and self.has_lasted:
+            self._progress = _start()
+        if self._progress is not None:
+            [task] = self._progress.task_ids
+            self._progress.update(task, description=text, completed=done, total=total)
+
+    def close(self) -> None:
+        if self._progress is not None:
+            self._progress.stop()
+
+
+def _start() -> "Progress":
+    from rich import progress
+    from rich.console import Console
+
+    bar = progress.Progress(
+        progress.BarColumn(30),
+        progress.TaskProgressColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    bar.add_task("", total=None)
+    bar.start()
+    return bar
+
+
+def open_bar(wanted: bool = True) -> Bar:
+    """A bar that goes when the command ends, even by an error."""
+    bar = Bar(wanted)
+    click.get_current_context().call_on_close(bar.close)
+    return bar
+
+
+def with_progress(loaded: Loaded, wanted: bool = True) -> Iterator[Batch]:
+    """The batches, with a bar that follows them."""
+    bar, dataset = open_bar(wanted), loaded.dataset
+    for batch in loaded.batches:
+        bar.update(f"{batch.positions[-1]:,} examples", dataset.bytes_read(), dataset.total_bytes)
+        yield batch
+    bar.close()
+    if bar.has_lasted and dataset.first.table.is_large_text and not has_extra("fast"):
+        advice = how_to_install("fast")
+        loaded.notes.note(f"the fast extra reads large files about twice as fast. {advice}")

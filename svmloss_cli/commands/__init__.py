@@ -1,1 +1,0 @@
-"""A file for each command (read, compute, render), and what the commands share."""

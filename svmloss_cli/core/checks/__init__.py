@@ -1,0 +1,1 @@
+"""Checks of a user's numbers: library conventions, slips, the initial loss and gradients."""

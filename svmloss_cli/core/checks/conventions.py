@@ -1,0 +1,156 @@
+"""What each library means by "hinge loss", as a table over the one definition."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svmloss_cli.core import loss
+from svmloss_cli.core.arrays import Indexes, Matrix, Vector
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.settings import Settings
+from svmloss_cli.core.totals import Sum, sum_of
+
+CLASSROOM = "classroom"
+
+
+def cross_entropies(scores: Matrix, labels: Indexes, settings: Settings) -> Vector:
+    shifted = scores - scores.max(axis=1, keepdims=True)
+    others = np.exp(shifted)
+    others[loss.true_cells(scores.argmax(axis=1))] = 0  # log1p keeps a tiny loss from becoming 0
+    return np.asarray(np.log1p(others.sum(axis=1)) - shifted[loss.true_cells(labels)])
+
+
+class Convention(NamedTuple):
+    name: str
+    call: str
+    difference: str
+    options: Collection[str] | None = ()
+    """The loss options that the call has; None for all."""
+    fixed: Mapping[str, Any] = {}
+    """The settings in which it departs from the classroom's defaults."""
+    divides_by_classes: bool = False
+    squashes: bool = False
+    """Whether it takes a softmax first, if any score of the input is outside [0, 1]."""
+    losses: Callable[[Matrix, Indexes, Settings], Vector] = loss.example_losses
+    binary: tuple[str, str] | None = None
+    """The call and the difference for one score an example, if it has that case."""
+
+    @property
+    def can_be_applied(self) -> bool:
+        """Whether it is the one definition under other settings, which `--as` can explain."""
+        return not self.squashes and self.losses is loss.example_losses
+
+    def lacks(self, asked: Mapping[str, object], binary: bool) -> list[str]:
+        """The options asked for that the call neither has nor follows anyway."""
+        if self.options is None:
+            return []
+        follows = Settings(**self.fixed)._asdict()
+        harmless = {"reg", "penalty", *self.options, *(["formulation"] if binary else [])}
+        return [
+            name
+            for name, value in asked.items()
+            if name not in harmless and (follows.get(name) is None or follows[name] != value)
+        ]
+
+    def settings(self, problem: Problem) -> Settings:
+        divisor = len(problem.score_names) if self.divides_by_classes else 1
+        return problem.settings._replace(convention=self.name, divisor=divisor, **self.fixed)
+
+
+CONVENTIONS = (
+    Convention(
+        CLASSROOM,
+        "the default",
+        "Sums over all rival classes.",
+        options=None,
+        binary=("the default", "max(0, Δ - t·s), with t = ±1."),
+    ),
+    Convention(
+        "pytorch",
+        "torch.nn.MultiMarginLoss",
+        "Divides by the number of classes, K.",
+        options=("margin", "squared", "reduction", "class_weights"),
+        divides_by_classes=True,
+    ),
+    Convention(
+        "sklearn",
+        "sklearn.metrics.hinge_loss",
+        "Counts only the worst rival.",
+        options=("sample_weight_column",),
+        fixed={"formulation": "worst-rival"},
+        binary=("sklearn.metrics.hinge_loss", "The same."),
+    ),
+    Convention(
+        "keras-hinge",
+        "keras.losses.Hinge",
+        "One-vs-all, divided by K.",
+        fixed={"formulation": "one-vs-all"},
+        divides_by_classes=True,
+        binary=("keras.losses.Hinge", "The same."),
+    ),
+    Convention(
+        "keras-squared-hinge",
+        "keras.losses.SquaredHinge",
+        "One-vs-all, squared, divided by K.",
+        fixed={"formulation": "one-vs-all", "squared": True},
+        divides_by_classes=True,
+        binary=("keras.losses.SquaredHinge", "Squared."),
+    ),
+    Convention(
+        "keras-categorical-hinge",
+        "keras.losses.CategoricalHinge",
+        "Worst rival, its score floored at 0.",
+        fixed={"formulation": "worst-rival", "floor_rivals": True},
+    ),
+    Convention(
+        "torchmetrics",
+        "multiclass_hinge_loss",
+        "Worst rival, after a softmax if a score is outside [0, 1].",
+        options=("squared",),
+        fixed={"formulation": "worst-rival"},
+        squashes=True,
+        binary=("binary_hinge_loss", "After a sigmoid if a score is outside [0, 1]."),
+    ),
+    Convention(
+        "cross-entropy",
+        "torch.nn.CrossEntropyLoss",
+        "The softmax loss, for contrast: no hinge, no margin.",
+        options=("margin", "squared", "formulation", "reduction", "sample_weight_column"),
+        losses=cross_entropies,
+    ),
+)
+
+BY_NAME = {convention.name: convention for convention in CONVENTIONS}
+
+
+def for_case(binary: bool) -> list[Convention]:
+    """The conventions for one score an example, or for several."""
+    if not binary:
+        return list(CONVENTIONS)
+    return [c._replace(call=c.binary[0], difference=c.binary[1]) for c in CONVENTIONS if c.binary]
+
+
+def squashed(scores: Matrix) -> Matrix:
+    """The softmax of each row; the sigmoid in the binary case."""
+    if loss.is_binary(scores):
+        return np.asarray(np.exp(-np.logaddexp(0, -scores)))
+    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=1, keepdims=True))
+
+
+def evaluate(
+    conventions: Collection[Convention], problem: Problem, batches: Iterable[Batch]
+) -> dict[str, float]:
+    """Each convention's L, in one pass. Whether to squash is only known at its end."""
+    settings = {c.name: c.settings(problem) for c in conventions}
+    sums = {(c.name, squash): Sum() for c in conventions for squash in {False, c.squashes}}
+    any_outside = False
+    for batch in batches:
+        any_outside = any_outside or batch.values.min() < 0 or batch.values.max() > 1
+        for name, squash in sums:
+            scores = squashed(batch.values) if squash else batch.values
+            losses = BY_NAME[name].losses(scores, batch.labels, settings[name])
+            sums[name, squash] = sums[name, squash].plus(sum_of(losses, batch))
+    return {c.name: sums[c.name, c.squashes and any_outside].total(problem) for c in conventions}

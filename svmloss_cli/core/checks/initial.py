@@ -1,0 +1,83 @@
+"""The loss before training, when all scores are about equal."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Indexes, Vector
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.checks.slips import Attempt
+from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.totals import add_up
+
+TOO_LARGE = "too-large"
+ADVICE = {
+    "true-class-included": "The sum seems to include j = y. Skip the true class.",
+    "pytorch": "PyTorch's MultiMarginLoss divides by K. That is sound: multiply by K to compare.",
+    "worst-rival": "Only the worst rival seems to count, as in scikit-learn. If that is meant, "
+    "pass --formulation worst-rival.",
+    "cross-entropy": "This is ln K, where the softmax loss starts. The loss in use is no hinge.",
+    TOO_LARGE: "That is over twice the expected loss. The initial weights are too large, or the "
+    "losses are summed and not averaged.",
+}
+
+
+class Check(NamedTuple):
+    expected: float
+    tolerance: float
+    observed: float | None = None
+    ok: bool | None = None
+    hint: str | None = None
+    hint_value: float | None = None
+
+
+def check(
+    problem: Problem, class_shares: Vector, observed: float | None, tolerance: float
+) -> Check:
+    """`class_shares` is the total sample weight of each true class."""
+    labels, shares = _representatives(problem, class_shares)
+
+    def zero_scores() -> list[Batch]:
+        zeros = np.broadcast_to(0.0, (len(labels), len(problem.score_names)))
+        step = max(1, 2**20 // zeros.shape[1])
+        parts = (slice(start, start + step) for start in range(0, len(labels), step))
+        return [Batch(zeros[p], labels[p], labels[p] + 1, None, shares[p]) for p in parts]
+
+    def under(counts_true_class: bool = False, **changes: Any) -> float:
+        attempts = (Attempt(problem, batch, counts_true_class) for batch in zero_scores())
+        return add_up(a.with_settings(**changes).loss_sum() for a in attempts).total(problem)
+
+    expected = under()
+    if observed is None:
+        return Check(expected, tolerance)
+
+    def distance(value: float) -> float:
+        return abs(observed - value)
+
+    def is_near(value: float) -> bool:
+        return distance(value) <= tolerance * value * (1 + 1e-9) + 1e-12 * value
+
+    examples = float(shares.sum()) if problem.settings.reduction == "sum" else 1
+    causes = {
+        "true-class-included": under(counts_true_class=True),
+        "pytorch": under(divisor=len(problem.score_names)),
+        "worst-rival": under(formulation="worst-rival"),
+        "cross-entropy": examples * math.log(len(problem.classes)) + problem.reg_loss,
+    }
+    nearest = min(causes, key=lambda name: distance(causes[name]))
+    found = Check(expected, tolerance, observed, is_near(expected))
+    if is_near(causes[nearest]) and distance(causes[nearest]) < distance(expected):
+        return found._replace(hint=nearest, hint_value=causes[nearest])
+    return found._replace(hint=TOO_LARGE) if observed > 2 * expected else found
+
+
+def _representatives(problem: Problem, class_shares: Vector) -> tuple[Indexes, Vector]:
+    """One class for each group that the options treat alike, so that a million stay quick."""
+    settings = problem.settings
+    if settings.cost_matrix is not None:
+        return np.arange(len(class_shares)), class_shares
+    ones = np.ones(len(class_shares))
+    traits = [ones if v is None else v for v in (settings.class_costs, settings.class_weights)]
+    _, labels, group = np.unique(traits[0] + 1j * traits[1], return_index=True, return_inverse=True)
+    return labels, np.bincount(group, class_shares).astype(float)

@@ -1,0 +1,1 @@
+"""From the options, as plain records, to a problem and its batches."""

@@ -1,0 +1,47 @@
+"""Scores computed from `--features`, with `--weights` or `--model`."""
+
+from collections.abc import Iterator
+
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.problem import Problem
+from svmloss_cli.errors import UserError, listing
+from svmloss_cli.load.examples import open_features
+from svmloss_cli.load.options import ModelOptions
+from svmloss_cli.parallel import ordered_map
+from svmloss_cli.readers.columns.spellings import order_of
+from svmloss_cli.readers.dataset.classes import binary_classes, class_matcher
+from svmloss_cli.readers.dataset.features import read_features
+from svmloss_cli.readers.dataset.parts import Dataset
+from svmloss_cli.readers.labels.classes import Classes
+from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.parameters.matrices import read_matrix
+from svmloss_cli.readers.parameters.model_file import read_model
+from svmloss_cli.readers.parameters.weights import fit_weights
+
+
+def load_linear(
+    reading: Reading, options: ModelOptions
+) -> tuple[Problem, Iterator[Batch], Classes, Dataset]:
+    """The problem that the model sets, and batches of the scores that it computes."""
+    classes: Classes | None
+    if (owner := options.model_file) is not None:
+        problem, model = read_model(owner)
+        classes, given = Classes(0, problem.classes, owner), reading.options.classes
+        if given is not None and list(given) != problem.classes:
+            verb = "change" if order_of(given, problem.classes) is None else "reorder"
+            listed = listing(problem.classes)
+            raise UserError(f"its classes are {listed}, and --classes cannot {verb} them.", owner)
+        reading = reading._replace(usual_weight_column=problem.sample_weight_column)
+        dataset = open_features(reading, options.features, model.feature_names or ())
+    else:
+        written = read_matrix("--weights", options.weights or "", reading)
+        owner, names = written.source, [*(written.rows or ()), *(written.columns or ())]
+        dataset = open_features(reading, options.features, names)
+        model, classes = fit_weights(written, options.bias, options.weights_layout, dataset)
+        problem = Problem([], binary=classes is None, model=model, weights=model.weights)
+
+    classes, matcher = (
+        (classes, class_matcher(dataset, classes)) if classes else binary_classes(dataset)
+    )
+    features = read_features(dataset, model.feature_names, model.weights.shape[1], owner, matcher)
+    return problem, ordered_map(model.apply, features), classes, dataset

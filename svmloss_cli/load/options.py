@@ -1,0 +1,91 @@
+"""What the user said about the model and the loss, and which of it can go together."""
+
+from typing import NamedTuple
+
+from svmloss_cli.core.settings import Formulation, Penalty, Reduction
+from svmloss_cli.errors import UserError
+from svmloss_cli.notes import Notes
+from svmloss_cli.readers.options import InputOptions, Purpose, Reading
+
+
+class ModelOptions(NamedTuple):
+    features: tuple[str, ...] = ()
+    weights: str | None = None
+    bias: str | None = None
+    weights_layout: str | None = None
+    model_file: str | None = None
+
+
+class LossOptions(NamedTuple):
+    """None, or nothing, where an option is not given: a model file may then supply it."""
+
+    margin: float | None = None
+    squared: bool | None = None
+    reg: float | None = None
+    penalty: Penalty | None = None
+    formulation: Formulation | None = None
+    reduction: Reduction | None = None
+    class_costs: tuple[str, ...] = ()
+    cost_matrix: str | None = None
+    class_weights: tuple[str, ...] = ()
+    sample_weight_column: str | None = None
+    convention: str | None = None
+
+
+class Request(NamedTuple):
+    """All that decides a problem."""
+
+    inputs: InputOptions
+    model: ModelOptions = ModelOptions()
+    loss: LossOptions = LossOptions()
+
+    def reading(self, purpose: Purpose = "scores") -> Reading:
+        """A new reading of the examples, with no notes yet."""
+        inputs = self.inputs._replace(sample_weight_column=self.loss.sample_weight_column)
+        return Reading(inputs, Notes(), purpose)
+
+
+def flag_of(name: str) -> str:
+    """The flag that sets a field of these records."""
+    return "--" + name.replace("_", "-")
+
+
+def check_model_options(request: Request, sweeps_reg: bool = False) -> None:
+    """Refuses options about W and b that do not go together."""
+    inputs, model, options = request
+    has_weights, is_saved = model.weights is not None, model.model_file is not None
+    has_features, has_reg = bool(model.features), options.reg is not None or sweeps_reg
+    shapes_weights = model.bias is not None or model.weights_layout is not None
+    rules = (
+        (
+            has_features and (inputs.files or inputs.scores),
+            "--features computes the scores, so it cannot go with FILE or -s. Repeat --features "
+            "for more files, and put quotes round typed numbers.",
+        ),
+        (
+            is_saved and (has_weights or shapes_weights),
+            "--model holds W and b, so it cannot go with --weights, --bias or --weights-layout.",
+        ),
+        (is_saved and not has_features, "--model needs --features FILE to compute scores from."),
+        (
+            has_features and not has_weights and not is_saved,
+            "--features needs --weights or --model.",
+        ),
+        (
+            shapes_weights and not has_features,
+            "--bias and --weights-layout apply only to --features with --weights.",
+        ),
+        (
+            has_weights and not has_features and not has_reg,
+            "beside scores, --weights is the matrix W and serves only --reg. To weight classes, "
+            "use --class-costs (rival classes) or --class-weights (true classes).",
+        ),
+        (
+            has_reg and not has_weights and not is_saved,
+            "the penalty λR(W) of --reg needs W. Give it with --weights.",
+        ),
+        (options.penalty and not has_reg and not is_saved, "--penalty applies only with --reg."),
+    )
+    for is_broken, message in rules:
+        if is_broken:
+            raise UserError(message)

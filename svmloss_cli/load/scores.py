@@ -1,0 +1,82 @@
+"""From a request to a problem and its batches of scores."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from svmloss_cli.core.arrays import Matrix
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.settings import Settings
+from svmloss_cli.errors import UserError
+from svmloss_cli.load.examples import open_dataset
+from svmloss_cli.load.options import ModelOptions, Request, check_model_options, flag_of
+from svmloss_cli.load.settings import settings_from, with_convention
+from svmloss_cli.notes import Notes
+from svmloss_cli.readers.dataset.parts import Dataset
+from svmloss_cli.readers.dataset.scores import read_scores
+from svmloss_cli.readers.labels.classes import Classes
+from svmloss_cli.readers.options import InputOptions, Reading
+
+
+class Loaded(NamedTuple):
+    problem: Problem
+    batches: Iterator[Batch]
+    classes: Classes
+    dataset: Dataset
+
+    @property
+    def notes(self) -> Notes:
+        """They are complete once the batches have been read."""
+        return self.dataset.reading.notes
+
+
+def load(request: Request, sweeps_reg: bool = False) -> Loaded:
+    """Opens the input. Its examples are read as the batches are taken."""
+    check_model_options(request, sweeps_reg)
+    reading = request.reading()
+    if request.model.features:
+        from svmloss_cli.load.linear import load_linear
+
+        problem, batches, classes, dataset = load_linear(reading, request.model)
+    else:
+        dataset = open_dataset(reading)
+        classes, batches = read_scores(dataset)
+        weights = _weights_for_penalty(request.model, reading)
+        problem = Problem([], binary=dataset.first.width == 1, weights=weights)
+    problem = problem._replace(
+        classes=classes.names,
+        settings=settings_from(request.loss, problem.settings, classes, reading),
+        sample_weight_column=dataset.sample_weight_column,
+    )
+    return Loaded(with_convention(problem, request.loss), batches, classes, dataset)
+
+
+def load_without_examples(request: Request, class_count: int | None) -> tuple[Problem, Notes]:
+    """A problem that has only classes and settings."""
+    check_model_options(request)
+    (inputs, model, options), reading = request, request.reading()
+    for name, value in (
+        inputs._replace(classes=None, label_base=None, encoding=None)._asdict().items()
+    ):
+        if value != getattr(InputOptions(), name):
+            raise UserError(f"{flag_of(name)} applies only to scores: a FILE, - or -s.")
+    if options.reduction == "sum" or options.sample_weight_column:
+        raise UserError(
+            "--reduction sum and sample weights need the examples. Give the scores, or divide "
+            "the observed loss by their number."
+        )
+    classes = Classes(class_count or 0, inputs.classes)
+    if classes.count < 2:
+        raise UserError("give --num-classes, or the first-step scores as a FILE, - or -s.")
+    settings = settings_from(options, Settings(), classes, reading)
+    return Problem(
+        classes.names, settings, weights=_weights_for_penalty(model, reading)
+    ), reading.notes
+
+
+def _weights_for_penalty(model: ModelOptions, reading: Reading) -> Matrix | None:
+    if model.weights is None:
+        return None
+    from svmloss_cli.readers.parameters.weights import read_penalised_weights
+
+    return read_penalised_weights(model.weights, reading)

@@ -1,0 +1,57 @@
+"""Finding columns by what the user, or the file, calls them."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from svmloss_cli.errors import UserError, counted, listing, quote, suggestion
+from svmloss_cli.readers.columns import names
+from svmloss_cli.readers.table import Table
+
+
+def find_column(table: Table, wanted: str | None, role: str) -> int | None:
+    """The column that `--ROLE-column` names, or numbers from 1."""
+    if wanted is None:
+        return None
+    if found := _columns_called(table, wanted):
+        return found[0]
+    raise _no_such_column(table, wanted, f"--{role}-column")
+
+
+def chosen_columns(table: Table, patterns: Sequence[str] | None, flag: str) -> list[int]:
+    """The columns that these names, numbers or patterns with `*` and `?` stand for."""
+    chosen: list[int] = []
+    for pattern in patterns or ():
+        glob = re.escape(pattern).replace(r"\*", ".*").replace(r"\?", ".")
+        matches = re.compile(glob, re.IGNORECASE).fullmatch
+        found = _columns_called(table, pattern) or [
+            column for column, name in enumerate(table.names) if name and matches(name)
+        ]
+        if table.list_name and matches(table.list_name):
+            found = list(table.list_columns)
+        if not found:
+            raise _no_such_column(table, pattern, flag)
+        chosen += found
+    return list(dict.fromkeys(chosen))
+
+
+def columns_named(table: Table, columns: Iterable[int], role_names: Sequence[str]) -> list[int]:
+    """The columns that have one of these names, in the order of the names."""
+    keys = {c: names.role_key(name) for c in columns if (name := table.names[c]) is not None}
+    found = (column for column, key in keys.items() if key in role_names)
+    return sorted(found, key=lambda column: role_names.index(keys[column]))
+
+
+def _columns_called(table: Table, wanted: str) -> list[int]:
+    for spell in (str, str.casefold):
+        found = [c for c, name in enumerate(table.names) if name and spell(name) == spell(wanted)]
+        if found:
+            return found
+    is_position = wanted.isdecimal() and len(wanted) < 9 and 0 < int(wanted) <= len(table.names)
+    return [int(wanted) - 1] if is_position else []
+
+
+def _no_such_column(table: Table, wanted: str, flag: str) -> UserError:
+    known = [name for name in table.names if name]
+    has = listing(known) or f"{counted(len(table.names), 'column')}, which count from 1"
+    problem = f"{flag} asks for {quote(wanted)}, but there is no such column; it has {has}."
+    return UserError(problem + suggestion(wanted, known), table.source)

@@ -1,0 +1,58 @@
+"""The column names that mean something."""
+
+import re
+
+from svmloss_cli.readers.cells import spelling_key
+from svmloss_cli.readers.options import Purpose
+
+LABEL = (
+    "label", "labels", "y_true", "true_label", "true_class", "truth", "target", "actual", "obs",
+    "class", "y",
+)  # fmt: skip
+ID = ("id", "ids", "*_id", "idx", "index", "name", "image", "example", "file", "rownames", "#", "")
+SAMPLE_WEIGHT = ("sample_weight", "sample_weights")
+BIAS = ("bias", "intercept", "(intercept)")
+_TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
+
+# Skipped unless they hold fractions, and skipped even then.
+WHOLE_EXTRAS = (
+    "pred", "predicted", "prediction", "predictions", "y_pred", "predicted_label", "fold", "split",
+    "correct",
+)  # fmt: skip
+ANY_EXTRAS = ("epoch", "loss", "confidence")
+
+# Keys under which JSON, .npz and Parquet hold the numbers, if there is a choice.
+CONTAINERS: dict[Purpose, tuple[str, ...]] = {
+    "scores": ("scores", "logits"),
+    "features": ("features", "x"),
+    "labels": LABEL,
+    "matrix": ("weights", "w"),
+}
+
+_UNNAMED = re.compile(r"unnamed:_\d+|index_level_\d+")
+_EXAMPLE = re.compile(r"(.+?)\s*[(\[\uff08]\s*(\w[\w ]*?)\s*[=:]\s*(.+?)\s*[)\]\uff09]")
+
+
+def role_key(name: str) -> str:
+    """A column's name as the lists above spell it: "True Label" is `true_label`."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).casefold()
+    key = re.sub(r"[\s_.-]+", "_", words).strip("_")
+    if name.casefold() in LABEL + ID:
+        return name.casefold()
+    return "" if _UNNAMED.fullmatch(key) else "*_id" if key.endswith("_id") else key
+
+
+def is_label_name(name: str) -> bool:
+    """Whether labels are usually called so."""
+    return role_key(name) in LABEL
+
+
+def is_total(row_name: str) -> bool:
+    """Whether a row of this name adds up the others."""
+    return spelling_key(row_name) in _TOTALS
+
+
+def labelled_example(name: str) -> tuple[str, str] | None:
+    """The id and the label in a header like `image1(class=cat)`."""
+    match = _EXAMPLE.fullmatch(name) if len(name) < 200 else None
+    return (match[1], match[3]) if match and is_label_name(match[2]) else None

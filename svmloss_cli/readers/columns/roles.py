@@ -1,0 +1,131 @@
+"""What each column of a table is for: label, id, sample weight, score, or nothing."""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from svmloss_cli.errors import UserError
+from svmloss_cli.readers.cells import spelling_key, whole_number
+from svmloss_cli.readers.columns import names
+from svmloss_cli.readers.columns.lookup import chosen_columns, columns_named, find_column
+from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.table import Table, Wanted, present
+
+
+class Roles(NamedTuple):
+    values: Sequence[int]
+    """The scores, or the features."""
+    label: int | None = None
+    id: int | None = None
+    weight: int | None = None
+    carried: Sequence[int] = ()
+
+    @property
+    def wanted(self) -> Wanted:
+        numbers = self.values if self.weight is None else [*self.values, self.weight]
+        return Wanted(numbers, present(self.label), [*present(self.id), *self.carried])
+
+
+def assign_roles(
+    table: Table, reading: Reading, labels: Sequence[str] | None, known: Collection[str]
+) -> Roles:
+    """`labels` are the first of those given elsewhere; `known` are names of scores or features."""
+    options = reading.options
+    label = None if labels is not None else find_column(table, options.label_column, "label")
+    id_ = find_column(table, options.id_column, "id")
+    weight = find_column(table, options.sample_weight_column, "sample-weight")
+    chosen = chosen_columns(table, options.score_columns, "--score-columns")
+    taken = present(label, id_, weight)
+    if len(set(taken)) < len(taken):
+        raise UserError("one column cannot have two roles.", table.source)
+
+    unavailable = {*taken, *chosen}
+    free = [c for c in table.columns if c not in table.list_columns and c not in unavailable]
+    free = _not_named(table, free, known)
+    if label is None and labels is None:
+        label = (
+            _label_by_name(table, free)
+            if table.has_names
+            else _label_at_an_end(table, reading, unavailable)
+        )
+    free = [column for column in free if column != label]
+    if reading.purpose == "scores":
+        free = _not_named(table, free, table.sample(label) if labels is None else labels)
+    id_ = id_by_name(table, free) if id_ is None else id_
+    if weight is None:
+        usual = [c for c in free if (table.names[c] or None) == (reading.usual_weight_column or "")]
+        weight = next(iter(usual + columns_named(table, free, names.SAMPLE_WEIGHT)), None)
+
+    spare = {column for column in free if _is_spare(table, column)}
+    candidates = chosen or table.list_columns or (c for c in table.columns if c not in spare)
+    if not (values := [c for c in candidates if c not in (label, id_, weight)]):
+        raise UserError(
+            f"no column is left for the {reading.purpose}: each is a label, an id, a prediction or "
+            "text. Name them with --score-columns, or see --delimiter.",
+            table.source,
+        )
+    return Roles(
+        values, label, id_, weight, chosen_columns(table, options.carried_columns, "an option")
+    )
+
+
+def _not_named(table: Table, columns: Sequence[int], class_names: Iterable[str]) -> list[int]:
+    keys = set(map(spelling_key, set(class_names))) - {""}
+    return [c for c in columns if not keys or spelling_key(table.names[c] or "") not in keys]
+
+
+def _label_by_name(table: Table, free: Sequence[int]) -> int | None:
+    candidates = [c for c in columns_named(table, free, names.LABEL) if not table.has_fractions(c)]
+    # In `target,other,class`, the labels may well say that "target" is a class.
+    said = (cell for column in candidates for cell in table.sample(column))
+    return next(iter(_not_named(table, candidates, said) or candidates), None)
+
+
+def _label_at_an_end(table: Table, reading: Reading, unavailable: set[int]) -> int | None:
+    """Without a header: the first or last column, if only that one could be the labels."""
+    options, has_scores = reading.options, reading.purpose == "scores"
+    columns = [column for column in table.columns if column not in unavailable]
+    while columns and table.is_blank(columns[0]):
+        del columns[0]
+    ends = list(dict.fromkeys(columns[:1] + columns[-1:]))
+    if len(columns) < (1 if options.score_columns else 2):
+        return None
+    classes = {spelling_key(name) for name in options.classes or ()} | {"true", "false"}
+    texts = list(filter(table.is_text, ends))
+
+    def could_be_indexes(column: int) -> bool:
+        most = len(table.names) - 1 if has_scores else math.inf
+        in_range = (
+            -1 <= (whole_number(c) or 0) <= most or c in classes for c in table.sample(column)
+        )
+        return table.is_whole(column) and all(in_range)
+
+    named = [c for c in texts if not classes.isdisjoint(map(spelling_key, table.sample(c)))]
+    indexes = list(filter(could_be_indexes, ends))
+    if has_scores:  # words that name no class are labels only as a last resort
+        candidates = named or indexes or texts[-1:]
+    else:  # whole numbers are ordinary features, and a first column of words may be ids
+        candidates = named or [c for c in texts if c == ends[-1]] or indexes + texts
+    if len(candidates) != 1:
+        return None
+    has_decimals = any(map(table.has_fractions, table.columns))
+    return candidates[0] if candidates[0] in texts or has_decimals else None
+
+
+def id_by_name(table: Table, free: Sequence[int]) -> int | None:
+    """Which of these columns names the rows."""
+    if not table.has_names:
+        return next((c for c in free[:1] if c == 0 and table.is_text(c)), None)
+    named = columns_named(table, free, names.ID)
+    return next((c for c in named if not table.has_fractions(c) and not table.is_blank(c)), None)
+
+
+def _is_spare(table: Table, column: int) -> bool:
+    name = table.names[column]
+    if table.is_text(column):
+        return True
+    if name is None:  # only a margin on the left; elsewhere an empty cell is a missing score
+        return all(map(table.is_blank, range(column + 1)))
+    key = names.role_key(name)
+    is_role = key != "y" and key in names.LABEL + names.ID + names.WHOLE_EXTRAS
+    return key in names.ANY_EXTRAS or (is_role and not table.has_fractions(column))

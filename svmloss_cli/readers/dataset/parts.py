@@ -1,0 +1,139 @@
+"""The files of one data set, opened in turn, with a role for each column."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from svmloss_cli.errors import UserError, counted
+from svmloss_cli.readers.arrays import InMemory, array_table
+from svmloss_cli.readers.cells import is_fraction
+from svmloss_cli.readers.columns import names
+from svmloss_cli.readers.columns.checks import Evidence, run_checks
+from svmloss_cli.readers.columns.roles import Roles, assign_roles
+from svmloss_cli.readers.labels.feed import LabelFeed
+from svmloss_cli.readers.labels.sources import open_labels
+from svmloss_cli.readers.layouts import open_table
+from svmloss_cli.readers.limits import check_classes
+from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.source import Source, size_of
+from svmloss_cli.readers.table import Table, Wanted
+
+
+class Part(NamedTuple):
+    """One file of the data set."""
+
+    table: Table
+    roles: Roles
+
+    @property
+    def width(self) -> int:
+        return len(self.roles.values)
+
+    @property
+    def names(self) -> list[str] | None:
+        """The names of the score or feature columns, if they have any."""
+        found = [self.table.names[column] or "" for column in self.roles.values]
+        return found if any(found) else None
+
+    def check_width(self, wanted: int, noun: str, owner: str) -> None:
+        """Refuses another number of scores or features than the `owner` has."""
+        if self.width != wanted:
+            problem = f"an example has {counted(self.width, noun)}, but {owner} has {wanted:,}."
+            raise UserError(problem, self.table.source)
+
+
+class Dataset:
+    def __init__(
+        self, reading: Reading, typed: Table | None = None, known: Collection[str] = ()
+    ) -> None:
+        """Reads `typed`, or else the options' files. Columns with a `known` name are data."""
+        self.reading, self.options, self._known = reading, reading.options, known
+        self._paths = list(self.options.files)
+        self._source: Source | None = None
+        self._bytes_done = 0
+        sizes = [size_of(path) for path in self._paths]
+        self.total_bytes = None if None in sizes else sum(filter(None, sizes))
+        table = typed or self._open_next()
+        self.feed = open_labels(reading, table)
+        self.first = self._part(table if self._paths else _oriented(table, self.feed, reading))
+
+    @property
+    def label_sample(self) -> Sequence[str]:
+        table, roles = self.first
+        return self.feed.sample if self.feed else list(table.sample(roles.label))
+
+    @property
+    def sample_weight_column(self) -> str | None:
+        column = self.first.roles.weight
+        return None if column is None else self.first.table.names[column] or str(column + 1)
+
+    def bytes_read(self) -> int:
+        """How far the reading has come, over all files."""
+        return self._bytes_done + (self._source.bytes_read() if self._source else 0)
+
+    def later_parts(self) -> Iterator[Part]:
+        """The files after the first. Opening one closes the one before."""
+        while self._paths:
+            part = self._part(self._open_next())
+            if (part.roles.weight is None) != (self.first.roles.weight is None):
+                problem = f"only one of this and {self.first.table.source} has sample weights."
+                raise UserError(problem, part.table.source)
+            yield part
+        if self._source:
+            self._source.close()
+
+    def _open_next(self) -> Table:
+        if self._source:
+            self._bytes_done = self.bytes_read()
+            self._source.close()
+        self._source = Source(self._paths.pop(0))
+        return open_table(self._source, self.reading)
+
+    def _part(self, table: Table) -> Part:
+        reading, known, feed = self.reading, self._known, self.feed
+        if reading.purpose == "scores":
+            known = self.options.classes or table.classes or known
+        if feed and feed.key:
+            reading = reading.with_options(id_column=feed.key)
+        roles = assign_roles(table, reading, feed.sample if feed else None, known)
+        labels = feed.sample if feed else table.sample(roles.label)
+        run_checks(Evidence(table, roles, reading, [*labels, *known]))
+        check_classes(len(roles.values), table.source)
+        if roles.label is None and not feed:
+            raise _no_labels(table)
+        return Part(table, roles)
+
+
+def _oriented(table: Table, feed: LabelFeed | None, reading: Reading) -> Table:
+    """A lone row with a label for each score is a column, and the other way round."""
+    if not feed:
+        return table
+    if table.is_vector:
+        turns = len(table.head) > 1 and feed.has_exactly(1)
+    else:
+        is_lone_row = len(table.head) == 1 and not table.has_names
+        is_binary = reading.purpose == "scores" and len(table.names) > 1
+        turns = is_lone_row and is_binary and feed.has_exactly(len(table.names))
+        if turns and feed.looks_one_hot():
+            reading.notes.warn(
+                "read each score as a binary example, since each has a label. If the labels "
+                "are one-hot, give the position of the 1 instead, counting from 0."
+            )
+    if not turns:
+        return table
+    matrix = np.concatenate([chunk.numbers for chunk in table.chunks(Wanted(table.columns))])
+    return array_table(table.source, InMemory(matrix.T), {})._replace(classes=table.classes)
+
+
+def _no_labels(table: Table) -> UserError:
+    cause = "no column is known to hold the labels."
+    for column, name in enumerate(table.names):
+        fraction = next(filter(is_fraction, table.sample(column)), None) if name else None
+        if fraction and name and names.is_label_name(name) and names.role_key(name) != "y":
+            cause = f"{table.title(column)} holds the fraction {fraction}, so it is no label."
+    return UserError(
+        f"{cause} Name the column with --label-column, or give the labels with --labels (-y) or "
+        "--labels-file.",
+        table.source,
+    )

@@ -1,0 +1,74 @@
+"""Labelled scores, with their columns and labels lined up with the classes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Matrix
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.errors import UserError
+from svmloss_cli.notes import Notes
+from svmloss_cli.readers.cells import whole_number
+from svmloss_cli.readers.columns.spellings import order_of
+from svmloss_cli.readers.dataset.batches import Alignment, read_batches
+from svmloss_cli.readers.dataset.classes import binary_classes, class_matcher, given_classes
+from svmloss_cli.readers.dataset.parts import Dataset, Part
+from svmloss_cli.readers.labels.classes import Classes
+from svmloss_cli.readers.options import InputOptions
+
+
+def read_scores(dataset: Dataset) -> tuple[Classes, Iterator[Batch]]:
+    """The classes, and batches of float64 scores in class order."""
+    first, notes = dataset.first, dataset.reading.notes
+    if first.width == 1:
+        classes, matcher = binary_classes(dataset)
+
+        def align(part: Part) -> Alignment:
+            part.check_width(1, "score", first.table.source)
+            return Alignment(None, matcher)
+    else:
+        classes = given_classes(dataset) or Classes(first.width, origin=first.table.source)
+
+        def align(part: Part) -> Alignment:
+            if (own := part.names or part.table.classes) is not None:
+                part.check_width(len(own), "score", 'its "classes"')
+            order = classes.line_up(own, part.width, part.table.source)
+            if order is not None and any(whole_number(y) is not None for y in dataset.label_sample):
+                notes.note(
+                    "a label that is an index counts the score columns in its file's own order."
+                )
+            return Alignment(order, class_matcher(dataset, classes, part, order))
+
+        _refuse_classes_down_the_rows(first, dataset.options)
+    return classes, _as_scores(read_batches(dataset, align), notes)
+
+
+def _refuse_classes_down_the_rows(first: Part, options: InputOptions) -> None:
+    if options.classes is None or options.id_column or options.transpose:
+        return
+    names_rows = order_of(list(first.table.sample(first.roles.id)), options.classes) is not None
+    if names_rows and Classes(0, options.classes).find(first.names or []) is None:
+        raise UserError(
+            "--classes names its rows, not its columns. Pass --transpose, or --id-column if "
+            "each row is an example.",
+            first.table.source,
+        )
+
+
+def _as_scores(batches: Iterator[Batch], notes: Notes) -> Iterator[Batch]:
+    for index, batch in enumerate(batches):
+        scores = np.asarray(batch.values, dtype=np.float64)
+        if index == 0 and _look_like_probabilities(scores):
+            notes.note(
+                "the scores look like probabilities, which never meet a margin of 1 short of "
+                "certainty. The hinge loss is meant for raw scores (logits)."
+            )
+        yield batch.with_values(scores)
+
+
+def _look_like_probabilities(scores: Matrix) -> bool:
+    if scores.min() < 0 or scores.max() > 1:
+        return False
+    if scores.shape[1] == 1:
+        return len(scores) > 1
+    return bool((np.abs(scores.sum(axis=1) - 1) < 0.02).all())

@@ -1,0 +1,72 @@
+"""The file formats. Each is a module here with a `parse` function, and a line in `FORMATS`."""
+
+import re
+from importlib import import_module
+from typing import NamedTuple
+
+from svmloss_cli.errors import UserError
+from svmloss_cli.extras import require_extra
+from svmloss_cli.readers.contents import Content, ParseOptions
+from svmloss_cli.readers.source import Source
+
+
+class Format(NamedTuple):
+    module: str
+    extensions: tuple[str, ...]
+    start: bytes | None = None
+    """A pattern for how such a file begins, whatever its name."""
+    is_text: bool = False
+    extra: str | None = None
+    raw_data: str = ""
+    """What a message says of a format that never holds a model's output."""
+
+    def parse(self, source: Source, options: ParseOptions) -> Content:
+        """Imports the format only now, since most runs need just one."""
+        if self.extra:
+            require_extra(self.extra, f"{source.name}: {self.module.capitalize()}")
+        content: Content = import_module(f"{__name__}.{self.module}").parse(source, options)
+        return content
+
+
+_JSON_START = rb'\s*(\{\s*(["\'}]|$)|\[\s*([-\d.\[\]{"]|NaN|null|true|false|$))'
+
+# The first that fits is taken, and the last takes any text that is left.
+FORMATS = (
+    Format("cifar", (".bin",), raw_data="a CIFAR-10 batch holds images"),
+    Format("npy", (".npy",), rb"\x93NUMPY"),
+    Format("npz", (".npz",), rb"PK\x03\x04"),
+    Format("parquet", (".parquet",), rb"PAR1\x15", extra="fast"),
+    Format("json", (".json", ".jsonl", ".ndjson"), _JSON_START, is_text=True),
+    Format("delimited", (), is_text=True),
+)
+_REFUSED = {
+    (".xlsx", ".xlsm", ".xls", ".ods", ".numbers"): "a workbook cannot be read. Save it as CSV.",
+    (".pt", ".pth", ".pkl", ".pickle"): "a pickle is never loaded. Save the array with numpy.save.",
+    (".feather", ".arrow", ".h5", ".hdf5", ".mat"): "this format is not read. Save it as CSV.",
+    (".zip", ".bz2", ".xz", ".zst", ".tar"): "unpack it first. Only gzip is read as it is.",
+}
+
+
+def find_format(source: Source, encoding: str | None) -> Format:
+    """The format of a source, by its name or its first bytes. Text is UTF-8 from here on."""
+    for extensions, advice in _REFUSED.items():
+        if source.extension in extensions:
+            raise UserError(advice, source.name)
+    # With an encoding the bytes are text, and the decoder must be the first to see them.
+    start = b"" if encoding else source.peek(8)
+    if found := _fitting(source.extension, start, is_text=False):
+        return found
+    if start.startswith(b"\x1f\x8b"):
+        raise UserError("this is gzipped. Unpack it, or give it a name ending in .gz.", source.name)
+    source.as_utf8(encoding)
+    start = source.peek(256)
+    # The last format explains an empty file, and one that is not UTF-8.
+    is_readable = start.strip() and b"\0" not in start
+    return _fitting(source.extension if is_readable else "", start, is_text=True) or FORMATS[-1]
+
+
+def _fitting(extension: str, start: bytes, is_text: bool) -> Format | None:
+    for found in (found for found in FORMATS if found.is_text == is_text):
+        if extension in found.extensions or (found.start and re.match(found.start, start)):
+            return found
+    return None

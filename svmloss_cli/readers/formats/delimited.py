@@ -1,0 +1,38 @@
+"""Text tables: comma, semicolon, tab, spaces or Markdown."""
+
+from itertools import islice
+
+from svmloss_cli.readers.contents import ParseOptions
+from svmloss_cli.readers.source import Source, not_utf8
+from svmloss_cli.readers.table import HEAD_ROWS
+from svmloss_cli.readers.text import blocks
+from svmloss_cli.readers.text.blocks import TextBlock
+from svmloss_cli.readers.text.dialect import find_separator, split_lines, split_off_sep_line
+from svmloss_cli.readers.text.rows import TextRows
+
+FEWEST_HEAD_ROWS = 4  # however long they are
+
+
+def parse(source: Source, options: ParseOptions) -> TextRows:
+    """Reads enough rows to find the separator, and for others to find the header."""
+    skip, is_large = options.skip_lines or 0, blocks.is_large(source)
+    rest = (block.from_line(skip + 1) for block in blocks.line_blocks(source))
+    opening, size = TextBlock(b"", source.name, skip + 1), blocks.HEAD_BYTES
+    while True:
+        while len(opening.data) <= size and (block := next(rest, None)):
+            opening = opening._replace(data=opening.data + block.data)
+        is_whole = len(opening.data) <= size
+        part = opening._replace(data=opening.data[: opening.data.find(b"\n", size) + 1 or None])
+        text, first_line = part.text(), part.first_line
+        if "\0" in text:  # valid in UTF-8, but the mark of UTF-16 or of a binary file
+            raise not_utf8(part.source, first_line + text.count("\n", 0, text.index("\0")))
+        declared, text = split_off_sep_line(text)
+        separator = options.delimiter or declared
+        separator = separator or find_separator(text, options.decimal_comma, options.has_phrases)
+        head = list(islice(split_lines(text, separator, first_line), HEAD_ROWS))
+        if is_whole or len(head) > FEWEST_HEAD_ROWS or len(part.data) > blocks.LINE_LIMIT // 2:
+            break
+        size = 3 * len(part.data)
+    may_end_in_quotes = not is_whole and '"' in text and len(head) > 2
+    head = head[:-1] if may_end_in_quotes else head
+    return TextRows(source.name, separator, head, opening, rest, options.decimal_comma, is_large)

@@ -1,0 +1,64 @@
+"""Parquet files, read a batch at a time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from svmloss_cli.errors import UserError
+from svmloss_cli.readers.arrow.records import to_chunk
+from svmloss_cli.readers.contents import ParseOptions
+from svmloss_cli.readers.grid import parse_rows
+from svmloss_cli.readers.records import Records, RecordShape
+from svmloss_cli.readers.source import Source
+from svmloss_cli.readers.table import Chunk, Table, Wanted, rows_in_head, rows_per_chunk
+
+
+def parse(source: Source, options: ParseOptions) -> Records:
+    """Each row as a record. Regular batches skip the records, and go straight to arrays."""
+    with _reading(source):
+        # The default read-ahead makes memory grow with the rows.
+        file = pq.ParquetFile(source.file(), pre_buffer=False, buffer_size=1 << 16)
+        if len(set(fields := file.schema_arrow.names)) < len(fields):
+            raise UserError("a column name is repeated.", source.name)
+        cells = [value for record in _first_records(file, 1) for value in record.values()]
+        width = sum(len(cell) if isinstance(cell, list | dict) else 1 for cell in cells)
+        head = list(enumerate(_first_records(file, rows_in_head(width)), 1))
+
+    def read(shape: RecordShape, table: Table, wanted: Wanted) -> Iterator[Chunk]:
+        first = 1
+        with _reading(source):
+            for batch in file.iter_batches(rows_per_chunk(len(table.names)) * 2, use_threads=False):
+                locate = table.counting_from(first)
+                yield to_chunk(batch, shape, wanted, locate) or parse_rows(
+                    shape.rows(source.name, enumerate(_records(batch), first)), wanted, locate
+                )
+                first += len(batch)
+
+    return Records(source.name, head, "row", read)
+
+
+@contextmanager
+def _reading(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except (pa.ArrowException, OSError, ValueError) as error:
+        problem = f"the Parquet file is cut short or damaged ({str(error).splitlines()[0]})"
+        raise UserError(problem, source.name) from None
+
+
+def _first_records(file: pq.ParquetFile, count: int) -> list[Any]:
+    return next(map(_records, file.iter_batches(count, use_threads=False)), [])
+
+
+def _records(batch: pa.RecordBatch) -> list[Any]:
+    # Python's dates cannot hold every time, and a time is never a score.
+    columns = [
+        [f"time {time}" for time in column.cast(pa.string()).to_pylist()]
+        if pa.types.is_temporal(column.type)
+        else column.to_pylist()
+        for column in batch.columns
+    ]
+    return [dict(zip(batch.schema.names, row, strict=True)) for row in zip(*columns, strict=True)]

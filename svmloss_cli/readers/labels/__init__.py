@@ -1,0 +1,1 @@
+"""The classes, where the labels come from, and which class each label means."""

@@ -1,0 +1,76 @@
+"""The classes of a data set, and how each input's own names line up with them."""
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Indexes
+from svmloss_cli.errors import UserError, counted, listing
+from svmloss_cli.readers.cells import spelling_key
+from svmloss_cli.readers.columns.spellings import (
+    Names,
+    check_distinct,
+    numbering,
+    order_of,
+    spellings_of,
+)
+
+
+class Classes:
+    """The classes of a data set, with every spelling met so far. Each is in class order."""
+
+    def __init__(self, count: int, given: Names | None = None, origin: str = "--classes") -> None:
+        self.count = count
+        self.spellings: list[Names] = []
+        self._origin = origin
+        self._may_rename = given is not None and origin == "--classes"
+        if given is not None:
+            check_distinct(given, "class", origin)
+            self.count, self.spellings = len(given), [list(given)]
+
+    @property
+    def names(self) -> Names:
+        return self.spellings[0] if self.spellings else numbering(self.count)
+
+    def find(self, own: Names) -> Indexes | None:
+        """Where each class stands among these names, if they are the classes' names."""
+        pairs = ((mine, known) for known in self.spellings for mine in spellings_of(own))
+        return next((order for pair in pairs if (order := order_of(*pair)) is not None), None)
+
+    def line_up(self, own: Names | None, count: int, source: str) -> Indexes | None:
+        """Where each class stands among an input's own; None where they are in class order."""
+        if own is not None:
+            check_distinct(own, "class", source)
+        if count != self.count:
+            shown = f" ({listing(own)})" if own else ""
+            raise UserError(
+                f"there are {counted(count, 'class')}{shown}, but {self._origin} has "
+                f"{self.count:,}. --score-columns chooses the columns.",
+                source,
+            )
+        if not self.spellings:
+            self._origin = source
+        if own is None:
+            return None
+        order, spellings = self.find(own), spellings_of(own)
+        if order is None and self.spellings:
+            if spellings[0] == numbering(count):
+                return None
+            if not self._may_rename or not _renames(spellings[0], self.names):
+                raise UserError(
+                    f"its classes ({listing(spellings[0])}) are not those of {self._origin} "
+                    f"({listing(self.names)}).",
+                    source,
+                )
+        self._may_rename = False
+        if order is not None and (order == np.arange(count)).all():
+            order = None
+        for spelling in spellings:
+            ordered = spelling if order is None else [spelling[index] for index in order]
+            if ordered not in self.spellings:
+                self.spellings.append(ordered)
+        return order
+
+
+def _renames(old: Names, new: Names) -> bool:
+    """Whether `new` can replace `old` by position: no name that both have changes its place."""
+    position = {spelling_key(name): index for index, name in enumerate(old)}
+    return all(position.get(spelling_key(name), index) == index for index, name in enumerate(new))

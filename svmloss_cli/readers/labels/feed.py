@@ -1,0 +1,119 @@
+"""Labels that come from `-y` or a file of their own, handed out as the examples arrive."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Indexes
+from svmloss_cli.errors import UserError, quote
+from svmloss_cli.notes import Notes
+from svmloss_cli.readers.cells import spelling_key, whole_number
+from svmloss_cli.readers.table import Coded
+
+
+class Labels(NamedTuple):
+    coded: Coded
+    locate: Callable[[int], str]
+    ids: Sequence[str] | None = None
+
+
+class LabelFeed:
+    def __init__(
+        self,
+        source: str,
+        pieces: Iterator[Labels],
+        notes: Notes,
+        one_hot: int | None = None,
+        key: str | None = None,
+    ) -> None:
+        self.source, self._pieces, self._notes = source, pieces, notes
+        self.key = key
+        """The column that tells the examples apart in both files, if they share one."""
+        self.one_hot_positions = one_hot
+        """The width of one-hot rows that have no header."""
+        self._texts: dict[str, int] = {}
+        self._codes: Indexes = np.empty(0, np.intp)  # from the label at `_used` on
+        self._ids: list[str] = []
+        self._used = 0
+        self._places: list[tuple[int, Callable[[int], str]]] = []
+        self._rows_by_id: dict[str, int] | None = None
+        self._fill(2)
+        self.sample = list(self._texts)
+
+    def has_exactly(self, count: int) -> bool:
+        self._fill(count + 1)
+        return len(self._codes) == count
+
+    def looks_one_hot(self) -> bool:
+        texts = list(self._texts)
+        return is_one_hot([texts[code] for code in self._codes])
+
+    def take(self, count: int, ids: Sequence[str] | None) -> Labels:
+        """The labels of the next examples; fewer if they run out."""
+        self._fill(count)
+        first, places = self._used, self._places
+        if self._ids and ids is None and first == 0:
+            self._notes.note(
+                f"{self.source}: took the labels in order, since the examples have no ids. "
+                "--id-column names the column to match them by."
+            )
+        has_ids = ids is not None and (self._ids or self._rows_by_id is not None)
+        if ids and has_ids and (self._rows_by_id is not None or list(ids) != self._ids[:count]):
+            rows = self._look_up(ids)
+            codes = self._codes[rows]
+        else:
+            codes, self._codes = self._codes[:count], self._codes[count:]
+            rows = np.arange(len(codes))
+            del self._ids[:count]
+            self._used += len(codes)
+            self._places = places[bisect_right(places, self._used, key=lambda p: p[0]) - 1 :]
+
+        def locate(row: int) -> str:
+            number = first + int(rows[row])
+            start, locate_in_piece = places[bisect_right(places, number, key=lambda p: p[0]) - 1]
+            return locate_in_piece(number - start)
+
+        present, codes = np.unique(codes, return_inverse=True)
+        texts = list(self._texts)
+        return Labels(Coded(codes, [texts[code] for code in present]), locate)
+
+    def count(self) -> int:
+        """How many labels there are in all. It reads those that are left."""
+        return self._used + len(self._codes) + sum(len(p.coded.codes) for p in self._pieces)
+
+    def _fill(self, count: float) -> None:
+        parts, held = [self._codes], len(self._codes)
+        while held < count and (piece := next(self._pieces, None)):
+            codes = [self._texts.setdefault(text, len(self._texts)) for text in piece.coded.texts]
+            parts.append(np.array(codes, dtype=np.intp)[piece.coded.codes])
+            self._places.append((self._used + held, piece.locate))
+            self._ids += piece.ids or ()
+            held += len(parts[-1])
+        self._codes = np.concatenate(parts) if len(parts) > 1 else self._codes
+
+    def _look_up(self, ids: Sequence[str]) -> Indexes:
+        """Out of step with the examples, all remaining labels have to be held."""
+        if self._rows_by_id is None:
+            self._fill(np.inf)
+            self._rows_by_id = {}
+            for row, name in enumerate(self._ids):
+                if self._rows_by_id.setdefault(_id_key(name), row) != row:
+                    raise UserError(f"the id {quote(name)} is repeated.", self.source)
+            self._notes.note(f"{self.source}: matched the labels to the examples by id.")
+        rows = []
+        for name in ids:
+            if _id_key(name) not in self._rows_by_id:
+                raise UserError(f"no label is left for the id {quote(name)}.", self.source)
+            rows.append(self._rows_by_id.pop(_id_key(name)))
+        return np.array(rows, dtype=np.intp)
+
+
+def _id_key(name: str) -> str:
+    return name if whole_number(name) is None else spelling_key(name)
+
+
+def is_one_hot(cells: Sequence[str]) -> bool:
+    """Whether the cells are a single 1 among 0s."""
+    return sorted(map(spelling_key, cells)) == ["0"] * (len(cells) - 1) + ["1"]

@@ -1,0 +1,175 @@
+"""From a label, as it was written, to the index of its class."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Indexes
+from svmloss_cli.errors import UserError, counted, listing, quote, suggestion
+from svmloss_cli.readers.cells import is_number, number_in, spelling_key, whole_number
+from svmloss_cli.readers.columns.spellings import Names, numbering
+from svmloss_cli.readers.labels.classes import Classes
+from svmloss_cli.readers.table import Coded
+
+_SIGNS = {"-1": 0, "0": 0, "false": 0, "1": 1, "true": 1}
+
+
+class Matcher(ABC):
+    def __init__(self) -> None:
+        self._known: dict[str, int] = {}
+        self.positions_used: set[int] = set()
+        """The labels that were taken as positions from 0, without the user having said so."""
+
+    @abstractmethod
+    def index(self, label: str) -> int: ...
+
+    def encode(self, labels: Coded, locate: Callable[[int], str]) -> Indexes:
+        errors: dict[int, UserError] = {}
+        for code, text in enumerate(labels.texts):
+            try:
+                if not text:
+                    raise UserError("the label is empty.")
+                if text not in self._known:
+                    self._known[text] = self.index(text)
+            except UserError as error:
+                errors[code] = error
+                if len(errors) > 20:  # each may have cost a search for a near miss
+                    break
+        if errors:
+            row = int(np.isin(labels.codes, list(errors)).argmax())
+            raise errors[int(labels.codes[row])].at(locate(row))
+        return np.array([self._known[text] for text in labels.texts], dtype=np.intp)[labels.codes]
+
+
+class ClassMatcher(Matcher):
+    """A label is a class's name, or else the position of its score in the label's own input."""
+
+    def __init__(
+        self,
+        classes: Classes,
+        base: int | None = None,
+        order: Indexes | None = None,
+        hint: Callable[[str], str] = lambda label: "",
+        called: str = "the label ",
+    ) -> None:
+        super().__init__()
+        self._classes, self._base, self._hint, self._called = classes, base, hint, called
+        self._class_at = None if order is None else np.argsort(order)
+        spellings = classes.spellings
+        if spellings == [numbering(classes.count)] and order is None:
+            spellings = []
+        self._exact: dict[str, int] = {}
+        self._loose: dict[str, set[int]] = {}
+        for spelling in reversed(spellings):
+            self._exact |= {name: index for index, name in enumerate(spelling)}
+            for index, name in enumerate(spelling):
+                self._loose.setdefault(spelling_key(name), set()).add(index)
+        self._names_are_numbers = any(map(is_number, self._exact))
+
+    def index(self, label: str) -> int:
+        key, position = spelling_key(label), whole_number(label)
+        if position is not None and self._base is not None:
+            return self._at(position, self._base)
+        if label in self._exact:
+            return self._exact[label]
+        if len(found := self._loose.get(key, ())) == 1:
+            return min(found)
+        if key in ("false", "true") and self._classes.count == 2 and not found:
+            return self.index(str(_SIGNS[key]))
+        if position is None or self._names_are_numbers:
+            raise self._unknown(label)
+        self.positions_used.add(position)
+        return self._at(position, 0)
+
+    def _at(self, position: int, base: int) -> int:
+        count = self._classes.count
+        if base <= position < base + count:
+            index = position - base
+            return index if self._class_at is None else int(self._class_at[index])
+        may_count_from_one = self._base is None and position == count
+        raise UserError(
+            f"label {position:.15g} is out of range for {counted(count, 'class')} "
+            f"({base} to {base + count - 1})."
+            + (" If your labels count from 1, pass --label-base 1." if may_count_from_one else "")
+            + self._hint(str(position))
+        )
+
+    def _unknown(self, label: str) -> UserError:
+        problem = (
+            f"{self._called}{quote(label)} is none of the classes ({listing(self._classes.names)})."
+        )
+        if whole_number(label) is not None:
+            advice = " If labels are positions, pass --label-base 0 or --label-base 1."
+        elif not self._exact and not is_number(label):
+            advice = " Name the classes, in the order of the scores, with --classes."
+        else:
+            advice = suggestion(label, self._classes.names[:10_000])
+        return UserError(problem + (self._hint(label) or advice))
+
+
+def class_index(name: str, classes: Classes, base: int | None) -> int:
+    """The class that an option names, in any way that a label could."""
+    return ClassMatcher(classes, base, called="").index(name)
+
+
+class BinaryMatcher(Matcher):
+    """For one score an example: -1/+1, 0/1, false/true, or the two names given."""
+
+    def __init__(self, given: Names | None, base: int | None) -> None:
+        super().__init__()
+        self._given, self._base = [spelling_key(name) for name in given or ()], base
+        self._negative: str | None = None
+
+    def index(self, label: str) -> int:
+        key, position = spelling_key(label), whole_number(label)
+        if self._base is not None and position is not None:
+            if position - self._base in (0, 1):
+                return position - self._base
+        elif key in self._given:
+            return self._given.index(key)
+        elif key in _SIGNS and not any(map(is_number, self._given)):
+            if _SIGNS[key] == 0 and self._negative is None:
+                self._negative = key
+            if _SIGNS[key] == 1 or key == self._negative:  # -1, 0 and 1 are three classes
+                return _SIGNS[key]
+        raise UserError(
+            f"the label {quote(label)} does not fit: with one score an example, labels are -1/+1, "
+            "0/1, false/true, or two names given as --classes negative,positive. More classes "
+            "need a score each, not a predicted class." + suggestion(label, self._given)
+        )
+
+
+def binary_names(labels: Sequence[str], base: int | None) -> Names:
+    """What to call the two classes, going by the first labels."""
+    keys = set(map(spelling_key, set(labels)))
+    if base is not None:
+        return [str(base), str(base + 1)]
+    if keys & {"false", "true"}:
+        return ["false", "true"]
+    return ["0", "1"] if "0" in keys else ["-1", "1"]
+
+
+class ClassCollector(Matcher):
+    """For training, where the labels themselves say which classes there are."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._indexes: dict[str, int] = {}
+        self._names: list[str] = []
+
+    def index(self, label: str) -> int:
+        key = spelling_key(label)
+        if key not in self._indexes:
+            self._indexes[key] = len(self._names)
+            self._names.append(key if is_number(label) else label)
+        return self._indexes[key]
+
+    def in_sorted_order(self) -> tuple[Names, Indexes]:
+        """The classes found, sorted, and the new place of each index given out."""
+        if all(map(is_number, self._names)):
+            names = sorted(self._names, key=lambda name: number_in(name) or 0)
+        else:
+            names = sorted(self._names, key=str.casefold)
+        position = {name: index for index, name in enumerate(names)}
+        return names, np.array([position[name] for name in self._names])

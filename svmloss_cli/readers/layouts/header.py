@@ -1,0 +1,191 @@
+"""Where a text table starts, and whether with a header."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from svmloss_cli.errors import UserError
+from svmloss_cli.readers.cells import is_fraction, is_number, is_word, whole_number
+from svmloss_cli.readers.columns import names
+from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.text.dialect import SPACES, Line
+
+
+class Opening(NamedTuple):
+    titles: Sequence[Line]
+    header: Line | None
+    rows: Sequence[Line]
+
+
+def find_opening(lines: Sequence[Line], separator: str, reading: Reading, source: str) -> Opening:
+    """The first lines, divided into titles, a header and rows."""
+    lines = _without_comments(lines, separator, reading)
+    start = (
+        0
+        if reading.options.skip_lines is not None
+        else _table_start(lines, separator, reading, source)
+    )
+    titles, table = lines[:start], lines[start:]
+    if not table or not is_header([line.cells for line in table], reading, source):
+        return Opening(titles, None, table)
+    header, *rows = table
+    at_left, at_right = _has_row_names(header, rows), _has_unnamed_last_column(header, rows)
+    if at_left and _heads_an_example(header.cells[0], reading):
+        at_right = False  # the empty cell is the corner's, out of place
+    if at_left and at_right:
+        raise UserError(
+            "the header ends with an empty cell, so its first name could belong to the first "
+            "column or the second. Give every column a name.",
+            f"{source}, line {header.number}",
+        )
+    header = header._replace(cells=[""] * at_left + header.cells + [""] * at_right)
+    return Opening(titles, header, rows)
+
+
+def is_header(rows: Sequence[Sequence[str]], reading: Reading, source: str) -> bool:
+    """Whether the first of these rows names the columns."""
+    if reading.options.header is not None:
+        return reading.options.header
+    margin = min(next((i for i, cell in enumerate(row) if cell), 0) for row in rows)
+    first = rows[0][margin:]
+    if reading.purpose == "labels":
+        return not first[0] or _names_labels(first, reading) or _names_one_hot_columns(rows)
+    if not any(map(is_number, first)):
+        return True
+    if len(first) > 1 and all(cell == str(index) for index, cell in enumerate(first)):
+        if reading.numbered_header is None:
+            raise UserError(
+                "the first row, 0, 1…, could be a header or data. Pass --header or --no-header.",
+                source,
+            )
+        return reading.numbered_header
+    if any(map(is_fraction, first)):
+        return False
+    id_names = (*names.ID, *names.BIAS, names.role_key(reading.options.id_column or ""))
+    has_id = any(
+        cell and not is_number(cell) and names.role_key(cell) in id_names for cell in first
+    )
+    is_bias_row = names.role_key(first[0]) in names.BIAS
+    return not first[0] or (has_id and not is_bias_row) or _names_labels(first, reading)
+
+
+def _names_labels(cells: Sequence[str], reading: Reading) -> bool:
+    given = (reading.options.label_column or "").casefold()
+    words = (cell for cell in cells if cell and not cell[0].isdigit())
+    return any(names.is_label_name(word) or word.casefold() == given for word in words)
+
+
+def _names_one_hot_columns(rows: Sequence[Sequence[str]]) -> bool:
+    if len(rows) < 2 or len(rows[0]) < 2 or any(map(is_number, rows[0])):
+        return False
+    return all(whole_number(cell) in (0, 1) for cell in rows[1])
+
+
+def _width(lines: Sequence[Line]) -> int:
+    """The width of the rows that hold most of the cells."""
+    cells = Counter[int]()
+    for line in [line for line in lines if any(map(is_number, line.cells))] or lines:
+        cells[len(line.cells)] += len(line.cells)
+    return max(cells, key=cells.__getitem__, default=0)
+
+
+def _without_comments(lines: Sequence[Line], separator: str, reading: Reading) -> list[Line]:
+    """Drop `#` comments above the data. One that names the columns, as NumPy saves it, stays."""
+    width = _width([line for line in lines if not line.cells[0].startswith("#")] or lines)
+    kept: list[Line] = []
+    for index, line in enumerate(lines):
+        mark, *rest = line.cells
+        is_full = len(line.cells) >= width
+        starts_header = mark == "#" and bool(rest) and separator != SPACES
+        is_row = is_full and mark[1:2].strip() != "" and any(map(is_number, rest))
+        if not mark.startswith("#") or starts_header or is_row:
+            if is_full and (any(map(is_number, line.cells)) or _names_labels(line.cells, reading)):
+                return [*kept, *lines[index:]]
+            kept.append(line)
+            continue
+        cells = list(filter(None, [mark.lstrip("# "), *rest]))
+        below = lines[index + 1].cells if index + 1 < len(lines) else []
+        is_last = any(map(is_number, below)) and not below[0].startswith("#")
+        if is_last and not kept and len(cells) == width > 1 and _names_labels(cells, reading):
+            return [line._replace(cells=cells), *lines[index + 1 :]]
+    return kept
+
+
+def _table_start(lines: Sequence[Line], separator: str, reading: Reading, source: str) -> int:
+    """How many of the lines are a title."""
+    width = _width(lines)
+    for index, (line, below) in enumerate(
+        pairwise(() if reading.options.header is False else lines)
+    ):
+        if len(line.cells) >= width and _names_labels(line.cells, reading):
+            return 0 if any(map(is_fraction, line.cells)) else index
+        is_set_apart = below.number > line.number + 1
+        if _is_mostly_numbers(line) or (_is_full_row(line, width) and not is_set_apart):
+            break
+    if reading.purpose == "labels":
+        return 0
+    for index, line in enumerate(lines[:-1]):
+        if not _is_title(line, lines[index + 1 :], width, reading):
+            return index
+        if separator == "," and _may_head_decimal_commas(line, lines[index + 1 :]):
+            raise UserError(
+                "this line could head one column with decimal commas, or be a title above two "
+                f"columns. Pass --decimal-comma or --skip-lines {line.number}.",
+                f"{source}, line {line.number}",
+            )
+    return max(0, len(lines) - 1) if lines and any(map(is_number, lines[-1].cells)) else 0
+
+
+def _is_mostly_numbers(line: Line) -> bool:
+    return 2 * sum(map(is_number, line.cells)) > len(list(filter(None, line.cells)))
+
+
+def _is_full_row(line: Line, width: int) -> bool:
+    return len(line.cells) >= width and any(map(is_number, line.cells))
+
+
+def _is_title(line: Line, below: Sequence[Line], width: int, reading: Reading) -> bool:
+    if _is_mostly_numbers(line) or _is_full_row(line, width) or any(map(is_fraction, line.cells)):
+        return False
+    is_set_apart = below[0].number > line.number + 1
+    words_follow = not any(map(is_number, below[0].cells))
+    if len(line.cells) >= width:
+        return is_set_apart and words_follow and not _names_labels(line.cells, reading)
+    if words_follow or reading.options.header is False:
+        return True
+    if _names_labels(line.cells, reading) or _has_row_names(line, below):
+        return False
+    return is_set_apart or len(line.cells) == 1 or len(line.cells) < width - 1
+
+
+def _may_head_decimal_commas(line: Line, below: Sequence[Line]) -> bool:
+    rows_fit = all(len(row.cells) <= 2 and is_number(",".join(row.cells)) for row in below)
+    return len(line.cells) == 1 and below[0].number == line.number + 1 and rows_fit
+
+
+def _heads_an_example(name: str, reading: Reading) -> bool:
+    may_be_corner = names.role_key(name) in names.LABEL + names.ID
+    return bool(names.labelled_example(name)) or (reading.options.transpose and not may_be_corner)
+
+
+def _has_unnamed_last_column(header: Line, rows: Sequence[Line]) -> bool:
+    """Whether the separator that ends a header stands for a column that the rows fill."""
+    widths = {(len(row.cells), row.written) for row in rows}
+    return widths == {(len(header.cells) + 1, header.written)}
+
+
+def _has_row_names(header: Line, rows: Sequence[Line]) -> bool:
+    """Whether a header is one cell short because the rows begin with their names, as in R."""
+    width = len(header.cells) + 1
+    if not rows or not all(len(row.cells) <= width <= row.written for row in rows):
+        return False
+    if not any(len(row.cells) == width for row in rows):
+        return False
+    first_cells = [row.cells[0] for row in rows]
+    if any(map(is_word, first_cells)):
+        return True
+    counting = [str(number) for number in range(1, len(rows) + 1)]
+    is_close = rows[0].number == header.number + 1
+    is_whole = all(cell.isdecimal() for cell in first_cells)
+    return is_close and (first_cells == counting if width == 2 else is_whole)

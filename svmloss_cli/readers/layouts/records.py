@@ -1,0 +1,78 @@
+"""Records as a table: one of their lists is spread over columns."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import chain
+
+from svmloss_cli.errors import UserError, listing, quote
+from svmloss_cli.readers.cells import as_text, is_word
+from svmloss_cli.readers.columns import names
+from svmloss_cli.readers.grid import grid
+from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.records import Record, Records, RecordShape
+from svmloss_cli.readers.table import HEAD_ROWS, Table
+
+
+def record_table(records: Records, reading: Reading) -> Table:
+    """The table of a stream of records."""
+    shape = _shape([record for _, record in records.head], reading, records.source)
+    head = shape.rows(records.source, records.head, records.unit)
+    table = Table(records.source, shape.names, head, partial(records.read, shape))
+    return _with_list(table, shape)._replace(is_large_text=records.is_large_text)
+
+
+def record_grid(source: str, records: Sequence[object], reading: Reading) -> Table:
+    """The table of records that are in memory."""
+    shape = _shape(records[:HEAD_ROWS], reading, source)
+    return _with_list(grid(source, shape.names, shape.rows(source, enumerate(records, 1))), shape)
+
+
+def _with_list(table: Table, shape: RecordShape) -> Table:
+    return table._replace(list_columns=range(len(shape.entries)), list_name=shape.container)
+
+
+def _shape(head: Sequence[object], reading: Reading, source: str) -> RecordShape:
+    records = [record for record in head if isinstance(record, dict)]
+    first: Record = records[0] if records else {}
+    containers = [key for key, value in first.items() if _holds_numbers(value)]
+    for key in first.keys() & names.CONTAINERS[reading.purpose]:
+        if isinstance(first[key], list) and any(isinstance(item, list) for item in first[key]):
+            raise UserError(f"{quote(key)} holds a batch. Write a record for each example.", source)
+    loose = [key for key, value in first.items() if type(value) is float and value % 1]
+    container = choose_container(containers, loose, reading, source)
+    held = [] if container is None else first[container]
+    entries = list(held) if isinstance(held, dict) else [None] * len(held)
+    fields = [key for key in dict.fromkeys(chain.from_iterable(records)) if key != container]
+    return RecordShape(
+        container, entries, fields, lambda key: names.role_key(key) in names.SAMPLE_WEIGHT
+    )
+
+
+def _holds_numbers(value: object) -> bool:
+    entries = (
+        value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    )
+    return any(not is_word(as_text(entry)) for entry in entries)
+
+
+def choose_container(
+    containers: Sequence[str], loose: Sequence[str], reading: Reading, source: str
+) -> str | None:
+    """Which of the lists holds the scores; None if the loose numbers beside them do."""
+    wanted = {name.casefold() for name in reading.options.score_columns or ()}
+    if chosen := [name for name in containers if name.casefold() in wanted]:
+        return chosen[0]
+    for usual in names.CONTAINERS[reading.purpose]:
+        if chosen := [name for name in containers if names.role_key(name) == usual]:
+            return chosen[0]
+    containers = [name for name in containers if not names.is_label_name(name)]
+    loose = [name for name in loose if names.role_key(name) not in names.ANY_EXTRAS]
+    if not containers or reading.purpose == "labels" or (wanted and loose):
+        return None
+    if len(containers) > 1 or len(loose) > 1:
+        raise UserError(
+            f"the numbers could be in any of {listing([*containers, *loose])}. "
+            "Choose with --score-columns.",
+            source,
+        )
+    return containers[0]

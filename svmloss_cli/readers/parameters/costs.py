@@ -1,0 +1,68 @@
+"""Costs and weights by class."""
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Matrix, Vector
+from svmloss_cli.core.matrix import NamedMatrix
+from svmloss_cli.errors import UserError, counted, listing, quote
+from svmloss_cli.readers.cells import to_number
+from svmloss_cli.readers.labels.classes import Classes
+from svmloss_cli.readers.labels.matching import class_index
+from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.parameters.matrices import in_class_order, matrix_of, read_matrix
+from svmloss_cli.readers.text.typed import is_typed, typed_list, typed_table
+
+
+def read_cost_matrix(argument: str, classes: Classes, reading: Reading) -> Matrix:
+    """The costs, with rows and columns in class order."""
+    matrix = read_matrix("--cost-matrix", argument, reading, classes.count)
+    if matrix.values.shape != (classes.count, classes.count):
+        raise UserError(
+            f"the cost matrix is {matrix.size}, but {counted(classes.count, 'class')} need "
+            f"{classes.count} × {classes.count}: true classes down, rivals across.",
+            matrix.source,
+        )
+    _check_not_negative(matrix.values, matrix.source)
+    rows = in_class_order(matrix._replace(rows=matrix.rows or matrix.columns), classes)
+    turned = NamedMatrix(matrix.source, rows.T, matrix.columns or matrix.rows)
+    return in_class_order(turned, classes).T
+
+
+def read_per_class(flag: str, text: str, classes: Classes, reading: Reading) -> Vector:
+    """`1,2,3` in class order, or `frog=3` with the other classes at 1."""
+    if "=" not in text or (is_typed(text) and "(" in text):
+        table = typed_table(flag, [text], reading.side_file("matrix"))
+        values = matrix_of(table, reading.notes).values.ravel()
+        if len(values) != classes.count:
+            raise UserError(
+                f"{counted(len(values), 'number')} for {counted(classes.count, 'class')} "
+                f"({listing(classes.names)}). Give one for each, or name some, as in "
+                f"{classes.names[-1]}=3.",
+                flag,
+            )
+    else:
+        try:
+            values = _by_name(typed_list(flag, text), classes, reading.options.label_base)
+        except UserError as error:
+            raise error.at(flag) from None
+    _check_not_negative(values, flag)
+    return values
+
+
+def _by_name(items: list[str], classes: Classes, base: int | None) -> Vector:
+    given: dict[int, float] = {}
+    for item in items[0].split() if len(items) == 1 and items[0].count("=") > 1 else items:
+        name, has_equals, number = item.rpartition("=")
+        if not has_equals:
+            raise UserError(f"{quote(item)} is not of the form class=number.")
+        if (index := class_index(name.strip(), classes, base)) in given:
+            raise UserError(f"{quote(name)} is named twice.")
+        given[index] = to_number(number)
+    values = np.ones(classes.count)
+    values[list(given)] = list(given.values())
+    return values
+
+
+def _check_not_negative(values: Matrix, source: str) -> None:
+    if (values < 0).any():
+        raise UserError(f"{values.min():g} is negative; costs and weights cannot be.", source)

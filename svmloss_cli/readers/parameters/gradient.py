@@ -1,0 +1,29 @@
+"""A user's own gradient, for `grad --against`."""
+
+from svmloss_cli.core.arrays import Matrix
+from svmloss_cli.core.matrix import NamedMatrix
+from svmloss_cli.errors import UserError
+from svmloss_cli.readers.columns.spellings import order_of
+from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.parameters.matrices import read_matrix, split_bias
+
+
+def read_gradient(argument: str, right: NamedMatrix, reading: Reading) -> Matrix:
+    """Its rows and columns are put in the order of the right one's, where they have its names."""
+    written = read_matrix("--against", argument, reading, len(right.values))
+    theirs = split_bias(split_bias(written.transposed())[0].transposed())[0]
+    if theirs.values.shape != written.values.shape:
+        reading.notes.note(f"{written.source}: its bias is not judged, only its part for W.")
+    shape = right.values.shape
+    if sorted(theirs.values.shape) != sorted(shape):
+        raise UserError(
+            f"yours is {theirs.size}, but {right.source} is {right.size}.", theirs.source
+        )
+    if 1 in shape:  # a vector has no way round
+        theirs = theirs if theirs.values.shape == shape else theirs.transposed()
+    values = theirs.values
+    if theirs.rows and (order := order_of(theirs.rows, right.rows or ())) is not None:
+        values = values[order]
+    if theirs.columns and (order := order_of(theirs.columns, right.columns or ())) is not None:
+        values = values[:, order]
+    return values

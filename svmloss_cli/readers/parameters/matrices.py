@@ -1,0 +1,109 @@
+"""A small matrix, typed or in a file, with whatever names its rows and columns have."""
+
+from contextlib import closing
+from itertools import chain
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Matrix, Vector
+from svmloss_cli.core.matrix import NamedMatrix
+from svmloss_cli.errors import UserError, listing, quote
+from svmloss_cli.notes import Notes
+from svmloss_cli.readers.columns import names
+from svmloss_cli.readers.columns.spellings import Names, numbering
+from svmloss_cli.readers.labels.classes import Classes
+from svmloss_cli.readers.layouts import open_table
+from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.source import Source
+from svmloss_cli.readers.table import Table, Wanted, present
+from svmloss_cli.readers.text.typed import is_typed, typed_table
+
+
+def bias_columns(matrix: NamedMatrix) -> list[int]:
+    """The columns that are named as a bias."""
+    return [c for c, name in enumerate(matrix.columns or ()) if names.role_key(name) in names.BIAS]
+
+
+def split_bias(matrix: NamedMatrix) -> tuple[NamedMatrix, Vector | None]:
+    """Without the column named `bias` or `intercept`, and that column."""
+    if not (found := bias_columns(matrix)):
+        return matrix, None
+    if len(found) > 1:
+        raise UserError("more than one row or column is named as the bias.", matrix.source)
+    kept = [name for column, name in enumerate(matrix.columns or ()) if column != found[0]]
+    rest = matrix._replace(
+        values=np.delete(matrix.values, found, axis=1), columns=_unless_numbering(kept)
+    )
+    return rest, matrix.values[:, found[0]]
+
+
+def read_matrix(flag: str, argument: str, reading: Reading, rows: int | None = None) -> NamedMatrix:
+    """`rows`, if known, settles whether a first row of 0, 1, 2… is a header."""
+    side = reading.side_file("matrix")
+    side = side if rows is None else side._replace(numbered_header=False)
+    if is_typed(argument):
+        return matrix_of(typed_table(flag, [argument], side), side.notes)
+    with closing(Source(argument)) as source:
+        matrix = matrix_of(open_table(source, side), side.notes)
+    first, *rest = matrix.values
+    is_numbered = matrix.columns is None and np.array_equal(first, np.arange(len(first)))
+    return (
+        matrix._replace(values=matrix.values[1:]) if is_numbered and len(rest) == rows else matrix
+    )
+
+
+def matrix_of(table: Table, notes: Notes) -> NamedMatrix:
+    """A table's numbers, with the names of its rows and columns."""
+    others = [column for column in range(len(table.names)) if column not in table.list_columns]
+    named = next((column for column in others if _names_rows(table, column)), None)
+    remarks = [c for c in others if c != named and table.names[c] and table.is_text(c)]
+    if remarks:
+        notes.note(f"{table.source}: skipped {listing([table.title(c) for c in remarks])}.")
+    columns = [column for column in range(len(table.names)) if column not in (named, *remarks)]
+    for column in set(others).intersection(columns) if table.list_columns else ():
+        if names.role_key(table.names[column] or "") not in names.BIAS:
+            raise UserError("this is neither the matrix nor its bias.", table.place("", column))
+    if not columns:
+        raise UserError("there are no numbers in it.", table.source)
+    chunks = list(table.chunks(Wanted(columns, texts=present(named))))
+    values = np.concatenate([chunk.numbers for chunk in chunks]).astype(np.float64)
+    row_names = [name for chunk in chunks for name in chain(*chunk.texts)] or table.classes
+    if row_names and names.is_total(row_names[-1]):
+        raise UserError(
+            f"the row {quote(row_names[-1])} looks like a total. Remove it, or move it up if it "
+            "is none.",
+            table.source,
+        )
+    column_names = [table.names[column] or "" for column in columns]
+    return NamedMatrix(
+        table.source, values, _unless_numbering(row_names), _unless_numbering(column_names)
+    )
+
+
+def _names_rows(table: Table, column: int) -> bool:
+    name = table.names[column]
+    if name is None:
+        return column == 0 and table.is_text(column)
+    is_role = names.role_key(name) in (*names.ID, "class", "label", "feature", "true")
+    if column and not table.list_columns and name:
+        return is_role and table.is_text(column)
+    return table.is_text(column) or (is_role and not table.has_fractions(column))
+
+
+def _unless_numbering(found: Names | None) -> Names | None:
+    """The names, unless they are just the 0, 1, 2… that pandas writes."""
+    return found if found and any(found) and list(found) != numbering(len(found)) else None
+
+
+def in_class_order(matrix: NamedMatrix, classes: Classes) -> Matrix:
+    """The values, with rows that are named for classes put in class order."""
+    if matrix.rows is None:
+        return matrix.values
+    if (order := classes.find(matrix.rows)) is None:
+        advice = "" if classes.spellings else " Name the classes with --classes."
+        raise UserError(
+            f"its names ({listing(matrix.rows)}) are not the classes ({listing(classes.names)})."
+            + advice,
+            matrix.source,
+        )
+    return matrix.values[order]

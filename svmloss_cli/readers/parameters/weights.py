@@ -1,0 +1,147 @@
+"""W and b, as typed or saved, turned and ordered to fit the features and the classes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Indexes, Matrix, Vector
+from svmloss_cli.core.linear import LinearModel
+from svmloss_cli.core.matrix import NamedMatrix
+from svmloss_cli.errors import UserError, counted
+from svmloss_cli.readers.cells import is_number
+from svmloss_cli.readers.columns.spellings import (
+    Names,
+    check_distinct,
+    merely_numbers,
+    share_a_name,
+    spellings_of,
+)
+from svmloss_cli.readers.dataset.classes import given_classes
+from svmloss_cli.readers.dataset.parts import Dataset
+from svmloss_cli.readers.labels.classes import Classes
+from svmloss_cli.readers.options import WEIGHT_LAYOUTS, Reading
+from svmloss_cli.readers.parameters.matrices import (
+    bias_columns,
+    in_class_order,
+    read_matrix,
+    split_bias,
+)
+
+
+def read_penalised_weights(argument: str, reading: Reading) -> Matrix:
+    """W for the penalty alone, where only the bias has to be told from the rest."""
+    written = read_matrix("--weights", argument, reading)
+    return split_bias(split_bias(written)[0].transposed())[0].values
+
+
+def fit_weights(
+    written: NamedMatrix, bias: str | None, layout: str | None, dataset: Dataset
+) -> tuple[LinearModel, Classes | None]:
+    """The model and its classes, which the labels decide if W has one row."""
+    given = given_classes(dataset)
+    is_turned = _is_features_by_classes(written, layout, dataset, given)
+    matrix, own_bias = split_bias(written.transposed() if is_turned else written)
+    count = len(matrix.values)
+    if own_bias is not None and bias is not None:
+        raise UserError("it has a bias of its own, so --bias does not apply.", written.source)
+
+    classes = None if count == 1 else given or Classes(count, origin=written.source)
+    rows = matrix.rows
+    if (
+        rows
+        and merely_numbers(rows)
+        and classes
+        and classes.spellings
+        and classes.find(rows) is None
+    ):
+        rows = None
+    order = classes.line_up(rows, count, written.source) if classes else None
+    ordered = slice(None) if order is None else order
+    if bias is not None:
+        offsets = _read_bias(bias, count, classes, ordered, dataset.reading)
+    else:
+        offsets = np.zeros(count) if own_bias is None else own_bias[ordered]
+    model = LinearModel(
+        matrix.values[ordered],
+        offsets,
+        _feature_names(matrix, dataset.first.names),
+        features_by_classes=is_turned,
+        written_order=None if order is None else np.argsort(order),
+    )
+    return model, classes
+
+
+def _is_features_by_classes(
+    written: NamedMatrix, layout: str | None, dataset: Dataset, given: Classes | None
+) -> bool:
+    features = dataset.first.width
+    readings = {False: written, True: written.transposed()}
+    if layout is not None:
+        del readings[layout != WEIGHT_LAYOUTS[1]]
+    fitting = {
+        is_turned: matrix
+        for is_turned, matrix in readings.items()
+        if matrix.values.shape[1] - len(bias_columns(matrix)) == features
+        and not bias_columns(matrix.transposed())
+    }
+    if not fitting:
+        raise UserError(
+            f"W is {written.size}{f', {layout}' if layout else ''}, which does not fit examples "
+            f"of {counted(features, 'feature')}. A bias goes in --bias, or in a row or column "
+            'named "bias".',
+            written.source,
+        )
+    if len(fitting) == 1 or written.values.size == 1:
+        return min(fitting)
+    class_names = [*dataset.label_sample, *(given.names if given else ())]
+    by_name = [
+        is_turned
+        for is_turned, matrix in fitting.items()
+        if _names_some(matrix.columns, dataset.first.names or ())
+        or _names_some(matrix.rows, class_names)
+    ]
+    if len(by_name) != 1:
+        raise UserError(
+            f"W is square ({written.size}), so its rows could be classes or features. Pass "
+            f"--weights-layout {WEIGHT_LAYOUTS[0]} or --weights-layout {WEIGHT_LAYOUTS[1]}.",
+            written.source,
+        )
+    return by_name[0]
+
+
+def _names_some(own: Names | None, known: Sequence[str]) -> bool:
+    words = [name for name in known if not is_number(name)]
+    return own is not None and any(share_a_name(names, words) for names in spellings_of(own))
+
+
+def _feature_names(matrix: NamedMatrix, of_features: Names | None) -> Names | None:
+    """The names to pick the features by: W's own, unless either side only numbers them."""
+    own = matrix.columns
+    if own is None or of_features is None:
+        return own or of_features
+    check_distinct(own, "feature", matrix.source)
+    if not share_a_name(own, of_features) and (merely_numbers(own) or merely_numbers(of_features)):
+        return of_features
+    return own
+
+
+def _read_bias(
+    argument: str,
+    count: int,
+    classes: Classes | None,
+    ordered: slice | Indexes,
+    reading: Reading,
+) -> Vector:
+    bias = read_matrix("--bias", argument, reading, rows=1)
+    column = bias.transposed() if len(bias.values) == 1 else bias
+    if column.values.shape != (count, 1):
+        raise UserError(
+            f"the bias has {counted(bias.values.size, 'number')}, but W gives "
+            f"{counted(count, 'score')}, and each needs one.",
+            bias.source,
+        )
+    if classes is None or column.rows is None or merely_numbers(column.rows):
+        return column.values[ordered, 0]
+    if not classes.spellings:
+        classes.line_up(column.rows, count, bias.source)
+    return in_class_order(column, classes)[:, 0]

@@ -1,0 +1,1 @@
+"""From text to rows of cells: blocks, separators, JSON values and typed numbers."""

@@ -1,0 +1,128 @@
+"""Text in blocks of whole records, so that each can be parsed on its own."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Indexes
+from svmloss_cli.errors import UserError
+from svmloss_cli.readers.source import Source, decode
+
+BLOCK_BYTES = 1 << 20
+HEAD_BYTES = 1 << 16  # from which a layout is decided
+LARGE_BYTES = 4 << 20  # below this, importing PyArrow takes longer than it saves
+LINE_LIMIT = 64 << 20
+
+QUOTE, LINE_END = ord('"'), ord("\n")
+
+
+class TextBlock(NamedTuple):
+    """Lines that each end in a bare line feed."""
+
+    data: bytes
+    source: str
+    first_line: int
+
+    def text(self) -> str:
+        return decode(self.data, self.source, self.first_line)
+
+    def valid_bytes(self) -> bytes:
+        """For a parser that does not check that they are UTF-8."""
+        if not self.data.isascii():
+            self.text()
+        return self.data
+
+    def place(self, offset: int = 0) -> str:
+        return f"{self.source}, line {self.first_line + self.data.count(LINE_END, 0, offset)}"
+
+    def from_line(self, line: int) -> "TextBlock":
+        skip = max(0, line - self.first_line)
+        *skipped, rest = self.data.split(b"\n", min(skip, len(self.data)))
+        return TextBlock(rest, self.source, self.first_line + len(skipped))
+
+
+def is_large(source: Source) -> bool:
+    """Whether the quick parsers are worth their start-up time."""
+    return len(source.peek(LARGE_BYTES)) == LARGE_BYTES
+
+
+def line_blocks(source: Source) -> Iterator[TextBlock]:
+    """The whole source, about a megabyte at a time."""
+    line = 1
+    while data := _whole_lines(source, line):
+        if b"\r" in data:
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        yield TextBlock(data if data.endswith(b"\n") else data + b"\n", source.name, line)
+        line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == LINE_END))
+
+
+def _whole_lines(source: Source, line: int) -> bytes:
+    size = BLOCK_BYTES
+    while len(data := source.peek(size)) == size:
+        # A carriage return at the very end may be half of a Windows line end.
+        if end := data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1:
+            return source.read(end)
+        if size > LINE_LIMIT:
+            raise UserError(
+                f"the line is longer than the limit of {LINE_LIMIT >> 20} MB.",
+                f"{source.name}, line {line}",
+            )
+        size = min(2 * size, LINE_LIMIT + 2)
+    return source.read(size)
+
+
+def record_blocks(blocks: Iterable[TextBlock], separator: str) -> Iterator[TextBlock]:
+    """Cut blocks anew where a quoted cell, with line ends in it, runs over from one to the next."""
+    held: TextBlock | None = None
+    for block in blocks:
+        if held:
+            block = held._replace(data=held.data + block.data)
+        cut = _open_record(block, separator) if b'"' in block.data else None
+        if cut is None:
+            held = None
+            yield block
+            continue
+        whole = block._replace(data=block.data[:cut])
+        held = TextBlock(block.data[cut:], block.source, block.first_line + whole.data.count(b"\n"))
+        if len(held.data) > LINE_LIMIT:
+            raise UserError(
+                f"a quote opens here and does not close within {LINE_LIMIT >> 20} MB.", held.place()
+            )
+        if whole.data:
+            yield whole
+    if held:
+        raise UserError("a quote opens here and never closes.", held.place())
+
+
+def paired_quotes(data: bytes, separator: str) -> Indexes | None:
+    """Where the quotes are, if each opens or closes a cell or is doubled inside one."""
+    text = np.frombuffer(data, np.uint8)
+    quotes = np.flatnonzero(text == QUOTE)
+    # Before the first byte stands, by wrapping round, the block's last line end.
+    beside = np.concatenate([text[quotes[::2] - 1], text[quotes[1::2] + 1]])
+    allowed = np.isin(beside, list(f'{separator}"\n'.encode()))
+    return quotes if len(quotes) % 2 == 0 and allowed.all() else None
+
+
+def _open_record(block: TextBlock, separator: str) -> int | None:
+    """Where the record starts whose quote is still open at the end of the block."""
+    data = block.data
+    if paired_quotes(data, separator) is not None:
+        return None
+    edge = re.escape(separator).encode() + (rb"\t" if separator == " " else b"")
+    quoted = rb'(?<![^%b\n]) *"[^"]*(?:""[^"]*)*(?:"( *[%b\n])?|(\Z))' % (edge, edge)
+    record_start = searched = 0
+    for cell in re.finditer(quoted, data):
+        record_start = data.rfind(b"\n", searched, cell.start()) + 1 or record_start
+        searched = cell.end() - 1 if cell[1] else cell.end()
+        if cell[2] is not None:
+            return record_start
+        if cell[1] is None and b"\n" in cell[0]:
+            raise UserError(
+                "a stray quote here would swallow the lines below it. Remove it, or quote the "
+                "whole cell and double the quotes inside.",
+                block.place(cell.start()),
+            )
+    return None

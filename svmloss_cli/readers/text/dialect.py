@@ -1,0 +1,109 @@
+"""How a text table parts its cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from svmloss_cli.readers.cells import is_number
+from svmloss_cli.readers.text.blocks import LINE_LIMIT
+
+SPACES, MARKDOWN = " ", "|"
+
+_FENCE = re.compile(r"\s*(```|~~~)[\w\s]*")
+_RULE = re.compile(r"[\s|:+-]*---[\s|:+-]*|\s*\|?(\s*:?-+:?\s*\|)+[\s:-]*")
+_EMPHASIS = re.compile(r"(\*\*|__|`)(.+)\1")
+_DECLARED = re.compile(r'\s*"?sep=([^\n"])"?[^\w\n]*\n', re.IGNORECASE)
+
+
+class Line(NamedTuple):
+    """A row that is not empty, without the empty cells at its end."""
+
+    number: int
+    cells: list[str]
+    written: int
+    """How many cells it had with them."""
+
+
+class RowShape(NamedTuple):
+    separator: str
+    width: int
+    written_width: int
+    """With the empty cells that trailing separators make."""
+    decimal_comma: bool
+
+
+def split_lines(text: str, separator: str, first_line: int = 1) -> Iterator[Line]:
+    """The rows of the text that are not empty."""
+    for offset, cells in _cells(text, separator):
+        written = len(cells)
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells and not (len(cells) == 1 and _FENCE.fullmatch(cells[0])):
+            yield Line(first_line + offset, cells, written)
+
+
+def _cells(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    lines: Iterator[str] = io.StringIO(text, newline="\n")
+    if separator == MARKDOWN:
+        for offset, line in enumerate(lines):
+            if not _RULE.fullmatch(line):
+                yield offset, _markdown_cells(line)
+        return
+    if separator == SPACES:
+        lines = (re.sub(r"[^\S\n]", " ", line).strip(" \n") + "\n" for line in lines)
+    # Python 3.10's csv module refuses a NUL.
+    lines = (line.replace("\0", "\ufffd") for line in lines)
+    csv.field_size_limit(LINE_LIMIT)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    offset = 0
+    for cells in reader:
+        yield offset, [cell.strip() for cell in cells]
+        offset = reader.line_num
+
+
+def _markdown_cells(line: str) -> list[str]:
+    cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))]
+    bare = (match[2] if (match := _EMPHASIS.fullmatch(cell)) else cell for cell in cells)
+    return [re.sub(r"\\([^\w\s]|_)", r"\1", cell) for cell in bare]
+
+
+def split_off_sep_line(text: str) -> tuple[str | None, str]:
+    """The separator that Excel's `sep=` line names, and the text with that line left blank."""
+    match = _DECLARED.match(text)
+    return (match[1], "\n" * match[0].count("\n") + text[match.end() :]) if match else (None, text)
+
+
+def find_separator(text: str, decimal_comma: bool, words_have_spaces: bool) -> str:
+    """The first of bar, tab, semicolon and comma that parts the rows into numbers; else spaces."""
+    text = re.sub(r"(?m)^#[ \t].*\n", "", text)
+    marks = [mark for mark in "|\t;," if mark in text]
+    if "," in marks and (decimal_comma or _has_spaced_decimal_commas(text)) and marks == [","]:
+        # Decimal commas in a comma-separated file are quoted.
+        marks = [","] if re.search(r'"[-+−]?\d+,\d+"', text) else []
+    tables = {mark: list(split_lines(text, mark)) for mark in marks}
+    fits = {mark: _rows_parted(lines) for mark, lines in tables.items()}
+    for mark, count in fits.items():
+        if count and 2 * count >= max(fits.values()):
+            return mark
+    spaced = list(split_lines(text, SPACES))
+    all_numbers = bool(spaced) and all(map(is_number, spaced[-1].cells))
+    if all_numbers or (_rows_parted(spaced) and not words_have_spaces):
+        return SPACES
+    # No row is parted into numbers: a table of words, or a single column.
+    parted = (mark for mark, lines in tables.items() if lines and lines[-1].written > 1)
+    return next(parted, "\t" if decimal_comma or "," in marks else ",")
+
+
+def _rows_parted(lines: Sequence[Line]) -> int:
+    """How many rows have several cells, a number among them; 0 if only a title seems to."""
+    count = sum(line.written > 1 and any(map(is_number, line.cells)) for line in lines)
+    return count if count and (lines[-1].written > 1 or 2 * count > len(lines)) else 0
+
+
+def _has_spaced_decimal_commas(text: str) -> bool:
+    """Whether the rows read like `3,2 5,1 cat`: every comma inside a number of its own."""
+    last_line = text.rstrip().rpartition("\n")[2].split()
+    with_commas = [word for word in last_line if "," in word]
+    return len(last_line) > 1 and bool(with_commas) and all(map(is_number, with_commas))

@@ -1,0 +1,87 @@
+"""The rows of a text table, and how they are read once its header is known."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from svmloss_cli.errors import UserError, counted
+from svmloss_cli.extras import has_extra
+from svmloss_cli.parallel import ordered_map
+from svmloss_cli.readers.cells import shows_decimal_commas
+from svmloss_cli.readers.grid import parse_rows
+from svmloss_cli.readers.table import Chunk, Table, Wanted
+from svmloss_cli.readers.text import loadtxt
+from svmloss_cli.readers.text.blocks import TextBlock, record_blocks
+from svmloss_cli.readers.text.dialect import MARKDOWN, Line, RowShape, split_lines
+
+
+class TextRows(NamedTuple):
+    """Lines of cells, before it is known which are titles, a header or data."""
+
+    source: str
+    separator: str
+    head: Sequence[Line]
+    opening: TextBlock
+    """What has been read, which includes the head."""
+    rest: Iterator[TextBlock]
+    decimal_comma: bool
+    is_large: bool
+
+
+class TextBody:
+    """The text from its first data row on."""
+
+    def __init__(self, text: TextRows, header: Line | None, rows: Sequence[Line]) -> None:
+        self.header, self._text = header, text
+        self._first_row = header or next(iter(rows), Line(0, [], 0))
+        width = len(self._first_row.cells)
+        if not header:  # its last cell may be empty by mistake
+            width = min(self._first_row.written, max((len(row.cells) for row in rows), default=0))
+        written = max([width, *(row.written for row in rows[:1])])
+        commas = text.decimal_comma or shows_decimal_commas(c for row in rows for c in row.cells)
+        self.shape = RowShape(text.separator, width, written, commas)
+        names, head = header.cells if header else [None] * width, list(map(self.cells_of, rows))
+        self.table = Table(text.source, names, head, self._read, is_large_text=text.is_large)
+        body = chain([text.opening.from_line(rows[0].number)], text.rest) if rows else iter(())
+        self._blocks = body if text.separator == MARKDOWN else record_blocks(body, text.separator)
+
+    def cells_of(self, line: Line) -> list[str]:
+        """A cell for each column, or an error for a row of another width."""
+        width = self.shape.width
+        if not len(line.cells) <= width <= line.written:
+            found = line.written if line.written < width else len(line.cells)
+            raise UserError(
+                f"this row has {counted(found, 'cell')}, but line {self._first_row.number} has "
+                f"{width}. Mend the row, or see --delimiter and --skip-lines.",
+                f"{self._text.source}, line {line.number}",
+            )
+        return line.cells + [""] * (width - len(line.cells))
+
+    def all_lines(self) -> list[Line]:
+        """Every row at once, in place of the table's chunks."""
+        return [line for block in self._blocks for line in self._lines_of(block)]
+
+    def _read(self, table: Table, wanted: Wanted) -> Iterator[Chunk]:
+        """Try the parsers from the fastest to the one that takes everything, or says why not."""
+        parsers = [loadtxt.parse]
+        if use_arrow := table.is_large_text and has_extra("fast"):
+            from svmloss_cli.readers.arrow import delimited
+
+            parsers.insert(0, delimited.parse)
+
+        def parse(block: TextBlock) -> Chunk:
+            def locate(row: int, column: int | None) -> str:
+                line = next(islice(self._lines_of(block), row, None))
+                return table.place(f"line {line.number}", column)
+
+            for parser in parsers if wanted.numbers or b"``" not in block.data else ():
+                if chunk := parser(block, self.shape, wanted, locate):
+                    return chunk
+            rows = [self.cells_of(line) for line in self._lines_of(block)]
+            return parse_rows(rows, wanted, locate, self.shape.decimal_comma)
+
+        # NumPy's parser holds the interpreter's lock, so threads would only slow it.
+        return ordered_map(parse, self._blocks) if use_arrow else map(parse, self._blocks)
+
+    def _lines_of(self, block: TextBlock) -> Iterator[Line]:
+        return split_lines(block.text(), self.shape.separator, block.first_line)

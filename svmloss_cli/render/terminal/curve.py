@@ -1,0 +1,60 @@
+"""A curve in the terminal, drawn by uniplot, with titles and a marker added."""
+
+import re
+
+import numpy as np
+from rich.segment import Segment
+from uniplot import plot_to_string
+
+from svmloss_cli.core.arrays import Vector
+from svmloss_cli.render.document import Curve, Span
+from svmloss_cli.render.terminal.lines import Lines, segment, trimmed
+
+MARKER = "●"
+_LABEL_ROOM = 12
+_INK = re.compile(f"([\u2580-\u259f]+|{MARKER})")
+
+
+def curve_lines(curve: Curve, room: int) -> Lines:
+    """The curve in a frame that is at most `room` wide."""
+    width = max(20, room - _LABEL_ROOM)
+    (left, right), (bottom, top) = _limits(curve.xs, 0.01), _limits(curve.ys, 0.04)
+    marked = curve.marked if curve.marked and left <= curve.marked[0] <= right else None
+    rows = plot_to_string(
+        curve.ys,
+        curve.xs,
+        lines=True,
+        color=False,
+        width=width,
+        height=curve.height,
+        x_min=left,
+        x_max=right,
+        y_min=bottom,
+        y_max=top,
+        x_gridlines=[marked[0]] if marked else [],
+        y_gridlines=[],
+    ).split("\n")
+    if marked:
+        column = 1 + min(int((marked[0] - left) / (right - left) * width), width - 1)
+        down = int((top - marked[1]) / (top - bottom) * curve.height)
+        row = 1 + min(max(down, 0), curve.height - 1)
+        rows[row] = rows[row][:column] + MARKER + rows[row][column + 1 :]
+    rows[0] += f" {curve.y_title}"
+    return [*map(_coloured, rows), [segment(curve.x_title.center(width + 2).rstrip())]]
+
+
+def _limits(values: Vector, padding: float) -> tuple[float, float]:
+    low, high = float(np.min(values)), float(np.max(values))
+    is_flat = high - low <= 1e-9 * abs(high)
+    room = (abs(high) / 2 or 1) if is_flat else padding * (high - low)
+    return low - room, high + room
+
+
+def _coloured(row: str) -> list[Segment]:
+    parts = enumerate(_INK.split(row))
+    return trimmed(
+        [
+            segment(Span(part, "bad" if part == MARKER else "true" if index % 2 else ""))
+            for index, part in parts
+        ]
+    )
