@@ -2,11 +2,15 @@ from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
+import pytest
 from exact import cases
 from hypothesis import given
 
+from svmloss_cli.core.batch import batch_of
 from svmloss_cli.core.checks.differences import numeric_check
 from svmloss_cli.core.gradient import gradient
+from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.settings import Settings
 
 STEP = Decimal("1e-12")
 
@@ -49,3 +53,10 @@ def test_the_numeric_check_fails_a_wrong_gradient(case):
     slopes = found.linear.d_weights if found.linear else found.d_scores
     slopes[probe.row, probe.column] = probe.right + 1e-3 * max(1, abs(probe.right))
     assert not numeric_check(problem, batch, found).ok
+
+
+@pytest.mark.parametrize("formulation", ["all-rivals", "worst-rival", "one-vs-all"])
+def test_the_slope_at_a_kink_is_zero(formulation):
+    scores = [1.0, -1.0] if formulation == "one-vs-all" else [2.0, 1.0]
+    problem = Problem("ab", Settings(formulation=formulation))
+    assert gradient(problem, batch_of(np.array([scores]), [0])).d_scores.tolist() == [[0, 0]]

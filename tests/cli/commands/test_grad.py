@@ -1,6 +1,10 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from helpers import LECTURE, LINEAR, svmloss, typed, write
+
+from svmloss_cli.core import loss
 
 MODEL = f"{LINEAR} --reg 0.1"
 D_DATA = np.array([[1.3, 0], [-1, -0.4], [-0.3, 0.4]]) / 9
@@ -86,3 +90,16 @@ def test_a_rounded_gradient_is_told_from_a_wrong_one():
 
 def test_a_gradient_of_another_size_is_bad_input():
     assert svmloss(f"grad {MODEL} --against 1,2").refused("1 × 2", "3 × 2")
+
+
+def test_the_numeric_check_fails_if_the_gradient_is_wrong():
+    with patch.object(loss, "hinge_slope", lambda violation, settings: 2.0 * (violation > 0)):
+        run = svmloss(f"grad {LECTURE} --numeric")
+        assert (run.status, "disagree at 5 of 9" in run.out) == (1, True)
+        assert svmloss(f"grad {LECTURE} --numeric -f json").json["ok"] is False
+
+
+def test_beside_csv_the_verdict_goes_to_standard_error():
+    run = svmloss("grad -s 1,2 -y 0 --against 1,-1 -f csv")
+    assert (run.status, run.out) == (1, "-1,1\n")
+    assert "differs in 2 of 2 cells.\n" in run.err and "opposite sign" in run.err
