@@ -8,10 +8,15 @@ class UserError(Exception):
 
     def __init__(self, problem: str, place: str = "") -> None:
         super().__init__(f"{place}: {problem}" if place else problem)
-        self.problem = problem
+        self.problem, self.place = problem, place
 
     def at(self, place: str) -> "UserError":
+        """The same problem, at this place."""
         return type(self)(self.problem, place)
+
+    def with_advice(self, advice: str) -> "UserError":
+        """The same error, with one more sentence."""
+        return UserError(f"{self.problem} {advice}", self.place)
 
 
 class NoInputError(Exception):

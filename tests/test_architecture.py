@@ -12,7 +12,7 @@ LAYERS = [
     ("core", "arrow"),
     ("readers", "readers.text", "readers.arrow"),
     ("readers.formats",),
-    ("readers.columns",),
+    ("readers.options", "readers.columns"),
     ("readers.layouts",),
     ("readers.labels",),
     ("readers.dataset",),
@@ -81,11 +81,6 @@ def test_only_the_command_line_knows_click():
 def test_the_mathematics_and_the_output_know_nothing_of_reading():
     users = importers(lambda name: is_in(name, "readers", "load"))
     assert users and all(is_in(module, "readers", "load", "cli") for module in users)
-
-
-def test_a_format_is_not_told_what_it_is_read_for():
-    users = importers(lambda name: is_in(name, "readers.options"))
-    assert users and not any(is_in(module, "readers.formats") for module in users)
 
 
 def test_no_folder_is_crowded():

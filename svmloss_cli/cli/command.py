@@ -69,11 +69,13 @@ class Command(click.Command):
 
     def invoke(self, ctx: click.Context) -> int:
         arguments: dict[str, Any] = {}
-        for section in self._sections:
-            values = {p.name: ctx.params[p.name] for p in section.options if p.name}
-            arguments |= {section.keyword: section.record(**values)} if section.keyword else values
-        if records := {name: arguments.pop(name) for name in Request._fields if name in arguments}:
-            arguments["request"] = Request(**records)
+        of_request: dict[str, Any] = {}
+        for _, options, keyword, record in self._sections:
+            values = {p.name: ctx.params[p.name] for p in options if p.name}
+            holder = of_request if keyword in Request._fields else arguments
+            holder |= {keyword: record(**values)} if keyword else values
+        if of_request:
+            arguments["request"] = Request(**of_request)
         try:
             with np.errstate(all="ignore"):  # overflow is caught in the results
                 ending = self._function(**arguments)

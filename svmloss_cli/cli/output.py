@@ -10,15 +10,13 @@ import click
 from svmloss_cli.cli.command import Section, option
 from svmloss_cli.cli.destination import Destination, destination
 from svmloss_cli.errors import UserError, quote
-from svmloss_cli.render import json_text, render_document
+from svmloss_cli.render import RENDERERS, json_text, render_document
 from svmloss_cli.render.document import Block
 from svmloss_cli.render.numbers import for_programs
 
-_EXTENSIONS = {
-    "": "table", ".txt": "table", ".out": "table", ".log": "table", ".json": "json", ".csv": "csv",
-    ".jsonl": "jsonl", ".ndjson": "jsonl", ".md": "markdown", ".markdown": "markdown",
-    ".tex": "latex",
-}  # fmt: skip
+_EXTENSIONS = {".json": "json", ".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"} | {
+    extension: name for name, renderer in RENDERERS.items() for extension in renderer.extensions
+}
 
 
 class Output(NamedTuple):
@@ -45,7 +43,7 @@ class Output(NamedTuple):
 
 def output_section(*formats: str) -> Section:
     """The options of a command that has these formats beside `table` and `json`."""
-    offered = ["table", "json", *formats]
+    offered = list(dict.fromkeys(["table", "json", *formats]))
     # fmt: off
     return Section("Output", [
         option("-f", "--format", type=click.Choice(offered), metavar="FORMAT",

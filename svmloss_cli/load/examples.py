@@ -1,12 +1,11 @@
 """Opening the examples, from files or typed."""
 
-import sys
 from collections.abc import Collection
 
 from svmloss_cli.errors import NoInputError, UserError
 from svmloss_cli.readers.dataset.parts import Dataset
+from svmloss_cli.readers.layouts.typed import is_typed, typed_table
 from svmloss_cli.readers.options import Reading
-from svmloss_cli.readers.text.typed import is_typed, typed_table
 
 
 def open_dataset(reading: Reading, known: Collection[str] = (), flag: str = "-s") -> Dataset:
@@ -16,8 +15,8 @@ def open_dataset(reading: Reading, known: Collection[str] = (), flag: str = "-s"
         raise UserError("-y and --labels-file cannot go together.")
     if inputs.labels and inputs.label_column:
         raise UserError("-y and --label-column cannot go together.")
-    if not inputs.scores:
-        if not inputs.files and sys.stdin.isatty():
+    if not inputs.typed_rows:
+        if not inputs.files and not inputs.has_pipe:
             raise NoInputError
         return Dataset(reading.with_options(files=inputs.files or ("-",)), known=known)
     if inputs.files:
@@ -26,12 +25,12 @@ def open_dataset(reading: Reading, known: Collection[str] = (), flag: str = "-s"
             "the typed numbers, put quotes round them all."
         )
     inputs.refuse_text_options(flag)
-    return Dataset(reading, typed_table(flag, inputs.scores, reading))
+    return Dataset(reading, typed_table(flag, inputs.typed_rows, reading))
 
 
 def open_features(reading: Reading, features: tuple[str, ...], known: Collection[str]) -> Dataset:
     """What --features gives: files, or typed numbers."""
     typed = tuple(filter(is_typed, features))
     files = tuple(argument for argument in features if argument not in typed)
-    reading = reading.with_options(files=files, scores=typed)._replace(purpose="features")
+    reading = reading.with_options(files=files, typed_rows=typed)._replace(purpose="features")
     return open_dataset(reading, known, "--features")

@@ -16,7 +16,7 @@ from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.parameters.matrices import read_matrix
 from svmloss_cli.readers.parameters.model_file import read_model
-from svmloss_cli.readers.parameters.weights import fit_weights
+from svmloss_cli.readers.parameters.weights import align_weights
 
 
 def load_linear(
@@ -26,7 +26,7 @@ def load_linear(
     classes: Classes | None
     if (owner := options.model_file) is not None:
         problem, model = read_model(owner)
-        classes, given = Classes(0, problem.classes, owner), reading.options.classes
+        classes, given = Classes.named(problem.classes, owner), reading.options.classes
         if given is not None and list(given) != problem.classes:
             verb = "change" if order_of(given, problem.classes) is None else "reorder"
             listed = listing(problem.classes)
@@ -37,7 +37,7 @@ def load_linear(
         written = read_matrix("--weights", options.weights or "", reading)
         owner, names = written.source, [*(written.rows or ()), *(written.columns or ())]
         dataset = open_features(reading, options.features, names)
-        model, classes = fit_weights(written, options.bias, options.weights_layout, dataset)
+        model, classes = align_weights(written, options.bias, options.weights_layout, dataset)
         problem = Problem([], binary=classes is None, model=model, weights=model.weights)
 
     classes, matcher = (

@@ -41,8 +41,7 @@ class Request(NamedTuple):
 
     def reading(self, purpose: Purpose = "scores") -> Reading:
         """A new reading of the examples, with no notes yet."""
-        inputs = self.inputs._replace(sample_weight_column=self.loss.sample_weight_column)
-        return Reading(inputs, Notes(), purpose)
+        return Reading(self.inputs, Notes(), purpose, self.loss.sample_weight_column)
 
 
 def flag_of(name: str) -> str:
@@ -58,7 +57,7 @@ def check_model_options(request: Request, sweeps_reg: bool = False) -> None:
     shapes_weights = model.bias is not None or model.weights_layout is not None
     rules = (
         (
-            has_features and (inputs.files or inputs.scores),
+            has_features and (inputs.files or inputs.typed_rows),
             "--features computes the scores, so it cannot go with FILE or -s. Repeat --features "
             "for more files, and put quotes round typed numbers.",
         ),

@@ -56,7 +56,9 @@ def load_without_examples(request: Request, class_count: int | None) -> tuple[Pr
     check_model_options(request)
     (inputs, model, options), reading = request, request.reading()
     for name, value in (
-        inputs._replace(classes=None, label_base=None, encoding=None)._asdict().items()
+        inputs._replace(classes=None, label_base=None, encoding=None, has_pipe=False)
+        ._asdict()
+        .items()
     ):
         if value != getattr(InputOptions(), name):
             raise UserError(f"{flag_of(name)} applies only to scores: a FILE, - or -s.")
@@ -65,7 +67,7 @@ def load_without_examples(request: Request, class_count: int | None) -> tuple[Pr
             "--reduction sum and sample weights need the examples. Give the scores, or divide "
             "the observed loss by their number."
         )
-    classes = Classes(class_count or 0, inputs.classes)
+    classes = Classes.named(inputs.classes) if inputs.classes else Classes(class_count or 0)
     if classes.count < 2:
         raise UserError("give --num-classes, or the first-step scores as a FILE, - or -s.")
     settings = settings_from(options, Settings(), classes, reading)

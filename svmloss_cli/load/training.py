@@ -28,12 +28,13 @@ def load_training(
     classes, batches = read_training_set(dataset)
     held_out, first, weights = None, dataset.first, dataset.sample_weight_column
     if test:
-        reading = dataset.reading._replace(usual_weight_column=weights).with_options(
+        reading = dataset.reading._replace(
+            weight_column=None, usual_weight_column=weights
+        ).with_options(
             files=test,
-            scores=(),
+            typed_rows=(),
             labels=(),
             labels_file=test_labels_file,
-            sample_weight_column=None,
         )
         tested = open_dataset(reading, first.names or ())
         matcher = class_matcher(tested, classes)

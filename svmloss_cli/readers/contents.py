@@ -15,8 +15,6 @@ class ParseOptions(NamedTuple):
     skip_lines: int | None = None
     has_phrases: bool = False
     """Whether the cells may be text with spaces in it, so that spaces are no separator."""
-    list_name: str = "values"
-    """What to call a list that the file does not name."""
 
 
 class Document(NamedTuple):

@@ -60,7 +60,13 @@ def grid(
     locate: Locate | None = None,
     decimal_comma: bool = False,
 ) -> Table:
-    """A table of these rows. It is all that a small format needs."""
+    """A table of these rows, which have a cell for each name."""
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(names):
+            problem = f"this row has {counted(len(row), 'value')}, not {len(names):,}."
+            raise UserError(
+                problem, locate(number - 1, None) if locate else f"{source}, row {number}"
+            )
 
     def read(table: Table, wanted: Wanted) -> Iterator[Chunk]:
         step, in_table = rows_per_chunk(len(names)), locate or table.counting_from(1)

@@ -11,7 +11,7 @@ Purpose = Literal["scores", "features", "labels", "matrix"]
 
 class InputOptions(NamedTuple):
     files: tuple[str, ...] = ()
-    scores: tuple[str, ...] = ()
+    typed_rows: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
     labels_file: str | None = None
     classes: tuple[str, ...] | None = None
@@ -19,13 +19,14 @@ class InputOptions(NamedTuple):
     label_column: str | None = None
     id_column: str | None = None
     score_columns: tuple[str, ...] | None = None
-    sample_weight_column: str | None = None
     transpose: bool = False
     encoding: str | None = None
     delimiter: str | None = None
     decimal_comma: bool = False
     header: bool | None = None
     skip_lines: int | None = None
+    has_pipe: bool = False
+    """Whether standard input may stand in for a missing FILE: it is not a terminal."""
     carried_columns: tuple[str, ...] = ()
     """Columns whose text goes along with each batch."""
 
@@ -47,6 +48,8 @@ class Reading(NamedTuple):
     options: InputOptions
     notes: Notes
     purpose: Purpose = "scores"
+    weight_column: str | None = None
+    """The sample weights that the user named."""
     usual_weight_column: str | None = None
     """The sample weights that a model was trained with, to use if they are there."""
     numbered_header: bool | None = None

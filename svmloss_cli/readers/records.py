@@ -18,6 +18,8 @@ class RecordShape(NamedTuple):
     fields: Sequence[str]
     must_come_early: Callable[[str], bool]
     """Whether a key matters too much to be missing from the first records."""
+    bare_list_key: str | None = None
+    """The key for a list that stands in place of a record, where one may."""
 
     @property
     def names(self) -> list[str | None]:
@@ -40,6 +42,8 @@ class RecordShape(NamedTuple):
         return rows
 
     def _row(self, record: object) -> Row:
+        if self.bare_list_key and isinstance(record, list):
+            record = {self.bare_list_key: record}
         if not isinstance(record, dict):
             raise UserError(f"{quote(as_text(record))} stands where a record {{…}} belongs.")
         cells = [record.get(field, Missing) for field in self.fields]

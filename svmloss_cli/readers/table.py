@@ -102,6 +102,10 @@ class Table(NamedTuple):
         """Whether the first cells are all whole numbers."""
         return all(whole_number(cell) is not None for cell in self.sample(column))
 
+    def name_or_number(self, column: int) -> str:
+        """How an option would name a column."""
+        return self.names[column] or str(column + 1)
+
     def title(self, column: int) -> str:
         """What to call a column in a message."""
         name = self.names[column]

@@ -2,12 +2,23 @@
 
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NamedTuple
 
 from svmloss_cli.render.document import Block
 
-RENDERERS = {"table": "terminal", "markdown": "markdown", "latex": "latex"}
+
+class Renderer(NamedTuple):
+    module: str
+    extensions: tuple[str, ...]
+
+
+RENDERERS = {
+    "table": Renderer("terminal", ("", ".txt", ".out", ".log")),
+    "markdown": Renderer("markdown", (".md", ".markdown")),
+    "latex": Renderer("latex", (".tex",)),
+}
 
 
 def render_document(format: str, blocks: Sequence[Block], is_terminal: bool) -> str:
     """The blocks as text. Only the renderer that is needed is imported."""
-    return str(import_module(f"{__name__}.{RENDERERS[format]}").render(blocks, is_terminal))
+    return str(import_module(f"{__name__}.{RENDERERS[format].module}").render(blocks, is_terminal))

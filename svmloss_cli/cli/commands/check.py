@@ -1,7 +1,5 @@
 """`svmloss check`."""
 
-import sys
-
 import click
 import numpy as np
 
@@ -51,8 +49,8 @@ def check(
         svmloss check --num-classes 3 --margin 2 --squared -f value
     """
     inputs = request.inputs
-    has_examples = inputs.files or inputs.scores or request.model.features
-    needs_none = num_classes or observed is not None or (inputs.classes and sys.stdin.isatty())
+    has_examples = inputs.files or inputs.typed_rows or request.model.features
+    needs_none = num_classes or observed is not None or (inputs.classes and not inputs.has_pipe)
     if has_examples or not needs_none:
         loaded = load(request)
         problem, notes = loaded.problem, loaded.notes

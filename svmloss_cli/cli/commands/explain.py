@@ -8,12 +8,13 @@ from svmloss_cli.cli.progress import with_progress
 from svmloss_cli.core.report import report
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import load
+from svmloss_cli.render import RENDERERS
 from svmloss_cli.views.explanation import explanation, explanation_fields
 
 MOST_SHOWN = 10
 
 
-@command(INPUT, LOSS_OR_LIBRARY, SELECTION, output_section("markdown", "latex"), MODEL)
+@command(INPUT, LOSS_OR_LIBRARY, SELECTION, output_section(*RENDERERS), MODEL)
 def explain(request: Request, selection: Selection, output: Output) -> Ending:
     """How the loss comes about, step by step.
 

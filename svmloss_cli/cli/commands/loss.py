@@ -13,10 +13,11 @@ from svmloss_cli.core.totals import add_up, loss_sum
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import load
 from svmloss_cli.parallel import ordered_map
+from svmloss_cli.render import RENDERERS
 from svmloss_cli.views.losses import loss_document
 
 MOST_SHOWN = 20
-OUTPUT = output_section("value", "csv", "jsonl", "markdown", "latex")
+OUTPUT = output_section("value", "csv", "jsonl", *RENDERERS)
 
 
 @command(INPUT, LOSS_OR_LIBRARY, SELECTION, OUTPUT, MODEL)

@@ -1,5 +1,7 @@
 """`svmloss train`."""
 
+import math
+
 import click
 
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
@@ -116,6 +118,10 @@ def _plot(figure: FigureFile, outcome: Outcome, model: LinearModel, batches: lis
 
     count, width = model.weights.shape
     regions = pictures.regions(model, gather(batches), 900, 700) if width == 2 else None
-    templates = pictures.templates(model) if width == 3072 and count <= 12 else None
+    templates = (
+        pictures.templates(model)
+        if width == math.prod(pictures.CIFAR_SHAPE) and count <= 12
+        else None
+    )
     classes = outcome.totals.problem.classes
     figure.to.write(training_figure(outcome.history, classes, regions, templates, figure.kind))

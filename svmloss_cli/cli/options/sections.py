@@ -1,5 +1,6 @@
 """The options that commands share, declared once."""
 
+import sys
 from typing import Any, get_args
 
 import click
@@ -13,13 +14,14 @@ from svmloss_cli.readers.options import WEIGHT_LAYOUTS, InputOptions
 
 
 def _input_options(label_base: str | None, **others: Any) -> InputOptions:
-    return InputOptions(label_base=None if label_base is None else int(label_base), **others)
+    base = None if label_base is None else int(label_base)
+    return InputOptions(label_base=base, has_pipe=not sys.stdin.isatty(), **others)
 
 
 # fmt: off
 INPUT = Section("Input", [
     click.Argument(["files"], nargs=-1, type=InputPath(), metavar="[FILE]..."),
-    option("-s", "--scores", multiple=True, metavar="NUMBERS",
+    option("-s", "--scores", "typed_rows", multiple=True, metavar="NUMBERS",
            help='Typed rows, in place of FILE: "3.2 5.1 -1.7; 1.3 4.9 2".'),
     option("-y", "--labels", multiple=True, metavar="LABELS",
            help="The true classes: names, or indexes from 0."),

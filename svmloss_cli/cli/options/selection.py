@@ -9,6 +9,7 @@ from svmloss_cli.cli.command import Section, flag, option
 from svmloss_cli.core.report import Report
 from svmloss_cli.core.selection import First, Named, Picker, Worst
 from svmloss_cli.errors import UserError
+from svmloss_cli.load.options import flag_of
 from svmloss_cli.notes import Notes
 
 
@@ -24,7 +25,7 @@ class Selection(NamedTuple):
         return bool(self.worst or self.example or self.summary)
 
     def check(self, output_format: str) -> None:
-        given = [f"--{name.replace('_', '-')}" for name, value in self._asdict().items() if value]
+        given = [flag_of(name) for name, value in self._asdict().items() if value]
         if len(rivals := [name for name in given if name != "--by-class"]) > 1:
             raise UserError(f"{' and '.join(rivals)} cannot go together.")
         no_totals = ("--summary", "--by-class")

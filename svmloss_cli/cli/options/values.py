@@ -10,7 +10,7 @@ import click
 
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.cells import to_number
-from svmloss_cli.readers.text.typed import typed_list, typed_words
+from svmloss_cli.readers.layouts.typed import typed_list, typed_words
 
 
 class _Value(click.ParamType):  # type: ignore[type-arg, unused-ignore]

@@ -14,10 +14,10 @@ from svmloss_cli.readers.cells import is_word, spelling_key
 from svmloss_cli.readers.columns.names import role_key
 from svmloss_cli.readers.columns.roles import Roles
 from svmloss_cli.readers.columns.spellings import spellings_of
-from svmloss_cli.readers.options import Purpose, Reading
+from svmloss_cli.readers.options import InputOptions, Purpose, Reading
 from svmloss_cli.readers.table import Table
 
-_RARE_CLASSES = ("weight", "weights", "losses")
+_UNLIKELY_CLASS_NAMES = ("weight", "weights", "losses")
 
 
 class Evidence(NamedTuple):
@@ -55,7 +55,7 @@ def _scores_out_of_place(evidence: Evidence) -> str | None:
     table, roles, _, class_names = evidence
     named = {column: table.names[column] or "" for column in roles.values}
     keys = set(map(spelling_key, set(class_names)))
-    suspects = [c for c, name in named.items() if name and role_key(name) in _RARE_CLASSES]
+    suspects = [c for c, name in named.items() if name and role_key(name) in _UNLIKELY_CLASS_NAMES]
     if not table.list_columns:
         suspects += _counts_beside_decimals(table, roles) + _outside_the_family(named, keys)
     if suspects and table.has_names:
@@ -111,16 +111,16 @@ def _coordinate_as_label(evidence: Evidence) -> str | None:
 class Check(NamedTuple):
     find: Callable[[Evidence], str | None]
     say: Callable[[Notes, str], None]
-    settled_by: str
+    settled_by: Callable[[InputOptions], object]
     """The option that, once given, leaves nothing to say."""
     purposes: Collection[Purpose] = ("scores", "features")
 
 
 CHECKS = (
-    Check(_skipped_columns, Notes.note, "score_columns"),
-    Check(_numbers_as_ids, Notes.note, "score_columns"),
-    Check(_scores_out_of_place, Notes.warn, "score_columns", ["scores"]),
-    Check(_coordinate_as_label, Notes.warn, "label_column", ["features"]),
+    Check(_skipped_columns, Notes.note, lambda given: given.score_columns),
+    Check(_numbers_as_ids, Notes.note, lambda given: given.score_columns),
+    Check(_scores_out_of_place, Notes.warn, lambda given: given.score_columns, ["scores"]),
+    Check(_coordinate_as_label, Notes.warn, lambda given: given.label_column, ["features"]),
 )
 
 
@@ -128,6 +128,6 @@ def run_checks(evidence: Evidence) -> None:
     """Adds what each check finds to the reading's notes."""
     reading = evidence.reading
     for find, say, settled_by, purposes in CHECKS:
-        is_open = reading.purpose in purposes and getattr(reading.options, settled_by) is None
+        is_open = reading.purpose in purposes and not settled_by(reading.options)
         if is_open and (found := find(evidence)):
             say(reading.notes, f"{evidence.table.source}: {found}")

@@ -14,12 +14,12 @@ SAMPLE_WEIGHT = ("sample_weight", "sample_weights")
 BIAS = ("bias", "intercept", "(intercept)")
 _TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
 
-# Skipped unless they hold fractions, and skipped even then.
-WHOLE_EXTRAS = (
+# No scores or features. The first are skipped only if they hold no fractions.
+SKIPPED_IF_WHOLE = (
     "pred", "predicted", "prediction", "predictions", "y_pred", "predicted_label", "fold", "split",
     "correct",
 )  # fmt: skip
-ANY_EXTRAS = ("epoch", "loss", "confidence")
+ALWAYS_SKIPPED = ("epoch", "loss", "confidence")
 
 # Keys under which JSON, .npz and Parquet hold the numbers, if there is a choice.
 CONTAINERS: dict[Purpose, tuple[str, ...]] = {

@@ -33,7 +33,7 @@ def assign_roles(
     options = reading.options
     label = None if labels is not None else find_column(table, options.label_column, "label")
     id_ = find_column(table, options.id_column, "id")
-    weight = find_column(table, options.sample_weight_column, "sample-weight")
+    weight = find_column(table, reading.weight_column, "sample-weight")
     chosen = chosen_columns(table, options.score_columns, "--score-columns")
     taken = present(label, id_, weight)
     if len(set(taken)) < len(taken):
@@ -127,5 +127,5 @@ def _is_spare(table: Table, column: int) -> bool:
     if name is None:  # only a margin on the left; elsewhere an empty cell is a missing score
         return all(map(table.is_blank, range(column + 1)))
     key = names.role_key(name)
-    is_role = key != "y" and key in names.LABEL + names.ID + names.WHOLE_EXTRAS
-    return key in names.ANY_EXTRAS or (is_role and not table.has_fractions(column))
+    is_role = key != "y" and key in names.LABEL + names.ID + names.SKIPPED_IF_WHOLE
+    return key in names.ALWAYS_SKIPPED or (is_role and not table.has_fractions(column))

@@ -19,7 +19,7 @@ def advice_on_label(part: Part, options: InputOptions, label: str) -> str:
         return "" if options.transpose else _TRANSPOSE
     used = {*roles.values, roles.label, roles.weight}
     unused = (name for column, name in enumerate(table.names) if name and column not in used)
-    skipped = [quote(name) for name in unused if names.role_key(name) in names.ANY_EXTRAS]
+    skipped = [quote(name) for name in unused if names.role_key(name) in names.ALWAYS_SKIPPED]
     return f" If {listing(skipped)} is a class, pass --score-columns." if skipped else ""
 
 

@@ -55,7 +55,7 @@ def _batches(dataset: Dataset, parts: Iterator[tuple[Part, Alignment]]) -> Itera
             np.arange(count + 1, count + size + 1),
             ids,
             weights,
-            carried={table.names[column] or str(column + 1): cells for column, cells in carried},
+            carried={table.name_or_number(column): cells for column, cells in carried},
         )
         count += size
     if feed and (labelled := feed.count()) != count:
@@ -77,7 +77,7 @@ def _chunks(part: Part, reading: Reading) -> Iterator[Chunk]:
             yield chunk
     except TextForNumberError as error:
         advice = f"If the column holds no {reading.purpose}, leave it out with --score-columns."
-        raise error if table.list_columns else UserError(f"{error} {advice}") from None
+        raise error if table.list_columns else error.with_advice(advice) from None
 
 
 def _values_and_weights(chunk: Chunk, roles: Roles) -> tuple[AnyArray, Vector | None]:

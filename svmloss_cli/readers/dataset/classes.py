@@ -13,9 +13,9 @@ from svmloss_cli.readers.labels.matching import BinaryMatcher, ClassMatcher, Mat
 def given_classes(dataset: Dataset) -> Classes | None:
     """Those of --classes, or those that the first file lists."""
     if dataset.options.classes is not None:
-        return Classes(0, dataset.options.classes)
+        return Classes.named(dataset.options.classes)
     table = dataset.first.table
-    return None if table.classes is None else Classes(0, table.classes, table.source)
+    return None if table.classes is None else Classes.named(table.classes, table.source)
 
 
 def binary_classes(dataset: Dataset) -> tuple[Classes, Matcher]:

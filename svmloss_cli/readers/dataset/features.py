@@ -22,7 +22,7 @@ def read_features(
     def align(part: Part) -> Alignment:
         own = part.names
         if own is None or names is None:
-            part.check_width(width, "feature", owner)
+            part.require_width(width, "feature", owner)
             return Alignment(None, matcher)
         check_distinct(own, "feature", part.table.source)
         if (order := order_of(own, names)) is None:
@@ -46,7 +46,7 @@ def read_training_set(dataset: Dataset) -> tuple[Classes, list[Batch]]:
     batches = list(read_features(dataset, first.names, first.width, first.table.source, matcher))
     if classes is None:
         names, new_index = collector.in_sorted_order()
-        classes = Classes(0, names, first.table.source)
+        classes = Classes.named(names, first.table.source)
         for batch in batches:
             batch.labels[:] = new_index[batch.labels]
     if classes.count < 2:

@@ -36,7 +36,7 @@ class Part(NamedTuple):
         found = [self.table.names[column] or "" for column in self.roles.values]
         return found if any(found) else None
 
-    def check_width(self, wanted: int, noun: str, owner: str) -> None:
+    def require_width(self, wanted: int, noun: str, owner: str) -> None:
         """Refuses another number of scores or features than the `owner` has."""
         if self.width != wanted:
             problem = f"an example has {counted(self.width, noun)}, but {owner} has {wanted:,}."
@@ -66,7 +66,7 @@ class Dataset:
     @property
     def sample_weight_column(self) -> str | None:
         column = self.first.roles.weight
-        return None if column is None else self.first.table.names[column] or str(column + 1)
+        return None if column is None else self.first.table.name_or_number(column)
 
     def bytes_read(self) -> int:
         """How far the reading has come, over all files."""

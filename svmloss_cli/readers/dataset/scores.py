@@ -24,14 +24,14 @@ def read_scores(dataset: Dataset) -> tuple[Classes, Iterator[Batch]]:
         classes, matcher = binary_classes(dataset)
 
         def align(part: Part) -> Alignment:
-            part.check_width(1, "score", first.table.source)
+            part.require_width(1, "score", first.table.source)
             return Alignment(None, matcher)
     else:
         classes = given_classes(dataset) or Classes(first.width, origin=first.table.source)
 
         def align(part: Part) -> Alignment:
             if (own := part.names or part.table.classes) is not None:
-                part.check_width(len(own), "score", 'its "classes"')
+                part.require_width(len(own), "score", 'its "classes"')
             order = classes.line_up(own, part.width, part.table.source)
             if order is not None and any(whole_number(y) is not None for y in dataset.label_sample):
                 notes.note(
@@ -47,7 +47,7 @@ def _refuse_classes_down_the_rows(first: Part, options: InputOptions) -> None:
     if options.classes is None or options.id_column or options.transpose:
         return
     names_rows = order_of(list(first.table.sample(first.roles.id)), options.classes) is not None
-    if names_rows and Classes(0, options.classes).find(first.names or []) is None:
+    if names_rows and Classes.named(options.classes).find(first.names or []) is None:
         raise UserError(
             "--classes names its rows, not its columns. Pass --transpose, or --id-column if "
             "each row is an example.",

@@ -2,6 +2,7 @@
 
 import re
 from importlib import import_module
+from itertools import chain
 from typing import NamedTuple
 
 from svmloss_cli.errors import UserError
@@ -17,8 +18,9 @@ class Format(NamedTuple):
     """A pattern for how such a file begins, whatever its name."""
     is_text: bool = False
     extra: str | None = None
-    raw_data: str = ""
-    """What a message says of a format that never holds a model's output."""
+    """The extra that installs its library."""
+    only_holds: str = ""
+    """For a format that never holds a model's output, what it does hold."""
 
     def parse(self, source: Source, options: ParseOptions) -> Content:
         """Imports the format only now, since most runs need just one."""
@@ -30,14 +32,13 @@ class Format(NamedTuple):
 
 _JSON_START = rb'\s*(\{\s*(["\'}]|$)|\[\s*([-\d.\[\]{"]|NaN|null|true|false|$))'
 
-# The first that fits is taken, and the last takes any text that is left.
+DELIMITED = Format("delimited", (), is_text=True)  # any text that no other format claims
 FORMATS = (
-    Format("cifar", (".bin",), raw_data="a CIFAR-10 batch holds images"),
+    Format("cifar", (".bin",), only_holds="a CIFAR-10 batch holds images"),
     Format("npy", (".npy",), rb"\x93NUMPY"),
     Format("npz", (".npz",), rb"PK\x03\x04"),
     Format("parquet", (".parquet",), rb"PAR1\x15", extra="fast"),
     Format("json", (".json", ".jsonl", ".ndjson"), _JSON_START, is_text=True),
-    Format("delimited", (), is_text=True),
 )
 _REFUSED = {
     (".xlsx", ".xlsm", ".xls", ".ods", ".numbers"): "a workbook cannot be read. Save it as CSV.",
@@ -49,8 +50,9 @@ _REFUSED = {
 
 def find_format(source: Source, encoding: str | None) -> Format:
     """The format of a source, by its name or its first bytes. Text is UTF-8 from here on."""
+    is_known = any(source.extension in known.extensions for known in FORMATS)
     for extensions, advice in _REFUSED.items():
-        if source.extension in extensions:
+        if source.extension in extensions and not is_known:
             raise UserError(advice, source.name)
     # With an encoding the bytes are text, and the decoder must be the first to see them.
     start = b"" if encoding else source.peek(8)
@@ -60,13 +62,13 @@ def find_format(source: Source, encoding: str | None) -> Format:
         raise UserError("this is gzipped. Unpack it, or give it a name ending in .gz.", source.name)
     source.as_utf8(encoding)
     start = source.peek(256)
-    # The last format explains an empty file, and one that is not UTF-8.
+    # The reader of text tables explains an empty file, and one that is not UTF-8.
     is_readable = start.strip() and b"\0" not in start
-    return _fitting(source.extension if is_readable else "", start, is_text=True) or FORMATS[-1]
+    return _fitting(source.extension if is_readable else "", start, is_text=True) or DELIMITED
 
 
 def _fitting(extension: str, start: bytes, is_text: bool) -> Format | None:
-    for found in (found for found in FORMATS if found.is_text == is_text):
-        if extension in found.extensions or (found.start and re.match(found.start, start)):
-            return found
-    return None
+    formats = [known for known in FORMATS if known.is_text == is_text]
+    by_name = (known for known in formats if extension in known.extensions)
+    by_start = (known for known in formats if known.start and re.match(known.start, start))
+    return next(chain(by_name, by_start), None)

@@ -24,7 +24,7 @@ DOCUMENT_LIMIT = 256 << 20
 def parse(source: Source, options: ParseOptions) -> Document | Records:
     """JSON Lines if the first line is a whole value and more follows, else a document."""
     if _is_json_lines(source):
-        return _records(source, options.list_name)
+        return _records(source)
     return Document(read_document(source))
 
 
@@ -57,7 +57,7 @@ def _is_json_lines(source: Source) -> bool:
     return True
 
 
-def _records(source: Source, list_name: str) -> Records:
+def _records(source: Source) -> Records:
     is_large, rest, opening = blocks.is_large(source), blocks.line_blocks(source), []
     for block in rest:
         opening.append(block)
@@ -65,9 +65,7 @@ def _records(source: Source, list_name: str) -> Records:
             break
 
     def records_of(block: TextBlock) -> Iterator[tuple[int, Any]]:
-        for line, text in _filled_lines(block):
-            value = parse_json(text, source.name, line)
-            yield line, {list_name: value} if isinstance(value, list) else value
+        return ((line, parse_json(text, source.name, line)) for line, text in _filled_lines(block))
 
     head = list(islice(chain.from_iterable(map(records_of, opening)), HEAD_ROWS))
 

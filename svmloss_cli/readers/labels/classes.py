@@ -17,14 +17,17 @@ from svmloss_cli.readers.columns.spellings import (
 class Classes:
     """The classes of a data set, with every spelling met so far. Each is in class order."""
 
-    def __init__(self, count: int, given: Names | None = None, origin: str = "--classes") -> None:
-        self.count = count
+    def __init__(self, count: int, origin: str = "--classes") -> None:
+        self.count, self._origin, self._may_rename = count, origin, False
         self.spellings: list[Names] = []
-        self._origin = origin
-        self._may_rename = given is not None and origin == "--classes"
-        if given is not None:
-            check_distinct(given, "class", origin)
-            self.count, self.spellings = len(given), [list(given)]
+
+    @classmethod
+    def named(cls, names: Names, file: str | None = None) -> "Classes":
+        """As a file lists them, or else --classes, which may also rename an input's own."""
+        classes = cls(len(names)) if file is None else cls(len(names), file)
+        check_distinct(names, "class", classes._origin)
+        classes.spellings, classes._may_rename = [list(names)], file is None
+        return classes
 
     @property
     def names(self) -> Names:

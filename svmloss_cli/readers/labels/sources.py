@@ -11,10 +11,10 @@ from svmloss_cli.readers.columns.roles import id_by_name
 from svmloss_cli.readers.columns.spellings import numbering
 from svmloss_cli.readers.labels.feed import LabelFeed, Labels, is_one_hot
 from svmloss_cli.readers.layouts import open_table
+from svmloss_cli.readers.layouts.typed import typed_words
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Coded, Table, Wanted, encode, present
-from svmloss_cli.readers.text.typed import typed_words
 
 
 def open_labels(reading: Reading, examples: Table) -> LabelFeed | None:
@@ -79,7 +79,7 @@ def _shared_key(table: Table, columns: Sequence[int], examples: Table) -> int | 
     for column in columns:
         name, cells = table.names[column], list(table.sample(column))
         is_shared = bool(name) and name in examples.names
-        has_role = names.role_key(name or "") in names.LABEL + names.WHOLE_EXTRAS
+        has_role = names.role_key(name or "") in names.LABEL + names.SKIPPED_IF_WHOLE
         is_key = len(set(cells)) == len(cells) and not any(map(is_number, cells))
         if is_shared and is_key and not has_role:
             return column

@@ -2,7 +2,7 @@
 
 from svmloss_cli.errors import UserError
 from svmloss_cli.readers.contents import Arrays, Content, Document, ParseOptions
-from svmloss_cli.readers.formats import find_format
+from svmloss_cli.readers.formats import DELIMITED, find_format
 from svmloss_cli.readers.layouts.header import find_opening
 from svmloss_cli.readers.layouts.records import record_table
 from svmloss_cli.readers.layouts.sideways import labelled_examples, transposed
@@ -17,11 +17,16 @@ def open_table(source: Source, reading: Reading) -> Table:
     """Any file as a table with an example, a label or a row of a matrix in each row."""
     options, purpose = reading.options, reading.purpose
     found = find_format(source, options.encoding)
-    if found.raw_data and purpose == "scores":
+    if found.only_holds and purpose == "scores":
         advice = "Give it to `svmloss train`, or as --features with --model."
-        raise UserError(f"{found.raw_data}, not scores. {advice}", source.name)
+        raise UserError(f"{found.only_holds}, not scores. {advice}", source.name)
+    if found is not DELIMITED:
+        options.refuse_text_options(source.name)
     parsing = ParseOptions(
-        options.delimiter, options.decimal_comma, options.skip_lines, purpose == "labels", "scores"
+        options.delimiter,
+        options.decimal_comma,
+        options.skip_lines,
+        has_phrases=purpose == "labels",
     )
     table = _table_in(found.parse(source, parsing), source.name, reading)
     check_width(len(table.names), source.name)
@@ -34,7 +39,6 @@ def open_table(source: Source, reading: Reading) -> Table:
 def _table_in(content: Content, source: str, reading: Reading) -> Table:
     if isinstance(content, TextRows):
         return _text_table(content, reading)
-    reading.options.refuse_text_options(source)
     if isinstance(content, Arrays):
         from svmloss_cli.readers.layouts.arrays import arrays_table
 

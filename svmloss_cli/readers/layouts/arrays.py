@@ -13,7 +13,7 @@ from svmloss_cli.readers.table import Table
 
 def arrays_table(source: str, named: Mapping[str, StoredArray], reading: Reading) -> Table:
     """The table of a file that holds one array, or several by name."""
-    if lone := named.get(""):
+    if len(named) == 1 and (lone := named.get("")):
         table = array_table(source, _oriented(lone, reading), {})
         return table._replace(is_vector=len(lone.shape) < 2 and not reading.options.transpose)
     arrays = dict(named)

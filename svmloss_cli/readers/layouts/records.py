@@ -15,7 +15,8 @@ from svmloss_cli.readers.table import HEAD_ROWS, Table
 
 def record_table(records: Records, reading: Reading) -> Table:
     """The table of a stream of records."""
-    shape = _shape([record for _, record in records.head], reading, records.source)
+    keyed = [{"scores": held} if isinstance(held, list) else held for _, held in records.head]
+    shape = _shape(keyed, reading, records.source)._replace(bare_list_key="scores")
     head = shape.rows(records.source, records.head, records.unit)
     table = Table(records.source, shape.names, head, partial(records.read, shape))
     return _with_list(table, shape)._replace(is_large_text=records.is_large_text)
@@ -66,7 +67,7 @@ def choose_container(
         if chosen := [name for name in containers if names.role_key(name) == usual]:
             return chosen[0]
     containers = [name for name in containers if not names.is_label_name(name)]
-    loose = [name for name in loose if names.role_key(name) not in names.ANY_EXTRAS]
+    loose = [name for name in loose if names.role_key(name) not in names.ALWAYS_SKIPPED]
     if not containers or reading.purpose == "labels" or (wanted and loose):
         return None
     if len(containers) > 1 or len(loose) > 1:

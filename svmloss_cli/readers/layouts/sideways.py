@@ -13,7 +13,7 @@ from svmloss_cli.readers.text.rows import TextBody
 def labelled_examples(table: Table) -> list[tuple[str, str]] | None:
     """The id and label in each of the headers, if all are like `image1(class=cat)`."""
     examples = []
-    for name in table.names[_has_row_names(table) :]:
+    for name in table.names[_first_column_names_classes(table) :]:
         if (example := labelled_example(name or "")) is None:
             return None
         examples.append(example)
@@ -21,7 +21,7 @@ def labelled_examples(table: Table) -> list[tuple[str, str]] | None:
     return examples if len({name for name, _ in examples}) == len(examples) > 0 else None
 
 
-def _has_row_names(table: Table) -> bool:
+def _first_column_names_classes(table: Table) -> bool:
     corner = table.names[0]
     if corner is not None and (role_key(corner) == "" or is_label_name(corner)):
         return True
@@ -33,7 +33,7 @@ def transposed(body: TextBody, options: InputOptions) -> Table:
     table, header, lines = body.table, body.header, body.all_lines()
     rows = [body.cells_of(line) for line in lines]
     numbers = [line.number for line in lines]
-    skip = int(_has_row_names(table))
+    skip = int(_first_column_names_classes(table))
     names: list[str | None] = [row[0] if skip else None for row in rows]
     columns: list[Sequence[str]] = [row[skip:] for row in rows]
 

@@ -5,13 +5,13 @@ from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.errors import UserError
 from svmloss_cli.readers.columns.spellings import order_of
 from svmloss_cli.readers.options import Reading
-from svmloss_cli.readers.parameters.matrices import read_matrix, split_bias
+from svmloss_cli.readers.parameters.matrices import read_matrix, without_bias
 
 
 def read_gradient(argument: str, right: NamedMatrix, reading: Reading) -> Matrix:
     """Its rows and columns are put in the order of the right one's, where they have its names."""
     written = read_matrix("--against", argument, reading, len(right.values))
-    theirs = split_bias(split_bias(written.transposed())[0].transposed())[0]
+    theirs = without_bias(written)
     if theirs.values.shape != written.values.shape:
         reading.notes.note(f"{written.source}: its bias is not judged, only its part for W.")
     shape = right.values.shape

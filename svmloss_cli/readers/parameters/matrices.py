@@ -13,10 +13,10 @@ from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.spellings import Names, numbering
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.layouts import open_table
+from svmloss_cli.readers.layouts.typed import is_typed, typed_table
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Table, Wanted, present
-from svmloss_cli.readers.text.typed import is_typed, typed_table
 
 
 def bias_columns(matrix: NamedMatrix) -> list[int]:
@@ -35,6 +35,11 @@ def split_bias(matrix: NamedMatrix) -> tuple[NamedMatrix, Vector | None]:
         values=np.delete(matrix.values, found, axis=1), columns=_unless_numbering(kept)
     )
     return rest, matrix.values[:, found[0]]
+
+
+def without_bias(matrix: NamedMatrix) -> NamedMatrix:
+    """Without a row or column that is named as the bias."""
+    return split_bias(split_bias(matrix)[0].transposed())[0].transposed()
 
 
 def read_matrix(flag: str, argument: str, reading: Reading, rows: int | None = None) -> NamedMatrix:

@@ -25,16 +25,16 @@ from svmloss_cli.readers.parameters.matrices import (
     in_class_order,
     read_matrix,
     split_bias,
+    without_bias,
 )
 
 
 def read_penalised_weights(argument: str, reading: Reading) -> Matrix:
     """W for the penalty alone, where only the bias has to be told from the rest."""
-    written = read_matrix("--weights", argument, reading)
-    return split_bias(split_bias(written)[0].transposed())[0].values
+    return without_bias(read_matrix("--weights", argument, reading)).values.T
 
 
-def fit_weights(
+def align_weights(
     written: NamedMatrix, bias: str | None, layout: str | None, dataset: Dataset
 ) -> tuple[LinearModel, Classes | None]:
     """The model and its classes, which the labels decide if W has one row."""

@@ -75,7 +75,7 @@ def split_off_sep_line(text: str) -> tuple[str | None, str]:
     return (match[1], "\n" * match[0].count("\n") + text[match.end() :]) if match else (None, text)
 
 
-def find_separator(text: str, decimal_comma: bool, words_have_spaces: bool) -> str:
+def find_separator(text: str, decimal_comma: bool, has_phrases: bool) -> str:
     """The first of bar, tab, semicolon and comma that parts the rows into numbers; else spaces."""
     text = re.sub(r"(?m)^#[ \t].*\n", "", text)
     marks = [mark for mark in "|\t;," if mark in text]
@@ -89,7 +89,7 @@ def find_separator(text: str, decimal_comma: bool, words_have_spaces: bool) -> s
             return mark
     spaced = list(split_lines(text, SPACES))
     all_numbers = bool(spaced) and all(map(is_number, spaced[-1].cells))
-    if all_numbers or (_rows_parted(spaced) and not words_have_spaces):
+    if all_numbers or (_rows_parted(spaced) and not has_phrases):
         return SPACES
     # No row is parted into numbers: a table of words, or a single column.
     parted = (mark for mark, lines in tables.items() if lines and lines[-1].written > 1)

@@ -136,3 +136,8 @@ def test_limits():
         assert svmloss("-y 0", 'a,b\n1,2\n1,"' + "2\n" * (1 << 20)).refused("line 3", "1 MB")
     with patch.object(json, "DOCUMENT_LIMIT", 1 << 20):
         assert svmloss("-y 0", "[" + "1,\n" * (1 << 20)).refused("1 MB", "JSON Lines")
+
+
+def test_an_array_without_a_name_is_not_the_only_one():
+    np.savez("s.npz", **{"": np.zeros((3, 3)), "scores": MATRIX})
+    assert svmloss("s.npz -y 0,1,2 -f json").losses == LOSSES
