@@ -28,7 +28,7 @@ def binary_classes(dataset: Dataset) -> tuple[Classes, Matcher]:
             dataset.first.table.source,
         )
     matcher = BinaryMatcher(given.names if given else None, base)
-    return given or Classes(2, binary_names(dataset.label_sample, base)), matcher
+    return given or Classes.named(binary_names(dataset.label_sample, base)), matcher
 
 
 def class_matcher(
