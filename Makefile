@@ -1,7 +1,11 @@
 PYTHON ?= python3
 PIP = -m pip install --quiet --disable-pip-version-check
+SCANNER = $(wildcard svmloss_cli/scanner/*.cpp svmloss_cli/scanner/*.h)
+HEADERS = $$(.venv/bin/python -c "import sysconfig; print(sysconfig.get_path('include'))")
+WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
+COMPILE = $(CXX) -std=c++17 -O2 $(WARNINGS) -isystem $(HEADERS) -c -o /dev/null $(filter %.cpp,$(SCANNER))
 
-.PHONY: demo test lint bench conformance minima oldest picture
+.PHONY: demo test lint fuzz bench conformance minima oldest picture
 
 demo: .venv/.base
 	.venv/bin/svmloss explain samples/lecture.csv
@@ -13,11 +17,20 @@ lint: .venv/.dev
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
+	$(COMPILE)
+	$(COMPILE) -DOLD_LIBRARY
+
+# make fuzz SECONDS=60. It needs Clang and its sanitizers.
+SECONDS = 600
+fuzz:
+	mkdir -p build fuzz/corpus
+	clang++ -std=c++17 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $(FLAGS) fuzz/scanner.cpp -o build/fuzz
+	build/fuzz fuzz/corpus -dict=fuzz/words.txt -max_len=300 -max_total_time=$(SECONDS) -artifact_prefix=build/
 
 # make bench IMAGES=data_batch_1.bin ONLY="reading training"
 bench: .bench/peers/.ready
 	$(PYTHON) -m venv .bench/base && .bench/base/bin/python $(PIP) .
-	$(PYTHON) -m venv .bench/fast && .bench/fast/bin/python $(PIP) ".[fast,plot]"
+	$(PYTHON) -m venv .bench/parquet && .bench/parquet/bin/python $(PIP) ".[parquet]"
 	$(PYTHON) benchmarks/run.py $(if $(IMAGES),--images "$(IMAGES)") $(if $(ONLY),--only $(ONLY))
 
 conformance: .venv/.base .venv-conformance/.ready
@@ -29,21 +42,21 @@ minima: .venv/.base .venv-conformance/.ready
 # The tests at the lower bounds of pyproject.toml. PYTHON should be 3.10.
 oldest:
 	$(PYTHON) -m venv .venv-oldest
-	sed -n 's/>=/==/gp' pyproject.toml | grep -E '^(dependencies|fast|plot) ' | grep -oE '[a-z]+==[0-9.]+' > .venv-oldest/bounds.txt
-	.venv-oldest/bin/python $(PIP) -c .venv-oldest/bounds.txt -e ".[fast,plot,dev]"
+	sed -n 's/>=/==/gp' pyproject.toml | grep -E '^(dependencies|parquet|plot) ' | grep -oE '[a-z]+==[0-9.]+' > .venv-oldest/bounds.txt
+	.venv-oldest/bin/python $(PIP) -c .venv-oldest/bounds.txt -e ".[parquet,plot,dev]"
 	.venv-oldest/bin/python -m pytest
 
 picture: .venv/.base
 	.venv/bin/python docs/make_picture.py docs/explain.svg
 
-.venv/.base: pyproject.toml
+.venv/.base: pyproject.toml $(SCANNER)
 	$(PYTHON) -m venv .venv
 	.venv/bin/python $(PIP) -e .
 	.venv/bin/python -m compileall -q svmloss_cli
 	touch $@
 
 .venv/.dev: .venv/.base
-	.venv/bin/python $(PIP) -e ".[fast,plot,dev]"
+	.venv/bin/python $(PIP) -e ".[parquet,plot,dev]"
 	touch $@
 
 .bench/peers/.ready: benchmarks/requirements.txt

@@ -25,6 +25,17 @@ def table(rows, classes):
     return pl.DataFrame(scores, schema=[f"c{j}" for j in range(classes)]).with_columns(label=labels)
 
 
+def in_full(path):
+    """Doubles with all their digits, as Python writes them."""
+    frame = table(1_000_000, 10)
+    frame.with_columns(pl.col("^c.*$").cast(pl.Float64) / 1.1).write_csv(path)
+
+
+def archive(path, rows):
+    scores, labels = logits(rows, 10)
+    np.savez(path, scores=scores, labels=labels)
+
+
 def named(path):
     scores, labels = logits(2_000_000, 10)
     frame = pl.DataFrame(scores, schema=CLASSES.tolist()).with_columns(label=CLASSES[labels])
@@ -71,7 +82,9 @@ def main(folder):
     writers = {
         "tall.csv": lambda path: table(2_000_000, 10).write_csv(path),
         "wide.csv": lambda path: table(20_000, 1000).write_csv(path),
+        "digits.csv": in_full,
         "named.csv": named,
+        "large.npz": lambda path: archive(path, 5_000_000),
         "tall.jsonl": json_lines,
         "tall10.csv": lambda path: ten_times(folder / "tall.csv", path, has_header=True),
         "tall10.jsonl": lambda path: ten_times(folder / "tall.jsonl", path, has_header=False),
@@ -82,6 +95,7 @@ def main(folder):
         writers |= {
             f"{stem}.npy": lambda path, rows=rows: np.save(path, logits(rows, 10)[0]),
             f"{stem}.labels.npy": lambda path, rows=rows: np.save(path, logits(rows, 10)[1]),
+            f"{stem}.npz": lambda path, rows=rows: archive(path, rows),
             f"{stem}.parquet": lambda path, rows=rows: table(rows, 10).to_pandas().to_parquet(path),
         }
     folder.mkdir(parents=True, exist_ok=True)

@@ -11,17 +11,20 @@ from measure import Job, measure
 HERE = Path(__file__).resolve().parent
 WORK = HERE.parent / ".bench"
 DATA = WORK / "data"
-FAST, BASE = "svmloss with fast", "svmloss without"
+OURS, NO_SCANNER = "svmloss", "svmloss, no scanner"
 missed = []
 
 
 def svmloss(name, *arguments, **settings):
-    environment = "base" if name.startswith(BASE) else "fast"
-    return Job(name, [WORK / environment / "bin/svmloss", *arguments], **settings)
+    """Only Parquet runs on an install with an extra."""
+    program = WORK / ("parquet" if "parquet" in name else "base") / "bin/svmloss"
+    switch = ["env", "SVMLOSS_NO_SCANNER=1"] if name.startswith(NO_SCANNER) else []
+    return Job(name, [*switch, program, *arguments], **settings)
 
 
-def peer(name, script, *arguments):
-    return Job(name, [WORK / "peers/bin/python", HERE / f"peers/with_{script}.py", *arguments])
+def peer(name, script, *arguments, **settings):
+    command = [WORK / "peers/bin/python", HERE / f"peers/with_{script}.py", *arguments]
+    return Job(name, command, **settings)
 
 
 def show(title, results):
@@ -40,7 +43,9 @@ def target(what, value, most):
 
 def check_same_loss(results):
     losses = {name: float(result.output) for name, result in results.items()}
-    if not math.isclose(min(losses.values()), max(losses.values()), rel_tol=1e-8):
+    if not math.isclose(
+        min(losses.values()), max(losses.values()), rel_tol=1e-6
+    ):  # some are float32
         raise SystemExit(f"the losses differ: {losses}")
 
 
@@ -48,60 +53,52 @@ def start_up(options):
     table = HERE.parent / "samples/lecture.csv"
     imports = "import click, numpy, rich.console, rich.table"
     jobs = [Job("the imports alone", [WORK / "base/bin/python", "-c", imports])]
-    jobs += [svmloss(FAST, table), svmloss(BASE, table)]
-    jobs += [svmloss(f"{BASE}, -f value", table, "-f", "value")]
+    jobs += [svmloss(OURS, table), svmloss("-f value", table, "-f", "value")]
     seconds = show("3 × 3 CSV, as a table", measure(jobs, 8 * options.rounds))
-    for name in (FAST, BASE):
-        target(f"{name} / the imports", seconds[name] / seconds["the imports alone"], 1)
+    target("a small table / the imports", seconds[OURS] / seconds["the imports alone"], 1)
 
 
 def reading(options):
-    files = {
-        "tall.csv": "2,000,000 × 10 CSV",
-        "wide.csv": "20,000 × 1,000 CSV",
-        "tall.jsonl": "1,000,000 × 10 JSON Lines",
-    }
-    for name, title in files.items():
-        path, is_csv = DATA / name, name.endswith(".csv")
-        peers = [
-            peer("Polars, in batches", "polars_batches", path),
-            peer("Polars, read whole", "polars", path),
-            peer("pandas", "pandas", path),
-        ]
-        if is_csv:
-            peers += [peer("pandas + PyTorch", "pytorch", path), peer("loadtxt", "loadtxt", path)]
-        ours = [svmloss(which, path, "-f", "value") for which in (FAST, BASE)[: 1 + is_csv]]
-        results = measure(ours + peers, options.rounds)
+    polars = {"Polars, in batches": "polars_batches", "Polars, read whole": "polars"}
+    works = [
+        ("2,000,000 × 10 CSV", "tall.csv", OURS, polars, 0.7),
+        ("1,000,000 × 10 CSV, 17 digits", "digits.csv", OURS, polars, 0.8),
+        ("20,000 × 1,000 CSV", "wide.csv", OURS, polars, 0.6),
+        ("1,000,000 × 10 JSON Lines", "tall.jsonl", OURS, polars, 0.4),
+        ("5,000,000 × 10 .npz", "large.npz", OURS, {"NumPy": "numpy"}, 0.8),
+        ("2,000,000 × 10 CSV, no compiler", "tall.csv", NO_SCANNER, {"loadtxt": "loadtxt"}, 1.2),
+    ]
+    for title, name, ours, scripts, most in works:
+        path = DATA / name
+        peers = [peer(called, script, path) for called, script in scripts.items()]
+        results = measure([svmloss(ours, path, "-f", "value"), *peers], options.rounds)
         check_same_loss(results)
         seconds = show(f"{title}, {path.stat().st_size / 1e6:.0f} MB", results)
-        fastest = min(seconds[job.name] for job in peers)
-        target(f"{name}, with fast / fastest peer", seconds[FAST] / fastest, 0.85)
-        if is_csv:
-            target(f"{name}, without / loadtxt", seconds[BASE] / seconds["loadtxt"], 1.1)
+        target(f"{title} / fastest peer", seconds[ours] / min(map(seconds.get, scripts)), most)
 
 
 def writing(options):
-    for name in ("tall.csv", "named.csv"):
-        jobs = [
-            svmloss(form, DATA / name, "-f", form, keeps_output=False)
-            for form in ("value", "csv", "jsonl")
-        ]
-        seconds = show(f"Every example of {name}, with fast", measure(jobs, options.rounds))
-        target(f"{name}, csv / value", seconds["csv"] / seconds["value"], 2)
-        target(f"{name}, jsonl / value", seconds["jsonl"] / seconds["value"], 2.5)
+    tall, named = DATA / "tall.csv", DATA / "named.csv"
+    jobs = [
+        svmloss(OURS, tall, "-f", "csv", keeps_output=False),
+        peer("Polars, in batches", "polars_writing", tall, keeps_output=False),
+        svmloss("svmloss, with ids and class names", named, "-f", "csv", keeps_output=False),
+    ]
+    seconds = show("Every example of 2,000,000 × 10, to CSV", measure(jobs, options.rounds))
+    target("-f csv / Polars", seconds[OURS] / seconds["Polars, in batches"], 1)
 
 
 def memory(_):
     def jobs(stem):
         npy = [DATA / f"{stem}.npy", "--labels-file", DATA / f"{stem}.labels.npy"]
-        inputs = {kind: [DATA / f"{stem}.{kind}"] for kind in ("csv", "jsonl", "parquet")}
+        inputs = {kind: [DATA / f"{stem}.{kind}"] for kind in ("csv", "jsonl", "npz", "parquet")}
         for form in ("value", "table", "csv", "jsonl", "json"):
             for kind, arguments in (inputs | {"npy": npy}).items():
                 yield svmloss(f"{kind} to {form}", *arguments, "-f", form, keeps_output=False)
         for kind in ("csv", "jsonl"):
             piped = inputs[kind][0]
             yield svmloss(f"piped {kind} to json", "-f", "json", piped=piped, keeps_output=False)
-        yield svmloss(f"{BASE}, csv to csv", *inputs["csv"], "-f", "csv", keeps_output=False)
+        yield svmloss(f"{NO_SCANNER}, to csv", *inputs["csv"], "-f", "csv", keeps_output=False)
 
     once, tenfold = (measure(list(jobs(stem)), 1) for stem in ("tall", "tall10"))
     print("\nPeak memory and time, then at ten times the rows")
@@ -111,7 +108,7 @@ def memory(_):
         )
         print(f"  {name:<34}{''.join(figures)}")
     peaks = {name: max(once[name].megabytes, tenfold[name].megabytes) for name in once}
-    target("peak MB, text and .npy", max(v for k, v in peaks.items() if "parquet" not in k), 200)
+    target("peak MB, text and NumPy", max(v for k, v in peaks.items() if "parquet" not in k), 200)
     target("peak MB, Parquet", max(v for k, v in peaks.items() if "parquet" in k), 250)
     growth = sum(run.seconds for run in tenfold.values()) / sum(r.seconds for r in once.values())
     target("time at ten times the rows / time", growth, 11)
@@ -119,20 +116,20 @@ def memory(_):
 
 def training(options):
     path = options.images or DATA / "images4000.bin"
-    jobs = [svmloss(BASE, "train", path, "--reg", "1", "-f", "value")]
+    jobs = [svmloss(OURS, "train", path, "--reg", "1", "-f", "value")]
     jobs += [peer("SGDClassifier(alpha=1)", "sklearn", "sgd", path)]
     results = measure(jobs, options.rounds)
     results |= measure([peer("LinearSVC(C=1e-4)", "sklearn", "svc", path)], 1)
     kind = "given" if options.images else "generated"
     seconds = show(
-        f"Training on the {kind} images, to a loss of {results[BASE].output}"[:-1], results
+        f"Training on the {kind} images, to a loss of {results[OURS].output}"[:-1], results
     )
-    target("train / SGDClassifier", seconds[BASE] / seconds["SGDClassifier(alpha=1)"], 0.6)
-    target("train / LinearSVC", seconds[BASE] / seconds["LinearSVC(C=1e-4)"], 0.1)
+    target("train / SGDClassifier", seconds[OURS] / seconds["SGDClassifier(alpha=1)"], 0.6)
+    target("train / LinearSVC", seconds[OURS] / seconds["LinearSVC(C=1e-4)"], 0.1)
 
     full = DATA / "images50000.bin"
     jobs = [
-        svmloss(f"{BASE}, λ = {reg}", "train", full, "--reg", reg, "-f", "json")
+        svmloss(f"{OURS}, λ = {reg}", "train", full, "--reg", reg, "-f", "json")
         for reg in ("1", "0.01")
     ]
     results = measure(jobs, 1)

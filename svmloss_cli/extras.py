@@ -1,11 +1,11 @@
-"""The optional dependencies: `fast` and `plot`."""
+"""The optional dependencies, each installed by an extra."""
 
 from functools import cache
 from importlib.util import find_spec
 
 from svmloss_cli.errors import UserError
 
-_MODULES = {"fast": "pyarrow", "plot": "matplotlib"}
+_MODULES = {"parquet": "pyarrow", "plot": "matplotlib"}
 
 
 @cache
@@ -14,12 +14,8 @@ def has_extra(extra: str) -> bool:
     return find_spec(_MODULES[extra]) is not None
 
 
-def how_to_install(extra: str) -> str:
-    """A sentence with the command."""
-    return f'In the project\'s folder, run: pip install ".[{extra}]"'
-
-
 def require_extra(extra: str, what: str) -> None:
     """Refuses `what` unless the extra is installed."""
     if not has_extra(extra):
-        raise UserError(f"{what} needs the {extra} extra. {how_to_install(extra)}")
+        advice = f'In the project\'s folder, run: pip install ".[{extra}]"'
+        raise UserError(f"{what} needs the {extra} extra. {advice}")

@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import shlex
 import sys
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -8,11 +9,13 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
+import pytest
 
 from svmloss_cli import extras
 from svmloss_cli.cli.group import run
 from svmloss_cli.readers.text import blocks
-from svmloss_cli.render import rows
+from svmloss_cli.render import columns
+from svmloss_cli.scanner import has_scanner
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = [sys.executable, "-m", "svmloss_cli"]
@@ -96,10 +99,17 @@ def without_extras():
 def tiny_blocks(size=40):
     """Makes a few lines take the path of a large file."""
     with (
-        patch.multiple(blocks, BLOCK_BYTES=size, LARGE_BYTES=1, HEAD_BYTES=size),
-        patch.object(rows, "ARROW_FROM_ROW", 0),
+        patch.multiple(blocks, BLOCK_BYTES=size, QUICK_BYTES=1, HEAD_BYTES=size),
+        patch.object(columns, "QUICK_FROM_ROWS", 1),
     ):
         yield
+
+
+def without_scanner():
+    return patch.dict(os.environ, SVMLOSS_NO_SCANNER="1")
+
+
+needs_scanner = pytest.mark.skipif(not has_scanner(), reason="needs the compiled scanner")
 
 
 def cifar_batch(count, seed=0):

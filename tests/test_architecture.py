@@ -9,8 +9,8 @@ from helpers import ROOT
 # A module imports only from its own layer and from those before it. The longest name counts.
 LAYERS = [
     ("", "errors", "notes", "extras", "parallel"),
-    ("core", "arrow"),
-    ("readers", "readers.text", "readers.arrow"),
+    ("core", "scanner"),
+    ("readers", "readers.text"),
     ("readers.formats",),
     ("readers.options", "readers.columns"),
     ("readers.layouts",),

@@ -12,6 +12,7 @@ import click
 from svmloss_cli import __version__
 from svmloss_cli.errors import UserError, quote, suggestion
 from svmloss_cli.render.escaping import printable
+from svmloss_cli.scanner import HOW_TO_BUILD, has_scanner
 
 COMMANDS = ("loss", "explain", "compare", "check", "grad", "train", "sweep", "demo")
 DEFAULT = "loss"
@@ -69,6 +70,17 @@ def _are_options(args: Sequence[str], command: click.Command) -> bool:
     return True
 
 
+def _show_version(ctx: click.Context, _: click.Parameter, is_given: bool) -> None:
+    if is_given and not ctx.resilient_parsing:
+        reader = (
+            "the compiled scanner."
+            if has_scanner()
+            else f"NumPy, without the scanner. {HOW_TO_BUILD}"
+        )
+        click.echo(f"svmloss {__version__}\nLarge text files are read by {reader}")
+        ctx.exit()
+
+
 @click.group(
     cls=Group,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
@@ -81,7 +93,14 @@ Examples:
   svmloss samples/lecture.csv --margin 2 --squared
   svmloss explain samples/lecture.csv""",
 )
-@click.version_option(__version__, message="svmloss %(version)s")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version, and whether the scanner is in use.",
+)
 def svmloss() -> None:
     """The multiclass SVM (hinge) loss, and where its value comes from.
 

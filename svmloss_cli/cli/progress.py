@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import click
 
 from svmloss_cli.core.batch import Batch
-from svmloss_cli.extras import has_extra, how_to_install
 from svmloss_cli.load.scores import Loaded
 
 if TYPE_CHECKING:
@@ -24,11 +23,11 @@ class Bar:
         self._progress: Progress | None = None
 
     @property
-    def has_lasted(self) -> bool:
+    def _has_lasted(self) -> bool:
         return time.monotonic() - self._started > PATIENCE_SECONDS
 
     def update(self, text: str, done: float = 0, total: float | None = None) -> None:
-        if self._progress is None and self._wanted and self.has_lasted:
+        if self._progress is None and self._wanted and self._has_lasted:
             self._progress = _start()
         if self._progress is not None:
             [task] = self._progress.task_ids
@@ -71,6 +70,3 @@ def with_progress(loaded: Loaded, wanted: bool = True) -> Iterator[Batch]:
         bar.update(f"{batch.positions[-1]:,} examples", dataset.bytes_read(), dataset.total_bytes)
         yield batch
     bar.close()
-    if bar.has_lasted and dataset.first.table.is_large_text and not has_extra("fast"):
-        advice = how_to_install("fast")
-        loaded.notes.note(f"the fast extra reads large files about twice as fast. {advice}")

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from svmloss_cli.core.arrays import AnyArray
+from svmloss_cli.core.arrays import AnyArray, distinct_values
 from svmloss_cli.readers.cells import as_text
 from svmloss_cli.readers.grid import parse_rows
 from svmloss_cli.readers.limits import check_width
@@ -80,7 +80,7 @@ def array_chunk(parts: list[AnyArray], wanted: Wanted, locate: Locate) -> Chunk:
 
 
 def _coded(column: AnyArray) -> Coded:
-    distinct, codes = np.unique(column, return_inverse=True)
+    distinct, codes = distinct_values(column)
     return Coded(codes, list(map(as_text, distinct.tolist())))
 
 

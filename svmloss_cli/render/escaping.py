@@ -1,9 +1,11 @@
 """Users' text as text, wherever it is written."""
 
 import re
+from collections.abc import Callable, Iterable
 
 # Controls, line and paragraph separators, overrides of the writing direction, and lone surrogates.
 _UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+_NEED_ESCAPING = (*'",;\\', " =", " @", " +", " -")
 _FORMULA = r"[=@]|[-+](?!(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\Z)"
 
 
@@ -29,3 +31,11 @@ def csv_cell(text: str) -> str:
     safe = "\n".join(map(printable, text.split("\n")))
     safe = f"'{safe}" if re.match(_FORMULA, safe) else safe
     return '"{}"'.format(safe.replace('"', '""')) if re.search('[",;\n]', safe) else safe
+
+
+def escape_all(texts: Iterable[str], escape: Callable[[str], str]) -> list[str]:
+    """Quick where no text needs escaping in CSV or JSON, as with most ids."""
+    listed = list(texts)
+    joined = " ".join(["", *listed])
+    is_plain = joined.isprintable() and not any(mark in joined for mark in _NEED_ESCAPING)
+    return listed if is_plain else list(map(escape, listed))

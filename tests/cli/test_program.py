@@ -8,11 +8,12 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
-from helpers import LECTURE, PROGRAM, svmloss, tiny_blocks, without_extras, write
+from helpers import LECTURE, PROGRAM, svmloss, tiny_blocks, without_scanner, write
 
 from svmloss_cli import __version__
 from svmloss_cli.cli import progress
 from svmloss_cli.cli.group import COMMANDS
+from svmloss_cli.scanner import has_scanner
 
 MANY_ROWS = "a,b,label\n" + "1.5,.2,a\n" * 50_000
 
@@ -42,8 +43,11 @@ def test_a_near_miss_gets_a_suggestion():
     assert svmloss("samples/lectrue.csv").refused('"lecture.csv"')
 
 
-def test_version():
-    assert svmloss("--version").out == f"svmloss {__version__}\n"
+def test_the_version_says_whether_the_scanner_is_in_use():
+    version, reader = svmloss("--version").out.splitlines()
+    assert (version, "NumPy" in reader) == (f"svmloss {__version__}", not has_scanner())
+    with without_scanner():
+        assert "NumPy" in svmloss("--version").out
 
 
 @pytest.mark.parametrize("command", ["", *COMMANDS])
@@ -160,13 +164,6 @@ def test_progress_shows_only_on_a_terminal_and_after_a_while(monkeypatch):
         assert "3 examples" in svmloss(LECTURE, terminal=["err"]).err
         assert "loss 0." in svmloss("train samples/points.csv", terminal=["err"]).err
         assert svmloss(LECTURE).err == ""
-
-
-def test_a_long_run_without_the_extra_ends_with_a_hint():
-    with patch.object(progress, "PATIENCE_SECONDS", -1), tiny_blocks():
-        assert svmloss(LECTURE).err == ""
-        with without_extras():
-            assert ".[fast]" in svmloss(LECTURE).err
 
 
 @pytest.mark.parametrize(

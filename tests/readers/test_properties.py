@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from exact import decimals, matrices, vectors
-from helpers import svmloss, tiny_blocks, without_extras, write
+from helpers import svmloss, tiny_blocks, without_scanner, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
@@ -159,10 +159,10 @@ def test_damage_gives_a_result_or_one_message(saved, form):
 
 @MORE
 @given(STREAMED | damaged(STREAMED), st.integers(20, 300), st.sampled_from(["csv", "jsonl"]))
-def test_with_and_without_arrow_alike(saved, block, form):
+def test_with_and_without_the_scanner_alike(saved, block, form):
     with tiny_blocks(block):
         fast = saved.run("-f", form)
-        with without_extras():
+        with without_scanner():
             plain = saved.run("-f", form)
     assert (fast.status, fast.err) == (plain.status, plain.err)
     assert fast.status or fast.out == plain.out

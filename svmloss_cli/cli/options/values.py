@@ -11,6 +11,7 @@ import click
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.cells import to_number
 from svmloss_cli.readers.layouts.typed import typed_list, typed_words
+from svmloss_cli.readers.text.dialect import can_separate
 
 
 class _Value(click.ParamType):  # type: ignore[type-arg, unused-ignore]
@@ -103,6 +104,6 @@ class Delimiter(_Value):
 
     def parse(self, text: str) -> str:
         mark = dict(self._NAMES).get(text.lower(), text)
-        if len(mark) != 1 or not mark.isascii() or mark.isalnum() or mark in '"\r\n\0.+-':
+        if not can_separate(mark):
             raise UserError(f"{quote(text)} cannot part cells. Give one mark, `tab` or `space`.")
         return mark

@@ -18,6 +18,7 @@ from svmloss_cli.readers.limits import check_classes
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.source import Source, size_of
 from svmloss_cli.readers.table import Table, Wanted
+from svmloss_cli.scanner import HOW_TO_BUILD, has_scanner
 
 
 class Part(NamedTuple):
@@ -96,6 +97,8 @@ class Dataset:
             known = self.options.classes or table.classes or known
         if feed and feed.key:
             reading = reading.with_options(id_column=feed.key)
+        if table.is_large_text and not has_scanner():
+            reading.notes.note(f"large files are read much faster with the scanner. {HOW_TO_BUILD}")
         roles = assign_roles(table, reading, feed.sample if feed else None, known)
         labels = feed.sample if feed else table.sample(roles.label)
         run_checks(Evidence(table, roles, reading, [*labels, *known]))

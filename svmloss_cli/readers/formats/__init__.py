@@ -37,7 +37,7 @@ FORMATS = (
     Format("cifar", (".bin",), only_holds="a CIFAR-10 batch holds images"),
     Format("npy", (".npy",), rb"\x93NUMPY"),
     Format("npz", (".npz",), rb"PK\x03\x04"),
-    Format("parquet", (".parquet",), rb"PAR1\x15", extra="fast"),
+    Format("parquet", (".parquet",), rb"PAR1\x15", extra="parquet"),
     Format("json", (".json", ".jsonl", ".ndjson"), _JSON_START, is_text=True),
 )
 _REFUSED = {

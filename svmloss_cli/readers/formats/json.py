@@ -7,7 +7,6 @@ from itertools import chain, islice
 from typing import Any
 
 from svmloss_cli.errors import UserError
-from svmloss_cli.extras import has_extra
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.contents import Document, ParseOptions
 from svmloss_cli.readers.grid import parse_rows
@@ -17,6 +16,7 @@ from svmloss_cli.readers.table import HEAD_ROWS, Chunk, Table, Wanted
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.readers.text.blocks import TextBlock
 from svmloss_cli.readers.text.json_values import parse_json
+from svmloss_cli.scanner import has_scanner
 
 DOCUMENT_LIMIT = 256 << 20
 
@@ -70,23 +70,20 @@ def _records(source: Source) -> Records:
     head = list(islice(chain.from_iterable(map(records_of, opening)), HEAD_ROWS))
 
     def read(shape: RecordShape, table: Table, wanted: Wanted) -> Iterator[Chunk]:
-        def carefully(block: TextBlock) -> Chunk:
-            rows = shape.rows(source.name, records_of(block), "line")
-            return parse_rows(rows, wanted, partial(_place, table, block))
+        template = None
+        if sum(len(block.data) for block in opening) >= blocks.QUICK_BYTES and has_scanner():
+            from svmloss_cli.readers.text.json_template import record_template
 
-        if not is_large or not has_extra("fast"):
-            return map(carefully, chain(opening, rest))
-        from svmloss_cli.readers.arrow import json_template, records
+            _, first_line = next(chain.from_iterable(map(_filled_lines, opening)))
+            template = record_template(first_line, shape, wanted)
 
-        schema = records.json_schema([record for _, record in head], shape, wanted)
+        def parse(block: TextBlock) -> Chunk:
+            locate = partial(_place, table, block)
+            if template and (chunk := template.parse(block, locate)):
+                return chunk
+            return parse_rows(shape.rows(source.name, records_of(block), "line"), wanted, locate)
 
-        def quickly(block: TextBlock) -> Chunk:
-            data, locate = block.valid_bytes(), partial(_place, table, block)
-            chunk = json_template.parse(data, shape, wanted, locate)
-            chunk = chunk or records.parse_json_lines(data, schema, shape, wanted, locate)
-            return chunk or carefully(block)
-
-        return ordered_map(quickly, chain(opening, rest))
+        return (ordered_map if template else map)(parse, chain(opening, rest))
 
     return Records(source.name, head, "line", read, is_large)
 

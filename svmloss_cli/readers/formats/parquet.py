@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from svmloss_cli.errors import UserError
-from svmloss_cli.readers.arrow.records import to_chunk
+from svmloss_cli.readers.arrow_columns import to_chunk
 from svmloss_cli.readers.contents import ParseOptions
 from svmloss_cli.readers.grid import parse_rows
 from svmloss_cli.readers.records import Records, RecordShape

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Indexes
+from svmloss_cli.core.arrays import Indexes, distinct_values
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import spelling_key, whole_number
@@ -75,7 +75,7 @@ class LabelFeed:
             start, locate_in_piece = places[bisect_right(places, number, key=lambda p: p[0]) - 1]
             return locate_in_piece(number - start)
 
-        present, codes = np.unique(codes, return_inverse=True)
+        present, codes = distinct_values(codes)
         texts = list(self._texts)
         return Labels(Coded(codes, [texts[code] for code in present]), locate)
 

@@ -12,7 +12,8 @@ from svmloss_cli.readers.source import Source, decode
 
 BLOCK_BYTES = 1 << 20
 HEAD_BYTES = 1 << 16  # from which a layout is decided
-LARGE_BYTES = 4 << 20  # below this, importing PyArrow takes longer than it saves
+QUICK_BYTES = 1 << 12  # below this, importing a quick parser takes longer than it saves
+LARGE_BYTES = 4 << 20  # above this, a missing scanner is worth a note
 LINE_LIMIT = 64 << 20
 
 QUOTE, LINE_END = ord('"'), ord("\n")
@@ -44,7 +45,7 @@ class TextBlock(NamedTuple):
 
 
 def is_large(source: Source) -> bool:
-    """Whether the quick parsers are worth their start-up time."""
+    """Whether the scanner makes a difference that the user can feel."""
     return len(source.peek(LARGE_BYTES)) == LARGE_BYTES
 
 
@@ -55,7 +56,12 @@ def line_blocks(source: Source) -> Iterator[TextBlock]:
         if b"\r" in data:
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         yield TextBlock(data if data.endswith(b"\n") else data + b"\n", source.name, line)
-        line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == LINE_END))
+        line += count_lines(data)
+
+
+def count_lines(data: bytes) -> int:
+    """How many line feeds there are. `bytes.count` takes several times as long."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == LINE_END))
 
 
 def _whole_lines(source: Source, line: int) -> bytes:

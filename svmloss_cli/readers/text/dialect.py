@@ -107,3 +107,8 @@ def _has_spaced_decimal_commas(text: str) -> bool:
     last_line = text.rstrip().rpartition("\n")[2].split()
     with_commas = [word for word in last_line if "," in word]
     return len(last_line) > 1 and bool(with_commas) and all(map(is_number, with_commas))
+
+
+def can_separate(mark: str) -> bool:
+    """Whether this is one ASCII mark that no number or quoted cell needs."""
+    return len(mark) == 1 and mark.isascii() and not mark.isalnum() and mark not in '"\r\n\0.+-'

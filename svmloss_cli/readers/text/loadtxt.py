@@ -1,4 +1,4 @@
-"""A block of a regular text table through `numpy.loadtxt`."""
+"""A block of a regular text table through `numpy.loadtxt`, where there is no scanner."""
 
 import io
 from itertools import groupby
@@ -10,7 +10,7 @@ from svmloss_cli.readers.text.blocks import TextBlock, paired_quotes
 from svmloss_cli.readers.text.dialect import MARKDOWN, SPACES, RowShape
 
 
-def parse(block: TextBlock, shape: RowShape, wanted: Wanted, locate: Locate) -> Chunk | None:
+def parse(shape: RowShape, wanted: Wanted, block: TextBlock, locate: Locate) -> Chunk | None:
     """None where the block needs reading cell by cell."""
     has_quotes = b'"' in block.data
     if shape.separator == MARKDOWN or shape.decimal_comma or block.data.isspace():
@@ -42,7 +42,7 @@ def parse(block: TextBlock, shape: RowShape, wanted: Wanted, locate: Locate) -> 
         numbers = numbers[:, np.searchsorted(in_file, wanted.numbers)]
     categories = [encode(rows[str(column)].tolist()) for column in wanted.categories]
     has_overhang = any(any(rows[str(c)]) for c in range(shape.width, shape.written_width))
-    if has_overhang or not np.isfinite(numbers).all() or any("" in c.texts for c in categories):
+    if has_overhang or not np.isfinite(numbers).all():
         return None
     texts = [list(map(str.strip, rows[str(column)].tolist())) for column in wanted.texts]
     return Chunk(numbers, categories, texts, locate)

@@ -1,18 +1,19 @@
 """The rows of a text table, and how they are read once its header is known."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
 from svmloss_cli.errors import UserError, counted
-from svmloss_cli.extras import has_extra
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.cells import shows_decimal_commas
 from svmloss_cli.readers.grid import parse_rows
-from svmloss_cli.readers.table import Chunk, Table, Wanted
-from svmloss_cli.readers.text import loadtxt
+from svmloss_cli.readers.table import Chunk, Locate, Table, Wanted
+from svmloss_cli.readers.text import blocks
 from svmloss_cli.readers.text.blocks import TextBlock, record_blocks
-from svmloss_cli.readers.text.dialect import MARKDOWN, Line, RowShape, split_lines
+from svmloss_cli.readers.text.dialect import MARKDOWN, Line, RowShape, can_separate, split_lines
+from svmloss_cli.scanner import has_scanner
 
 
 class TextRows(NamedTuple):
@@ -62,26 +63,44 @@ class TextBody:
         return [line for block in self._blocks for line in self._lines_of(block)]
 
     def _read(self, table: Table, wanted: Wanted) -> Iterator[Chunk]:
-        """Try the parsers from the fastest to the one that takes everything, or says why not."""
-        parsers = [loadtxt.parse]
-        if use_arrow := table.is_large_text and has_extra("fast"):
-            from svmloss_cli.readers.arrow import delimited
-
-            parsers.insert(0, delimited.parse)
+        is_quick = len(self._text.opening.data) >= blocks.QUICK_BYTES and can_separate(
+            self.shape.separator
+        )
+        quickly = _quick_parser(self.shape, wanted) if is_quick else None
 
         def parse(block: TextBlock) -> Chunk:
             def locate(row: int, column: int | None) -> str:
                 line = next(islice(self._lines_of(block), row, None))
                 return table.place(f"line {line.number}", column)
 
-            for parser in parsers if wanted.numbers or b"``" not in block.data else ():
-                if chunk := parser(block, self.shape, wanted, locate):
-                    return chunk
+            chunk = quickly(block, locate) if quickly else None
+            if chunk and (wanted.numbers or _has_only_rows(block, chunk)):
+                return chunk
             rows = [self.cells_of(line) for line in self._lines_of(block)]
             return parse_rows(rows, wanted, locate, self.shape.decimal_comma)
 
         # NumPy's parser holds the interpreter's lock, so threads would only slow it.
-        return ordered_map(parse, self._blocks) if use_arrow else map(parse, self._blocks)
+        return (ordered_map if is_quick and has_scanner() else map)(parse, self._blocks)
 
     def _lines_of(self, block: TextBlock) -> Iterator[Line]:
         return split_lines(block.text(), self.shape.separator, block.first_line)
+
+
+def _quick_parser(shape: RowShape, wanted: Wanted) -> Callable[[TextBlock, Locate], Chunk | None]:
+    if has_scanner():
+        from svmloss_cli.readers.text.delimited_template import row_parser
+
+        return row_parser(shape, wanted)
+    from svmloss_cli.readers.text import loadtxt
+
+    return partial(loadtxt.parse, shape, wanted)
+
+
+def _has_only_rows(block: TextBlock, chunk: Chunk) -> bool:
+    """With no number to stop it, a quick parser takes an empty row, a fence or a rule for a row."""
+    texts = set(chunk.categories[0].texts)
+    return (
+        b"``" not in block.data
+        and b"~~" not in block.data
+        and all(text.strip(" |:+-") for text in texts)
+    )

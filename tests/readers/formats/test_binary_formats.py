@@ -127,7 +127,7 @@ def test_parquet_damaged_or_without_the_extra():
     write("s.parquet", b"PAR1\x15 and no more")
     assert svmloss("s.parquet").refused("damaged")
     with without_extras():
-        assert svmloss("s.parquet").refused(".[fast]")
+        assert svmloss("s.parquet").refused(".[parquet]")
 
 
 def test_limits():

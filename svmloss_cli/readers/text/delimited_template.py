@@ -1,0 +1,56 @@
+"""The rows of a text table as a template for the scanner."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from svmloss_cli.readers.table import Chunk, Locate, Wanted
+from svmloss_cli.readers.text.blocks import TextBlock, count_lines
+from svmloss_cli.readers.text.dialect import MARKDOWN, SPACES, RowShape
+from svmloss_cli.readers.text.template import Kind, Slot, Template
+
+_MARKUP = (b'"', b"`", b"\\", b"**", b"__")  # what the reader of Markdown treats in its own way
+
+
+def row_parser(shape: RowShape, wanted: Wanted) -> Callable[[TextBlock, Locate], Chunk | None]:
+    """A function that reads a block of such rows, or declines it."""
+    separator, numeric = shape.separator, set(wanted.numbers)
+
+    def kind(column: int) -> Kind:
+        if column in numeric:
+            return Kind.CELL_NUMBER
+        # There, an empty cell would be no cell at all.
+        is_filled = separator == SPACES or (separator == MARKDOWN and column == 0)
+        return (
+            Kind.NOTHING if column >= shape.width else Kind.FILLED_CELL if is_filled else Kind.CELL
+        )
+
+    slots = [Slot(kind(column), column, separator) for column in range(shape.written_width)]
+    slots[-1] = slots[-1]._replace(after="\n")
+    template = Template(slots, wanted, _unquoted, separator, "," if shape.decimal_comma else ".")
+
+    def parse(block: TextBlock, locate: Locate) -> Chunk | None:
+        if separator in (SPACES, MARKDOWN) and _has_other_spaces(block):
+            return None
+        if separator == MARKDOWN and any(mark in block.data for mark in _MARKUP):
+            return None
+        chunk = template.parse(block, locate)
+        # Where spaces separate, those beside a quoted line end are dropped.
+        if chunk and separator == SPACES and b'"' in block.data:
+            return chunk if len(chunk.numbers) == count_lines(block.data) else None
+        return chunk
+
+    return parse
+
+
+def _has_other_spaces(block: TextBlock) -> bool:
+    if block.data.isascii():
+        return any(space in block.data for space in b"\t\v\f\x1c\x1d\x1e\x1f")
+    return bool(re.search(r"[^\S \n]", block.text()))
+
+
+def _unquoted(joined: str) -> Iterable[str]:
+    cells = joined.split("\0")
+    if '"' in joined:
+        bare = (cell.lstrip(" ") for cell in cells)
+        cells = [cell[1:-1].replace('""', '"') if cell[:1] == '"' else cell for cell in bare]
+    return map(str.strip, cells)

@@ -1,0 +1,56 @@
+"""JSON Lines as a template for the scanner, where a program wrote every line in one way."""
+
+import json
+import re
+from collections.abc import Generator, Iterable
+from itertools import chain
+
+from svmloss_cli.readers.cells import as_text
+from svmloss_cli.readers.records import RecordShape
+from svmloss_cli.readers.table import Wanted
+from svmloss_cli.readers.text.template import Kind, Slot, Template
+
+Path = tuple[str | int | None, ...]
+_BEFORE_ITEM = re.compile(r"\s*[\[,]\s*")
+_BEFORE_MEMBER = re.compile(r'\s*[{,]\s*"(?:[^"\\]|\\.)*"\s*:\s*')
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def record_template(line: str, shape: RecordShape, wanted: Wanted) -> Template | None:
+    """From a line that is known to be valid. None if it lacks a wanted column."""
+    start = len(line) - len(line.lstrip())
+    in_list: Path = () if line[start] == "[" else (shape.container,)
+    paths = [(*in_list, place if key is None else key) for place, key in enumerate(shape.entries)]
+    column_at = {path: column for column, path in enumerate([*paths, *zip(shape.fields)])}
+    try:
+        values = list(_values(line, start, (), in_list))
+    except RecursionError:
+        return None
+    numeric, starts = set(wanted.numbers), [*(start for _, start, _ in values), len(line)]
+    slots = [Slot(Kind.NOTHING, None, line[: starts[0]])]
+    for (path, _, end), following in zip(values, starts[1:], strict=True):
+        column = column_at.get(path)
+        kind = Kind.JSON_NUMBER if column in numeric else Kind.JSON_VALUE
+        slots.append(Slot(kind, column, line[end:following]))
+    slots[-1] = slots[-1]._replace(after=slots[-1].after + "\n")
+    has_all = {slot.column for slot in slots}.issuperset(chain(*wanted))
+    return Template(slots, wanted, _texts) if has_all else None
+
+
+def _values(
+    line: str, start: int, path: Path, in_list: Path
+) -> Generator[tuple[Path, int, int], None, int]:
+    """Where each value starts and ends. A list counts as one value, except that at `in_list`."""
+    value, end = _DECODER.raw_decode(line, start)
+    if isinstance(value, dict) or (isinstance(value, list) and path == in_list):
+        before = _BEFORE_MEMBER if isinstance(value, dict) else _BEFORE_ITEM
+        for key in value if isinstance(value, dict) else range(len(value)):
+            gap = before.match(line, start)
+            start = yield from _values(line, gap.end() if gap else start, (*path, key), in_list)
+    else:
+        yield path, start, end
+    return end
+
+
+def _texts(joined: str) -> Iterable[str]:
+    return map(as_text, _DECODER.decode("[{}]".format(joined.replace("\0", ","))))

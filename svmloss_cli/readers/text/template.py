@@ -1,0 +1,98 @@
+"""A block read by the compiled scanner, where every line follows one template."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svmloss_cli.core.arrays import AnyArray
+from svmloss_cli.readers.table import Chunk, Coded, Locate, Wanted
+from svmloss_cli.readers.text.blocks import TextBlock, count_lines
+from svmloss_cli.scanner import _scanner
+
+Decode = Callable[[str], Iterable[str]]
+"""From cells as they are written, with a NUL between each two, to their texts."""
+
+
+class Kind(IntEnum):
+    """As in scan.h."""
+
+    NOTHING, CELL_NUMBER, CELL, FILLED_CELL, JSON_NUMBER, JSON_VALUE = range(6)
+
+
+class Slot(NamedTuple):
+    kind: Kind
+    column: int | None
+    after: str
+    """The literal text up to the next slot."""
+
+
+class Template:
+    def __init__(
+        self,
+        slots: Sequence[Slot],
+        wanted: Wanted,
+        decode: Decode,
+        separator: str = ",",
+        point: str = ".",
+    ) -> None:
+        self._wanted, self._decode = wanted, decode
+        self._numbers = _places(wanted.numbers)
+        self._spans = _places([*wanted.categories, *wanted.texts])
+        self._slots = np.array(
+            [
+                (
+                    kind,
+                    self._numbers.get(column, -1),
+                    self._spans.get(column, -1),
+                    len(after.encode()),
+                )
+                for kind, column, after in slots
+            ],
+            np.int32,
+        )
+        self._marks = (
+            "".join(slot.after for slot in slots).encode(),
+            separator.encode(),
+            point.encode(),
+        )
+
+    def parse(self, block: TextBlock, locate: Locate) -> Chunk | None:
+        """None where the block needs the careful reader."""
+        data, room = block.valid_bytes(), max(1, count_lines(block.data))
+        numbers = np.empty((room, len(self._numbers)))
+        spans = np.empty((len(self._spans), room, 2), np.int32)
+        if (rows := _scanner.scan(data, self._slots, *self._marks, room, numbers, spans)) is None:
+            return None
+        cells = {c: _Cells(data, spans[at, :rows], self._decode) for c, at in self._spans.items()}
+        categories = [cells[column].coded() for column in self._wanted.categories]
+        return Chunk(numbers[:rows], categories, [cells[c] for c in self._wanted.texts], locate)
+
+
+def _places(columns: Sequence[int]) -> dict[int | None, int]:
+    return {column: place for place, column in enumerate(dict.fromkeys(columns))}
+
+
+class _Cells(Sequence[str]):
+    """A column that becomes Python strings only where one is asked for."""
+
+    def __init__(self, data: bytes, spans: AnyArray, decode: Decode) -> None:
+        self._data, self._spans, self._decode = data, spans, decode
+
+    def __len__(self) -> int:
+        return len(self._spans)
+
+    def __getitem__(self, row: Any) -> Any:
+        start, end = self._spans[row].tolist()
+        [text] = self._decode(self._data[start:end].decode())
+        return text
+
+    def __iter__(self) -> Iterator[str]:
+        joined = _scanner.write_rows((b"\0", (self._data, self._spans)), len(self))
+        return iter(self._decode(joined[1:].decode()) if joined else ())
+
+    def coded(self) -> Coded:
+        codes = np.empty(len(self), np.int64)
+        written = _scanner.distinct(self._data, self._spans, codes)
+        return Coded(codes, list(self._decode(b"\0".join(written).decode())) if written else [])

@@ -1,0 +1,227 @@
+// Reads lines by a template. Each function takes the place where something starts and returns the
+// place after it, or null to decline. A block ends with a line feed, which stops every loop that
+// does not watch for the end itself.
+
+#pragma once
+
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+#include <optional>
+
+#include "spans.h"
+
+enum Kind : int32_t { NOTHING, CELL_NUMBER, CELL, FILLED_CELL, JSON_NUMBER, JSON_VALUE };
+
+// A value, and the literal bytes after it. `number` and `span` are output columns, or -1.
+struct Slot {
+    int32_t kind, number, span, literal_size;
+};
+
+struct Template {
+    Array<const Slot> slots;
+    std::string_view literals;
+    char separator, point;
+};
+
+// Room for some rows. The numbers lie row by row, and the spans column by column.
+struct Output {
+    size_t rows;
+    Array<double> numbers;
+    Array<Span> spans;
+};
+
+using Place = const char*;
+constexpr ptrdiff_t LONGEST_NUMBER = 60;
+constexpr double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                             1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+inline bool is_digit(char byte) { return uint8_t(byte - '0') < 10; }
+
+inline Place after_spaces(Place p) {
+    while (*p == ' ') p++;
+    return p;
+}
+
+// Appends the digits to `value`, which wraps round if there are more than 19.
+inline Place digits(Place p, uint64_t& value) {
+    for (; is_digit(*p); p++) value = 10 * value + uint8_t(*p - '0');
+    return p;
+}
+
+// The same, eight bytes at a time: a loop over a fraction of unknown length is hard to predict.
+inline Place many_digits(Place p, [[maybe_unused]] Place end, uint64_t& value) {
+#if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    static constexpr uint64_t EACH = 0x0101010101010101;
+    static constexpr uint64_t TENS[] = {1,      10,      100,      1000,     10000,
+                                        100000, 1000000, 10000000, 100000000};
+    while (end - p > 8 && is_digit(*p)) {
+        uint64_t bytes;
+        std::memcpy(&bytes, p, 8);
+        bytes ^= '0' * EACH;
+        const uint64_t others = ((bytes + 0x76 * EACH) | bytes) & 0x80 * EACH;
+        const int count = others ? __builtin_ctzll(others) / 8 : 8;
+        bytes <<= 64 - 8 * count;
+        bytes = (bytes * 10 + (bytes >> 8)) & 0x00FF00FF00FF00FF;
+        bytes = (bytes * 100 + (bytes >> 16)) & 0x0000FFFF0000FFFF;
+        value = value * TENS[count] + ((bytes * 10000 + (bytes >> 32)) & 0xFFFFFFFF);
+        p += count;
+    }
+#endif
+    return digits(p, value);
+}
+
+// Unsigned digits that the exact shortcut cannot take. False if a float cannot hold them.
+inline bool rounded(Place start, Place stop, char point, double& value) {
+    char copy[LONGEST_NUMBER + 1];
+    const auto size = size_t(stop - start);
+#if defined(__cpp_lib_to_chars) && !defined(OLD_LIBRARY)
+    if (point != '.') std::replace_copy(start, stop, copy, point, '.'), start = copy;
+    return std::from_chars(start, start + size, value).ec == std::errc();
+#else
+    char* end;
+    *std::replace_copy(start, stop, copy, point, '.') = 0;
+    value = std::strtod(copy, &end);  // it stops early in a locale with another point
+    return end == copy + size && std::isfinite(value);
+#endif
+}
+
+template <bool is_json>
+inline Place number(Place p, Place end, char point, double& value) {
+    const bool is_negative = *p == '-';
+    const Place start = p += is_negative | (!is_json & (*p == '+'));
+    uint64_t mantissa = 0, power = 0;
+    p = digits(p, mantissa);
+    const ptrdiff_t whole = p - start;
+    ptrdiff_t places = 0, exponent = 0;
+    if (*p == point) {
+        const Place first = p + 1;
+        p = many_digits(first, end, mantissa);
+        places = p - first;
+        if (is_json && !places) return nullptr;
+    }
+    if (is_json ? !whole || (whole > 1 && *start == '0') : !(whole + places)) return nullptr;
+    if ((*p | 0x20) == 'e') {
+        const Place sign = p + 1, first = sign + (*sign == '-' || *sign == '+');
+        p = digits(first, power);
+        if (p == first || p - first > 4) return nullptr;
+        exponent = *sign == '-' ? -ptrdiff_t(power) : ptrdiff_t(power);
+    }
+    exponent -= places;
+    if (whole + places <= 19 && mantissa <= uint64_t(1) << 53 && -22 <= exponent &&
+        exponent <= 22) {
+        // Both operands are exact, so the result is rounded once, and correctly.
+        const auto exact = double(int64_t(mantissa));
+        value = exponent <= 0 ? exact / POWERS[-exponent] : exact * POWERS[exponent];
+    } else if (p - start > LONGEST_NUMBER || !rounded(start, p, point, value)) {
+        return nullptr;
+    }
+    static constexpr double SIGNS[] = {1, -1};
+    const bool is_integer_zero = is_json && p - start == 1 && !mantissa;  // which has no sign
+    value *= SIGNS[is_negative & !is_integer_zero];
+    return p;
+}
+
+inline Place cell_number(Place p, Place end, const Template& line, double& value) {
+    p = after_spaces(p);
+    const bool is_quoted = *p == '"';
+    if (is_quoted) p++;
+    p = number<false>(p, end, is_quoted || line.point != line.separator ? line.point : '.', value);
+    if (!p || (is_quoted && *p++ != '"')) return nullptr;
+    return p;
+}
+
+inline Place cell(Place p, Place end, char separator) {
+    if (*p != '"') {
+        while (*p != separator && *p != '\n' && *p) p++;
+        return p;
+    }
+    for (p++; p < end && *p; p++)
+        if (*p == '"' && *++p != '"') return p;
+    return nullptr;
+}
+
+inline Place json_string(Place p) {
+    for (p++; *p != '"'; p++) {
+        if (uint8_t(*p) < 0x20) return nullptr;
+        if (*p != '\\') continue;
+        const bool is_code = *++p == 'u';
+        if (!is_code && !std::memchr("\"\\/bfnrt", *p, 8)) return nullptr;
+        for (int i = 0; is_code && i < 4; i++)
+            if (!std::memchr("0123456789abcdefABCDEF", *++p, 22)) return nullptr;
+    }
+    return p + 1;
+}
+
+// Any value but an object, whose keys would have to be checked for repeats.
+inline Place json_value(Place p, Place end, int depth) {
+    if (*p == '"') return json_string(p);
+    if (*p == '[' && depth < 8) {
+        if (*(p = after_spaces(p + 1)) == ']') return p + 1;
+        while ((p = json_value(after_spaces(p), end, depth + 1)) && *(p = after_spaces(p)) == ',')
+            p++;
+        return p && *p == ']' ? p + 1 : nullptr;
+    }
+    double unused;
+    if (*p == '-' || is_digit(*p)) return number<true>(p, end, '.', unused);
+    for (const std::string_view word : {"true", "false", "null", "NaN"})
+        if (std::string_view(p, size_t(end - p)).substr(0, word.size()) == word)
+            return p + word.size();
+    return nullptr;
+}
+
+inline Place slot_value(Place p, Place end, int32_t kind, const Template& line, double& value) {
+    if (kind == CELL_NUMBER) return cell_number(p, end, line, value);
+    if (kind == JSON_NUMBER) return number<true>(p, end, '.', value);
+    if (kind == JSON_VALUE) return json_value(p, end, 0);
+    if (kind == NOTHING) return p;
+    const Place start = after_spaces(p), stop = cell(start, end, line.separator);
+    return kind == FILLED_CELL && stop == start ? nullptr : stop;
+}
+
+// Whether scanning stays inside the data and the output. Only a line's last byte may be a line
+// feed.
+inline bool fits(std::string_view data, const Template& line, const Output& output) {
+    size_t literal_size = 0;
+    for (const Slot& slot : line.slots) {
+        if (slot.literal_size < 1 ||
+            (slot.number >= 0 && size_t(slot.number) >= output.numbers.size / output.rows) ||
+            (slot.span >= 0 && size_t(slot.span) >= output.spans.size / output.rows))
+            return false;
+        literal_size += size_t(slot.literal_size);
+    }
+    return !data.empty() && data.back() == '\n' && data.size() <= INT32_MAX && literal_size &&
+           literal_size == line.literals.size() && line.literals.find('\n') == literal_size - 1 &&
+           (line.point == '.' || line.point == ',');
+}
+
+// How many rows were read. Empty lines are passed over, and so are spaces after a value.
+inline std::optional<size_t> scan_lines(std::string_view data, const Template line,
+                                        const Output output) {
+    const Place first = data.data(), end = first + data.size();
+    const size_t width = output.numbers.size / output.rows;
+    size_t row = 0;
+    for (Place p = first; p < end;) {
+        if (*p == '\n') {
+            p++;
+            continue;
+        }
+        if (row == output.rows) return {};
+        Place literal = line.literals.data();
+        for (const Slot& slot : line.slots) {
+            const Place start = p;
+            double value = 0;
+            if (!(p = slot_value(p, end, slot.kind, line, value))) return {};
+            if (slot.number >= 0) output.numbers.items[row * width + size_t(slot.number)] = value;
+            if (slot.span >= 0)
+                output.spans.items[size_t(slot.span) * output.rows + row] = {int32_t(start - first),
+                                                                             int32_t(p - first)};
+            if (*p != *literal) p = after_spaces(p);
+            for (const Place stop = literal + slot.literal_size; literal < stop;)
+                if (*p++ != *literal++) return {};
+        }
+        row++;
+    }
+    return row;
+}
