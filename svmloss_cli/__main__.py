@@ -10,6 +10,8 @@ def main() -> None:
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
     gc.set_threshold(200_000)  # imports make many objects and next to no garbage
+    # Once glibc has freed one large block, it keeps the memory of later ones for the next batch.
+    bytes(24 << 20)
     try:
         from svmloss_cli.cli.group import run
 

@@ -3,7 +3,9 @@
 import time
 from collections.abc import Sequence
 
+from rich.console import Console
 from rich.live import Live
+from rich.text import Text
 
 from svmloss_cli.cli.output import Output
 from svmloss_cli.core.batch import Batch
@@ -11,6 +13,7 @@ from svmloss_cli.core.pictures import regions
 from svmloss_cli.core.training.trainer import Trainer
 from svmloss_cli.render import terminal
 from svmloss_cli.render.document import Block
+from svmloss_cli.render.terminal.screen import screen_of
 from svmloss_cli.views.training import frame
 
 FRAME_SECONDS = 0.4
@@ -22,9 +25,9 @@ def watch_training(
     trainer: Trainer, examples: Batch, classes: Sequence[str], output: Output
 ) -> None:
     """In a pipe, only the last frame is printed."""
-    console = terminal.make_console(output.to.is_terminal)
-    columns = min(max(console.width - _LEGEND_WIDTH, 16), 64)
-    rows = min(max(console.height - _OTHER_LINES, 6), 18)
+    screen = screen_of(output.to.is_terminal)
+    columns = min(max(screen.width - _LEGEND_WIDTH, 16), 64)
+    rows = min(max(screen.height - _OTHER_LINES, 6), 18)
 
     def picture() -> list[Block]:
         found = regions(trainer.model(), examples, columns, rows)
@@ -32,9 +35,11 @@ def watch_training(
 
     steps = trainer.steps()
     if output.to.is_terminal:
-        with Live(console=console, auto_refresh=False, transient=True) as live:
+        with Live(console=Console(force_terminal=True), auto_refresh=False, transient=True) as live:
             for _ in range(MOST_FRAMES):
-                live.update(terminal.as_segments(picture(), console), refresh=True)
+                live.update(
+                    Text.from_ansi(terminal.render(picture(), True), no_wrap=True), refresh=True
+                )
                 time.sleep(FRAME_SECONDS)
                 shown = trainer.history[-1]
                 # A step that gains next to nothing moves no line on the screen.

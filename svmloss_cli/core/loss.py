@@ -43,24 +43,25 @@ def violations(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
     """What goes into max(0, ·): s_j - s_y + Δ, or Δ - t·s. The true class is no rival of itself."""
     margin = settings.margin
     if not compares_rivals(scores, settings):
-        return _add_margin(-targets(scores, labels) * scores, margin, np.zeros((len(labels), 1)))
-    true = scores[true_cells(labels)][:, None]
+        return _add_margin(-targets(scores, labels) * scores, margin, np.zeros(len(labels)))
+    true = scores[true_cells(labels)]
     rivals = np.maximum(scores, 0) if settings.floor_rivals else scores
-    found = _add_margin(rivals - true, margin, true)  # subtract first: 1e17 + 1 is 1e17
+    found = _add_margin(rivals - true[:, None], margin, true)  # subtract first: 1e17 + 1 is 1e17
     found[true_cells(labels)] = -np.inf if takes_worst(scores, settings) else 0
     return found
 
 
-def _add_margin(gaps: Matrix, margin: float, true: Matrix) -> Matrix:
+def _add_margin(gaps: Matrix, margin: float, true: Vector) -> Matrix:
     """gaps + Δ, in place, less the float noise that shows where the sum nearly cancels."""
     gaps += margin
-    magnitudes = np.abs(true[:, 0]) + abs(margin)
+    widest = 1e-3 * (np.abs(true).max(initial=0) + abs(margin))
+    rows, columns = np.divmod(np.flatnonzero((gaps < widest) & (gaps > -widest)), gaps.shape[1])
+    near, magnitudes = gaps[rows, columns], np.abs(true[rows]) + abs(margin)
     # Where the scores' last place is as coarse as the margin, noise and margin look alike.
-    reach = np.where(ROUNDING * magnitudes < 1e-2 * (abs(margin) or 1), 1e-3 * magnitudes, 0)
-    rows, columns = np.divmod(np.flatnonzero(np.abs(gaps) < reach.max(initial=0)), gaps.shape[1])
-    near = gaps[rows, columns]
-    is_noisy = (np.abs(near) < reach[rows]) & (near != margin)  # equal scores leave Δ exactly
-    gaps[rows, columns] = np.where(is_noisy, denoise(near, magnitudes[rows]), near)
+    is_fine = ROUNDING * magnitudes < 1e-2 * (abs(margin) or 1)
+    # Equal scores leave Δ exactly.
+    is_noisy = is_fine & (np.abs(near) < 1e-3 * magnitudes) & (near != margin)
+    gaps[rows, columns] = np.where(is_noisy, denoise(near, magnitudes), near)
     return gaps
 
 
@@ -80,7 +81,8 @@ def costs(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
 
 def hinge(violation: Matrix, settings: Settings) -> Matrix:
     """max(0, v)^p."""
-    clamped = np.maximum(violation, 0)
+    clamped = np.zeros_like(violation)  # against a lone 0, NumPy takes twice as long
+    np.maximum(violation, clamped, out=clamped)
     return clamped * clamped if settings.squared else clamped
 
 

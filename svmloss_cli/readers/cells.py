@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from svmloss_cli.errors import UserError, quote
 
@@ -103,6 +104,7 @@ def as_text(value: object) -> str:
     return "" if value is Missing else "null" if value is None else str(value)
 
 
+@lru_cache(maxsize=1 << 12)
 def spelling_key(name: str) -> str:
     """The same for two spellings of one name: " Cat" and "cat", "2.0" and "2"."""
     plain = _plain(name)

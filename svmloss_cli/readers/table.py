@@ -16,7 +16,7 @@ from svmloss_cli.readers.cells import (
 )
 
 HEAD_ROWS = 1000
-CHUNK_CELLS = 1 << 17  # a megabyte of floats, which stays in the processor's cache
+CHUNK_CELLS = 1 << 18  # with fewer, threads spend their time waiting for each other
 
 Row = Sequence[object]
 Locate = Callable[[int, int | None], str]

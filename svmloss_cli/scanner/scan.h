@@ -34,6 +34,7 @@ struct Output {
 
 using Place = const char*;
 constexpr ptrdiff_t LONGEST_NUMBER = 60;
+constexpr double SIGNS[] = {1, -1};  // a table, since a branch on the sign cannot be predicted
 constexpr double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
                              1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
@@ -50,26 +51,23 @@ inline Place digits(Place p, uint64_t& value) {
     return p;
 }
 
-// The same, eight bytes at a time: a loop over a fraction of unknown length is hard to predict.
-inline Place many_digits(Place p, [[maybe_unused]] Place end, uint64_t& value) {
+// The same for up to eight digits at once. Eight bytes must be there to read.
+inline Place eight_digits(Place p, uint64_t& value) {
 #if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    static constexpr uint64_t EACH = 0x0101010101010101;
-    static constexpr uint64_t TENS[] = {1,      10,      100,      1000,     10000,
-                                        100000, 1000000, 10000000, 100000000};
-    while (end - p > 8 && is_digit(*p)) {
-        uint64_t bytes;
-        std::memcpy(&bytes, p, 8);
-        bytes ^= '0' * EACH;
-        const uint64_t others = ((bytes + 0x76 * EACH) | bytes) & 0x80 * EACH;
-        const int count = others ? __builtin_ctzll(others) / 8 : 8;
-        bytes <<= 64 - 8 * count;
-        bytes = (bytes * 10 + (bytes >> 8)) & 0x00FF00FF00FF00FF;
-        bytes = (bytes * 100 + (bytes >> 16)) & 0x0000FFFF0000FFFF;
-        value = value * TENS[count] + ((bytes * 10000 + (bytes >> 32)) & 0xFFFFFFFF);
-        p += count;
-    }
+    constexpr uint64_t EACH = 0x0101010101010101;
+    uint64_t bytes;
+    std::memcpy(&bytes, p, 8);
+    bytes ^= '0' * EACH;
+    const uint64_t others = ((bytes + 0x76 * EACH) | bytes) & 0x80 * EACH;
+    const int count = others ? __builtin_ctzll(others) / 8 : 8;
+    if (!count) return p;
+    bytes <<= 64 - 8 * count;
+    bytes = (bytes * 2561 >> 8) & 0x00FF00FF00FF00FF;
+    bytes = (bytes * 6553601 >> 16) & 0x0000FFFF0000FFFF;
+    value = value * uint64_t(int64_t(POWERS[count])) + (bytes * 42949672960001 >> 32);
+    p += count;
 #endif
-    return digits(p, value);
+    return p;
 }
 
 // Unsigned digits that the exact shortcut cannot take. False if a float cannot hold them.
@@ -97,7 +95,9 @@ inline Place number(Place p, Place end, char point, double& value) {
     ptrdiff_t places = 0, exponent = 0;
     if (*p == point) {
         const Place first = p + 1;
-        p = many_digits(first, end, mantissa);
+        p = first;
+        if (end - p > 16) p = eight_digits(eight_digits(p, mantissa), mantissa);
+        p = digits(p, mantissa);
         places = p - first;
         if (is_json && !places) return nullptr;
     }
@@ -117,19 +117,32 @@ inline Place number(Place p, Place end, char point, double& value) {
     } else if (p - start > LONGEST_NUMBER || !rounded(start, p, point, value)) {
         return nullptr;
     }
-    static constexpr double SIGNS[] = {1, -1};
-    const bool is_integer_zero = is_json && p - start == 1 && !mantissa;  // which has no sign
-    value *= SIGNS[is_negative & !is_integer_zero];
+    // JSON's -0 is an integer, which has no sign.
+    value *= SIGNS[is_negative & !(is_json && p - start == 1 && !mantissa)];
     return p;
 }
 
+// Most scores look like -1.2345678, which needs few of the steps above. Null for others.
+inline Place short_number(Place p, Place end, double& value) {
+    const bool is_negative = *p == '-';
+    p += is_negative;
+    if (end - p < 12 || !is_digit(p[0]) || p[1] != '.' || !is_digit(p[2])) return nullptr;
+    auto mantissa = uint64_t(p[0] - '0');
+    const Place stop = eight_digits(p + 2, mantissa);
+    if (is_digit(*stop) || (*stop | 0x20) == 'e') return nullptr;
+    value = double(int64_t(mantissa)) / POWERS[stop - p - 2] * SIGNS[is_negative];
+    return stop;
+}
+
 inline Place cell_number(Place p, Place end, const Template& line, double& value) {
-    p = after_spaces(p);
-    const bool is_quoted = *p == '"';
-    if (is_quoted) p++;
-    p = number<false>(p, end, is_quoted || line.point != line.separator ? line.point : '.', value);
-    if (!p || (is_quoted && *p++ != '"')) return nullptr;
-    return p;
+    char point = line.point == line.separator ? '.' : line.point;
+    bool is_quoted = false;
+    if (*p <= '"') {  // one test for a space and a quote, since both are rare
+        p = after_spaces(p);
+        if ((is_quoted = *p == '"')) p++, point = line.point;
+    }
+    p = number<false>(p, end, point, value);
+    return p && is_quoted && *p++ != '"' ? nullptr : p;
 }
 
 inline Place cell(Place p, Place end, char separator) {
@@ -172,6 +185,8 @@ inline Place json_value(Place p, Place end, int depth) {
 }
 
 inline Place slot_value(Place p, Place end, int32_t kind, const Template& line, double& value) {
+    if (kind == JSON_NUMBER || (kind == CELL_NUMBER && line.point == '.'))
+        if (const Place stop = short_number(p, end, value)) return stop;
     if (kind == CELL_NUMBER) return cell_number(p, end, line, value);
     if (kind == JSON_NUMBER) return number<true>(p, end, '.', value);
     if (kind == JSON_VALUE) return json_value(p, end, 0);
@@ -209,7 +224,7 @@ inline std::optional<size_t> scan_lines(std::string_view data, const Template li
         }
         if (row == output.rows) return {};
         Place literal = line.literals.data();
-        for (const Slot& slot : line.slots) {
+        for (const Slot slot : line.slots) {
             const Place start = p;
             double value = 0;
             if (!(p = slot_value(p, end, slot.kind, line, value))) return {};
@@ -217,9 +232,10 @@ inline std::optional<size_t> scan_lines(std::string_view data, const Template li
             if (slot.span >= 0)
                 output.spans.items[size_t(slot.span) * output.rows + row] = {int32_t(start - first),
                                                                              int32_t(p - first)};
-            if (*p != *literal) p = after_spaces(p);
-            for (const Place stop = literal + slot.literal_size; literal < stop;)
-                if (*p++ != *literal++) return {};
+            if (*p != *literal && *(p = after_spaces(p)) != *literal) return {};
+            for (int32_t i = 1; i < slot.literal_size; i++)
+                if (p[i] != literal[i]) return {};
+            p += slot.literal_size, literal += slot.literal_size;
         }
         row++;
     }

@@ -1,6 +1,7 @@
 """The column names that mean something."""
 
 import re
+from functools import lru_cache
 
 from svmloss_cli.readers.cells import spelling_key
 from svmloss_cli.readers.options import Purpose
@@ -33,6 +34,7 @@ _UNNAMED = re.compile(r"unnamed:_\d+|index_level_\d+")
 _EXAMPLE = re.compile(r"(.+?)\s*[(\[\uff08]\s*(\w[\w ]*?)\s*[=:]\s*(.+?)\s*[)\]\uff09]")
 
 
+@lru_cache(maxsize=1 << 12)
 def role_key(name: str) -> str:
     """A column's name as the lists above spell it: "True Label" is `true_label`."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).casefold()

@@ -10,7 +10,7 @@ from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.errors import UserError
 from svmloss_cli.readers.source import Source, decode
 
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 2 << 20
 HEAD_BYTES = 1 << 16  # from which a layout is decided
 QUICK_BYTES = 1 << 12  # below this, importing a quick parser takes longer than it saves
 LARGE_BYTES = 4 << 20  # above this, a missing scanner is worth a note
@@ -50,7 +50,7 @@ def is_large(source: Source) -> bool:
 
 
 def line_blocks(source: Source) -> Iterator[TextBlock]:
-    """The whole source, about a megabyte at a time."""
+    """The whole source, a block at a time."""
     line = 1
     while data := _whole_lines(source, line):
         if b"\r" in data:

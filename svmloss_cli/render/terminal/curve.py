@@ -3,12 +3,11 @@
 import re
 
 import numpy as np
-from rich.segment import Segment
 from uniplot import plot_to_string
 
 from svmloss_cli.core.arrays import Vector
 from svmloss_cli.render.document import Curve, Span
-from svmloss_cli.render.terminal.lines import Lines, segment, trimmed
+from svmloss_cli.render.terminal.lines import Lines, Segment, segment
 
 MARKER = "●"
 _LABEL_ROOM = 12
@@ -52,9 +51,7 @@ def _limits(values: Vector, padding: float) -> tuple[float, float]:
 
 def _coloured(row: str) -> list[Segment]:
     parts = enumerate(_INK.split(row))
-    return trimmed(
-        [
-            segment(Span(part, "bad" if part == MARKER else "true" if index % 2 else ""))
-            for index, part in parts
-        ]
-    )
+    return [
+        segment(Span(part, "bad" if part == MARKER else "true" if index % 2 else ""))
+        for index, part in parts
+    ]

@@ -3,61 +3,88 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from rich.segment import Segment
-from rich.style import Style
-
 from svmloss_cli.render.document import Text, Tone, as_span
 from svmloss_cli.render.escaping import printable
 
+# ANSI styles, in the terminal's own colours. Plain blue would vanish on black.
+_TONES: dict[Tone, str] = {
+    "": "",
+    "strong": "1",
+    "faint": "2",
+    "good": "32",
+    "bad": "1;31",
+    "true": "1;94",
+}
+_CLASS_COLOURS = ("94", "31", "32", "35", "36", "33")
+_NARROW_SIGNS = dict.fromkeys(map(ord, "✗✓◀≈×·…²Δλ∂─"), "x")
+
+Segment = tuple[str, str]
+"""Printable text, and its style."""
 Lines = list[list[Segment]]
 
-STYLES: dict[Tone, Style] = {
-    "": Style(),
-    "strong": Style(bold=True),
-    "faint": Style(dim=True),
-    "good": Style(color="green"),
-    "bad": Style(color="red", bold=True),
-    "true": Style(color="bright_blue", bold=True),  # plain blue vanishes on black
-}
-_CLASS_COLOURS = ("bright_blue", "red", "green", "magenta", "cyan", "yellow")
+
+def width_of(text: str) -> int:
+    """How many cells the text takes. Rich, which knows the wide characters, is slow to import."""
+    if text.isascii() or text.translate(_NARROW_SIGNS).isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def line_width(line: Sequence[Segment]) -> int:
+    """How many cells the line takes."""
+    return sum(width_of(text) for text, _ in line)
 
 
 def segment(text: Text) -> Segment:
     """The text in its tone's style."""
     span = as_span(text)
-    return Segment(printable(span.text), STYLES[span.tone])
+    return printable(span.text), _TONES[span.tone]
 
 
-def class_style(index: int | None) -> Style:
-    """The colour of a class."""
-    return Style() if index is None else Style(color=_CLASS_COLOURS[index % len(_CLASS_COLOURS)])
+def in_class_colour(text: str, index: int | None) -> Segment:
+    """The text in the colour of a class, or in none."""
+    return printable(text), "" if index is None else _CLASS_COLOURS[index % len(_CLASS_COLOURS)]
 
 
-def wrapped(lead: list[Segment], pieces: Sequence[Segment], width: int) -> Lines:
-    """The pieces after a lead, parted by spaces; further lines hang under the first piece."""
-    indent = Segment.get_line_length(lead)
-    lines, used = [list(lead)], indent
+def words(text: Text) -> list[Segment]:
+    """The pieces between which the text may wrap."""
+    whole, style = segment(text)
+    return [(word, style) for word in whole.split(" ") if word]
+
+
+def wrapped(lead: str, pieces: Sequence[Segment], width: int) -> Lines:
+    """The pieces after a lead, with spaces between; further lines hang under the first piece."""
+    lines, used = [[(lead, "")]], width_of(lead)
     for index, piece in enumerate(pieces):
-        if index and used + 1 + piece.cell_length > width:
-            lines.append([Segment(" " * indent)])
-            used = indent
+        if index and used + 1 + width_of(piece[0]) > width:
+            lines.append([(" " * width_of(lead), "")])
+            used = width_of(lead)
         elif index:
-            lines[-1].append(Segment(" "))
+            lines[-1].append((" ", ""))
             used += 1
         lines[-1].append(piece)
-        used += piece.cell_length
+        used += width_of(piece[0])
     return lines
 
 
-def trimmed(line: list[Segment]) -> list[Segment]:
-    """Without spaces at its end."""
-    while line and not line[-1].text.strip():
-        line = line[:-1]
-    return [*line[:-1], line[-1]._replace(text=line[-1].text.rstrip())] if line else line
+def padded(line: Sequence[Segment], width: int) -> list[Segment]:
+    """With spaces at its end, up to this width."""
+    return [*line, (" " * (width - line_width(line)), "")]
 
 
 def side_by_side(left: Lines, right: Lines, column: int) -> Lines:
     """Two blocks of lines, the second from this column on."""
     empty: list[Segment] = []
-    pairs = zip_longest(left, right, fillvalue=empty)
-    return [trimmed(Segment.adjust_line_length(a, column) + b) for a, b in pairs]
+    return [padded(a, column) + b for a, b in zip_longest(left, right, fillvalue=empty)]
+
+
+def as_text(line: Sequence[Segment], has_colour: bool) -> str:
+    """The line as it is written, without spaces at its end."""
+    while line and not line[-1][0].strip():
+        line = line[:-1]
+    trimmed = [*line[:-1], *((text.rstrip(), style) for text, style in line[-1:])]
+    return "".join(
+        f"\x1b[{s}m{text}\x1b[0m" if s and text and has_colour else text for text, s in trimmed
+    )

@@ -1,19 +1,20 @@
 """Tables that fit the terminal without ever cutting a number."""
 
-from collections.abc import Sequence
-
-from rich import box
-from rich.cells import cell_len
-from rich.console import Console
-from rich.segment import Segment
-from rich.table import Table as RichTable
-from rich.text import Text as RichText
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from svmloss_cli.render import document as doc
 from svmloss_cli.render.escaping import printable
-from svmloss_cli.render.terminal.lines import STYLES, Lines, trimmed
+from svmloss_cli.render.terminal.lines import (
+    Lines,
+    Segment,
+    padded,
+    segment,
+    width_of,
+    words,
+    wrapped,
+)
 
-MOST_RICH_ROWS = 200  # Rich takes seconds over thousands; longer tables get plain rows
 NARROWEST_TEXT = 10
 _MARGIN, _GAP, _TIGHT_GAP = 2, 3, 2
 
@@ -25,7 +26,7 @@ class _Column:
         texts = [printable(span.text) for span in spans]
         texts = _aligned_at_point(texts) if spec.numeric else texts
         self.cells = [[span._replace(text=text)] for span, text in zip(spans, texts, strict=True)]
-        self.width = max(map(cell_len, [self.title, *texts]))
+        self.width = max(map(width_of, [self.title, *texts]))
 
     def stack_under(self, other: "_Column") -> None:
         self.cells = [above + below for above, below in zip(self.cells, other.cells, strict=True)]
@@ -35,8 +36,8 @@ class _Column:
         """Text may wrap, but a word of ordinary length stays whole."""
         if self.spec.numeric:
             return self.width
-        words = (word for cell in self.cells for span in cell for word in span.text.split())
-        longest = max(map(cell_len, [*self.title.split(), *words]), default=0)
+        parts = (word for cell in self.cells for span in cell for word in span.text.split())
+        longest = max(map(width_of, [*self.title.split(), *parts]), default=0)
         return min(self.width, max(NARROWEST_TEXT, min(longest, 30)))
 
 
@@ -47,17 +48,17 @@ def _aligned_at_point(numbers: Sequence[str]) -> list[str]:
     return [whole.rjust(before) + (point + rest).ljust(after) for whole, point, rest in parts]
 
 
-def table_lines(table: doc.Table, console: Console) -> Lines:
+def table_lines(table: doc.Table, room: int) -> Lines:
     """The table, narrowed or continued below if it is too wide."""
     columns = [
         _Column(spec, [row[i] for row in table.rows]) for i, spec in enumerate(table.columns)
     ]
-    gap = _TIGHT_GAP if _width(columns, _TIGHT_GAP) <= console.width < _width(columns) else _GAP
-    if _width(columns, gap) <= console.width:
-        return _draw(columns, console, gap)
+    gap = _TIGHT_GAP if _width(columns, _TIGHT_GAP) <= room < _width(columns) else _GAP
+    if _width(columns, gap) <= room:
+        return _draw(columns, gap)
     lines: Lines = []
-    for part in _parts(_narrowed(columns, console.width), console.width):
-        lines += ([[]] if lines else []) + _draw(part, console, gap)
+    for part in _parts(_narrowed(columns, room), room):
+        lines += ([[]] if lines else []) + _draw(part, gap)
     return lines
 
 
@@ -89,39 +90,29 @@ def _parts(columns: Sequence[_Column], room: int) -> list[list[_Column]]:
     return parts
 
 
-def _draw(columns: Sequence[_Column], console: Console, gap: int) -> Lines:
-    # Rich's versions differ in how they size `pad_edge=False`, so the last padding is cut here.
-    padding, width = (0, gap - 1, 0, 0), _width(columns, gap) - _MARGIN
-    table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=padding, border_style="dim")
-    for column in columns:
-        table.add_column(
-            RichText(_padded(column, column.title)), overflow="fold", width=column.width
-        )
-    rows = list(zip(*(column.cells for column in columns), strict=True))
-    is_long = len(rows) > MOST_RICH_ROWS
-    for row in [] if is_long else rows:
-        table.add_row(*map(_rich_cell, columns, row))
-    drawn = console.render_lines(table, console.options.update_width(width + gap), pad=False)
-    lines = [Segment.adjust_line_length(line, width, pad=False) for line in drawn]
-    lines += [_plain_row(columns, row, gap) for row in rows] if is_long else []
-    return [trimmed([Segment(" " * _MARGIN), *line]) for line in lines]
+def _draw(columns: Sequence[_Column], gap: int) -> Lines:
+    def row_lines(cells: Sequence[Sequence[doc.Span]]) -> Iterator[list[Segment]]:
+        for parts in zip_longest(*map(_cell_lines, columns, cells), fillvalue=None):
+            line = [(" " * _MARGIN, "")]
+            for column, part in zip(columns, parts, strict=True):
+                line += padded(part or [], column.width + gap * (column is not columns[-1]))
+            yield line
+
+    rule = [(" " * _MARGIN, ""), segment(doc.Span("─" * (_width(columns, gap) - _MARGIN), "faint"))]
+    rows = zip(*(column.cells for column in columns), strict=True)
+    header = row_lines([[doc.Span(column.title, "strong")] for column in columns])
+    return [*header, rule, *(line for row in rows for line in row_lines(row))]
 
 
-def _padded(column: _Column, text: str) -> str:
-    return text.rjust(column.width) if column.spec.numeric else text
+def _cell_lines(column: _Column, cell: Sequence[doc.Span]) -> Lines:
+    lines: Lines = []
+    for span in cell:
+        room = column.width - width_of(span.text)
+        if room >= 0:
+            lines.append([(" " * room * column.spec.numeric, ""), segment(span)])
+            continue
+        from rich.cells import chop_cells
 
-
-def _rich_cell(column: _Column, cell: Sequence[doc.Span]) -> RichText:
-    return RichText("\n").join(RichText(_padded(column, text), STYLES[tone]) for text, tone in cell)
-
-
-def _plain_row(
-    columns: Sequence[_Column], row: Sequence[Sequence[doc.Span]], gap: int
-) -> list[Segment]:
-    line = []
-    for column, [(text, tone), *_] in zip(columns, row, strict=True):
-        text = _padded(column, text)
-        line.append(
-            Segment(text + " " * (max(column.width - cell_len(text), 0) + gap), STYLES[tone])
-        )
-    return line
+        pieces = [(part, s) for word, s in words(span) for part in chop_cells(word, column.width)]
+        lines += wrapped("", pieces, column.width)
+    return lines
