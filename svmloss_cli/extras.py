@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 from svmloss_cli.errors import UserError
 
-_MODULES = {"parquet": "pyarrow", "plot": "matplotlib"}
+_MODULES = {"parquet": "pyarrow", "excel": "python_calamine", "plot": "matplotlib"}
 
 
 @cache

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from svmloss_cli.errors import UserError
+
 
 class Note(NamedTuple):
     level: Literal["Note", "Warning"]
@@ -14,12 +16,23 @@ class Note(NamedTuple):
 class Notes(list[Note]):
     """What one run has to say beside its result, once each and in order."""
 
+    def __init__(self, strict: bool = False, quiet: bool = False) -> None:
+        """If `strict`, a warning is an error. If `quiet`, only warnings are kept."""
+        self._strict, self.quiet = strict, quiet
+
+    @property
+    def warnings(self) -> list[str]:
+        return [note.text for note in self if note.level == "Warning"]
+
     def note(self, text: str) -> None:
         """Says what was done."""
-        self._add(Note("Note", text))
+        if not self.quiet:
+            self._add(Note("Note", text))
 
     def warn(self, text: str) -> None:
         """Says that the number may not be the one that the user wants."""
+        if self._strict:
+            raise UserError(f"{text} (--strict makes this warning an error.)")
         self._add(Note("Warning", text))
 
     def _add(self, note: Note) -> None:

@@ -16,7 +16,7 @@ LAYERS = [
     ("readers.layouts",),
     ("readers.labels",),
     ("readers.dataset",),
-    ("readers.parameters",),
+    ("readers.checks", "readers.parameters"),
     ("load",),
     ("render",),
     ("views",),

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
+from svmloss_cli.cli.loading import reading_fields
 from svmloss_cli.cli.options.selection import Selection
 from svmloss_cli.cli.output import Output
 from svmloss_cli.core.batch import Batch, Scored, score
-from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.report import report
 from svmloss_cli.core.totals import Totals
+from svmloss_cli.load.scores import Loaded
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.render import json_text, rows
 from svmloss_cli.views.summary import setting_fields, total_fields
@@ -15,10 +16,9 @@ from svmloss_cli.views.summary import setting_fields, total_fields
 _STYLES = {"csv": rows.CSV, "jsonl": rows.JSONL, "json": rows.JSON_ITEMS}
 
 
-def stream_examples(
-    problem: Problem, batches: Iterable[Batch], selection: Selection, output: Output
-) -> None:
+def stream_examples(loaded: Loaded, selection: Selection, output: Output) -> None:
     """Writes `csv`, `jsonl` or `json` a batch at a time."""
+    problem, batches = loaded.problem, loaded.batches
     writer = rows.RowWriter(_STYLES[output.format], problem.classes, output.precision)
     if selection.picks_some:
         _, totals, examples, _ = report(problem, batches, selection.picker(0))
@@ -38,7 +38,9 @@ def stream_examples(
     for text in texts:
         output.to.write(held)
         held = text
-    ending = json_text.members(total_fields(totals, selection.by_class), output.precision)
+    ending = json_text.members(
+        total_fields(totals, selection.by_class) | reading_fields(loaded.dataset), output.precision
+    )
     output.to.write(held + (b"\n  ]" if first else b"") + f",\n{ending}\n}}\n".encode())
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from svmloss_cli.core.arrays import Matrix
+from svmloss_cli.core.arrays import Matrix, Vector
 
 
 class NamedMatrix(NamedTuple):
@@ -11,10 +11,12 @@ class NamedMatrix(NamedTuple):
     values: Matrix
     rows: Sequence[str] | None = None
     columns: Sequence[str] | None = None
+    bias: Vector | None = None
+    """A bias that the file stores apart from the matrix."""
 
     @property
     def size(self) -> str:
         return " × ".join(map(str, self.values.shape))
 
     def transposed(self) -> "NamedMatrix":
-        return NamedMatrix(self.source, self.values.T, self.columns, self.rows)
+        return self._replace(values=self.values.T, rows=self.columns, columns=self.rows)

@@ -15,6 +15,8 @@ def open_dataset(reading: Reading, known: Collection[str] = (), flag: str = "-s"
         raise UserError("-y and --labels-file cannot go together.")
     if inputs.labels and inputs.label_column:
         raise UserError("-y and --label-column cannot go together.")
+    if inputs.labels_in_order and not inputs.labels_file:
+        raise UserError("--labels-in-order applies only with --labels-file.")
     if not inputs.typed_rows:
         if not inputs.files and not inputs.has_pipe:
             raise NoInputError
@@ -25,6 +27,8 @@ def open_dataset(reading: Reading, known: Collection[str] = (), flag: str = "-s"
             "the typed numbers, put quotes round them all."
         )
     inputs.refuse_text_options(flag)
+    if inputs.sheet is not None:
+        raise UserError("--sheet applies only to a workbook.", flag)
     return Dataset(reading, typed_table(flag, inputs.typed_rows, reading))
 
 

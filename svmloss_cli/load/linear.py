@@ -14,7 +14,7 @@ from svmloss_cli.readers.dataset.features import read_features
 from svmloss_cli.readers.dataset.parts import Dataset
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.options import Reading
-from svmloss_cli.readers.parameters.matrices import read_matrix
+from svmloss_cli.readers.parameters.matrices import read_matrix, without_bias
 from svmloss_cli.readers.parameters.model_file import read_model
 from svmloss_cli.readers.parameters.weights import align_weights
 
@@ -31,11 +31,16 @@ def load_linear(
             verb = "change" if order_of(given, problem.classes) is None else "reorder"
             listed = listing(problem.classes)
             raise UserError(f"its classes are {listed}, and --classes cannot {verb} them.", owner)
-        reading = reading._replace(usual_weight_column=problem.sample_weight_column)
+        reading = reading._replace(
+            usual_weight_column=problem.sample_weight_column,
+            model_features=model.feature_names,
+            feature_counts=model.weights.shape[1:],
+        )
         dataset = open_features(reading, options.features, model.feature_names or ())
     else:
         written = read_matrix("--weights", options.weights or "", reading)
         owner, names = written.source, [*(written.rows or ()), *(written.columns or ())]
+        reading = reading._replace(feature_counts=without_bias(written).values.shape)
         dataset = open_features(reading, options.features, names)
         model, classes = align_weights(written, options.bias, options.weights_layout, dataset)
         problem = Problem([], binary=classes is None, model=model, weights=model.weights)

@@ -41,7 +41,12 @@ class Request(NamedTuple):
 
     def reading(self, purpose: Purpose = "scores") -> Reading:
         """A new reading of the examples, with no notes yet."""
-        return Reading(self.inputs, Notes(), purpose, self.loss.sample_weight_column)
+        return Reading(
+            self.inputs,
+            Notes(self.inputs.strict, self.inputs.quiet),
+            purpose,
+            self.loss.sample_weight_column,
+        )
 
 
 def flag_of(name: str) -> str:

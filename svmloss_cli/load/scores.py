@@ -12,6 +12,7 @@ from svmloss_cli.load.examples import open_dataset
 from svmloss_cli.load.options import ModelOptions, Request, check_model_options, flag_of
 from svmloss_cli.load.settings import settings_from, with_convention
 from svmloss_cli.notes import Notes
+from svmloss_cli.readers.checks import checked
 from svmloss_cli.readers.dataset.parts import Dataset
 from svmloss_cli.readers.dataset.scores import read_scores
 from svmloss_cli.readers.labels.classes import Classes
@@ -29,8 +30,16 @@ class Loaded(NamedTuple):
         """They are complete once the batches have been read."""
         return self.dataset.reading.notes
 
+    def for_people(self) -> "Loaded":
+        """With classes that have no names numbered as the user's labels are."""
+        base = self.dataset.options.label_base
+        if self.classes.spellings or not base:
+            return self
+        numbers = [str(base + index) for index in range(self.classes.count)]
+        return self._replace(problem=self.problem._replace(classes=numbers))
 
-def load(request: Request, sweeps_reg: bool = False) -> Loaded:
+
+def load(request: Request, sweeps_reg: bool = False, may_be_untrained: bool = False) -> Loaded:
     """Opens the input. Its examples are read as the batches are taken."""
     check_model_options(request, sweeps_reg)
     reading = request.reading()
@@ -48,6 +57,8 @@ def load(request: Request, sweeps_reg: bool = False) -> Loaded:
         settings=settings_from(request.loss, problem.settings, classes, reading),
         sample_weight_column=dataset.sample_weight_column,
     )
+    expects_skill = not may_be_untrained and request.model.weights is None
+    batches = checked(batches, dataset, classes, expects_skill)
     return Loaded(with_convention(problem, request.loss), batches, classes, dataset)
 
 
@@ -56,7 +67,9 @@ def load_without_examples(request: Request, class_count: int | None) -> tuple[Pr
     check_model_options(request)
     (inputs, model, options), reading = request, request.reading()
     for name, value in (
-        inputs._replace(classes=None, label_base=None, encoding=None, has_pipe=False)
+        inputs._replace(
+            classes=None, label_base=None, encoding=None, has_pipe=False, strict=False, quiet=False
+        )
         ._asdict()
         .items()
     ):

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, distinct_values
-from svmloss_cli.readers.cells import as_text
+from svmloss_cli.readers.cells import as_category, as_text
 from svmloss_cli.readers.grid import parse_rows
 from svmloss_cli.readers.limits import check_width
 from svmloss_cli.readers.table import (
@@ -36,6 +36,8 @@ class StoredArray(RowSource, Protocol):
 
     source: str
     shape: tuple[int, ...]
+    is_plain: bool
+    """Whether it holds numbers or text. Any other is refused once it is read."""
 
 
 class InMemory:
@@ -81,7 +83,7 @@ def array_chunk(parts: list[AnyArray], wanted: Wanted, locate: Locate) -> Chunk:
 
 def _coded(column: AnyArray) -> Coded:
     distinct, codes = distinct_values(column)
-    return Coded(codes, list(map(as_text, distinct.tolist())))
+    return Coded(codes, list(map(as_category, distinct.tolist())))
 
 
 def _column(parts: list[AnyArray], index: int) -> AnyArray:

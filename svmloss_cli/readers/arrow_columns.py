@@ -22,7 +22,7 @@ def to_chunk(
 
     def column(index: int) -> pa.Array:
         if index >= len(shape.entries):
-            return _complete(batch.column(shape.names[index]))
+            return _complete(plain(batch.column(shape.names[index])))
         if not shape.is_keyed:
             raise _IrregularError
         return _complete(_complete(batch.column(shape.container)).field(shape.entries[index]))
@@ -31,7 +31,10 @@ def to_chunk(
         listed = 0 if shape.is_keyed else len(shape.entries)
         parts, loose = [np.empty((len(batch), 0))], wanted.numbers
         if listed and list(loose[:listed]) == list(range(listed)):
-            parts, loose = [_list_matrix(batch.column(shape.container), listed)], loose[listed:]
+            parts, loose = (
+                [_list_matrix(plain(batch.column(shape.container)), listed)],
+                loose[listed:],
+            )
         parts += [_floats(column(index))[:, None] for index in loose]
         categories = [_coded(_texts(column(index))) for index in wanted.categories]
         texts = [_Texts(_texts(column(index))) for index in wanted.texts]
@@ -39,6 +42,11 @@ def to_chunk(
         return None
     numbers = np.concatenate(parts, axis=1)
     return Chunk(numbers, categories, texts, locate) if np.isfinite(numbers).all() else None
+
+
+def plain(array: pa.Array) -> pa.Array:
+    """What an extension type, such as a tensor of fixed shape, is stored as."""
+    return array.storage if isinstance(array, pa.ExtensionArray) else array
 
 
 def _complete(array: pa.Array) -> pa.Array:

@@ -12,6 +12,8 @@ _SIGNS = str.maketrans(dict.fromkeys("\u2212\u2013\u2010\u2011\uff0d", "-") | {"
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _NUMBER_START = re.compile(r"[-+(\[$€£]*\s*[.,]?\d")
+# As PyTorch, NumPy and TensorFlow print one number: tensor(1.5, grad_fn=<…>), np.float64(1.5).
+_WRAPPED_NUMBER = r"(?:tensor|tf\.Tensor|[aA]rray|np\.\w+)\(\[?\s*([-+.\w]+)\s*\]?(?:,\s*\w+=.*)?\)"
 _NO_VALUE = re.compile(
     r"[-+]?(nan|inf|infinity|∞)|n/?a|<na>|null|none|[-?.]*|#(n/a|[\w/]+[!?])", re.IGNORECASE
 )
@@ -26,7 +28,9 @@ class Missing:
 
 
 def _plain(cell: str) -> str:
-    return (cell if cell.isascii() else cell.translate(_SIGNS)).strip()
+    plain = (cell if cell.isascii() else cell.translate(_SIGNS)).strip()
+    wrapped = re.fullmatch(_WRAPPED_NUMBER, plain) if plain.endswith(")") else None
+    return wrapped[1] if wrapped else plain
 
 
 def number_in(cell: str) -> float | None:
@@ -102,6 +106,13 @@ def as_text(value: object) -> str:
     if isinstance(value, list | dict):
         return "a list" if isinstance(value, list) else "an object"
     return "" if value is Missing else "null" if value is None else str(value)
+
+
+def as_category(value: object) -> str:
+    """The same, but empty for null and NaN, which name nothing."""
+    return (
+        "" if value is None or (isinstance(value, float) and math.isnan(value)) else as_text(value)
+    )
 
 
 @lru_cache(maxsize=1 << 12)

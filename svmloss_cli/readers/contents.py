@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from svmloss_cli.notes import Notes
 from svmloss_cli.readers.arrays import StoredArray
 from svmloss_cli.readers.records import Records
 from svmloss_cli.readers.table import Table
@@ -10,11 +11,13 @@ from svmloss_cli.readers.text.rows import TextRows
 
 
 class ParseOptions(NamedTuple):
+    notes: Notes
     delimiter: str | None = None
     decimal_comma: bool = False
     skip_lines: int | None = None
-    has_phrases: bool = False
-    """Whether the cells may be text with spaces in it, so that spaces are no separator."""
+    sheet: str | None = None
+    wants_text: bool = False
+    """Whether text is wanted more than numbers, so that a space may be part of a cell."""
 
 
 class Document(NamedTuple):

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain, product
+from itertools import chain, islice, product
 from operator import itemgetter
 
 import numpy as np
 
 from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.errors import UserError, counted
-from svmloss_cli.readers.cells import as_text, to_number
+from svmloss_cli.readers.cells import as_category, as_text, to_number
 from svmloss_cli.readers.table import (
     HEAD_ROWS,
     Chunk,
@@ -18,6 +18,7 @@ from svmloss_cli.readers.table import (
     Table,
     Wanted,
     encode,
+    rows_in_head,
     rows_per_chunk,
 )
 
@@ -34,7 +35,9 @@ def parse_rows(
                 numbers[index, place] = to_number(row[column], decimal_comma)
             except UserError as error:
                 raise error.at(locate(index, column)) from None
-    categories = [encode([as_text(row[column]) for row in rows]) for column in wanted.categories]
+    categories = [
+        encode([as_category(row[column]) for row in rows]) for column in wanted.categories
+    ]
     texts = [[as_text(row[column]) for row in rows] for column in wanted.texts]
     return Chunk(numbers, categories, texts, locate)
 
@@ -77,6 +80,19 @@ def grid(
     return Table(source, names, rows[:HEAD_ROWS], read)
 
 
+def streamed(source: str, names: Sequence[str], rows: Iterator[tuple[int, Row]]) -> Table:
+    """A table of rows that are read as they are needed, each with the number of its line."""
+    head = list(islice(rows, rows_in_head(len(names))))
+
+    def read(table: Table, wanted: Wanted) -> Iterator[Chunk]:
+        every = chain(head, rows)
+        while part := list(islice(every, rows_per_chunk(len(names)))):
+            lines, cells = zip(*part, strict=True)
+            yield parse_rows(cells, wanted, table.at_lines(lines))
+
+    return Table(source, names, [row for _, row in head], read)
+
+
 def _moved_down(locate: Locate, rows: int, row: int, column: int | None) -> str:
     return locate(rows + row, column)
 
@@ -91,7 +107,7 @@ def check_rectangle(source: str, rows: Sequence[Row]) -> None:
             )
 
 
-def matrix_grid(source: str, rows: Sequence[Row], transpose: bool = False) -> Table:
+def matrix_grid(source: str, rows: Sequence[Row], transpose: bool | None = None) -> Table:
     """A table of rows that hold nothing but the numbers."""
     check_rectangle(source, rows)
 

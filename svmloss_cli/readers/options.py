@@ -1,5 +1,6 @@
 """What the user said about the input, and what one file is read for."""
 
+from collections.abc import Collection, Sequence
 from typing import Any, Literal, NamedTuple
 
 from svmloss_cli.errors import UserError
@@ -19,12 +20,16 @@ class InputOptions(NamedTuple):
     label_column: str | None = None
     id_column: str | None = None
     score_columns: tuple[str, ...] | None = None
-    transpose: bool = False
+    labels_in_order: bool = False
+    transpose: bool | None = None
+    sheet: str | None = None
     encoding: str | None = None
     delimiter: str | None = None
     decimal_comma: bool = False
     header: bool | None = None
     skip_lines: int | None = None
+    strict: bool = False
+    quiet: bool = False
     has_pipe: bool = False
     """Whether standard input may stand in for a missing FILE: it is not a terminal."""
     carried_columns: tuple[str, ...] = ()
@@ -39,7 +44,10 @@ class InputOptions(NamedTuple):
     def refuse_transpose(self, source: str) -> None:
         """For an input that has no other direction."""
         if self.transpose:
-            raise UserError("--transpose does not apply to records: each is an example.", source)
+            raise UserError(
+                "--transpose does not apply to this format, where each record is an example.",
+                source,
+            )
 
 
 class Reading(NamedTuple):
@@ -52,6 +60,10 @@ class Reading(NamedTuple):
     """The sample weights that the user named."""
     usual_weight_column: str | None = None
     """The sample weights that a model was trained with, to use if they are there."""
+    model_features: Sequence[str] | None = None
+    """The features that a model was trained on, to take by name if they are there."""
+    feature_counts: Collection[int] = ()
+    """How many features would fit a W that is given."""
     numbered_header: bool | None = None
     """Whether a first row of 0, 1, 2… is a header, where --header is left open."""
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from svmloss_cli.errors import UserError, counted, quote
 from svmloss_cli.readers.cells import Missing, as_text
-from svmloss_cli.readers.table import Chunk, Row, Table, Wanted
+from svmloss_cli.readers.table import Chunk, Declared, Row, Table, Wanted
 
 Record = Mapping[str, Any]
 
@@ -18,6 +18,8 @@ class RecordShape(NamedTuple):
     fields: Sequence[str]
     must_come_early: Callable[[str], bool]
     """Whether a key matters too much to be missing from the first records."""
+    key_orders: set[tuple[str, ...]]
+    """Collects the first few orders in which the keys of the numbers come."""
     bare_list_key: str | None = None
     """The key for a list that stands in place of a record, where one may."""
 
@@ -49,6 +51,9 @@ class RecordShape(NamedTuple):
         cells = [record.get(field, Missing) for field in self.fields]
         if len(record) > len(cells) - cells.count(Missing) + (self.container is not None):
             self._check_new_keys(record)
+        keyed = record if self.container is None else record.get(self.container)
+        if isinstance(keyed, dict) and len(self.key_orders) < 20:
+            self.key_orders.add(tuple(keyed))
         if self.container is None:
             return cells
         return [*self._entries_of(record.get(self.container, Missing)), *cells]
@@ -82,3 +87,4 @@ class Records(NamedTuple):
     """What those numbers count."""
     read: Callable[[RecordShape, Table, Wanted], Iterator[Chunk]]
     is_large_text: bool = False
+    declared: Declared = Declared()

@@ -22,12 +22,13 @@ class _AsUtf8:
 
 
 class Source:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, content: bytes | None = None) -> None:
+        """`content` is for text that a format has made, which `path` then only names."""
         self.path = path
         self.name = "standard input" if path == "-" else path
         self._peeked = b""
         with self.reading():
-            self._raw = sys.stdin.buffer if path == "-" else open(path, "rb")  # noqa: SIM115
+            self._raw = _opened(path) if content is None else io.BytesIO(content)
         self.stream: BinaryIO = self._raw
         stem, self.extension = os.path.splitext(path.lower())
         if self.extension == ".gz":
@@ -82,6 +83,10 @@ class Source:
             raise UserError(f"the file is cut short or damaged ({error}).", self.name) from None
         except OSError as error:
             raise UserError(f"cannot read it: {error.strerror or error}.", self.name) from None
+
+
+def _opened(path: str) -> BinaryIO:
+    return sys.stdin.buffer if path == "-" else open(path, "rb")
 
 
 def _near_file(path: str) -> str:

@@ -1,17 +1,19 @@
 """What every input becomes: named columns, a look at the first rows, then all rows in chunks."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core.arrays import AnyArray, Indexes
+from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix, Vector
 from svmloss_cli.errors import quote
 from svmloss_cli.readers.cells import (
     as_text,
-    begins_like_number,
     is_fraction,
+    is_number,
     is_word,
+    number_in,
     whole_number,
 )
 
@@ -52,6 +54,19 @@ class Chunk(NamedTuple):
         return lambda row: self.locate(row, column)
 
 
+Mark = Literal["class", "nominal", "index", "weight", "meta", "ignore"]
+
+
+class Declared(NamedTuple):
+    """What a file itself says about its columns, by their names."""
+
+    marks: Mapping[str | None, Mark] = {}
+    value_names: Mapping[str | None, Sequence[str]] = {}
+    """What the values 0, 1, 2… of a column stand for."""
+    is_sparse: bool = False
+    """Whether a column that is not there is all zeros."""
+
+
 class Table(NamedTuple):
     source: str
     names: Sequence[str | None]
@@ -67,6 +82,11 @@ class Table(NamedTuple):
     is_vector: bool = False
     """One list of numbers, held as a column, that may as well be a row."""
     is_large_text: bool = False
+    declared: Declared = Declared()
+    key_orders: Collection[tuple[str, ...]] = ()
+    """Some of the orders in which the records read so far have had their keys."""
+    bias: Vector | None = None
+    """A vector that is stored beside a matrix, under the name of a bias."""
 
     @property
     def columns(self) -> range:
@@ -85,10 +105,25 @@ class Table(NamedTuple):
         return (as_text(row[column]) for row in self.head if column is not None)
 
     def is_text(self, column: int) -> bool:
-        """Whether the first cells hold words, and nothing like a number."""
-        if any(map(begins_like_number, self.sample(column))):
+        """Whether the first cells hold words, and few numbers if any."""
+        if sum(map(is_number, islice(self.sample(column), 8))) > 6:  # most columns end here
             return False
-        return any(map(is_word, self.sample(column)))
+        cells = list(self.sample(column))
+        words = sum(map(is_word, cells))
+        return words > 0 and 4 * sum(map(is_number, cells)) <= words
+
+    def is_boolean(self, column: int) -> bool:
+        """Whether the first cells are all true or false."""
+        return all(cell.casefold() in ("true", "false") for cell in self.sample(column))
+
+    def numbers_in(self, columns: Sequence[int]) -> Matrix:
+        """The first rows of these columns, with NaN for what is no number."""
+        return np.array([[number_in(as_text(row[c])) for c in columns] for row in self.head], float)
+
+    def marked(self, *marks: Mark) -> list[int]:
+        """The columns that the file itself marks in one of these ways."""
+        declared = self.declared.marks
+        return [c for c in self.columns if declared.get(self.names[c]) in marks] if declared else []
 
     def is_blank(self, column: int) -> bool:
         """Whether the first cells are all empty."""
@@ -115,6 +150,10 @@ class Table(NamedTuple):
         """The file, the row and the column, as a message starts with them."""
         parts = (self.source, row, "" if column is None else self.title(column))
         return ", ".join(filter(None, parts))
+
+    def at_lines(self, lines: Sequence[int]) -> Locate:
+        """For a chunk whose rows stand on these lines of the file."""
+        return lambda row, column: self.place(f"line {lines[row]}", column)
 
     def counting_from(self, first: int, unit: str = "row") -> Locate:
         """For a chunk that starts at this row of the file."""

@@ -4,10 +4,10 @@ import click
 import numpy as np
 
 from svmloss_cli.cli.command import Ending, Section, command, option
+from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.sections import INPUT, LOSS, MODEL
 from svmloss_cli.cli.options.values import Number
 from svmloss_cli.cli.output import Output, output_section
-from svmloss_cli.cli.progress import with_progress
 from svmloss_cli.core.checks import initial
 from svmloss_cli.core.report import report
 from svmloss_cli.core.selection import First
@@ -15,7 +15,7 @@ from svmloss_cli.errors import UserError, counted
 from svmloss_cli.load.options import (
     Request,
 )
-from svmloss_cli.load.scores import load, load_without_examples
+from svmloss_cli.load.scores import load_without_examples
 from svmloss_cli.readers.limits import CLASS_LIMIT
 from svmloss_cli.views.initial import check_document, check_fields
 
@@ -52,13 +52,14 @@ def check(
     has_examples = inputs.files or inputs.typed_rows or request.model.features
     needs_none = num_classes or observed is not None or (inputs.classes and not inputs.has_pipe)
     if has_examples or not needs_none:
-        loaded = load(request)
+        loaded = open_input(request, output, may_be_untrained=True)
         problem, notes = loaded.problem, loaded.notes
-        totals = report(problem, with_progress(loaded), First(0)).totals
+        totals = report(problem, loaded.batches, First(0)).totals
+        read = reading_fields(loaded.dataset)
         shares, observed = totals.weight_by_class, totals.loss if observed is None else observed
     else:
         problem, notes = load_without_examples(request, num_classes)
-        shares = np.ones(len(problem.classes))
+        shares, read = np.ones(len(problem.classes)), {"columns": None, "warnings": []}
     if num_classes not in (None, len(problem.classes)):
         classes = counted(len(problem.classes), "class")
         raise UserError(f"--num-classes is {num_classes}, but the input has {classes}.")
@@ -68,6 +69,7 @@ def check(
         output.value(found.expected)
     else:
         output.result(
-            lambda: check_fields(found), lambda: check_document(problem, found, output.precision)
+            lambda: check_fields(found) | read,
+            lambda: check_document(problem, found, output.precision),
         )
     return Ending(notes, found.ok is not False)

@@ -3,15 +3,14 @@
 from decimal import Decimal
 
 from svmloss_cli.cli.command import Ending, Section, command, option
+from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.sections import INPUT, LOSS, MODEL
 from svmloss_cli.cli.options.values import NumberAsTyped
 from svmloss_cli.cli.output import Output, output_section
-from svmloss_cli.cli.progress import with_progress
 from svmloss_cli.core.batch import gather
 from svmloss_cli.core.checks.conventions import evaluate
 from svmloss_cli.core.checks.slips import diagnose
 from svmloss_cli.load.options import Request
-from svmloss_cli.load.scores import load
 from svmloss_cli.load.settings import fitting_conventions
 from svmloss_cli.views.comparison import comparison, comparison_fields
 
@@ -29,8 +28,8 @@ def compare(request: Request, output: Output, match: Decimal | None) -> Ending:
         svmloss compare samples/lecture.csv
         svmloss compare samples/lecture.csv --match 6.27
     """
-    loaded = load(request)
-    problem, batches, notes = loaded.problem, with_progress(loaded), loaded.notes
+    loaded = open_input(request, output)
+    problem, batches, notes = loaded.problem, loaded.batches, loaded.notes
     conventions = fitting_conventions(problem, request.loss, notes)
     if match is None:
         values, found = evaluate(conventions, problem, batches), None
@@ -41,7 +40,7 @@ def compare(request: Request, output: Output, match: Decimal | None) -> Ending:
     if problem.reg_loss:
         notes.note("every row includes the penalty λR(W), which the libraries leave to you to add.")
     output.result(
-        lambda: comparison_fields(problem, values, found),
+        lambda: comparison_fields(problem, values, found) | reading_fields(loaded.dataset),
         lambda: comparison(problem, values, found, output.precision),
     )
     return Ending(notes, not found or bool(found.matches))

@@ -1,13 +1,12 @@
 """`svmloss explain`."""
 
 from svmloss_cli.cli.command import Ending, command
+from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY, MODEL
 from svmloss_cli.cli.options.selection import SELECTION, Selection
 from svmloss_cli.cli.output import Output, output_section
-from svmloss_cli.cli.progress import with_progress
 from svmloss_cli.core.report import report
 from svmloss_cli.load.options import Request
-from svmloss_cli.load.scores import load
 from svmloss_cli.render import RENDERERS
 from svmloss_cli.views.explanation import explanation, explanation_fields
 
@@ -26,11 +25,11 @@ def explain(request: Request, selection: Selection, output: Output) -> Ending:
         svmloss explain --features 1,2 --weights "1,0; 0,1; 1,1" --bias 0,0,.5 -y 0 --reg 0.1
     """
     selection.check(output.format)
-    loaded = load(request)
-    found = report(loaded.problem, with_progress(loaded), selection.picker(MOST_SHOWN))
+    loaded = open_input(request, output)
+    found = report(loaded.problem, loaded.batches, selection.picker(MOST_SHOWN))
     selection.note_the_rest(found, loaded.notes)
     output.result(
-        lambda: explanation_fields(found, selection.by_class),
+        lambda: explanation_fields(found, selection.by_class) | reading_fields(loaded.dataset),
         lambda: explanation(found, selection.by_class, output.precision),
     )
     return Ending(loaded.notes)

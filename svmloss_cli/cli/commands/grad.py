@@ -1,16 +1,16 @@
 """`svmloss grad`."""
 
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
+from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.sections import INPUT, LOSS, MODEL
 from svmloss_cli.cli.options.values import InputPath
 from svmloss_cli.cli.output import Output, output_section
-from svmloss_cli.cli.progress import with_progress
 from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.checks.differences import numeric_check
 from svmloss_cli.core.checks.gradient_slips import Verdict, judge
 from svmloss_cli.core.gradient import Gradient, gradient
 from svmloss_cli.load.options import Request
-from svmloss_cli.load.scores import Loaded, load
+from svmloss_cli.load.scores import Loaded
 from svmloss_cli.readers.parameters.gradient import read_gradient
 from svmloss_cli.render.rows import number_rows
 from svmloss_cli.views.finding import Finding
@@ -38,8 +38,8 @@ def grad(request: Request, output: Output, numeric: bool, against: str | None) -
         svmloss grad --features samples/points.csv --weights samples/weights.csv --reg 0.1 --numeric
         svmloss grad -s 3.2,5.1,-1.7 -y 0 --against -1,1,0
     """
-    loaded = load(request)
-    problem, batch, precision = loaded.problem, gather(with_progress(loaded)), output.precision
+    loaded = open_input(request, output)
+    problem, batch, precision = loaded.problem, gather(loaded.batches), output.precision
     found = gradient(problem, batch)
     matrix = main_matrix(problem, batch, found)
     findings: list[Finding] = []
@@ -60,7 +60,9 @@ def grad(request: Request, output: Output, numeric: bool, against: str | None) -
     else:
         blocks = [block for finding in findings for block in finding.blocks()]
         output.result(
-            lambda: gradient_fields(problem, batch, found) | checked,
+            lambda: (
+                gradient_fields(problem, batch, found) | reading_fields(loaded.dataset) | checked
+            ),
             lambda: gradient_document(problem, batch, found, precision) + blocks,
         )
     return Ending(loaded.notes, ok)

@@ -3,15 +3,14 @@
 from functools import partial
 
 from svmloss_cli.cli.command import Ending, command
+from svmloss_cli.cli.loading import open_input
 from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY, MODEL
 from svmloss_cli.cli.options.selection import SELECTION, Selection
 from svmloss_cli.cli.output import Output, output_section
-from svmloss_cli.cli.progress import with_progress
 from svmloss_cli.cli.streaming import stream_examples
 from svmloss_cli.core.report import report
 from svmloss_cli.core.totals import add_up, loss_sum
 from svmloss_cli.load.options import Request
-from svmloss_cli.load.scores import load
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.render import RENDERERS
 from svmloss_cli.views.losses import loss_document
@@ -36,13 +35,13 @@ def loss(request: Request, selection: Selection, output: Output) -> Ending:
     selection.check(output.format)
     is_streamed = output.format in ("csv", "jsonl", "json")
     fills_terminal = is_streamed and output.to.is_terminal and not selection.picks_some
-    loaded = load(request)
-    problem, batches = loaded.problem, with_progress(loaded, wanted=not fills_terminal)
+    loaded = open_input(request, output, shows_progress=not fills_terminal)
+    problem, batches = loaded.problem, loaded.batches
     if output.format == "value":
         sums = ordered_map(partial(loss_sum, settings=problem.settings), batches)
         output.value(add_up(sums).total(problem))
     elif is_streamed:
-        stream_examples(problem, batches, selection, output)
+        stream_examples(loaded, selection, output)
     else:
         found = report(problem, batches, selection.picker(MOST_SHOWN))
         selection.note_the_rest(found, loaded.notes)

@@ -4,17 +4,16 @@ import click
 
 from svmloss_cli.cli.command import Ending, Section, command, option
 from svmloss_cli.cli.figure import PLOT, open_figure
+from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.sections import INPUT, LOSS, MODEL
 from svmloss_cli.cli.options.values import Number
 from svmloss_cli.cli.output import Output, output_section
-from svmloss_cli.cli.progress import with_progress
 from svmloss_cli.core import sweep as quantities
 from svmloss_cli.core.batch import Batch, gather, score
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.selection import Named
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import Request
-from svmloss_cli.load.scores import load
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.matching import class_index
 from svmloss_cli.render.rows import number_rows
@@ -60,8 +59,8 @@ def sweep(
     if start is not None and start == stop:
         raise UserError("--from and --to are the same, so there is nothing to sweep.")
     figure = open_figure(plot)
-    loaded = load(request, sweeps_reg=over == "reg")
-    problem, batch = loaded.problem, gather(with_progress(loaded))
+    loaded = open_input(request, output, sweeps_reg=over == "reg")
+    problem, batch = loaded.problem, gather(loaded.batches)
     if cell is None:
         quantity = _WHOLE[over](problem, batch)
     else:
@@ -80,7 +79,7 @@ def sweep(
         output.to.write("x,loss\n" + number_rows(pairs, output.precision))
     else:
         output.result(
-            lambda: sweep_fields(problem, found),
+            lambda: sweep_fields(problem, found) | reading_fields(loaded.dataset),
             lambda: sweep_document(problem, found, output.precision),
         )
     return Ending(loaded.notes)

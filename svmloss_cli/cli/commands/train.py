@@ -7,10 +7,11 @@ import click
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.destination import destination
 from svmloss_cli.cli.figure import PLOT, FigureFile, open_figure
+from svmloss_cli.cli.loading import reading_fields
 from svmloss_cli.cli.options.sections import INPUT, LOSS
 from svmloss_cli.cli.options.values import InputPath
 from svmloss_cli.cli.output import Output, output_section
-from svmloss_cli.cli.progress import open_bar
+from svmloss_cli.cli.progress import Bar, open_bar
 from svmloss_cli.core import pictures
 from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.linear import LinearModel
@@ -74,15 +75,17 @@ def train(
     notes = dataset.reading.notes
     if watch and dataset.first.width != 2:
         raise UserError(f"--watch draws two features, but there are {dataset.first.width:,}.")
-    problem, batches, held_out = load_training(dataset, request.loss, test, test_labels_file)
+    problem, feature_names, batches, held_out = load_training(
+        dataset, request.loss, test, test_labels_file
+    )
 
-    trainer = Trainer(problem, batches, plan, dataset.first.names)
+    trainer = Trainer(problem, batches, plan, feature_names)
     if watch:
         from svmloss_cli.cli.watch import watch_training
 
         watch_training(trainer, gather(batches), problem.classes, output)
     else:
-        _train_with_bar(trainer)
+        _train_with_bar(trainer, open_bar(not request.inputs.quiet))
     model = trainer.model()
     totals = measure(problem, model, batches)
     tested = None if held_out is None else measure(problem, model, held_out)
@@ -101,13 +104,13 @@ def train(
         output.value(totals.loss)
     else:
         output.result(
-            lambda: training_fields(outcome), lambda: training_document(outcome, output.precision)
+            lambda: training_fields(outcome) | reading_fields(dataset),
+            lambda: training_document(outcome, output.precision),
         )
     return Ending(notes)
 
 
-def _train_with_bar(trainer: Trainer) -> None:
-    bar = open_bar()
+def _train_with_bar(trainer: Trainer, bar: Bar) -> None:
     for _ in trainer.steps():
         bar.update(f"step {len(trainer.history) - 1:,}, loss {for_people(trainer.history[-1])}")
     bar.close()

@@ -27,7 +27,9 @@ INPUT = Section("Input", [
            help="The true classes: names, or indexes from 0."),
     option("--classes", type=Names(spaces_part=True), help="The class names, in order."),
     option("--labels-file", type=InputPath(), help="The true classes, from a file of their own."),
-    flag("--transpose", help="The classes run down the rows, the examples across."),
+    flag("--labels-in-order", help="Match the labels file by position, and not by id."),
+    flag("--transpose/--no-transpose", help="Whether rows are classes, and columns examples."),
+    option("--sheet", metavar="NAME|NUMBER", help="Which sheet of a workbook to read."),
     option("--label-base", type=click.Choice(["0", "1"]), metavar="0|1",
            help="Labels are indexes that count from this."),
     option("--label-column", metavar="COLUMN", help="A name, or a number from 1."),
@@ -39,6 +41,8 @@ INPUT = Section("Input", [
     flag("--header/--no-header", help="Whether the first row names the columns."),
     option("--skip-lines", type=click.IntRange(0), metavar="N", help="Lines above the table."),
     option("--encoding", type=Encoding(), help="Of text files, if it is not UTF-8."),
+    flag("--strict", help="Make every warning an error."),
+    flag("-q", "--quiet", help="Show no notes and no progress bar."),
 ], "inputs", _input_options)
 # fmt: on
 

@@ -1,7 +1,7 @@
 """Finding columns by what the user, or the file, calls them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from svmloss_cli.errors import UserError, counted, listing, quote, suggestion
 from svmloss_cli.readers.columns import names
@@ -21,8 +21,7 @@ def chosen_columns(table: Table, patterns: Sequence[str] | None, flag: str) -> l
     """The columns that these names, numbers or patterns with `*` and `?` stand for."""
     chosen: list[int] = []
     for pattern in patterns or ():
-        glob = re.escape(pattern).replace(r"\*", ".*").replace(r"\?", ".")
-        matches = re.compile(glob, re.IGNORECASE).fullmatch
+        matches = pattern_of(pattern)
         found = _columns_called(table, pattern) or [
             column for column, name in enumerate(table.names) if name and matches(name)
         ]
@@ -32,6 +31,19 @@ def chosen_columns(table: Table, patterns: Sequence[str] | None, flag: str) -> l
             raise _no_such_column(table, pattern, flag)
         chosen += found
     return list(dict.fromkeys(chosen))
+
+
+def pattern_of(given: str) -> Callable[[str], object]:
+    """A test of whether a name fits, where `*` stands for any text and `?` for one character."""
+    glob = re.escape(given).replace(r"\*", ".*").replace(r"\?", ".")
+    return re.compile(glob, re.IGNORECASE).fullmatch
+
+
+def has_column(table: Table, name: str | None) -> bool:
+    """Whether a column has this name, in any letter case."""
+    return name is not None and any(
+        own and own.casefold() == name.casefold() for own in table.names
+    )
 
 
 def columns_named(table: Table, columns: Iterable[int], role_names: Sequence[str]) -> list[int]:

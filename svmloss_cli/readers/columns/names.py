@@ -8,8 +8,10 @@ from svmloss_cli.readers.options import Purpose
 
 LABEL = (
     "label", "labels", "y_true", "true_label", "true_class", "truth", "target", "actual", "obs",
-    "class", "y",
+    "class", "y", "ground_truth", "groundtruth", "gt", "gold", "label_id", "label_ids",
 )  # fmt: skip
+ALSO_CLASSES = ("y", "target", "actual", "truth", "class", "obs")  # label names that may be labels
+ALSO_DATA = ("y", "gt", "gold")  # and those that may be scores or features
 ID = ("id", "ids", "*_id", "idx", "index", "name", "image", "example", "file", "rownames", "#", "")
 SAMPLE_WEIGHT = ("sample_weight", "sample_weights")
 BIAS = ("bias", "intercept", "(intercept)")
@@ -20,7 +22,13 @@ SKIPPED_IF_WHOLE = (
     "pred", "predicted", "prediction", "predictions", "y_pred", "predicted_label", "fold", "split",
     "correct",
 )  # fmt: skip
+NO_SCORES_IF_WHOLE = (
+    "predict", "response", "pred_class", "pred_label", "predicted_class", "prediction_label",
+    "row_ids",
+)  # fmt: skip
 ALWAYS_SKIPPED = ("epoch", "loss", "confidence")
+
+_PREDICTION = r"(.*_)?(pred|predict(ed|ion)?|response|guess|argmax|y?hat|top_?\d)s?(_.*)?"
 
 # Keys under which JSON, .npz and Parquet hold the numbers, if there is a choice.
 CONTAINERS: dict[Purpose, tuple[str, ...]] = {
@@ -41,12 +49,19 @@ def role_key(name: str) -> str:
     key = re.sub(r"[\s_.-]+", "_", words).strip("_")
     if name.casefold() in LABEL + ID:
         return name.casefold()
+    if key in LABEL:
+        return key
     return "" if _UNNAMED.fullmatch(key) else "*_id" if key.endswith("_id") else key
 
 
 def is_label_name(name: str) -> bool:
     """Whether labels are usually called so."""
     return role_key(name) in LABEL
+
+
+def is_prediction_name(name: str) -> bool:
+    """Whether a column of this name holds what a model predicted."""
+    return bool(re.fullmatch(_PREDICTION, role_key(name)))
 
 
 def is_total(row_name: str) -> bool:

@@ -2,14 +2,18 @@
 
 import math
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+
+from svmloss_cli.core.arrays import AnyArray, Vector
 from svmloss_cli.errors import UserError
 from svmloss_cli.readers.cells import spelling_key, whole_number
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import chosen_columns, columns_named, find_column
-from svmloss_cli.readers.options import Reading
-from svmloss_cli.readers.table import Table, Wanted, present
+from svmloss_cli.readers.options import Purpose, Reading
+from svmloss_cli.readers.table import Chunk, Table, Wanted, present
 
 
 class Roles(NamedTuple):
@@ -19,6 +23,8 @@ class Roles(NamedTuple):
     id: int | None = None
     weight: int | None = None
     carried: Sequence[int] = ()
+    spelling: Sequence[str] | None = None
+    """What the labels call each score, where the data shows that: `2` for `p2`."""
 
     @property
     def wanted(self) -> Wanted:
@@ -52,11 +58,13 @@ def assign_roles(
     if reading.purpose == "scores":
         free = _not_named(table, free, table.sample(label) if labels is None else labels)
     id_ = id_by_name(table, free) if id_ is None else id_
+    weight = next(iter(table.marked("weight")), None) if weight is None else weight
     if weight is None:
         usual = [c for c in free if (table.names[c] or None) == (reading.usual_weight_column or "")]
         weight = next(iter(usual + columns_named(table, free, names.SAMPLE_WEIGHT)), None)
 
-    spare = {column for column in free if _is_spare(table, column)}
+    spare = {column for column in free if _is_spare(table, column, reading.purpose)}
+    chosen = chosen or _features_of_the_model(table, reading)
     candidates = chosen or table.list_columns or (c for c in table.columns if c not in spare)
     if not (values := [c for c in candidates if c not in (label, id_, weight)]):
         raise UserError(
@@ -64,9 +72,21 @@ def assign_roles(
             "text. Name them with --score-columns, or see --delimiter.",
             table.source,
         )
+    if not chosen and len(values) not in reading.feature_counts:  # a W may be meant for fewer
+        numbers = [column for column in values if not table.is_boolean(column)]
+        values = numbers if len(numbers) in reading.feature_counts else values
     return Roles(
         values, label, id_, weight, chosen_columns(table, options.carried_columns, "an option")
     )
+
+
+def _features_of_the_model(table: Table, reading: Reading) -> list[int]:
+    column_of = (
+        {name: column for column, name in enumerate(table.names)} if reading.model_features else {}
+    )
+    found = [column_of.get(name) for name in reading.model_features or ()]
+    is_whole = None not in found and len(column_of) == len(table.names)
+    return sorted(present(*found)) if is_whole else []
 
 
 def _not_named(table: Table, columns: Sequence[int], class_names: Iterable[str]) -> list[int]:
@@ -78,7 +98,15 @@ def _label_by_name(table: Table, free: Sequence[int]) -> int | None:
     candidates = [c for c in columns_named(table, free, names.LABEL) if not table.has_fractions(c)]
     # In `target,other,class`, the labels may well say that "target" is a class.
     said = (cell for column in candidates for cell in table.sample(column))
-    return next(iter(_not_named(table, candidates, said) or candidates), None)
+    nominal = [
+        c
+        for c in table.marked("nominal")
+        if c in free and not names.is_prediction_name(table.names[c] or "")
+    ]
+    return next(
+        chain(table.marked("class"), _not_named(table, candidates, said), candidates, nominal[-1:]),
+        None,
+    )
 
 
 def _label_at_an_end(table: Table, reading: Reading, unavailable: set[int]) -> int | None:
@@ -116,16 +144,34 @@ def id_by_name(table: Table, free: Sequence[int]) -> int | None:
     """Which of these columns names the rows."""
     if not table.has_names:
         return next((c for c in free[:1] if c == 0 and table.is_text(c)), None)
+    index = [c for c in table.marked("index") if c in free and names.role_key(table.names[c] or "")]
+    if index:
+        return index[0]
     named = columns_named(table, free, names.ID)
     return next((c for c in named if not table.has_fractions(c) and not table.is_blank(c)), None)
 
 
-def _is_spare(table: Table, column: int) -> bool:
+def _is_spare(table: Table, column: int, purpose: Purpose) -> bool:
     name = table.names[column]
-    if table.is_text(column):
+    unused = ("class", "index", "ignore", "meta" if purpose == "features" else "nominal")
+    if table.declared.marks.get(name) in unused:
+        return True
+    if table.is_text(column) and not (purpose == "features" and table.is_boolean(column)):
         return True
     if name is None:  # only a margin on the left; elsewhere an empty cell is a missing score
         return all(map(table.is_blank, range(column + 1)))
     key = names.role_key(name)
-    is_role = key != "y" and key in names.LABEL + names.ID + names.SKIPPED_IF_WHOLE
+    is_role = key not in names.ALSO_DATA and key in names.LABEL + names.ID + names.SKIPPED_IF_WHOLE
+    is_role = is_role or (purpose == "scores" and key in names.NO_SCORES_IF_WHOLE)
     return key in names.ALWAYS_SKIPPED or (is_role and not table.has_fractions(column))
+
+
+def values_and_weights(chunk: Chunk, roles: Roles) -> tuple[AnyArray, Vector | None]:
+    """The numbers of a chunk that was read for these roles."""
+    if roles.weight is None:
+        return chunk.numbers, None
+    weights = chunk.numbers[:, -1].astype(np.float64)
+    for row in np.flatnonzero(weights < 0)[:1]:
+        problem = f"the sample weight {weights[row]:g} is negative."
+        raise UserError(problem, chunk.locate(int(row), roles.weight))
+    return chunk.numbers[:, :-1], weights

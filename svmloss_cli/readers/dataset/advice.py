@@ -1,12 +1,43 @@
 """What may be behind labels that do not fit the examples."""
 
-from svmloss_cli.errors import listing, quote
-from svmloss_cli.readers.cells import spelling_key
+from itertools import pairwise
+
+import numpy as np
+
+from svmloss_cli.errors import listing
+from svmloss_cli.readers.cells import as_text, spelling_key
 from svmloss_cli.readers.columns import names
+from svmloss_cli.readers.columns.report import skipped_columns
 from svmloss_cli.readers.dataset.parts import Dataset, Part
+from svmloss_cli.readers.labels.classes import pairwise_advice
 from svmloss_cli.readers.options import InputOptions, Reading
+from svmloss_cli.readers.table import Table
 
 _TRANSPOSE = " If the classes run down the rows, pass --transpose."
+
+
+RANKED_LIST = (
+    "The columns look like a ranked list: a class and its score, the best first. Its positions are "
+    "not classes. Save one column for each class, or name the scores with --score-columns."
+)
+
+
+def is_ranked_list(table: Table) -> bool:
+    """Whether columns of classes alternate with columns of scores that never rise."""
+    if table.list_columns or not 4 <= len(table.names) <= 200 or len(table.head) < 2:
+        return False
+    is_score = list(map(table.has_fractions, table.columns))
+    scores = [column for column in table.columns if is_score[column]]
+    if len(scores) < 2 or any(after - before != 2 for before, after in pairwise(scores)):
+        return False
+    for side in (-1, 1):
+        if scores[0] + side >= 0 and scores[-1] + side < len(table.names):
+            rows = [[as_text(row[column + side]) for column in scores] for row in table.head]
+            are_rankings = all(len(set(row)) == len(row) for row in rows)
+            is_shared = not {row[0] for row in rows}.isdisjoint(row[1] for row in rows)
+            if are_rankings and is_shared:
+                return bool((np.diff(table.numbers_in(scores)) <= 0).all())
+    return False
 
 
 def advice_on_label(part: Part, options: InputOptions, label: str) -> str:
@@ -17,10 +48,16 @@ def advice_on_label(part: Part, options: InputOptions, label: str) -> str:
     has_row = spelling_key(label) in keys and len(set(keys)) == len(keys) > 1
     if has_row and (roles.label != 0 or names.role_key(table.names[0] or "") == "class"):
         return "" if options.transpose else _TRANSPOSE
-    used = {*roles.values, roles.label, roles.weight}
-    unused = (name for column, name in enumerate(table.names) if name and column not in used)
-    skipped = [quote(name) for name in unused if names.role_key(name) in names.ALWAYS_SKIPPED]
-    return f" If {listing(skipped)} is a class, pass --score-columns." if skipped else ""
+    if is_ranked_list(table):
+        return f" {RANKED_LIST}"
+    skipped = [
+        table.title(column)
+        for column in skipped_columns(table, roles)
+        if table.has_fractions(column) and not options.score_columns
+    ]
+    if skipped:
+        return f" If {listing(skipped)} is a class, pass --score-columns."
+    return pairwise_advice(part.width, len(set(table.sample(roles.label))))
 
 
 def advice_on_counts(dataset: Dataset, labels: int, examples: int) -> str:

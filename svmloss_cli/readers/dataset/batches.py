@@ -2,29 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core.arrays import AnyArray, Indexes, Vector
+from svmloss_cli.core.arrays import AnyArray, Indexes
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.errors import UserError, counted, quote
 from svmloss_cli.readers.cells import TextForNumberError
 from svmloss_cli.readers.columns import names
-from svmloss_cli.readers.columns.roles import Roles
+from svmloss_cli.readers.columns.roles import values_and_weights
 from svmloss_cli.readers.dataset.advice import advice_on_counts, note_if_none_is_zero
-from svmloss_cli.readers.dataset.parts import Dataset, Part
+from svmloss_cli.readers.dataset.parts import Alignment, Dataset, Part
 from svmloss_cli.readers.labels.feed import Labels
-from svmloss_cli.readers.labels.matching import Matcher
-from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.table import Chunk
-
-
-class Alignment(NamedTuple):
-    """How a file's columns and labels map to those of the data set."""
-
-    order: Indexes | None
-    matcher: Matcher
 
 
 def read_batches(dataset: Dataset, align: Callable[[Part], Alignment]) -> Iterator[Batch]:
@@ -35,7 +25,7 @@ def read_batches(dataset: Dataset, align: Callable[[Part], Alignment]) -> Iterat
 
 def _batches(dataset: Dataset, parts: Iterator[tuple[Part, Alignment]]) -> Iterator[Batch]:
     count, feed, matchers = 0, dataset.feed, set()
-    chunks = ((p, aligned, c) for p, aligned in parts for c in _chunks(p, dataset.reading))
+    chunks = ((p, aligned, c) for p, aligned in parts for c in _chunks(p, aligned, dataset))
     for (table, roles), (order, matcher), chunk in chunks:
         size, ids = len(chunk.numbers), None if roles.id is None else chunk.texts[0]
         labels = (
@@ -46,15 +36,15 @@ def _batches(dataset: Dataset, parts: Iterator[tuple[Part, Alignment]]) -> Itera
         if len(labels.coded.codes) < size:
             count += size + sum(len(later.numbers) for _, _, later in chunks)
             break
-        values, weights = _values_and_weights(chunk, roles)
+        values, weights = values_and_weights(chunk, roles)
         matchers.add(matcher)
         carried = zip(roles.carried, chunk.texts[ids is not None :], strict=True)
         yield Batch(
-            values if order is None else values[:, order],
+            values if order is None else _in_order(values, order),
             matcher.encode(labels.coded, labels.locate),
             np.arange(count + 1, count + size + 1),
             ids,
-            weights,
+            labels.weights if weights is None else weights,
             carried={table.name_or_number(column): cells for column, cells in carried},
         )
         count += size
@@ -64,27 +54,25 @@ def _batches(dataset: Dataset, parts: Iterator[tuple[Part, Alignment]]) -> Itera
     note_if_none_is_zero({p for m in matchers for p in m.positions_used}, dataset.reading)
 
 
-def _chunks(part: Part, reading: Reading) -> Iterator[Chunk]:
-    table, roles = part
+def _chunks(part: Part, aligned: Alignment, dataset: Dataset) -> Iterator[Chunk]:
+    (table, roles), reading = part, dataset.reading
+    dataset.layouts.setdefault(tuple(table.names), (part, aligned))
     may_have_totals = roles.id is not None and not reading.options.id_column
+    chunks: Iterator[Chunk] = (chunk for chunk in table.chunks(roles.wanted) if len(chunk.numbers))
     try:
-        for chunk in (chunk for chunk in table.chunks(roles.wanted) if len(chunk.numbers)):
+        while chunk := next(chunks, None):
             last = len(chunk.numbers) - 1
             if may_have_totals and names.is_total(name := chunk.texts[0][last]):
-                advice = "Remove it, or pass --id-column if it is an example."
-                problem = f"the row {quote(name)} looks like a total. {advice}"
-                raise UserError(problem, chunk.locate(last, None))
+                if (following := next(chunks, None)) is None:
+                    advice = "Remove it, or pass --id-column if it is an example."
+                    problem = f"the last row, {quote(name)}, looks like a total. {advice}"
+                    raise UserError(problem, chunk.locate(last, None))
+                chunks = chain([following], chunks)
             yield chunk
     except TextForNumberError as error:
         advice = f"If the column holds no {reading.purpose}, leave it out with --score-columns."
         raise error if table.list_columns else error.with_advice(advice) from None
 
 
-def _values_and_weights(chunk: Chunk, roles: Roles) -> tuple[AnyArray, Vector | None]:
-    if roles.weight is None:
-        return chunk.numbers, None
-    weights = chunk.numbers[:, -1].astype(np.float64)
-    for row in np.flatnonzero(weights < 0)[:1]:
-        problem = f"the sample weight {weights[row]:g} is negative."
-        raise UserError(problem, chunk.locate(int(row), roles.weight))
-    return chunk.numbers[:, :-1], weights
+def _in_order(values: AnyArray, order: Indexes) -> AnyArray:
+    return np.where(order < 0, 0, values[:, order]) if order.min() < 0 else values[:, order]

@@ -15,6 +15,8 @@ def given_classes(dataset: Dataset) -> Classes | None:
     if dataset.options.classes is not None:
         return Classes.named(dataset.options.classes)
     table = dataset.first.table
+    if table.classes is None and dataset.label_names:
+        return Classes.named(dataset.label_names, table.source, may_rename=True)
     return None if table.classes is None else Classes.named(table.classes, table.source)
 
 

@@ -5,15 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.errors import UserError, counted
 from svmloss_cli.readers.arrays import InMemory, array_table
 from svmloss_cli.readers.cells import is_fraction
 from svmloss_cli.readers.columns import names
-from svmloss_cli.readers.columns.checks import Evidence, run_checks
+from svmloss_cli.readers.columns.proofs import corrected
+from svmloss_cli.readers.columns.report import note_choices
 from svmloss_cli.readers.columns.roles import Roles, assign_roles
 from svmloss_cli.readers.labels.feed import LabelFeed
+from svmloss_cli.readers.labels.matching import Matcher
 from svmloss_cli.readers.labels.sources import open_labels
-from svmloss_cli.readers.layouts import open_table
+from svmloss_cli.readers.layouts import EmptyTableError, open_table
 from svmloss_cli.readers.limits import check_classes
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.source import Source, size_of
@@ -37,11 +40,25 @@ class Part(NamedTuple):
         found = [self.table.names[column] or "" for column in self.roles.values]
         return found if any(found) else None
 
+    @property
+    def has_moving_keys(self) -> bool:
+        """Whether the records read so far have had their scores in more than one order."""
+        own = set(self.names or ()) if self.table.key_orders else set()
+        return len({tuple(filter(own.__contains__, keys)) for keys in self.table.key_orders}) > 1
+
     def require_width(self, wanted: int, noun: str, owner: str) -> None:
         """Refuses another number of scores or features than the `owner` has."""
         if self.width != wanted:
             problem = f"an example has {counted(self.width, noun)}, but {owner} has {wanted:,}."
             raise UserError(problem, self.table.source)
+
+
+class Alignment(NamedTuple):
+    """How a file's columns and labels map to those of the data set."""
+
+    order: Indexes | None
+    """Where each of the data set's columns is in the file; -1 for one that is all zeros."""
+    matcher: Matcher
 
 
 class Dataset:
@@ -55,9 +72,15 @@ class Dataset:
         self._bytes_done = 0
         sizes = [size_of(path) for path in self._paths]
         self.total_bytes = None if None in sizes else sum(filter(None, sizes))
-        table = typed or self._open_next()
+        self.layouts: dict[tuple[str | None, ...], tuple[Part, Alignment]] = {}
+        """The first file with each set of columns that has been read, for the checks."""
+        table = typed or self._open_next(must_have_rows=True)
+        assert table is not None
         self.feed = open_labels(reading, table)
-        self.first = self._part(table if self._paths else _oriented(table, self.feed, reading))
+        self.labels_file = self.feed.file if self.feed else None
+        self.first = self._part(
+            table if self._paths else _oriented(table, self.feed, reading), None
+        )
 
     @property
     def label_sample(self) -> Sequence[str]:
@@ -66,8 +89,20 @@ class Dataset:
 
     @property
     def sample_weight_column(self) -> str | None:
-        column = self.first.roles.weight
-        return None if column is None else self.first.table.name_or_number(column)
+        for table, roles in (self.first, (self.labels_file or self.first)[:2]):
+            if roles.weight is not None:
+                return table.name_or_number(roles.weight)
+        return None
+
+    @property
+    def label_names(self) -> Sequence[str] | None:
+        """What the labels 0, 1, 2… stand for, if their file says so."""
+        table, roles = (self.labels_file or self.first)[:2]
+        return (
+            None
+            if roles.label is None
+            else table.declared.value_names.get(table.names[roles.label])
+        )
 
     def bytes_read(self) -> int:
         """How far the reading has come, over all files."""
@@ -75,37 +110,64 @@ class Dataset:
 
     def later_parts(self) -> Iterator[Part]:
         """The files after the first. Opening one closes the one before."""
-        while self._paths:
-            part = self._part(self._open_next())
+        while table := self._open_next():
+            part = self._part(table, self.first)
             if (part.roles.weight is None) != (self.first.roles.weight is None):
                 problem = f"only one of this and {self.first.table.source} has sample weights."
                 raise UserError(problem, part.table.source)
             yield part
-        if self._source:
-            self._source.close()
 
-    def _open_next(self) -> Table:
-        if self._source:
-            self._bytes_done = self.bytes_read()
-            self._source.close()
-        self._source = Source(self._paths.pop(0))
-        return open_table(self._source, self.reading)
+    def _open_next(self, must_have_rows: bool = False) -> Table | None:
+        """Programs that write Parquet in parts leave some of them empty."""
+        while True:
+            if self._source:
+                self._bytes_done = self.bytes_read()
+                self._source.close()
+            if not self._paths:
+                return None
+            self._source = Source(self._paths.pop(0))
+            try:
+                return open_table(self._source, self.reading)
+            except EmptyTableError:
+                if self._source.extension != ".parquet" or (must_have_rows and not self._paths):
+                    raise
+                self.reading.notes.note(f"{self._source.name}: skipped, since it has no rows.")
 
-    def _part(self, table: Table) -> Part:
-        reading, known, feed = self.reading, self._known, self.feed
-        if reading.purpose == "scores":
-            known = self.options.classes or table.classes or known
-        if feed and feed.key:
-            reading = reading.with_options(id_column=feed.key)
+    def _part(self, table: Table, first: Part | None) -> Part:
+        reading, known, feed, file = self.reading, self._known, self.feed, self.labels_file
         if table.is_large_text and not has_scanner():
             reading.notes.note(f"large files are read much faster with the scanner. {HOW_TO_BUILD}")
+        if file and file.key:
+            reading = reading.with_options(id_column=file.key)
+        if file and file.roles.weight is not None:
+            reading = reading._replace(weight_column=None)
+        if reading.purpose == "scores":
+            known = self.options.classes or table.classes or known
         roles = assign_roles(table, reading, feed.sample if feed else None, known)
-        labels = feed.sample if feed else table.sample(roles.label)
-        run_checks(Evidence(table, roles, reading, [*labels, *known]))
         check_classes(len(roles.values), table.source)
         if roles.label is None and not feed:
             raise _no_labels(table)
+        if reading.purpose == "scores":
+            roles = self._corrected(table, roles, first)
+        elif booleans := set(filter(table.is_boolean, set(roles.values) - set(table.list_columns))):
+            from svmloss_cli.readers.layouts.cells import with_booleans
+
+            table = with_booleans(table, booleans)
+        if not self.options.score_columns:
+            note_choices(table, roles, reading)
         return Part(table, roles)
+
+    def _corrected(self, table: Table, roles: Roles, first: Part | None) -> Roles:
+        """The first file decides which columns are scores, so that all files agree."""
+        options = self.options
+        if first is not None:
+            if table.names == first.table.names and set(first.roles.values) <= set(roles.values):
+                return roles._replace(values=first.roles.values, spelling=first.roles.spelling)
+            if first.width == len(roles.values):
+                return corrected(table, roles, (), is_chosen=True)
+        labels = set(self.feed.sample if self.feed else table.sample(roles.label)) - {""}
+        is_chosen = bool(options.score_columns) or len(options.classes or ()) == len(roles.values)
+        return corrected(table, roles, labels, is_chosen)
 
 
 def _oriented(table: Table, feed: LabelFeed | None, reading: Reading) -> Table:

@@ -4,15 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.errors import UserError
-from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import whole_number
 from svmloss_cli.readers.columns.spellings import order_of
-from svmloss_cli.readers.dataset.batches import Alignment, read_batches
+from svmloss_cli.readers.dataset.batches import read_batches
 from svmloss_cli.readers.dataset.classes import binary_classes, class_matcher, given_classes
-from svmloss_cli.readers.dataset.parts import Dataset, Part
+from svmloss_cli.readers.dataset.parts import Alignment, Dataset, Part
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.options import InputOptions
 
@@ -32,19 +30,27 @@ def read_scores(dataset: Dataset) -> tuple[Classes, Iterator[Batch]]:
         def align(part: Part) -> Alignment:
             if (own := part.names or part.table.classes) is not None:
                 part.require_width(len(own), "score", 'its "classes"')
-            order = classes.line_up(own, part.width, part.table.source)
-            if order is not None and any(whole_number(y) is not None for y in dataset.label_sample):
+            order = classes.line_up(own, part.width, part.table.source, part.roles.spelling)
+            # An index then counts the classes as they are listed, since the file has no own order.
+            if dataset.label_names or (dataset.options.classes and part.has_moving_keys):
+                return Alignment(order, class_matcher(dataset, classes, part))
+            if (
+                order is not None
+                and not part.roles.spelling
+                and any(whole_number(y) is not None for y in dataset.label_sample)
+            ):
                 notes.note(
                     "a label that is an index counts the score columns in its file's own order."
                 )
             return Alignment(order, class_matcher(dataset, classes, part, order))
 
         _refuse_classes_down_the_rows(first, dataset.options)
-    return classes, _as_scores(read_batches(dataset, align), notes)
+    batches = read_batches(dataset, align)
+    return classes, (batch.with_values(np.asarray(batch.values, np.float64)) for batch in batches)
 
 
 def _refuse_classes_down_the_rows(first: Part, options: InputOptions) -> None:
-    if options.classes is None or options.id_column or options.transpose:
+    if options.classes is None or options.id_column or options.transpose is not None:
         return
     names_rows = order_of(list(first.table.sample(first.roles.id)), options.classes) is not None
     if names_rows and Classes.named(options.classes).find(first.names or []) is None:
@@ -53,22 +59,3 @@ def _refuse_classes_down_the_rows(first: Part, options: InputOptions) -> None:
             "each row is an example.",
             first.table.source,
         )
-
-
-def _as_scores(batches: Iterator[Batch], notes: Notes) -> Iterator[Batch]:
-    for index, batch in enumerate(batches):
-        scores = np.asarray(batch.values, dtype=np.float64)
-        if index == 0 and _look_like_probabilities(scores):
-            notes.note(
-                "the scores look like probabilities, which never meet a margin of 1 short of "
-                "certainty. The hinge loss is meant for raw scores (logits)."
-            )
-        yield batch.with_values(scores)
-
-
-def _look_like_probabilities(scores: Matrix) -> bool:
-    if scores.min() < 0 or scores.max() > 1:
-        return False
-    if scores.shape[1] == 1:
-        return len(scores) > 1
-    return bool((np.abs(scores.sum(axis=1) - 1) < 0.02).all())

@@ -17,6 +17,9 @@ class Format(NamedTuple):
     start: bytes | None = None
     """A pattern for how such a file begins, whatever its name."""
     is_text: bool = False
+    has_lines: bool = False
+    """Whether --delimiter and --skip-lines apply."""
+    has_sheets: bool = False
     extra: str | None = None
     """The extra that installs its library."""
     only_holds: str = ""
@@ -25,25 +28,64 @@ class Format(NamedTuple):
     def parse(self, source: Source, options: ParseOptions) -> Content:
         """Imports the format only now, since most runs need just one."""
         if self.extra:
-            require_extra(self.extra, f"{source.name}: {self.module.capitalize()}")
+            require_extra(self.extra, f"{source.name}: reading this format")
         content: Content = import_module(f"{__name__}.{self.module}").parse(source, options)
         return content
 
 
 _JSON_START = rb'\s*(\{\s*(["\'}]|$)|\[\s*([-\d.\[\]{"]|NaN|null|true|false|$))'
 
-DELIMITED = Format("delimited", (), is_text=True)  # any text that no other format claims
+_WORKBOOK_START = (
+    rb"(?s)PK\x03\x04.{26}(\[Content_Types\]|mimetype|_rels/|docProps/|xl/)|\xd0\xcf\x11\xe0"
+)
+_SVMLIGHT_START = (
+    rb"(\s*(#.*|[-+]?\d+ *)\n)*\s*[-+]?[\d.]+([ \t]+(qid|\d+):[-+.\deE]+)+[ \t]*([#\r\n]|\S*\Z)"
+)
+
+DELIMITED = Format("delimited", (), is_text=True, has_lines=True)  # any text that is left
 FORMATS = (
     Format("cifar", (".bin",), only_holds="a CIFAR-10 batch holds images"),
+    Format(
+        "workbook",
+        (".xlsx", ".xlsm", ".xls", ".ods"),
+        _WORKBOOK_START,
+        has_lines=True,
+        has_sheets=True,
+        extra="excel",
+    ),
     Format("npy", (".npy",), rb"\x93NUMPY"),
     Format("npz", (".npz",), rb"PK\x03\x04"),
     Format("parquet", (".parquet",), rb"PAR1\x15", extra="parquet"),
     Format("json", (".json", ".jsonl", ".ndjson"), _JSON_START, is_text=True),
+    Format("arff", (".arff",), rb"(?i)(\s*%.*\n)*\s*@relation\s", is_text=True),
+    Format(
+        "orange",
+        (".tab",),
+        rb".*\n(continuous|discrete|string|[cds])\t",
+        is_text=True,
+        has_lines=True,
+    ),
+    Format("libsvm_output", (), rb"labels( -?\d+){2,} *\r?\n", is_text=True, has_lines=True),
+    Format(
+        "svmlight",
+        (".svm", ".libsvm", ".svmlight"),
+        _SVMLIGHT_START,
+        is_text=True,
+        only_holds="an svmlight file holds features",
+    ),
 )
+_SAVE = 'In Python, load it, and save the numbers with numpy.save("scores.npy", {}).'
 _REFUSED = {
-    (".xlsx", ".xlsm", ".xls", ".ods", ".numbers"): "a workbook cannot be read. Save it as CSV.",
-    (".pt", ".pth", ".pkl", ".pickle"): "a pickle is never loaded. Save the array with numpy.save.",
-    (".feather", ".arrow", ".h5", ".hdf5", ".mat"): "this format is not read. Save it as CSV.",
+    (".numbers", ".xlsb"): "this kind of workbook is not read. Export it as .xlsx or CSV.",
+    (".pt", ".pth"): "a pickle is never loaded. "
+    + _SAVE.format("tensor.detach().float().cpu().numpy()"),
+    (".pkl", ".pickle", ".joblib"): "a pickle is never loaded. "
+    + _SAVE.format("array")
+    + " For a scikit-learn model, the array is model.decision_function(X).",
+    (".safetensors",): "this format is not read. "
+    + _SAVE.format("safetensors.numpy.load_file(path)[name]"),
+    (".h5", ".hdf5", ".mat"): "this format is not read. " + _SAVE.format("array"),
+    (".feather", ".arrow"): "this format is not read. Save the table as Parquet or CSV.",
     (".zip", ".bz2", ".xz", ".zst", ".tar"): "unpack it first. Only gzip is read as it is.",
 }
 
@@ -55,15 +97,15 @@ def find_format(source: Source, encoding: str | None) -> Format:
         if source.extension in extensions and not is_known:
             raise UserError(advice, source.name)
     # With an encoding the bytes are text, and the decoder must be the first to see them.
-    start = b"" if encoding else source.peek(8)
+    start = b"" if encoding else source.peek(64)
     if found := _fitting(source.extension, start, is_text=False):
         return found
     if start.startswith(b"\x1f\x8b"):
         raise UserError("this is gzipped. Unpack it, or give it a name ending in .gz.", source.name)
     source.as_utf8(encoding)
-    start = source.peek(256)
+    start = source.peek(1 << 13)
     # The reader of text tables explains an empty file, and one that is not UTF-8.
-    is_readable = start.strip() and b"\0" not in start
+    is_readable = start.strip() and b"\0" not in start[:256]
     return _fitting(source.extension if is_readable else "", start, is_text=True) or DELIMITED
 
 

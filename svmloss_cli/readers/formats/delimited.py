@@ -1,5 +1,6 @@
 """Text tables: comma, semicolon, tab, spaces or Markdown."""
 
+import re
 from itertools import islice
 
 from svmloss_cli.readers.contents import ParseOptions
@@ -7,10 +8,17 @@ from svmloss_cli.readers.source import Source, not_utf8
 from svmloss_cli.readers.table import HEAD_ROWS
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.readers.text.blocks import TextBlock
-from svmloss_cli.readers.text.dialect import find_separator, split_lines, split_off_sep_line
+from svmloss_cli.readers.text.dialect import (
+    dialect_of,
+    find_separator,
+    split_lines,
+    split_off_sep_line,
+)
 from svmloss_cli.readers.text.rows import TextRows
 
 FEWEST_HEAD_ROWS = 4  # however long they are
+MOST_KEPT_COMMENTS = 50  # the last may name the columns
+_COMMENTS = rb"(?:(?:#(?:[ \t].*|[^,;\t|\n]*))?\n)*"
 
 
 def parse(source: Source, options: ParseOptions) -> TextRows:
@@ -21,18 +29,29 @@ def parse(source: Source, options: ParseOptions) -> TextRows:
     while True:
         while len(opening.data) <= size and (block := next(rest, None)):
             opening = opening._replace(data=opening.data + block.data)
+        comments = opening.data[: len(re.findall(b"^" + _COMMENTS, opening.data)[0])].count(b"\n")
+        if comments > MOST_KEPT_COMMENTS:
+            opening = opening.from_line(opening.first_line + comments - MOST_KEPT_COMMENTS)
+            continue
         is_whole = len(opening.data) <= size
         part = opening._replace(data=opening.data[: opening.data.find(b"\n", size) + 1 or None])
+        is_last_try = is_whole or len(part.data) > blocks.LINE_LIMIT // 2
+        size = 3 * len(part.data)
+        if not is_last_try and blocks.count_lines(part.data) <= FEWEST_HEAD_ROWS:
+            continue
         text, first_line = part.text(), part.first_line
         if "\0" in text:  # valid in UTF-8, but the mark of UTF-16 or of a binary file
             raise not_utf8(part.source, first_line + text.count("\n", 0, text.index("\0")))
         declared, text = split_off_sep_line(text)
-        separator = options.delimiter or declared
-        separator = separator or find_separator(text, options.decimal_comma, options.has_phrases)
+        given = options.delimiter or declared
+        separator = (
+            dialect_of(given, text)
+            if given
+            else find_separator(text, options.decimal_comma, options.wants_text)
+        )
         head = list(islice(split_lines(text, separator, first_line), HEAD_ROWS))
-        if is_whole or len(head) > FEWEST_HEAD_ROWS or len(part.data) > blocks.LINE_LIMIT // 2:
+        if is_last_try or len(head) > FEWEST_HEAD_ROWS:
             break
-        size = 3 * len(part.data)
     may_end_in_quotes = not is_whole and '"' in text and len(head) > 2
     head = head[:-1] if may_end_in_quotes else head
     return TextRows(source.name, separator, head, opening, rest, options.decimal_comma, is_large)

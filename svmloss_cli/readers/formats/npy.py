@@ -33,13 +33,7 @@ class NpyArray:
             self.shape, self._column_major, self.dtype = _read_header(stream)
         except (ValueError, TypeError, SyntaxError, tokenize.TokenError) as error:
             raise UserError(f"this is no valid .npy array ({error}).", source) from None
-        if self.dtype.kind not in "biufUS":
-            kind = (
-                "Python objects, which are never unpickled" if self.dtype.hasobject else self.dtype
-            )
-            raise UserError(
-                f"the array holds {kind}. Save plain numbers, as with array.astype(float).", source
-            )
+        self.is_plain = self.dtype.kind in "biufUS"
         if min(self.shape, default=0) < 0:
             raise UserError("this is no valid .npy array (a negative size).", source)
         self.rows = self.shape[0] if self.shape else 1
@@ -49,6 +43,14 @@ class NpyArray:
 
     def peek(self, count: int) -> AnyArray:
         """The next rows, flattened; shape (count or fewer, width)."""
+        if self.dtype.hasobject:
+            raise UserError(
+                "the array holds Python objects, which are never unpickled. Save numbers as "
+                "np.array(array.tolist(), dtype=float), and names as array.astype(str).",
+                self.source,
+            )
+        if not self.is_plain:
+            raise UserError(f"the array holds {self.dtype}. Save real numbers.", self.source)
         count = min(count, len(self._ahead) + self.rows - self._done)
         if count > len(self._ahead):
             more = self._read_rows(count - len(self._ahead))

@@ -15,7 +15,7 @@ from svmloss_cli.readers.source import Source
 def parse(source: Source, options: ParseOptions) -> Arrays:
     """Each array by its name. Only its header is read for now."""
     if source.extension != ".npz" and b".npy" not in source.peek(300):
-        raise UserError("this is a workbook or an archive. Save it as CSV.", source.name)
+        raise UserError("this is an archive. Unpack it, or save the table as CSV.", source.name)
     with _unzipping(source):
         archive = zipfile.ZipFile(source.file())
     members = (name for name in archive.namelist() if name.endswith(".npy"))

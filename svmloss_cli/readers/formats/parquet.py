@@ -1,19 +1,22 @@
 """Parquet files, read a batch at a time."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from itertools import chain
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from svmloss_cli.errors import UserError
-from svmloss_cli.readers.arrow_columns import to_chunk
+from svmloss_cli.readers.arrow_columns import plain, to_chunk
 from svmloss_cli.readers.contents import ParseOptions
 from svmloss_cli.readers.grid import parse_rows
 from svmloss_cli.readers.records import Records, RecordShape
 from svmloss_cli.readers.source import Source
-from svmloss_cli.readers.table import Chunk, Table, Wanted, rows_in_head, rows_per_chunk
+from svmloss_cli.readers.table import Chunk, Declared, Table, Wanted, rows_in_head, rows_per_chunk
 
 
 def parse(source: Source, options: ParseOptions) -> Records:
@@ -30,14 +33,35 @@ def parse(source: Source, options: ParseOptions) -> Records:
     def read(shape: RecordShape, table: Table, wanted: Wanted) -> Iterator[Chunk]:
         first = 1
         with _reading(source):
-            for batch in file.iter_batches(rows_per_chunk(len(table.names)) * 2, use_threads=False):
+            needed = {
+                shape.container if c < len(shape.entries) else shape.names[c]
+                for c in chain(*wanted)
+            }
+            columns = [name for name in fields if name in needed or name == shape.container]
+            size = rows_per_chunk(len(table.names))
+            for batch in file.iter_batches(size, columns=columns, use_threads=False):
                 locate = table.counting_from(first)
                 yield to_chunk(batch, shape, wanted, locate) or parse_rows(
                     shape.rows(source.name, enumerate(_records(batch), first)), wanted, locate
                 )
                 first += len(batch)
 
-    return Records(source.name, head, "row", read)
+    return Records(
+        source.name, head, "row", read, declared=_declared(file.schema_arrow.metadata or {})
+    )
+
+
+def _declared(metadata: Mapping[bytes, bytes]) -> Declared:
+    """The index that pandas notes, and the class names that Hugging Face's datasets do."""
+    declared = Declared()
+    with suppress(ValueError, LookupError, TypeError):
+        index = json.loads(metadata[b"pandas"])["index_columns"]
+        declared = Declared({name: "index" for name in index if isinstance(name, str)})
+    with suppress(ValueError, LookupError, TypeError, AttributeError):
+        features = json.loads(metadata[b"huggingface"])["info"]["features"].items()
+        names = {key: list(map(str, about["names"])) for key, about in features if "names" in about}
+        declared = declared._replace(value_names=names)
+    return declared
 
 
 @contextmanager
@@ -54,11 +78,14 @@ def _first_records(file: pq.ParquetFile, count: int) -> list[Any]:
 
 
 def _records(batch: pa.RecordBatch) -> list[Any]:
-    # Python's dates cannot hold every time, and a time is never a score.
-    columns = [
-        [f"time {time}" for time in column.cast(pa.string()).to_pylist()]
-        if pa.types.is_temporal(column.type)
-        else column.to_pylist()
-        for column in batch.columns
-    ]
+    columns = map(_values, batch.columns)
     return [dict(zip(batch.schema.names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def _values(column: pa.Array) -> list[Any]:
+    """Python's dates cannot hold every time, and a time is never a number here."""
+    if pa.types.is_temporal(column.type):
+        return [f"time {time}" for time in column.cast(pa.string()).to_pylist()]
+    if re.search(r"timestamp\[|duration\[|time64\[", str(column.type)):
+        return ["nested times"] * len(column)
+    return list(plain(column).to_pylist())

@@ -22,11 +22,11 @@ class Classes:
         self.spellings: list[Names] = []
 
     @classmethod
-    def named(cls, names: Names, file: str | None = None) -> "Classes":
-        """As a file lists them, or else --classes, which may also rename an input's own."""
+    def named(cls, names: Names, file: str | None = None, may_rename: bool = False) -> "Classes":
+        """As a file lists them, or else --classes, which may always rename an input's own."""
         classes = cls(len(names)) if file is None else cls(len(names), file)
         check_distinct(names, "class", classes._origin)
-        classes.spellings, classes._may_rename = [list(names)], file is None
+        classes.spellings, classes._may_rename = [list(names)], may_rename or file is None
         return classes
 
     @property
@@ -38,15 +38,21 @@ class Classes:
         pairs = ((mine, known) for known in self.spellings for mine in spellings_of(own))
         return next((order for pair in pairs if (order := order_of(*pair)) is not None), None)
 
-    def line_up(self, own: Names | None, count: int, source: str) -> Indexes | None:
-        """Where each class stands among an input's own; None where they are in class order."""
+    def line_up(
+        self, own: Names | None, count: int, source: str, also: Names | None = None
+    ) -> Indexes | None:
+        """Where each class stands among an input's own; None where they are in class order.
+
+        `also` is one more spelling of the input's own names.
+        """
         if own is not None:
             check_distinct(own, "class", source)
         if count != self.count:
             shown = f" ({listing(own)})" if own else ""
             raise UserError(
                 f"there are {counted(count, 'class')}{shown}, but {self._origin} has "
-                f"{self.count:,}. --score-columns chooses the columns.",
+                f"{self.count:,}. --score-columns chooses the columns."
+                + pairwise_advice(count, self.count),
                 source,
             )
         if not self.spellings:
@@ -66,7 +72,7 @@ class Classes:
         self._may_rename = False
         if order is not None and (order == np.arange(count)).all():
             order = None
-        for spelling in spellings:
+        for spelling in [*spellings, also] if also else spellings:
             ordered = spelling if order is None else [spelling[index] for index in order]
             if ordered not in self.spellings:
                 self.spellings.append(ordered)
@@ -77,3 +83,13 @@ def _renames(old: Names, new: Names) -> bool:
     """Whether `new` can replace `old` by position: no name that both have changes its place."""
     position = {spelling_key(name): index for index, name in enumerate(old)}
     return all(position.get(spelling_key(name), index) == index for index, name in enumerate(new))
+
+
+def pairwise_advice(scores: int, classes: int) -> str:
+    """For a score for each pair of classes: a sentence after a space. Otherwise nothing."""
+    if classes < 4 or scores != classes * (classes - 1) // 2:
+        return ""
+    return (
+        f" {scores} scores for {classes} classes may be one for each pair of classes (one-vs-one). "
+        'With scikit-learn\'s SVC, set decision_function_shape="ovr" to get one for each class.'
+    )

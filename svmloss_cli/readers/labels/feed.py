@@ -6,17 +6,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Indexes, distinct_values
+from svmloss_cli.core.arrays import Indexes, Vector, distinct_values
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import spelling_key, whole_number
-from svmloss_cli.readers.table import Coded
+from svmloss_cli.readers.columns.roles import Roles
+from svmloss_cli.readers.table import Coded, Table
 
 
 class Labels(NamedTuple):
     coded: Coded
     locate: Callable[[int], str]
     ids: Sequence[str] | None = None
+    weights: Vector | None = None
+
+
+class LabelsFile(NamedTuple):
+    table: Table
+    roles: Roles
+    key: str | None
+    """The examples' column that its ids refer to, where that is not their usual id."""
 
 
 class LabelFeed:
@@ -25,16 +34,16 @@ class LabelFeed:
         source: str,
         pieces: Iterator[Labels],
         notes: Notes,
+        file: LabelsFile | None = None,
         one_hot: int | None = None,
-        key: str | None = None,
     ) -> None:
         self.source, self._pieces, self._notes = source, pieces, notes
-        self.key = key
-        """The column that tells the examples apart in both files, if they share one."""
+        self.file = file
         self.one_hot_positions = one_hot
         """The width of one-hot rows that have no header."""
         self._texts: dict[str, int] = {}
         self._codes: Indexes = np.empty(0, np.intp)  # from the label at `_used` on
+        self._weights: Vector = np.empty(0)
         self._ids: list[str] = []
         self._used = 0
         self._places: list[tuple[int, Callable[[int], str]]] = []
@@ -42,11 +51,18 @@ class LabelFeed:
         self._fill(2)
         self.sample = list(self._texts)
 
+    @property
+    def is_matched_by_id(self) -> bool:
+        """Whether the labels stood in another order than the examples."""
+        return self._rows_by_id is not None
+
     def has_exactly(self, count: int) -> bool:
+        """Whether this many labels are left."""
         self._fill(count + 1)
         return len(self._codes) == count
 
     def looks_one_hot(self) -> bool:
+        """Whether the labels read so far are a single 1 among 0s."""
         texts = list(self._texts)
         return is_one_hot([texts[code] for code in self._codes])
 
@@ -62,9 +78,10 @@ class LabelFeed:
         has_ids = ids is not None and (self._ids or self._rows_by_id is not None)
         if ids and has_ids and (self._rows_by_id is not None or list(ids) != self._ids[:count]):
             rows = self._look_up(ids)
-            codes = self._codes[rows]
+            codes, weights = self._codes[rows], self._weights[rows if len(self._weights) else []]
         else:
             codes, self._codes = self._codes[:count], self._codes[count:]
+            weights, self._weights = self._weights[:count], self._weights[count:]
             rows = np.arange(len(codes))
             del self._ids[:count]
             self._used += len(codes)
@@ -75,22 +92,29 @@ class LabelFeed:
             start, locate_in_piece = places[bisect_right(places, number, key=lambda p: p[0]) - 1]
             return locate_in_piece(number - start)
 
-        present, codes = distinct_values(codes)
+        occurring, codes = distinct_values(codes)
         texts = list(self._texts)
-        return Labels(Coded(codes, [texts[code] for code in present]), locate)
+        return Labels(
+            Coded(codes, [texts[code] for code in occurring]),
+            locate,
+            None,
+            weights if len(weights) else None,
+        )
 
     def count(self) -> int:
         """How many labels there are in all. It reads those that are left."""
         return self._used + len(self._codes) + sum(len(p.coded.codes) for p in self._pieces)
 
     def _fill(self, count: float) -> None:
-        parts, held = [self._codes], len(self._codes)
+        parts, weights, held = [self._codes], [self._weights], len(self._codes)
         while held < count and (piece := next(self._pieces, None)):
             codes = [self._texts.setdefault(text, len(self._texts)) for text in piece.coded.texts]
             parts.append(np.array(codes, dtype=np.intp)[piece.coded.codes])
             self._places.append((self._used + held, piece.locate))
             self._ids += piece.ids or ()
+            weights += [] if piece.weights is None else [piece.weights]
             held += len(parts[-1])
+        self._weights = np.concatenate(weights) if len(weights) > 1 else self._weights
         self._codes = np.concatenate(parts) if len(parts) > 1 else self._codes
 
     def _look_up(self, ids: Sequence[str]) -> Indexes:
@@ -99,18 +123,24 @@ class LabelFeed:
             self._fill(np.inf)
             self._rows_by_id = {}
             for row, name in enumerate(self._ids):
-                if self._rows_by_id.setdefault(_id_key(name), row) != row:
+                if self._rows_by_id.setdefault(id_key(name), row) != row:
                     raise UserError(f"the id {quote(name)} is repeated.", self.source)
             self._notes.note(f"{self.source}: matched the labels to the examples by id.")
         rows = []
         for name in ids:
-            if _id_key(name) not in self._rows_by_id:
-                raise UserError(f"no label is left for the id {quote(name)}.", self.source)
-            rows.append(self._rows_by_id.pop(_id_key(name)))
+            if id_key(name) not in self._rows_by_id:
+                raise UserError(
+                    f"no label is left for the id {quote(name)}. If the labels are in the order of "
+                    "the "
+                    "examples, pass --labels-in-order.",
+                    self.source,
+                )
+            rows.append(self._rows_by_id.pop(id_key(name)))
         return np.array(rows, dtype=np.intp)
 
 
-def _id_key(name: str) -> str:
+def id_key(name: str) -> str:
+    """The same for two spellings of one id: "7" and "7.0"."""
     return name if whole_number(name) is None else spelling_key(name)
 
 

@@ -1,7 +1,7 @@
 """From a label, as it was written, to the index of its class."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -29,7 +29,7 @@ class Matcher(ABC):
         for code, text in enumerate(labels.texts):
             try:
                 if not text:
-                    raise UserError("the label is empty.")
+                    raise UserError("the label is missing: it is empty, null or NaN.")
                 if text not in self._known:
                     self._known[text] = self.index(text)
             except UserError as error:
@@ -70,7 +70,7 @@ class ClassMatcher(Matcher):
     def index(self, label: str) -> int:
         key, position = spelling_key(label), whole_number(label)
         if position is not None and self._base is not None:
-            return self._at(position, self._base)
+            return self._at(position, self._base, label)
         if label in self._exact:
             return self._exact[label]
         if len(found := self._loose.get(key, ())) == 1:
@@ -80,16 +80,16 @@ class ClassMatcher(Matcher):
         if position is None or self._names_are_numbers:
             raise self._unknown(label)
         self.positions_used.add(position)
-        return self._at(position, 0)
+        return self._at(position, 0, label)
 
-    def _at(self, position: int, base: int) -> int:
+    def _at(self, position: int, base: int, label: str) -> int:
         count = self._classes.count
         if base <= position < base + count:
             index = position - base
             return index if self._class_at is None else int(self._class_at[index])
         may_count_from_one = self._base is None and position == count
         raise UserError(
-            f"label {position:.15g} is out of range for {counted(count, 'class')} "
+            f"label {label[:60]} is out of range for {counted(count, 'class')} "
             f"({base} to {base + count - 1})."
             + (" If your labels count from 1, pass --label-base 1." if may_count_from_one else "")
             + self._hint(str(position))
@@ -153,16 +153,24 @@ def binary_names(labels: Sequence[str], base: int | None) -> Names:
 class ClassCollector(Matcher):
     """For training, where the labels themselves say which classes there are."""
 
-    def __init__(self) -> None:
+    def __init__(self, first_labels: Iterable[str]) -> None:
         super().__init__()
+        self.merged: list[tuple[str, str]] = []
+        """Pairs of labels that differ in letter case, and were taken for one class."""
+        self._has_numbers = any(map(is_number, first_labels))
         self._indexes: dict[str, int] = {}
         self._names: list[str] = []
 
     def index(self, label: str) -> int:
         key = spelling_key(label)
+        if key == "nan" and self._has_numbers:
+            raise UserError("the label is missing: it is NaN.")
         if key not in self._indexes:
             self._indexes[key] = len(self._names)
             self._names.append(key if is_number(label) else label)
+        name = self._names[self._indexes[key]]
+        if name != label and name.casefold() == label.casefold():
+            self.merged.append((name, label))
         return self._indexes[key]
 
     def in_sorted_order(self) -> tuple[Names, Indexes]:

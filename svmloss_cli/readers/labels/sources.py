@@ -1,59 +1,73 @@
 """Opening the labels of `-y`, or of a file of their own."""
 
+import os
+import re
 from collections.abc import Iterator, Sequence
 
-from svmloss_cli.errors import UserError
+import numpy as np
+
+from svmloss_cli.core.arrays import AnyArray, Indexes
+from svmloss_cli.errors import UserError, quote
 from svmloss_cli.notes import Notes
-from svmloss_cli.readers.cells import as_text, is_number, whole_number
+from svmloss_cli.readers.cells import as_category, as_text, whole_number
 from svmloss_cli.readers.columns import names
-from svmloss_cli.readers.columns.lookup import columns_named, find_column
-from svmloss_cli.readers.columns.roles import id_by_name
+from svmloss_cli.readers.columns.lookup import columns_named, find_column, has_column
+from svmloss_cli.readers.columns.roles import Roles, values_and_weights
 from svmloss_cli.readers.columns.spellings import numbering
-from svmloss_cli.readers.labels.feed import LabelFeed, Labels, is_one_hot
+from svmloss_cli.readers.labels.feed import LabelFeed, Labels, LabelsFile, is_one_hot
+from svmloss_cli.readers.labels.keys import find_key
 from svmloss_cli.readers.layouts import open_table
 from svmloss_cli.readers.layouts.typed import typed_words
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.source import Source
-from svmloss_cli.readers.table import Coded, Table, Wanted, encode, present
+from svmloss_cli.readers.table import Coded, Locate, Table, encode
 
 
 def open_labels(reading: Reading, examples: Table) -> LabelFeed | None:
     """The labels that are given apart from the examples, if any are."""
-    options, notes = reading.options, reading.notes
+    options = reading.options
     if options.labels:
         known = [*filter(None, examples.names), *(options.classes or examples.classes or ())]
-        return _listed(
-            "-y", [w for text in options.labels for w in typed_words("-y", text, known)], notes
-        )
-    if options.labels_file is None:
-        return None
-    source = Source(options.labels_file)
+        for text in options.labels:
+            if text not in known and re.search(r"[/\\]|\.[^\W\d]", text) and os.path.isfile(text):
+                raise UserError(f"{quote(text)} is a file. Give it as --labels-file.", "-y")
+        words = [word for text in options.labels for word in typed_words("-y", text, known)]
+        return _listed("-y", words, reading.notes)
+    return (
+        None if options.labels_file is None else _from_file(options.labels_file, reading, examples)
+    )
+
+
+def _from_file(path: str, reading: Reading, examples: Table) -> LabelFeed:
+    options, source = reading.options, Source(path)
     table = open_table(source, reading.side_file("labels"))
-    columns = table.columns
     label = find_column(table, options.label_column, "label")
     if label is None:
-        named = iter(columns_named(table, columns, names.LABEL))
-        label = next(named, 0 if len(columns) == 1 else None)
-    others = [column for column in columns if column != label and column not in table.list_columns]
-    has_id_column = options.id_column is not None and options.id_column in table.names
-    id_ = (
-        find_column(table, options.id_column, "id") if has_id_column else id_by_name(table, others)
-    )
-    key = None
-    have_ids = options.id_column is not None or (_has_named_id(table) and _has_named_id(examples))
-    if not have_ids and (shared := _shared_key(table, others, examples)) is not None:
-        id_, key = shared, table.names[shared]
-    bits = table.list_columns or [column for column in columns if column != id_]
-    if label is None and len(bits) == 1 and table.names[0] == "":  # a pandas Series
-        [label] = bits
+        named = [
+            *table.marked("class"),
+            *columns_named(table, table.columns, names.LABEL),
+            *table.marked("nominal")[-1:],
+        ]
+        label = next(iter(named), 0 if len(table.names) == 1 else None)
+    weight = _weight_column(table, reading, examples)
+    free = [c for c in table.columns if c not in (label, weight) and c not in table.list_columns]
+    id_, key = find_key(table, free, examples, options)
+    bits = table.list_columns or [column for column in table.columns if column not in (id_, weight)]
+    if (
+        label is None
+        and len(bits) == 1
+        and (table.names[0] == "" or (table.is_text(bits[0]) and key is not None))
+    ):
+        [label] = bits  # a pandas Series, or a key and one more column
+    roles = Roles([], label, None if options.labels_in_order else id_, weight)
+    file = LabelsFile(table, roles, None if key is None else examples.name_or_number(key))
     if label is not None:
-        pieces = _column(table, Wanted((), [label], present(id_)))
-        return LabelFeed(table.source, _closing(source, pieces), notes, key=key)
+        return LabelFeed(table.source, _pieces(source, file, None), reading.notes, file)
 
     first_row = [as_text(table.head[0][column]) for column in bits]
     if len(table.head) == 1 and not table.has_names and not is_one_hot(first_row):
         source.close()
-        return _listed(table.source, [as_text(cell) for cell in table.head[0]], notes)
+        return _listed(table.source, list(map(as_category, table.head[0])), reading.notes)
     if len(bits) < 2 or any(whole_number(cell) is None for cell in first_row):
         raise UserError(
             "say which column holds the labels with --label-column, or write one-hot rows in 0s "
@@ -61,29 +75,19 @@ def open_labels(reading: Reading, examples: Table) -> LabelFeed | None:
             table.source,
         )
     classes = [table.names[column] or "" for column in bits]
-    positions = None if all(classes) else len(bits)
-    pieces = _one_hot(
-        table, Wanted(bits, texts=present(id_)), numbering(len(bits)) if positions else classes
-    )
-    return LabelFeed(table.source, _closing(source, pieces), notes, positions, key)
+    file = file._replace(roles=roles._replace(values=bits))
+    pieces = _pieces(source, file, classes if all(classes) else numbering(len(bits)))
+    return LabelFeed(table.source, pieces, reading.notes, file, None if all(classes) else len(bits))
 
 
-def _has_named_id(table: Table) -> bool:
-    """An unnamed index may only count the rows."""
-    named = [column for column, name in enumerate(table.names) if name and names.role_key(name)]
-    return id_by_name(table, named) is not None
-
-
-def _shared_key(table: Table, columns: Sequence[int], examples: Table) -> int | None:
-    """A column that the examples have too, with another text in each row, such as `path`."""
-    for column in columns:
-        name, cells = table.names[column], list(table.sample(column))
-        is_shared = bool(name) and name in examples.names
-        has_role = names.role_key(name or "") in names.LABEL + names.SKIPPED_IF_WHOLE
-        is_key = len(set(cells)) == len(cells) and not any(map(is_number, cells))
-        if is_shared and is_key and not has_role:
-            return column
-    return None
+def _weight_column(table: Table, reading: Reading, examples: Table) -> int | None:
+    """The examples' own sample weights come first."""
+    if (given := reading.weight_column) is not None:
+        is_here = has_column(table, given) and not has_column(examples, given)
+        return find_column(table, given, "sample-weight") if is_here else None
+    if columns_named(examples, examples.columns, names.SAMPLE_WEIGHT):
+        return None
+    return next(iter(columns_named(table, table.columns, names.SAMPLE_WEIGHT)), None)
 
 
 def _listed(source: str, labels: Sequence[str], notes: Notes) -> LabelFeed:
@@ -91,24 +95,24 @@ def _listed(source: str, labels: Sequence[str], notes: Notes) -> LabelFeed:
     return LabelFeed(source, iter([piece]), notes)
 
 
-def _closing(source: Source, pieces: Iterator[Labels]) -> Iterator[Labels]:
-    yield from pieces
+def _pieces(source: Source, file: LabelsFile, one_hot: Sequence[str] | None) -> Iterator[Labels]:
+    roles = file.roles
+    for chunk in file.table.chunks(roles.wanted):
+        bits, weights = values_and_weights(chunk, roles)
+        coded = (
+            chunk.categories[0] if one_hot is None else Coded(_ones(bits, chunk.locate), one_hot)
+        )
+        ids = None if roles.id is None else chunk.texts[0]
+        yield Labels(coded, chunk.locator(roles.label), ids, weights)
     source.close()
 
 
-def _column(table: Table, wanted: Wanted) -> Iterator[Labels]:
-    for chunk in table.chunks(wanted):
-        yield Labels(chunk.categories[0], chunk.locator(wanted.categories[0]), *chunk.texts)
-
-
-def _one_hot(table: Table, wanted: Wanted, classes: Sequence[str]) -> Iterator[Labels]:
-    for chunk in table.chunks(wanted):
-        bits = chunk.numbers
-        fits = ((bits == 1).sum(axis=1) == 1) & ((bits != 0).sum(axis=1) == 1)
-        if not fits.all():
-            raise UserError(
-                "a one-hot row has a single 1 among 0s, and this one does not. If one column "
-                "holds the labels, name it with --label-column.",
-                chunk.locate(int(fits.argmin()), None),
-            )
-        yield Labels(Coded(bits.argmax(axis=1), classes), chunk.locator(None), *chunk.texts)
+def _ones(bits: AnyArray, locate: Locate) -> Indexes:
+    fits = ((bits == 1).sum(axis=1) == 1) & ((bits != 0).sum(axis=1) == 1)
+    if not fits.all():
+        raise UserError(
+            "a one-hot row has a single 1 among 0s, and this one does not. If one column "
+            "holds the labels, name it with --label-column.",
+            locate(int(fits.argmin()), None),
+        )
+    return np.asarray(bits.argmax(axis=1))

@@ -1,16 +1,21 @@
 """Finding the table in what a format has parsed: its header, its list, its direction."""
 
 from svmloss_cli.errors import UserError
+from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.contents import Arrays, Content, Document, ParseOptions
-from svmloss_cli.readers.formats import DELIMITED, find_format
+from svmloss_cli.readers.formats import find_format
 from svmloss_cli.readers.layouts.header import find_opening
 from svmloss_cli.readers.layouts.records import record_table
 from svmloss_cli.readers.layouts.sideways import labelled_examples, transposed
-from svmloss_cli.readers.limits import check_width
+from svmloss_cli.readers.limits import CLASS_LIMIT, check_classes, check_width
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Table
 from svmloss_cli.readers.text.rows import TextBody, TextRows
+
+
+class EmptyTableError(UserError):
+    """The file is readable, but has no rows."""
 
 
 def open_table(source: Source, reading: Reading) -> Table:
@@ -20,19 +25,28 @@ def open_table(source: Source, reading: Reading) -> Table:
     if found.only_holds and purpose == "scores":
         advice = "Give it to `svmloss train`, or as --features with --model."
         raise UserError(f"{found.only_holds}, not scores. {advice}", source.name)
-    if found is not DELIMITED:
+    if not found.has_lines:
         options.refuse_text_options(source.name)
+    if options.sheet is not None and not found.has_sheets:
+        raise UserError("--sheet applies only to a workbook.", source.name)
     parsing = ParseOptions(
+        reading.notes,
         options.delimiter,
         options.decimal_comma,
         options.skip_lines,
-        has_phrases=purpose == "labels",
+        options.sheet,
+        wants_text=purpose == "labels",
     )
     table = _table_in(found.parse(source, parsing), source.name, reading)
     check_width(len(table.names), source.name)
     if not table.head or not table.names:
         wanted = {"labels": "labels", "matrix": "numbers"}.get(purpose, "examples")
-        raise UserError(f"there are no {wanted} in it.", source.name)
+        raise EmptyTableError(f"there are no {wanted} in it.", source.name)
+    has_list = any(isinstance(cell, str) and "[" in cell for cell in table.head[0])
+    if has_list and purpose in ("scores", "features"):
+        from svmloss_cli.readers.layouts.cells import with_list_spread
+
+        return with_list_spread(table, reading)
     return table
 
 
@@ -52,11 +66,36 @@ def _table_in(content: Content, source: str, reading: Reading) -> Table:
 
 
 def _text_table(text: TextRows, reading: Reading) -> Table:
+    _refuse_too_many_numbers(text, reading)
     titles, header, rows = find_opening(text.head, text.separator, reading, text.source)
     if titles:
         span = " to ".join(map(str, sorted({titles[0].number, titles[-1].number})))
         reading.notes.note(f"{text.source}: skipped line {span} as a title.")
     body = TextBody(text, header, rows)
-    if rows and (reading.options.transpose or labelled_examples(body.table)):
+    is_sideways = reading.options.transpose
+    if body.table.head and (is_sideways or (is_sideways is None and labelled_examples(body.table))):
         return transposed(body, reading.options)
     return body.table
+
+
+def _refuse_too_many_numbers(text: TextRows, reading: Reading) -> None:
+    """By a rough count, since deciding a million roles takes most of a minute."""
+    options, last = reading.options, text.head[-1].cells if text.head else []
+    if len(last) > CLASS_LIMIT and not options.score_columns and not options.transpose:
+        roles = {
+            *names.LABEL,
+            *names.ID,
+            *names.SAMPLE_WEIGHT,
+            *names.SKIPPED_IF_WHOLE,
+            *names.ALWAYS_SKIPPED,
+        }
+        named = sum(cell.casefold() in roles for cell in text.head[0].cells)
+        given = (
+            options.id_column,
+            reading.weight_column,
+            not options.labels and not options.labels_file,
+        )
+        check_classes(
+            len(last) - max(named, sum(map(bool, given))) - sum(c[:1].isalpha() for c in last),
+            text.source,
+        )

@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
+from svmloss_cli.core.arrays import AnyArray
 from svmloss_cli.errors import UserError, counted, listing, quote
 from svmloss_cli.readers.arrays import InMemory, RowSource, StoredArray, array_table
 from svmloss_cli.readers.cells import as_text
@@ -25,10 +28,18 @@ def arrays_table(source: str, named: Mapping[str, StoredArray], reading: Reading
     if len(main.shape) == 1 and has_one_label:
         matrix = InMemory(matrix.take(matrix.rows).reshape(1, -1))
 
-    beside = {n: a for n, a in arrays.items() if (a.rows, a.width) == (matrix.rows, 1)}
+    beside = {
+        n: a for n, a in arrays.items() if (a.rows, a.width) == (matrix.rows, 1) and a.is_plain
+    }
+    bias = None
+    if reading.purpose == "matrix":
+        beside = {n: a for n, a in beside.items() if names.role_key(n) in names.BIAS}
+        named_b = [n for n in arrays if names.role_key(n) in ("b", *names.BIAS) and n not in beside]
+        bias = _whole(arrays.pop(named_b[0])).astype(np.float64) if named_b else None
     for other in (other for other in arrays if other not in beside):
         is_needed = names.role_key(other) in names.LABEL + names.SAMPLE_WEIGHT
-        if is_needed or reading.purpose == "matrix":
+        if is_needed:
+            arrays[other].peek(1)  # which says so, if it cannot be read at all
             raise UserError(
                 f"{quote(other)} has the shape {arrays[other].shape}, but {quote(name)} has "
                 f"{counted(matrix.rows, 'row')}, and needs one value for each.",
@@ -36,10 +47,12 @@ def arrays_table(source: str, named: Mapping[str, StoredArray], reading: Reading
             )
         if reading.purpose != "labels":
             reading.notes.note(f"{source}: skipped the array {quote(other)}.")
-    listed = (
-        None if classes is None else list(map(as_text, classes.take(classes.rows).ravel().tolist()))
-    )
-    return array_table(source, matrix, beside)._replace(list_name=name, classes=listed)
+    listed = None if classes is None else list(map(as_text, _whole(classes).tolist()))
+    return array_table(source, matrix, beside)._replace(list_name=name, classes=listed, bias=bias)
+
+
+def _whole(array: StoredArray) -> AnyArray:
+    return array.take(array.rows).ravel()
 
 
 def _oriented(array: StoredArray, reading: Reading) -> RowSource:

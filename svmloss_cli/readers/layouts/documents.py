@@ -6,7 +6,7 @@ from typing import Any
 from svmloss_cli.errors import UserError, counted, quote
 from svmloss_cli.readers.cells import Missing, as_text
 from svmloss_cli.readers.columns import names
-from svmloss_cli.readers.grid import check_rectangle, matrix_grid
+from svmloss_cli.readers.grid import check_rectangle, grid, matrix_grid
 from svmloss_cli.readers.layouts.records import record_grid
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.records import Record
@@ -65,6 +65,8 @@ def _object_table(source: str, document: dict[str, Any], reading: Reading) -> Ta
     if document and all(isinstance(value, dict) for value in document.values()):
         reading.options.refuse_transpose(source)
         return record_grid(source, _pandas_records(source, document), reading)
+    if reading.purpose == "labels" and _maps_ids_to_labels(document, reading):
+        return grid(source, ["id", "label"], list(document.items()))
     if _is_one_example(document, reading):
         record = {key: _unwrapped(key, value) for key, value in document.items()}
         return record_grid(source, [record], reading)
@@ -115,6 +117,14 @@ def _lifted(source: str, record: dict[str, Any], key: str) -> dict[str, Any]:
     if repeated := sorted(inner.keys() & record.keys()):
         raise UserError(f"{quote(repeated[0])} stands both in {quote(key)} and beside it.", source)
     return inner | record
+
+
+def _maps_ids_to_labels(document: Record, reading: Reading) -> bool:
+    is_flat = not any(isinstance(value, list | dict) for value in document.values())
+    may_be_ids = names.ALSO_CLASSES if len(document) > 1 else ()
+    return is_flat and not any(
+        _is_label(key, reading) and key not in may_be_ids for key in document
+    )
 
 
 def _is_one_example(document: Record, reading: Reading) -> bool:

@@ -1,5 +1,6 @@
 """Where a text table starts, and whether with a header."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -9,7 +10,7 @@ from svmloss_cli.errors import UserError
 from svmloss_cli.readers.cells import is_fraction, is_number, is_word, whole_number
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.options import Reading
-from svmloss_cli.readers.text.dialect import SPACES, Line
+from svmloss_cli.readers.text.dialect import SPACES, Line, repeats
 
 
 class Opening(NamedTuple):
@@ -29,7 +30,7 @@ def find_opening(lines: Sequence[Line], separator: str, reading: Reading, source
     titles, table = lines[:start], lines[start:]
     if not table or not is_header([line.cells for line in table], reading, source):
         return Opening(titles, None, table)
-    header, *rows = table
+    header, rows = table[0], [row for row in table[1:] if not repeats(row, table[0])]
     at_left, at_right = _has_row_names(header, rows), _has_unnamed_last_column(header, rows)
     if at_left and _heads_an_example(header.cells[0], reading):
         at_right = False  # the empty cell is the corner's, out of place
@@ -50,7 +51,7 @@ def is_header(rows: Sequence[Sequence[str]], reading: Reading, source: str) -> b
     margin = min(next((i for i, cell in enumerate(row) if cell), 0) for row in rows)
     first = rows[0][margin:]
     if reading.purpose == "labels":
-        return not first[0] or _names_labels(first, reading) or _names_one_hot_columns(rows)
+        return not first[0] or _heads_labels(rows, reading) or _names_one_hot_columns(rows)
     if not any(map(is_number, first)):
         return True
     if len(first) > 1 and all(cell == str(index) for index, cell in enumerate(first)):
@@ -67,13 +68,35 @@ def is_header(rows: Sequence[Sequence[str]], reading: Reading, source: str) -> b
         cell and not is_number(cell) and names.role_key(cell) in id_names for cell in first
     )
     is_bias_row = names.role_key(first[0]) in names.BIAS
-    return not first[0] or (has_id and not is_bias_row) or _names_labels(first, reading)
+    return (
+        not first[0]
+        or (has_id and not is_bias_row)
+        or (_names_labels(first, reading) and not _recurs(rows))
+    )
+
+
+def _recurs(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether a word of the first row stands below it too, in another row: then it is a label."""
+    first = rows[0]
+    words = [(column, cell) for column, cell in enumerate(first) if is_word(cell)]
+    return any(row != first and row[c : c + 1] == [word] for row in rows for c, word in words)
+
+
+def _heads_labels(rows: Sequence[Sequence[str]], reading: Reading) -> bool:
+    """In a labels file, a word such as "target" or "gold" may be a name or a label."""
+    first, *below = rows
+    if len(first) > 1 or all(is_number(row[0]) for row in below if row != first):
+        is_named = bool(below) and any(map(names.is_label_name, first)) and not _recurs(rows)
+        return is_named or _names_labels(first, reading)
+    may_be_class = names.role_key(first[0]) in names.ALSO_CLASSES and first in below
+    return _names_labels(first, reading) and not may_be_class
 
 
 def _names_labels(cells: Sequence[str], reading: Reading) -> bool:
     given = (reading.options.label_column or "").casefold()
     words = (cell for cell in cells if cell and not cell[0].isdigit())
-    return any(names.is_label_name(word) or word.casefold() == given for word in words)
+    sure = set(names.LABEL) - {"gt", "gold"}  # which are likelier to be labels themselves
+    return any(names.role_key(word) in sure or word.casefold() == given for word in words)
 
 
 def _names_one_hot_columns(rows: Sequence[Sequence[str]]) -> bool:
@@ -126,6 +149,9 @@ def _table_start(lines: Sequence[Line], separator: str, reading: Reading, source
     if reading.purpose == "labels":
         return 0
     for index, line in enumerate(lines[:-1]):
+        if len(line.cells) < width and _is_row_with_another_separator(line, width):
+            problem = "this row has another separator than the rows below it. Use the same in all."
+            raise UserError(problem, f"{source}, line {line.number}")
         if not _is_title(line, lines[index + 1 :], width, reading):
             return index
         if separator == "," and _may_head_decimal_commas(line, lines[index + 1 :]):
@@ -135,6 +161,11 @@ def _table_start(lines: Sequence[Line], separator: str, reading: Reading, source
                 f"{source}, line {line.number}",
             )
     return max(0, len(lines) - 1) if lines and any(map(is_number, lines[-1].cells)) else 0
+
+
+def _is_row_with_another_separator(line: Line, width: int) -> bool:
+    parts = re.split(r"[\s,;|]+", " ".join(line.cells))
+    return len(parts) >= width and 2 * sum(map(is_number, parts)) > len(parts)
 
 
 def _is_mostly_numbers(line: Line) -> bool:
@@ -166,7 +197,9 @@ def _may_head_decimal_commas(line: Line, below: Sequence[Line]) -> bool:
 
 def _heads_an_example(name: str, reading: Reading) -> bool:
     may_be_corner = names.role_key(name) in names.LABEL + names.ID
-    return bool(names.labelled_example(name)) or (reading.options.transpose and not may_be_corner)
+    return bool(names.labelled_example(name)) or bool(
+        reading.options.transpose and not may_be_corner
+    )
 
 
 def _has_unnamed_last_column(header: Line, rows: Sequence[Line]) -> bool:

@@ -1,12 +1,13 @@
 """Records as a table: one of their lists is spread over columns."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from itertools import chain
 
 from svmloss_cli.errors import UserError, listing, quote
-from svmloss_cli.readers.cells import as_text, is_word
+from svmloss_cli.readers.cells import as_text, is_number
 from svmloss_cli.readers.columns import names
+from svmloss_cli.readers.columns.lookup import pattern_of
 from svmloss_cli.readers.grid import grid
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.records import Record, Records, RecordShape
@@ -19,7 +20,9 @@ def record_table(records: Records, reading: Reading) -> Table:
     shape = _shape(keyed, reading, records.source)._replace(bare_list_key="scores")
     head = shape.rows(records.source, records.head, records.unit)
     table = Table(records.source, shape.names, head, partial(records.read, shape))
-    return _with_list(table, shape)._replace(is_large_text=records.is_large_text)
+    return _with_list(table, shape)._replace(
+        is_large_text=records.is_large_text, declared=records.declared
+    )
 
 
 def record_grid(source: str, records: Sequence[object], reading: Reading) -> Table:
@@ -29,23 +32,30 @@ def record_grid(source: str, records: Sequence[object], reading: Reading) -> Tab
 
 
 def _with_list(table: Table, shape: RecordShape) -> Table:
-    return table._replace(list_columns=range(len(shape.entries)), list_name=shape.container)
+    return table._replace(
+        list_columns=range(len(shape.entries)),
+        list_name=shape.container,
+        key_orders=shape.key_orders,
+    )
 
 
 def _shape(head: Sequence[object], reading: Reading, source: str) -> RecordShape:
     records = [record for record in head if isinstance(record, dict)]
     first: Record = records[0] if records else {}
     containers = [key for key, value in first.items() if _holds_numbers(value)]
-    for key in first.keys() & names.CONTAINERS[reading.purpose]:
-        if isinstance(first[key], list) and any(isinstance(item, list) for item in first[key]):
-            raise UserError(f"{quote(key)} holds a batch. Write a record for each example.", source)
     loose = [key for key, value in first.items() if type(value) is float and value % 1]
-    container = choose_container(containers, loose, reading, source)
+    container = None
+    if not _are_chosen(first.keys() - containers, reading):
+        _refuse_a_batch(first, reading, source)
+        regular = [key for key in containers if not _is_ragged_and_whole(records, key)]
+        container = choose_container(
+            regular if regular or len(loose) > 1 else containers, loose, reading, source
+        )
     held = [] if container is None else first[container]
     entries = list(held) if isinstance(held, dict) else [None] * len(held)
     fields = [key for key in dict.fromkeys(chain.from_iterable(records)) if key != container]
     return RecordShape(
-        container, entries, fields, lambda key: names.role_key(key) in names.SAMPLE_WEIGHT
+        container, entries, fields, lambda key: names.role_key(key) in names.SAMPLE_WEIGHT, set()
     )
 
 
@@ -53,7 +63,30 @@ def _holds_numbers(value: object) -> bool:
     entries = (
         value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     )
-    return any(not is_word(as_text(entry)) for entry in entries)
+    return any(isinstance(entry, float) or is_number(as_text(entry)) for entry in entries)
+
+
+def _are_chosen(fields: Collection[str], reading: Reading) -> bool:
+    """Whether --score-columns asks only for fields that are no lists."""
+    patterns = [pattern_of(given) for given in reading.options.score_columns or ()]
+    return bool(patterns) and all(any(map(matches, fields)) for matches in patterns)
+
+
+def _refuse_a_batch(first: Record, reading: Reading, source: str) -> None:
+    for key in first.keys() & (reading.options.score_columns or names.CONTAINERS[reading.purpose]):
+        if isinstance(first[key], list) and any(isinstance(item, list) for item in first[key]):
+            raise UserError(f"{quote(key)} holds a batch. Write a record for each example.", source)
+
+
+def _is_ragged_and_whole(records: Sequence[Record], key: str) -> bool:
+    """As a list of tokens is, and no list of scores."""
+    lists = [held for record in records if isinstance(held := record.get(key), list)]
+    is_usual = any(key in usual for usual in names.CONTAINERS.values())
+    return (
+        not is_usual
+        and len(set(map(len, lists))) > 1
+        and all(type(n) is int for n in chain(*lists))
+    )
 
 
 def choose_container(

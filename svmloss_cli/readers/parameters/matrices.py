@@ -27,7 +27,7 @@ def bias_columns(matrix: NamedMatrix) -> list[int]:
 def split_bias(matrix: NamedMatrix) -> tuple[NamedMatrix, Vector | None]:
     """Without the column named `bias` or `intercept`, and that column."""
     if not (found := bias_columns(matrix)):
-        return matrix, None
+        return matrix, matrix.bias
     if len(found) > 1:
         raise UserError("more than one row or column is named as the bias.", matrix.source)
     kept = [name for column, name in enumerate(matrix.columns or ()) if column != found[0]]
@@ -81,7 +81,11 @@ def matrix_of(table: Table, notes: Notes) -> NamedMatrix:
         )
     column_names = [table.names[column] or "" for column in columns]
     return NamedMatrix(
-        table.source, values, _unless_numbering(row_names), _unless_numbering(column_names)
+        table.source,
+        values,
+        _unless_numbering(row_names),
+        _unless_numbering(column_names),
+        table.bias,
     )
 
 

@@ -42,6 +42,11 @@ def align_weights(
     is_turned = _is_features_by_classes(written, layout, dataset, given)
     matrix, own_bias = split_bias(written.transposed() if is_turned else written)
     count = len(matrix.values)
+    if own_bias is not None and (len(own_bias) != count or not np.isfinite(own_bias).all()):
+        raise UserError(
+            f"its bias must be {counted(count, 'finite number')}, one for each score.",
+            written.source,
+        )
     if own_bias is not None and bias is not None:
         raise UserError("it has a bias of its own, so --bias does not apply.", written.source)
 
@@ -64,7 +69,9 @@ def align_weights(
     model = LinearModel(
         matrix.values[ordered],
         offsets,
-        _feature_names(matrix, dataset.first.names),
+        None
+        if dataset.first.table.declared.is_sparse
+        else _feature_names(matrix, dataset.first.names),
         features_by_classes=is_turned,
         written_order=None if order is None else np.argsort(order),
     )
@@ -75,13 +82,19 @@ def _is_features_by_classes(
     written: NamedMatrix, layout: str | None, dataset: Dataset, given: Classes | None
 ) -> bool:
     features = dataset.first.width
+
+    def fits(width: int) -> bool:
+        """Sparse examples may lack the last features."""
+        is_open = dataset.first.table.declared.is_sparse and features not in written.values.shape
+        return width == features or (is_open and width > features)
+
     readings = {False: written, True: written.transposed()}
     if layout is not None:
         del readings[layout != WEIGHT_LAYOUTS[1]]
     fitting = {
         is_turned: matrix
         for is_turned, matrix in readings.items()
-        if matrix.values.shape[1] - len(bias_columns(matrix)) == features
+        if fits(matrix.values.shape[1] - len(bias_columns(matrix)))
         and not bias_columns(matrix.transposed())
     }
     if not fitting:

@@ -132,3 +132,10 @@ def _open_record(block: TextBlock, separator: str) -> int | None:
                 block.place(cell.start()),
             )
     return None
+
+
+def numbered_lines(source: Source) -> Iterator[tuple[int, str]]:
+    """Each line that is not empty, with its number, and without spaces at its ends."""
+    for block in line_blocks(source):
+        lines = enumerate(map(str.strip, block.text().split("\n")), block.first_line)
+        yield from ((number, line) for number, line in lines if line)

@@ -5,10 +5,8 @@ from collections.abc import Callable, Iterable
 
 from svmloss_cli.readers.table import Chunk, Locate, Wanted
 from svmloss_cli.readers.text.blocks import TextBlock, count_lines
-from svmloss_cli.readers.text.dialect import MARKDOWN, SPACES, RowShape
+from svmloss_cli.readers.text.dialect import SPACES, RowShape
 from svmloss_cli.readers.text.template import Kind, Slot, Template
-
-_MARKUP = (b'"', b"`", b"\\", b"**", b"__")  # what the reader of Markdown treats in its own way
 
 
 def row_parser(shape: RowShape, wanted: Wanted) -> Callable[[TextBlock, Locate], Chunk | None]:
@@ -18,20 +16,16 @@ def row_parser(shape: RowShape, wanted: Wanted) -> Callable[[TextBlock, Locate],
     def kind(column: int) -> Kind:
         if column in numeric:
             return Kind.CELL_NUMBER
-        # There, an empty cell would be no cell at all.
-        is_filled = separator == SPACES or (separator == MARKDOWN and column == 0)
-        return (
-            Kind.NOTHING if column >= shape.width else Kind.FILLED_CELL if is_filled else Kind.CELL
-        )
+        if column >= shape.width:
+            return Kind.NOTHING
+        return Kind.FILLED_CELL if separator == SPACES else Kind.CELL  # spaces leave none empty
 
     slots = [Slot(kind(column), column, separator) for column in range(shape.written_width)]
     slots[-1] = slots[-1]._replace(after="\n")
     template = Template(slots, wanted, _unquoted, separator, "," if shape.decimal_comma else ".")
 
     def parse(block: TextBlock, locate: Locate) -> Chunk | None:
-        if separator in (SPACES, MARKDOWN) and _has_other_spaces(block):
-            return None
-        if separator == MARKDOWN and any(mark in block.data for mark in _MARKUP):
+        if separator == SPACES and _has_other_spaces(block):
             return None
         chunk = template.parse(block, locate)
         # Where spaces separate, those beside a quoted line end are dropped.
@@ -48,7 +42,7 @@ def _has_other_spaces(block: TextBlock) -> bool:
     return bool(re.search(r"[^\S \n]", block.text()))
 
 
-def _unquoted(joined: str) -> Iterable[str]:
+def _unquoted(joined: str, _: object) -> Iterable[str]:
     cells = joined.split("\0")
     if '"' in joined:
         bare = (cell.lstrip(" ") for cell in cells)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from svmloss_cli.readers.cells import is_number
 from svmloss_cli.readers.text.blocks import LINE_LIMIT
 
-SPACES, MARKDOWN = " ", "|"
+SPACES = " "
+MARKDOWN = "Markdown"  # bars, with rules, emphasis and escapes, and without quotes
 
 _FENCE = re.compile(r"\s*(```|~~~)[\w\s]*")
 _RULE = re.compile(r"[\s|:+-]*---[\s|:+-]*|\s*\|?(\s*:?-+:?\s*\|)+[\s:-]*")
@@ -69,6 +70,14 @@ def _markdown_cells(line: str) -> list[str]:
     return [re.sub(r"\\([^\w\s]|_)", r"\1", cell) for cell in bare]
 
 
+def dialect_of(mark: str, text: str) -> str:
+    """The mark itself, unless it is a bar and the text is Markdown."""
+    is_markdown = mark == "|" and re.search(
+        r"(?m)^\s*\||^[\s|:+-]*-[\s|:+-]*$|\*\*|`|__|\\\|", text
+    )
+    return MARKDOWN if is_markdown else mark
+
+
 def split_off_sep_line(text: str) -> tuple[str | None, str]:
     """The separator that Excel's `sep=` line names, and the text with that line left blank."""
     match = _DECLARED.match(text)
@@ -78,7 +87,7 @@ def split_off_sep_line(text: str) -> tuple[str | None, str]:
 def find_separator(text: str, decimal_comma: bool, has_phrases: bool) -> str:
     """The first of bar, tab, semicolon and comma that parts the rows into numbers; else spaces."""
     text = re.sub(r"(?m)^#[ \t].*\n", "", text)
-    marks = [mark for mark in "|\t;," if mark in text]
+    marks = [dialect_of(mark, text) for mark in "|\t;," if mark in text]
     if "," in marks and (decimal_comma or _has_spaced_decimal_commas(text)) and marks == [","]:
         # Decimal commas in a comma-separated file are quoted.
         marks = [","] if re.search(r'"[-+−]?\d+,\d+"', text) else []
@@ -98,7 +107,7 @@ def find_separator(text: str, decimal_comma: bool, has_phrases: bool) -> str:
 
 def _rows_parted(lines: Sequence[Line]) -> int:
     """How many rows have several cells, a number among them; 0 if only a title seems to."""
-    count = sum(line.written > 1 and any(map(is_number, line.cells)) for line in lines)
+    count = sum(line.written > 1 and any(map(is_number, line.cells[:1000])) for line in lines)
     return count if count and (lines[-1].written > 1 or 2 * count > len(lines)) else 0
 
 
@@ -112,3 +121,11 @@ def _has_spaced_decimal_commas(text: str) -> bool:
 def can_separate(mark: str) -> bool:
     """Whether this is one ASCII mark that no number or quoted cell needs."""
     return len(mark) == 1 and mark.isascii() and not mark.isalnum() and mark not in '"\r\n\0.+-'
+
+
+def repeats(line: Line, header: Line) -> bool:
+    """Whether a line is the header again. A header of numbers alone could be a row too."""
+    if line.cells[-1].lstrip("\ufeff") not in header.cells[-2:]:
+        return False
+    cells = filter(None, (cell.lstrip("\ufeff").strip('"') for cell in line.cells))
+    return list(cells) == list(filter(None, header.cells)) and not all(map(is_number, header.cells))

@@ -2,10 +2,9 @@
 
 import json
 import re
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from itertools import chain
 
-from svmloss_cli.readers.cells import as_text
 from svmloss_cli.readers.records import RecordShape
 from svmloss_cli.readers.table import Wanted
 from svmloss_cli.readers.text.template import Kind, Slot, Template
@@ -52,5 +51,5 @@ def _values(
     return end
 
 
-def _texts(joined: str) -> Iterable[str]:
-    return map(as_text, _DECODER.decode("[{}]".format(joined.replace("\0", ","))))
+def _texts(joined: str, spell: Callable[[object], str]) -> Iterable[str]:
+    return map(spell, _DECODER.decode("[{}]".format(joined.replace("\0", ","))))

@@ -7,13 +7,13 @@ import numpy as np
 
 from svmloss_cli.readers.table import Chunk, Locate, Wanted, encode
 from svmloss_cli.readers.text.blocks import TextBlock, paired_quotes
-from svmloss_cli.readers.text.dialect import MARKDOWN, SPACES, RowShape
+from svmloss_cli.readers.text.dialect import SPACES, RowShape
 
 
 def parse(shape: RowShape, wanted: Wanted, block: TextBlock, locate: Locate) -> Chunk | None:
     """None where the block needs reading cell by cell."""
     has_quotes = b'"' in block.data
-    if shape.separator == MARKDOWN or shape.decimal_comma or block.data.isspace():
+    if shape.decimal_comma or block.data.isspace():
         return None
     if has_quotes and paired_quotes(block.data, shape.separator) is None:
         return None

@@ -1,5 +1,6 @@
 """The rows of a text table, and how they are read once its header is known."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
@@ -7,12 +8,20 @@ from typing import NamedTuple
 
 from svmloss_cli.errors import UserError, counted
 from svmloss_cli.parallel import ordered_map
-from svmloss_cli.readers.cells import shows_decimal_commas
+from svmloss_cli.readers.cells import is_number, number_in, shows_decimal_commas
 from svmloss_cli.readers.grid import parse_rows
 from svmloss_cli.readers.table import Chunk, Locate, Table, Wanted
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.readers.text.blocks import TextBlock, record_blocks
-from svmloss_cli.readers.text.dialect import MARKDOWN, Line, RowShape, can_separate, split_lines
+from svmloss_cli.readers.text.dialect import (
+    MARKDOWN,
+    SPACES,
+    Line,
+    RowShape,
+    can_separate,
+    repeats,
+    split_lines,
+)
 from svmloss_cli.scanner import has_scanner
 
 
@@ -34,6 +43,7 @@ class TextBody:
 
     def __init__(self, text: TextRows, header: Line | None, rows: Sequence[Line]) -> None:
         self.header, self._text = header, text
+        rows = [row for row in rows if self._is_data(row)]
         self._first_row = header or next(iter(rows), Line(0, [], 0))
         width = len(self._first_row.cells)
         if not header:  # its last cell may be empty by mistake
@@ -68,13 +78,17 @@ class TextBody:
         )
         quickly = _quick_parser(self.shape, wanted) if is_quick else None
 
+        header = self.header.cells if self.header else []
+        if header and wanted.numbers and not all(is_number(header[c]) for c in wanted.numbers):
+            header = []  # a repeat of it stops a quick parser anyway
+
         def parse(block: TextBlock) -> Chunk:
             def locate(row: int, column: int | None) -> str:
                 line = next(islice(self._lines_of(block), row, None))
                 return table.place(f"line {line.number}", column)
 
             chunk = quickly(block, locate) if quickly else None
-            if chunk and (wanted.numbers or _has_only_rows(block, chunk)):
+            if chunk and _has_only_data(block, chunk, wanted, header):
                 return chunk
             rows = [self.cells_of(line) for line in self._lines_of(block)]
             return parse_rows(rows, wanted, locate, self.shape.decimal_comma)
@@ -83,7 +97,18 @@ class TextBody:
         return (ordered_map if is_quick and has_scanner() else map)(parse, self._blocks)
 
     def _lines_of(self, block: TextBlock) -> Iterator[Line]:
-        return split_lines(block.text(), self.shape.separator, block.first_line)
+        return filter(
+            self._is_data, split_lines(block.text(), self._text.separator, block.first_line)
+        )
+
+    def _is_data(self, line: Line) -> bool:
+        """False for a comment or the header again, as when files are joined with `cat`."""
+        mark, *rest = line.cells
+        if mark.partition(" ")[0] == "#" and (
+            self._text.separator == SPACES or not any(map(is_number, rest))
+        ):
+            return False
+        return not (self.header and repeats(line, self.header))
 
 
 def _quick_parser(shape: RowShape, wanted: Wanted) -> Callable[[TextBlock, Locate], Chunk | None]:
@@ -96,11 +121,15 @@ def _quick_parser(shape: RowShape, wanted: Wanted) -> Callable[[TextBlock, Locat
     return partial(loadtxt.parse, shape, wanted)
 
 
-def _has_only_rows(block: TextBlock, chunk: Chunk) -> bool:
-    """With no number to stop it, a quick parser takes an empty row, a fence or a rule for a row."""
-    texts = set(chunk.categories[0].texts)
-    return (
-        b"``" not in block.data
-        and b"~~" not in block.data
-        and all(text.strip(" |:+-") for text in texts)
+def _has_only_data(block: TextBlock, chunk: Chunk, wanted: Wanted, header: Sequence[str]) -> bool:
+    """Where no number stops it, a quick parser takes a header, a comment or a fence for a row."""
+    if header and wanted.numbers:
+        numbers = [number_in(header[column]) for column in wanted.numbers]
+        return not (chunk.numbers == numbers).all(axis=1).any()
+    if wanted.numbers:
+        return True
+    texts = chunk.categories[0].texts
+    has_header = header and header[wanted.categories[0]] in (
+        text.lstrip("\ufeff") for text in texts
     )
+    return all(texts) and not has_header and not re.search(rb"``|~~|#", block.data)

@@ -7,12 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray
+from svmloss_cli.readers.cells import as_category, as_text
 from svmloss_cli.readers.table import Chunk, Coded, Locate, Wanted
 from svmloss_cli.readers.text.blocks import TextBlock, count_lines
 from svmloss_cli.scanner import _scanner
 
-Decode = Callable[[str], Iterable[str]]
-"""From cells as they are written, with a NUL between each two, to their texts."""
+Decode = Callable[[str, Callable[[object], str]], Iterable[str]]
+"""From cells as they are written, with a NUL between each two, to their texts.
+
+Its second argument spells a value that is not a string.
+"""
 
 
 class Kind(IntEnum):
@@ -85,14 +89,16 @@ class _Cells(Sequence[str]):
 
     def __getitem__(self, row: Any) -> Any:
         start, end = self._spans[row].tolist()
-        [text] = self._decode(self._data[start:end].decode())
+        [text] = self._decode(self._data[start:end].decode(), as_text)
         return text
 
     def __iter__(self) -> Iterator[str]:
         joined = _scanner.write_rows((b"\0", (self._data, self._spans)), len(self))
-        return iter(self._decode(joined[1:].decode()) if joined else ())
+        return iter(self._decode(joined[1:].decode(), as_text) if joined else ())
 
     def coded(self) -> Coded:
         codes = np.empty(len(self), np.int64)
         written = _scanner.distinct(self._data, self._spans, codes)
-        return Coded(codes, list(self._decode(b"\0".join(written).decode())) if written else [])
+        return Coded(
+            codes, list(self._decode(b"\0".join(written).decode(), as_category)) if written else []
+        )

@@ -20,7 +20,10 @@ from helpers import LECTURE, svmloss
 )
 def test_verdicts(classes, observed, ok, hints):
     run = svmloss(f"check --num-classes {classes} --observed {observed} -f json")
-    assert run.json == {"expected": classes - 1, "observed": observed, "ok": ok, "hints": hints}
+    assert (
+        run.json.items()
+        >= {"expected": classes - 1, "observed": observed, "ok": ok, "hints": hints}.items()
+    )
     assert run.status == (not ok)
 
 
@@ -43,7 +46,7 @@ def test_the_expected_loss_follows_the_options(arguments, expected):
 
 def test_scores_give_the_observed_loss():
     found = svmloss("check -f json", "a,b,c,label\n.001,-.002,.003,a\n").json
-    assert found == {"expected": 2, "observed": 1.999, "ok": True, "hints": []}
+    assert found.items() >= {"expected": 2, "observed": 1.999, "ok": True, "hints": []}.items()
     assert "too-large" in svmloss(f"check {LECTURE}").out
 
 

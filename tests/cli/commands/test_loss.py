@@ -21,6 +21,8 @@ def test_the_worked_example():
         "sum": 15.8,
         "total_weight": 3,
         "count": 3,
+        "columns": {"label": "label", "id": None, "scores": ["cat", "car", "frog"], "skipped": []},
+        "warnings": [],
         "accuracy": 0.3333333333,
         "by_class": [
             {"class": "cat", "count": 1, "loss": 2.9, "accuracy": 0},

@@ -49,7 +49,7 @@ def read(text, options=""):
 )
 def test_roles_and_names(text, options, classes):
     run = read(text, options)
-    assert (run.json["classes"], run.losses) == (classes, [1.5])
+    assert (run.json["classes"], run.losses, run.json["warnings"]) == (classes, [1.5], [])
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ def test_binary_labels(text, options, classes):
         ("a,b,weight,label / 1.5,2.5,0.5,a", ["Warning", '"weight"']),
         ("logit_a,logit_b,latency_ms,label / 1.5,2.5,0.5,0", ["Warning", '"latency_ms"']),
         ("logit_a,logit_b,prob_a,prob_b,label / 1.5,2.5,.3,.7,0", ["Warning", '"prob_b"']),
-        ("s0,s1,entropy,label / 1.5,2.5,0.5,0", ["Warning", '"entropy"']),
+        ("s0,s1,entropy,label / 1.5,2.5,0.5,0", ["Note", 'skipped "entropy"']),
         ("41,1.5,2.5,0", ["Warning", "column 1"]),
         ("Results / 1.5,2.5,0", ["Note", "line 1", "title"]),
     ],

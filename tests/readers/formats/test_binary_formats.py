@@ -1,4 +1,5 @@
 import io
+from json import dumps
 from pathlib import Path
 from unittest.mock import patch
 
@@ -141,3 +142,56 @@ def test_limits():
 def test_an_array_without_a_name_is_not_the_only_one():
     np.savez("s.npz", **{"": np.zeros((3, 3)), "scores": MATRIX})
     assert svmloss("s.npz -y 0,1,2 -f json").losses == LOSSES
+
+
+def test_a_trainers_predictions_and_members_that_are_not_needed():
+    np.savez("p.npz", predictions=MATRIX, label_ids=[0, 1, 2], metrics={"a": 1})
+    assert svmloss("p.npz -f json").losses == LOSSES
+
+
+@pytest.mark.parametrize("weights", [[[1, 0], [0, 1], [1, 1]], [[1, 0, 1], [0, 1, 1]]])
+def test_w_and_b_in_one_archive(weights):
+    np.savez("m.npz", W=weights, b=[0, 0, 0.5], steps=[1, 2, 3])
+    assert value("--features 1,2 --weights m.npz -y 0") == 5.5
+
+
+def parquet(name, columns, **metadata):
+    described = {key: dumps(about) for key, about in metadata.items()}
+    pq.write_table(pa.table(columns).replace_schema_metadata(described), name)
+    return name
+
+
+def test_parquet_metadata_names_the_index_and_the_classes():
+    path = parquet(
+        "s.parquet",
+        {
+            "c": MATRIX[:, 2],
+            "a": MATRIX[:, 0],
+            "b": MATRIX[:, 1],
+            "label": [0, 1, 2],
+            "n": [9, 5, 7],
+        },
+        pandas={"index_columns": ["n"]},
+        huggingface={"info": {"features": {"label": {"names": ["a", "b", "c"]}}}},
+    )
+    run = svmloss(f"{path} -f json")
+    assert (run.losses, run.json["examples"][0]["id"]) == (LOSSES, "9")
+
+
+def test_parquet_with_tensors_nested_columns_and_an_empty_part():
+    columns = {
+        "out": pa.FixedShapeTensorArray.from_numpy_ndarray(MATRIX),
+        "image": [{"bytes": b"\x89", "path": None}] * 3,
+        "tokens": [[1, 2], [3], [4, 5, 6]],
+        "times": pa.array([[1], [2], [3]], pa.list_(pa.timestamp("ns"))),
+        "label": [0, 1, 2],
+    }
+    pq.write_table(pa.table(columns)[:0], "empty.parquet")
+    files = f"empty.parquet {parquet('s.parquet', columns)} empty.parquet"
+    assert svmloss(f"{files} -f json").losses == LOSSES
+    assert svmloss("empty.parquet").refused("no examples")
+
+
+@pytest.mark.parametrize("name", ["a.safetensors", "a.joblib", "a.pt"])
+def test_a_file_that_is_not_read_gets_advice(name):
+    assert svmloss(write(name, "x")).refused("numpy.save")

@@ -15,11 +15,12 @@ NUMBERED = "3.2,5.1,-1.7,0\n1.3,4.9,2.0,1\n"
     [
         *("notes.md", "pandas.csv", "r.txt", "excel.csv", "no_header.csv", "records.json"),
         *("log.jsonl", "../lecture.json", "classes_down.csv --transpose"),
+        *("lists.csv", "lecture.arff", "lecture.xlsx"),
         "savetxt.txt --labels-file samples/layouts/labels.txt",
     ],
 )
 def test_every_sample_is_the_lecture(arguments):
-    assert value(f"samples/layouts/{arguments}") == approx(AVERAGE)
+    assert value(f"samples/layouts/{arguments} --strict") == approx(AVERAGE)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +69,7 @@ def test_every_sample_is_the_lecture(arguments):
     ],
 )  # fmt: skip
 def test_as_people_save_and_type_it(text, options):
-    assert svmloss(f"{options} -f json", text).losses == [2.9, 0]
+    assert svmloss(f"{options} --strict -f json", text).losses == [2.9, 0]
 
 
 @pytest.mark.parametrize(

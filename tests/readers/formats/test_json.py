@@ -40,7 +40,10 @@ def lines(*records):
 )
 @pytest.mark.parametrize("indent", [None, 2])
 def test_shapes(document, options, indent):
-    assert svmloss(f"{options} -f json", json.dumps(document, indent=indent)).losses == [2.9, 0]
+    assert svmloss(f"{options} --strict -f json", json.dumps(document, indent=indent)).losses == [
+        2.9,
+        0,
+    ]
 
 
 @pytest.mark.parametrize(

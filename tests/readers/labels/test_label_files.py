@@ -27,7 +27,7 @@ LABELS_WITH_IDS = "id,label\nb,1\na,0\n"
     ],
 )
 def test_label_files(text, options):
-    run = svmloss(f"--labels-file {write('y.txt', text)} {options} -f json", SCORES)
+    run = svmloss(f"--labels-file {write('y.txt', text)} {options} --strict -f json", SCORES)
     assert run.losses == [2.9, 0]
 
 

@@ -1,0 +1,25 @@
+"""A command's input: loaded, followed by a progress bar, and described in its JSON."""
+
+from svmloss_cli.cli.output import Output
+from svmloss_cli.cli.progress import with_progress
+from svmloss_cli.load.options import Request
+from svmloss_cli.load.scores import Loaded, load
+from svmloss_cli.readers.columns.report import column_fields
+from svmloss_cli.readers.dataset.parts import Dataset
+from svmloss_cli.render import RENDERERS
+
+
+def open_input(
+    request: Request, output: Output, shows_progress: bool = True, **how: bool
+) -> Loaded:
+    """`how` goes to `load`."""
+    loaded = load(request, **how)
+    loaded = loaded._replace(
+        batches=with_progress(loaded, shows_progress and not request.inputs.quiet)
+    )
+    return loaded.for_people() if output.format in RENDERERS else loaded
+
+
+def reading_fields(dataset: Dataset) -> dict[str, object]:
+    """The JSON keys that say how the input was read. They are complete once all of it has been."""
+    return {"columns": column_fields(*dataset.first), "warnings": dataset.reading.notes.warnings}

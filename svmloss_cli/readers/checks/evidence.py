@@ -1,0 +1,36 @@
+"""What a check looks at."""
+
+from typing import NamedTuple
+
+from svmloss_cli.readers.checks.survey import Survey
+from svmloss_cli.readers.columns.proofs import FEWEST_FOR_SPREAD
+from svmloss_cli.readers.dataset.parts import Alignment, Dataset, Part
+from svmloss_cli.readers.labels.classes import Classes
+
+
+class Evidence(NamedTuple):
+    dataset: Dataset
+    part: Part
+    alignment: Alignment
+    classes: Classes
+    survey: Survey
+    expects_skill: bool
+    """Whether the scores should predict the labels, as those of a trained model do."""
+
+    @property
+    def columns(self) -> list[int]:
+        """The file's column for each of the data set's scores or features."""
+        values, order = self.part.roles.values, self.alignment.order
+        return list(values) if order is None else [values[place] for place in order.tolist()]
+
+    @property
+    def has_positions(self) -> bool:
+        """Whether labels count the columns, so that one column too many shifts their meaning."""
+        feed, options = self.dataset.feed, self.dataset.options
+        is_forced = options.label_base is not None or bool(feed and feed.one_hot_positions)
+        return is_forced or bool(self.alignment.matcher.positions_used)
+
+    @property
+    def has_spread(self) -> bool:
+        """Whether there are enough examples for their values to show anything."""
+        return self.survey.count >= FEWEST_FOR_SPREAD

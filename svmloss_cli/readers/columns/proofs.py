@@ -1,0 +1,121 @@
+"""Readings of the scores that a file's first rows prove wrong, and the right ones.
+
+A proof is a function that returns better roles if it finds any, and a line in `PROOFS`.
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Matrix
+from svmloss_cli.readers.cells import as_text, is_number, number_in, spelling_key
+from svmloss_cli.readers.columns.roles import Roles
+from svmloss_cli.readers.table import Table
+
+FEWEST_FOR_SPREAD = 20  # examples; in fewer, values fall into a pattern by chance
+MOST_COLUMNS_SEARCHED = 300
+
+Proof = Callable[[Table, Roles, Collection[str]], Roles | None]
+
+
+def corrected(table: Table, roles: Roles, labels: Collection[str], is_chosen: bool) -> Roles:
+    """`labels` are the first labels. Scores that the user or the format has chosen all stay."""
+    if not table.has_names or len(roles.values) < 2:
+        return roles
+    may_drop = not is_chosen and not table.list_columns and bool(labels)
+    found = (proof(table, roles, labels) for proof in PROOFS if may_drop)
+    roles = next(filter(None, found), roles)
+    return roles._replace(spelling=roles.spelling or _numbers_out_of_order(table, roles))
+
+
+def _one_family(table: Table, roles: Roles, labels: Collection[str]) -> Roles | None:
+    """In `logit_cat,logit_dog,latency`, the labels cat and dog name the family `logit_`."""
+    named = {column: (table.names[column] or "").casefold() for column in roles.values}
+    keys = set(map(spelling_key, labels))
+    if not keys.isdisjoint(map(spelling_key, named.values())):
+        return None
+    families = (_members(named, *around) for around in _surroundings(min(keys), named.values()))
+    fitting = [
+        members for members in families if len(members) > 1 and keys <= set(members.values())
+    ]
+    if len(fitting) != 1 or len(fitting[0]) == len(named):
+        return None
+    return roles._replace(values=list(fitting[0]), spelling=list(fitting[0].values()))
+
+
+def _surroundings(label: str, column_names: Iterable[str]) -> set[tuple[str, str]]:
+    """What stands before and after the label in the names that hold it, as a word of its own."""
+    edge = r"(?<![\d-])(?<!\d\.)0*|(?<=\w-)" if is_number(label) else r"(?<![^\W_])"
+    pattern = re.compile(rf"(?:{edge}){re.escape(label)}(?![^\W_])")
+    matches = (match for name in column_names for match in pattern.finditer(name))
+    return {(match.string[: match.start()], match.string[match.end() :]) for match in matches}
+
+
+def _members(named: Mapping[int, str], start: str, end: str) -> dict[int, str]:
+    """The part that differs, of each name that starts and ends so. After a letter, a number."""
+    middle = r"\d+" if start[-1:].isalpha() else ".+"
+    pattern = re.compile(f"{re.escape(start)}({middle}){re.escape(end)}")
+    return {
+        c: spelling_key(match[1]) for c, name in named.items() if (match := pattern.fullmatch(name))
+    }
+
+
+def _probabilities(table: Table, roles: Roles, labels: Collection[str]) -> Roles | None:
+    """The columns that the labels name add up to 1, and all columns together do not."""
+    keys = set(map(spelling_key, labels))
+    named = [
+        place for place, c in enumerate(roles.values) if spelling_key(table.names[c] or "") in keys
+    ]
+    first_row = (number_in(as_text(table.head[0][roles.values[place]])) for place in named)
+    if len(named) < len(keys) or not all(0 <= (number or 0) <= 1 for number in first_row):
+        return None
+    places = adding_up_to_one(table.numbers_in(roles.values), named)
+    return roles._replace(values=[roles.values[place] for place in places]) if places else None
+
+
+def adding_up_to_one(matrix: Matrix, needed: Sequence[int]) -> Sequence[int] | None:
+    """Some of the columns, with the needed ones, that add up to 1 in each row while all do not."""
+    width = matrix.shape[1]
+    if are_probabilities(matrix) or width > MOST_COLUMNS_SEARCHED:
+        return None
+    choices: list[Sequence[int]] = [needed]
+    if len(matrix) >= FEWEST_FOR_SPREAD:  # a class may have no example yet, so try each run
+        sums = np.append(0, np.nan_to_num(matrix[0]).cumsum())
+        runs = (
+            range(a, b) for a, b in np.argwhere(np.abs(sums - sums[:, None] - 1) < 0.05).tolist()
+        )
+        choices[:0] = sorted(
+            (run for run in runs if set(needed) <= set(run)), key=len, reverse=True
+        )
+    fitting = (
+        c
+        for c in choices
+        if len(c) > 1 and (matrix[:, c] % 1).any() and are_probabilities(matrix[:, c])
+    )
+    return next(fitting, None)
+
+
+def are_probabilities(matrix: Matrix) -> bool:
+    """Whether each row adds up to 1, as nearly as the digits that it was written with allow."""
+    if not ((matrix >= 0) & (matrix <= 1)).all():
+        return False
+    decimals = next((d for d in range(1, 5) if np.array_equal(matrix.round(d), matrix)), 5)
+    rounding = min(0.51 * matrix.shape[1] * 10.0**-decimals, 0.03)
+    return bool((np.abs(matrix.sum(axis=1) - 1) <= rounding).all())
+
+
+def _numbers_out_of_order(table: Table, roles: Roles) -> Sequence[str] | None:
+    """The numbers of `p2,p0,p1`, which then say more than the positions do."""
+    parts = [
+        re.fullmatch(r"(\D+)(\d{1,7})(\D*)", table.names[column] or "") for column in roles.values
+    ]
+    if not all(parts) or len({(part[1], part[3]) for part in parts if part}) > 1:
+        return None
+    numbers = [int(part[2]) for part in parts if part]
+    return (
+        list(map(str, numbers)) if numbers != sorted(numbers) == list(range(len(numbers))) else None
+    )
+
+
+PROOFS: Sequence[Proof] = (_one_family, _probabilities)

@@ -1,0 +1,100 @@
+"""Columns of text that stand for numbers: a list in one cell, and true or false."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+from itertools import chain
+from typing import cast
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Vector
+from svmloss_cli.errors import UserError, quote
+from svmloss_cli.readers.cells import as_text, is_fraction, is_number
+from svmloss_cli.readers.grid import parse_rows
+from svmloss_cli.readers.layouts.records import choose_container
+from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.table import Chunk, Coded, Locate, Row, Table, Wanted
+
+_LIST = r"\s*(?:(?:np\.|torch\.)?(?:tensor|array)\()?\[+([^\[\]]*)\]+(?:,\s*\w+=.*\)|\))?\s*"
+
+
+def with_list_spread(table: Table, reading: Reading) -> Table:
+    """If a column's cells are lists of numbers, as in "[1.2, 0.3]", each entry gets a column."""
+    first = dict(zip(table.columns, table.head[0], strict=True))
+    lists = {
+        table.name_or_number(column): column
+        for column, cell in first.items()
+        if isinstance(cell, str) and cell.endswith(("]", ")")) and _is_list_of_numbers(cell)
+    }
+    if not lists or table.list_columns:
+        return table
+    loose = [table.name_or_number(c) for c, cell in first.items() if is_fraction(as_text(cell))]
+    if (name := choose_container(list(lists), loose, reading, table.source)) is None:
+        return table
+    source, width = lists[name], len(_entries(as_text(first[lists[name]])))
+    kept = [column for column in table.columns if column != source]
+
+    def row_of(cell: object, place: Callable[[], str]) -> list[str]:
+        if len(entries := _entries(as_text(cell))) != width or "..." in entries:
+            problem = f"{quote(as_text(cell))} is not a whole list of {width:,} numbers."
+            raise UserError(problem, place())
+        return entries
+
+    def read(_: Table, wanted: Wanted) -> Iterator[Chunk]:
+        others = sorted({column for column in chain(*wanted) if column >= width})
+        inner = Wanted((), [source], [kept[column - width] for column in others])
+        for chunk in table.chunks(inner):
+            (codes, texts), rows = chunk.categories[0], []
+            for row, (code, *cells) in enumerate(zip(codes.tolist(), *chunk.texts, strict=True)):
+                entries = row_of(texts[code], partial(chunk.locate, row, source))
+                rows.append(dict(zip([*range(width), *others], [*entries, *cells], strict=True)))
+            locate = partial(_moved, chunk.locate, [source] * width + kept)
+            yield parse_rows(cast(list[Row], rows), wanted, locate)
+
+    head = [
+        [*(_entries(as_text(row[source])) + [""] * width)[:width], *(row[c] for c in kept)]
+        for row in table.head
+    ]
+    names = [*[None] * width, *(table.names[column] for column in kept)]
+    return table._replace(
+        names=names, head=head, read=read, list_columns=range(width), list_name=name
+    )
+
+
+def _entries(cell: str) -> list[str]:
+    inside = re.fullmatch(_LIST, re.sub(r"np\.\w+\(([-+.\w]+)\)", r"\1", cell), re.DOTALL)
+    return inside[1].replace(",", " ").split() if inside else []
+
+
+def _is_list_of_numbers(cell: str) -> bool:
+    return sum(map(is_number, _entries(cell))) > 1
+
+
+def _moved(locate: Locate, columns: Sequence[int], row: int, column: int | None) -> str:
+    return locate(row, None if column is None else columns[column])
+
+
+def with_booleans(table: Table, booleans: Collection[int]) -> Table:
+    """Where these columns are wanted as numbers, true is 1 and false is 0."""
+
+    def read(_: Table, wanted: Wanted) -> Iterator[Chunk]:
+        plain = [column for column in wanted.numbers if column not in booleans]
+        flags = [column for column in wanted.numbers if column in booleans]
+        order, given = np.argsort(np.argsort(wanted.numbers)), len(wanted.categories)
+        order = np.argsort([*plain, *flags])[order]
+        for chunk in table.chunks(Wanted(plain, [*wanted.categories, *flags], wanted.texts)):
+            bits = map(_bits, chunk.categories[given:], map(chunk.locator, flags))
+            numbers = np.column_stack([chunk.numbers, *bits])[:, order]
+            yield chunk._replace(numbers=numbers, categories=chunk.categories[:given])
+
+    return table._replace(read=read) if booleans else table
+
+
+def _bits(column: Coded, locate: Callable[[int], str]) -> Vector:
+    known = {"true": 1.0, "false": 0.0}
+    bits = np.array([known.get(text.casefold(), np.nan) for text in column.texts])[column.codes]
+    for row in np.flatnonzero(np.isnan(bits))[:1].tolist():
+        text = quote(column.texts[column.codes[row]])
+        raise UserError(f"{text} is neither true nor false, as the cells above are.", locate(row))
+    return bits
