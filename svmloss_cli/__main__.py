@@ -18,6 +18,9 @@ def main() -> None:
         status = run(sys.argv[1:])
     except KeyboardInterrupt:
         status = 130
+    except Exception as error:  # Python's own status, 1, would say that a check had failed
+        sys.excepthook(type(error), error, error.__traceback__)
+        status = 70
     gc.freeze()  # spares the interpreter a last collection as it ends
     sys.exit(status)
 

@@ -23,6 +23,13 @@ class NoInputError(Exception):
     """Nothing was given to read, and standard input is a terminal."""
 
 
+def reason_of(error: OSError) -> str:
+    """Why a file or a stream cannot be used."""
+    from errno import EBADF
+
+    return "it is closed" if error.errno == EBADF else str(error.strerror or error)
+
+
 def quote(text: str) -> str:
     """In quotes, and cut short if it is long."""
     return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'

@@ -1,7 +1,6 @@
 """Commands whose options come in sections: each has a heading in the help, and makes one record."""
 
 import inspect
-import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -10,13 +9,13 @@ import click
 import numpy as np
 
 from svmloss_cli.cli.destination import commit_all
+from svmloss_cli.cli.process import say, writing
 from svmloss_cli.errors import NoInputError
 from svmloss_cli.load.options import Request
 from svmloss_cli.notes import Note
 from svmloss_cli.render.escaping import printable
 
 CHECK_FAILED = 1
-PIPE_CLOSED = 141  # as a shell reports it
 
 
 class Section(NamedTuple):
@@ -43,6 +42,8 @@ class Ending(NamedTuple):
     notes: Sequence[Note] = ()
     ok: bool = True
     """False if a check did not hold."""
+    verdicts: Sequence[str] = ()
+    """What the checks found, where the result has no room for it. --quiet does not hide it."""
 
 
 class Command(click.Command):
@@ -65,7 +66,8 @@ class Command(click.Command):
             takes_one = isinstance(parameter, click.Option) and not parameter.multiple
             if times > 1 and takes_one and not ctx.resilient_parsing:
                 raise click.UsageError(f"{max(parameter.opts, key=len)} is given twice.", ctx)
-        return super().parse_args(ctx, args)
+        with writing(None):  # the help
+            return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> int:
         arguments: dict[str, Any] = {}
@@ -80,17 +82,15 @@ class Command(click.Command):
             with np.errstate(all="ignore"):  # overflow is caught in the results
                 ending = self._function(**arguments)
             commit_all(ctx)
-            for note in ending.notes:
-                click.echo(printable(str(note)), err=True)
+            for line in (*ending.notes, *ending.verdicts):
+                say(printable(str(line)))
             return 0 if ending.ok else CHECK_FAILED
-        except BrokenPipeError:
-            return PIPE_CLOSED
         except NoInputError:
             formatter = ctx.make_formatter()
             self.format_usage(ctx, formatter)
             formatter.write_text(f"Give a FILE, a pipe, or -s. See `{ctx.command_path} --help`.")
             self.format_epilog(ctx, formatter)
-            sys.stderr.write(formatter.getvalue())
+            say(formatter.getvalue().rstrip())
             return 2
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -1,15 +1,17 @@
 """Standard output, or a file that is written whole or not at all."""
 
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import BinaryIO
 
 import click
 
 from svmloss_cli.cli.options.values import InputPath
+from svmloss_cli.cli.process import end_tidily_on_signals, writing
 from svmloss_cli.errors import UserError
 
 
@@ -19,32 +21,38 @@ class Destination:
         self._draft: str | None = None
         self._stream: BinaryIO = sys.stdout.buffer
         if path is not None:
-            with self._writing():
+            with writing(self.path):
                 self._open(path)
 
     def _open(self, path: str) -> None:
-        if os.path.exists(path) and (not os.path.isfile(path) or path.startswith("/dev/std")):
+        if not os.path.basename(path) or os.path.isdir(path):
+            raise UserError("this is a folder. Give the name of a file.", path or '""')
+        if (descriptor := _descriptor_of(path)) is not None:  # opening it anew would empty it
+            self._stream = os.fdopen(os.dup(descriptor), "wb")
+        elif os.path.exists(path) and not os.path.isfile(path):
             self._stream = open(path, "wb")  # noqa: SIM115 (a device or a pipe cannot be replaced)
-            return
-        self._target = os.path.realpath(path)
-        folder, name = os.path.split(self._target)
-        self._draft = os.path.join(folder, f".{name[:100]}.{os.urandom(4).hex()}.part")
-        self._stream = open(self._draft, "xb")  # noqa: SIM115
+        else:
+            end_tidily_on_signals()
+            self._target = os.path.realpath(path)
+            folder, name = os.path.split(self._target)
+            self._draft = os.path.join(folder, f".{name[:50]}.{os.urandom(4).hex()}.part")
+            self._stream = open(self._draft, "xb")  # noqa: SIM115
 
     @property
     def is_terminal(self) -> bool:
         return self._stream.isatty()
 
     def write(self, content: str | bytes) -> None:
+        """Writes it all, at once."""
         data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
-        with self._writing():
+        with writing(self.path):
             while data:  # under `python -u`, a write may take only a part
                 data = data[self._stream.write(data) :]
             self._stream.flush()
 
     def commit(self) -> None:
         if self._draft is not None:
-            with self._writing():
+            with writing(self.path):
                 self._stream.close()
                 with suppress(FileNotFoundError):
                     os.chmod(self._draft, stat.S_IMODE(os.stat(self._target).st_mode))
@@ -59,25 +67,26 @@ class Destination:
             if self._draft is not None:
                 os.remove(self._draft)
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            if self.path is None:  # or Python would try the same bytes again as it ends
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            if isinstance(error, BrokenPipeError):
-                raise
-            raise UserError(
-                f"cannot write it: {error.strerror}.", self.path or "standard output"
-            ) from None
+
+def _descriptor_of(path: str) -> int | None:
+    """The open stream that a path such as /dev/stdout or /dev/fd/3 stands for."""
+    for _ in range(10):  # links
+        path = os.path.abspath(path)
+        if match := re.fullmatch(r"/dev/std(out|err)|/(?:dev|proc/self)/fd/(\d{1,9})", path):
+            return int(match[2]) if match[2] else 1 if match[1] == "out" else 2
+        if not os.path.islink(path):
+            break
+        path = os.path.join(os.path.dirname(path), os.readlink(path))
+    return None
 
 
 def destination(path: str | None) -> Destination:
     """Opens it now, so that a bad path shows before the work. `commit_all` puts it in place."""
-    ctx = click.get_current_context()
+    ctx, path = click.get_current_context(), None if path == "-" else path
     if path is not None:
         _refuse_to_replace(path, ctx)
+    elif any(other.path is None for other in ctx.meta.get(__name__, [])):
+        raise UserError("two outputs cannot both go to standard output. Give one a file, with -o.")
     opened = Destination(path)
     ctx.call_on_close(opened.discard)
     ctx.meta.setdefault(__name__, []).append(opened)

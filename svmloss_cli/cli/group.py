@@ -1,6 +1,5 @@
 """The `svmloss` command group, and how a run ends."""
 
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -10,6 +9,7 @@ from typing import Any
 import click
 
 from svmloss_cli import __version__
+from svmloss_cli.cli.process import prepare_streams, say, writing
 from svmloss_cli.errors import UserError, quote, suggestion
 from svmloss_cli.render.escaping import printable
 from svmloss_cli.scanner import HOW_TO_BUILD, has_scanner
@@ -32,7 +32,8 @@ class Group(click.Group):
         if not args and not ctx.resilient_parsing and sys.stdin.isatty():
             args = ["--help"]
         is_for_group = args[0] in ("-h", "--help", "--version") if args else ctx.resilient_parsing
-        return super().parse_args(ctx, args if is_for_group else _command_first(args))
+        with writing(None):  # the help, or the version
+            return super().parse_args(ctx, args if is_for_group else _command_first(args))
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[Any]:
         from click.shell_completion import CompletionItem
@@ -110,11 +111,11 @@ def svmloss() -> None:
 
 def run(args: Sequence[str]) -> int:
     """Runs the program, and returns its exit status."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    prepare_streams()
     try:
-        status = svmloss.main(list(args), "svmloss", standalone_mode=False)
+        status = svmloss.main(
+            list(args), "svmloss", standalone_mode=False, windows_expand_args=False
+        )
     except UserError as error:
         return _fail(str(error))
     except click.UsageError as error:
@@ -128,5 +129,5 @@ def run(args: Sequence[str]) -> int:
 
 
 def _fail(message: str) -> int:
-    click.echo(f"Error: {printable(message)}", err=True)
+    say(f"Error: {printable(message)}")
     return 2

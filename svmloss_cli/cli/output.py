@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 import click
 
-from svmloss_cli.cli.command import Section, option
+from svmloss_cli.cli.command import Ending, Section, option
 from svmloss_cli.cli.destination import Destination, destination
 from svmloss_cli.errors import UserError, quote
+from svmloss_cli.notes import Notes
 from svmloss_cli.render import RENDERERS, json_text, render_document
 from svmloss_cli.render.document import Block
 from svmloss_cli.render.numbers import for_programs
+from svmloss_cli.views.finding import Finding
 
 _EXTENSIONS = {".json": "json", ".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"} | {
     extension: name for name, renderer in RENDERERS.items() for extension in renderer.extensions
@@ -36,6 +38,12 @@ class Output(NamedTuple):
         else:
             self.document(blocks())
 
+    def ending(self, notes: Notes, findings: Sequence[Finding]) -> Ending:
+        """In a format that has no room for verdicts, they go to standard error."""
+        has_room = self.format == "json" or self.format in RENDERERS
+        said = [] if has_room else [line for finding in findings for line in finding.sentences()]
+        return Ending(notes, all(finding.ok for finding in findings), said)
+
     def document(self, blocks: Sequence[Block]) -> None:
         """Writes in a format for people."""
         self.to.write(render_document(self.format, blocks, self.to.is_terminal))
@@ -58,8 +66,8 @@ def output_section(*formats: str) -> Section:
 def _open_output(
     offered: Sequence[str], format: str | None, output: str | None, precision: int | None
 ) -> Output:
-    path = None if output == "-" else output
-    to = destination(path)
+    to = destination(output)
+    path = to.path
     format = format or _EXTENSIONS.get(os.path.splitext(path or "")[1].lower())
     if format is None or format not in offered:
         raise UserError(

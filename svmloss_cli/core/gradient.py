@@ -8,7 +8,7 @@ from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Matrix, Vector, denoise, finite
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.core.totals import denominator, total_loss
+from svmloss_cli.core.totals import loss_sum
 
 ROWS_AT_ONCE = 1024  # images become float64 a part at a time
 
@@ -29,16 +29,29 @@ class Gradient(NamedTuple):
     d_scores: Matrix
     linear: LinearGradient | None
 
+    @property
+    def d_data(self) -> Matrix:
+        """The data loss's gradient: for W if there is one, and else for the scores."""
+        return self.linear.d_data if self.linear else self.d_scores
+
 
 def gradient(problem: Problem, batch: Batch) -> Gradient:
     """The gradient of L, where the batch is the whole input."""
-    settings = problem.settings
-    total = total_loss(problem, batch)
-    slopes = loss.term_slopes(batch.values, batch.labels, settings)
-    d_examples = finite(loss.score_slopes(slopes, batch.labels, settings), "the gradient") + 0.0
-    divisor = denominator(float(batch.weights().sum()), settings)
+    settings, scores, labels = problem.settings, batch.values, batch.labels
+    d_examples = loss.score_slopes(loss.term_slopes(scores, labels, settings), labels, settings)
+    if settings.floor_rivals:  # a rival's score that is raised to 0 no longer matters
+        d_examples[(scores <= 0) & (loss.targets(scores, labels) < 0)] = 0
+    return from_slopes(problem, batch, d_examples)
+
+
+def from_slopes(problem: Problem, batch: Batch, d_examples: Matrix) -> Gradient:
+    """The rest of the chain rule, from ∂L_i/∂s."""
+    sums, d_examples = loss_sum(batch, problem.settings), finite(d_examples, "the gradient") + 0.0
+    divisor = sums.denominator(problem.settings)
     d_scores = finite(d_examples * batch.weights()[:, None] / divisor, "the gradient") + 0.0
-    return Gradient(total, d_examples, divisor, d_scores, _linear(problem, batch, d_scores))
+    return Gradient(
+        sums.total(problem), d_examples, divisor, d_scores, _linear(problem, batch, d_scores)
+    )
 
 
 def _linear(problem: Problem, batch: Batch, d_scores: Matrix) -> LinearGradient | None:

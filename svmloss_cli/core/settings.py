@@ -24,6 +24,8 @@ class Settings(NamedTuple):
     convention: str = "classroom"
     divisor: int = 1
     floor_rivals: bool = False
+    divides_by_count: bool = False
+    """Whether the mean divides by N even where there are sample weights."""
 
     @property
     def has_costs(self) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Vector, denoise, finite
 from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.minimum import Minimum, minimum
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import total_loss
 
@@ -26,6 +27,11 @@ class Sweep(NamedTuple):
     losses: Vector
     current: float
     current_loss: float
+    loss_at: Callable[[float], float]
+
+    def lowest(self) -> Minimum:
+        """The true minimum within the range, which may lie between two points."""
+        return minimum(self.loss_at, self.xs, self.losses)
 
 
 def sweep(quantity: Quantity, start: float | None, stop: float | None, points: int) -> Sweep:
@@ -39,7 +45,14 @@ def sweep(quantity: Quantity, start: float | None, stop: float | None, points: i
     xs = denoise(xs, np.full(points, max(abs(start), abs(stop)))) + 0.0
     xs[[0, -1]] = start, stop
     losses = np.array([quantity.loss_at(x) for x in xs.tolist()])
-    return Sweep(quantity.name, xs, losses, quantity.current, quantity.loss_at(quantity.current))
+    return Sweep(
+        quantity.name,
+        xs,
+        losses,
+        quantity.current,
+        quantity.loss_at(quantity.current),
+        quantity.loss_at,
+    )
 
 
 def margin(problem: Problem, batch: Batch) -> Quantity:

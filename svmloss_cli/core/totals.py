@@ -14,36 +14,41 @@ from svmloss_cli.errors import UserError
 
 
 class Sum(NamedTuple):
-    """Σ v_i L_i and Σ v_i."""
+    """Σ v_i L_i, Σ v_i and N."""
 
     loss: float = 0.0
     weight: float = 0.0
+    examples: int = 0
 
     def plus(self, other: "Sum") -> "Sum":
-        return Sum(self.loss + other.loss, self.weight + other.weight)
+        """The sums of both."""
+        return Sum(
+            self.loss + other.loss, self.weight + other.weight, self.examples + other.examples
+        )
+
+    def denominator(self, settings: Settings) -> float:
+        """What the sum of the losses is divided by."""
+        finite(self.weight, "the sum of the sample weights")
+        if settings.reduction == "sum":
+            return 1.0
+        if not self.weight and not settings.divides_by_count:
+            raise UserError("every sample weight is 0, so there is no average.")
+        return self.examples if settings.divides_by_count else self.weight
 
     def data_loss(self, settings: Settings) -> float:
-        return finite(self.loss / denominator(self.weight, settings))
+        """L without the penalty."""
+        return finite(self.loss / self.denominator(settings))
 
     def total(self, problem: Problem) -> float:
+        """L."""
         return finite(self.data_loss(problem.settings) + problem.reg_loss)
-
-
-def denominator(total_weight: float, settings: Settings) -> float:
-    """What the sum of the losses is divided by."""
-    finite(total_weight, "the sum of the sample weights")
-    if settings.reduction == "sum":
-        return 1.0
-    if not total_weight:
-        raise UserError("every sample weight is 0, so there is no average.")
-    return total_weight
 
 
 def sum_of(losses: Vector, batch: Batch) -> Sum:
     """These losses and the batch's sample weights, added up."""
     if batch.sample_weights is None:
-        return Sum(float(losses.sum()), float(len(losses)))
-    return Sum(float(losses @ batch.sample_weights), float(batch.sample_weights.sum()))
+        return Sum(float(losses.sum()), float(len(losses)), len(losses))
+    return Sum(float(losses @ batch.sample_weights), float(batch.sample_weights.sum()), len(losses))
 
 
 def loss_sum(batch: Batch, settings: Settings) -> Sum:
@@ -111,7 +116,7 @@ class Totals:
 
     def by_class(self) -> list[ClassTotals]:
         settings = self.problem.settings
-        sums = map(Sum, self._losses.tolist(), self.weight_by_class.tolist())
+        sums = map(Sum, self._losses.tolist(), self.weight_by_class.tolist(), self._counts.tolist())
         return [
             ClassTotals(
                 name,

@@ -24,6 +24,8 @@ class Loaded(NamedTuple):
     batches: Iterator[Batch]
     classes: Classes
     dataset: Dataset
+    classroom: Problem
+    """The problem before --as changes it."""
 
     @property
     def notes(self) -> Notes:
@@ -59,7 +61,7 @@ def load(request: Request, sweeps_reg: bool = False, may_be_untrained: bool = Fa
     )
     expects_skill = not may_be_untrained and request.model.weights is None
     batches = checked(batches, dataset, classes, expects_skill)
-    return Loaded(with_convention(problem, request.loss), batches, classes, dataset)
+    return Loaded(with_convention(problem, request.loss), batches, classes, dataset, problem)
 
 
 def load_without_examples(request: Request, class_count: int | None) -> tuple[Problem, Notes]:

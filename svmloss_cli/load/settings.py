@@ -78,8 +78,8 @@ def with_convention(problem: Problem, options: LossOptions) -> Problem:
         raise UserError(f"--as {convention.name} needs a score for each class, not one an example.")
     if lacking := convention.lacks(_asked_for(problem, options), problem.binary):
         raise UserError(
-            f"--as {convention.name} does not take {_lacking_flags(lacking)}, so as to stay what "
-            f"{convention.call} computes."
+            f"--as {convention.name} cannot go with {_lacking_flags(lacking)}, because "
+            f"{convention.call} has no such option."
         )
     return problem.under(convention.settings(problem))
 
@@ -87,11 +87,17 @@ def with_convention(problem: Problem, options: LossOptions) -> Problem:
 def fitting_conventions(problem: Problem, options: LossOptions, notes: Notes) -> list[Convention]:
     """The conventions that take the options given. The others get a note."""
     asked = _asked_for(problem, options)
-    by_lack: dict[str, list[Convention]] = {}
+    by_reason: dict[str, list[Convention]] = {}
     for convention in for_case(problem.binary):
-        lack = _lacking_flags(convention.lacks(asked, problem.binary))
-        by_lack.setdefault(lack, []).append(convention)
-    taking = by_lack.pop("")
-    for lack, left_out in by_lack.items():
-        notes.note(f"left out for not taking {lack}: {', '.join(c.name for c in left_out)}.")
+        lacking = convention.lacks(asked, problem.binary)
+        reasons = [
+            why
+            for (name, value), why in convention.not_modelled.items()
+            if asked.get(name) == value
+        ]
+        reason = reasons[0] if reasons else f"the call has no option like {_lacking_flags(lacking)}"
+        by_reason.setdefault(reason if lacking else "", []).append(convention)
+    taking = by_reason.pop("")
+    for reason, left_out in by_reason.items():
+        notes.note(f"left out, because {reason}: {', '.join(c.name for c in left_out)}.")
     return taking

@@ -13,7 +13,10 @@ _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _NUMBER_START = re.compile(r"[-+(\[$€£]*\s*[.,]?\d")
 # As PyTorch, NumPy and TensorFlow print one number: tensor(1.5, grad_fn=<…>), np.float64(1.5).
-_WRAPPED_NUMBER = r"(?:tensor|tf\.Tensor|[aA]rray|np\.\w+)\(\[?\s*([-+.\w]+)\s*\]?(?:,\s*\w+=.*)?\)"
+_WRAPPED_NUMBER = (
+    r"(?:(?:tensor|tf\.Tensor|[aA]rray|np\.\w+)\(\[*\s*|<tf\.Tensor: .*numpy=)"
+    r"([-+.\w]+)\s*\]*(?:,\s*\w+=.*)?[)>]"
+)
 _NO_VALUE = re.compile(
     r"[-+]?(nan|inf|infinity|∞)|n/?a|<na>|null|none|[-?.]*|#(n/a|[\w/]+[!?])", re.IGNORECASE
 )
@@ -27,16 +30,17 @@ class Missing:
     """A key that a JSON record lacks."""
 
 
-def _plain(cell: str) -> str:
-    plain = (cell if cell.isascii() else cell.translate(_SIGNS)).strip()
-    wrapped = re.fullmatch(_WRAPPED_NUMBER, plain) if plain.endswith(")") else None
-    return wrapped[1] if wrapped else plain
+def plain(cell: str) -> str:
+    """Without spaces or a library's wrapping round it, and with ordinary signs."""
+    bare = (cell if cell.isascii() else cell.translate(_SIGNS)).strip()
+    wrapped = re.fullmatch(_WRAPPED_NUMBER, bare) if bare.endswith((")", ">")) else None
+    return wrapped[1] if wrapped else bare
 
 
 def number_in(cell: str) -> float | None:
     """The number that a cell seems to hold, for deciding a layout. `to_number` has the say."""
-    plain = _plain(cell)
-    return float(plain.replace(",", ".")) if _NUMBER.fullmatch(plain) else None
+    bare = plain(cell)
+    return float(bare.replace(",", ".")) if _NUMBER.fullmatch(bare) else None
 
 
 def is_number(cell: str) -> bool:
@@ -58,17 +62,17 @@ def whole_number(cell: str) -> int | None:
 
 def begins_like_number(cell: str) -> bool:
     """Whether a cell is a number, perhaps a damaged one."""
-    return bool(_NUMBER_START.match(_plain(cell)))
+    return bool(_NUMBER_START.match(plain(cell)))
 
 
 def is_word(cell: str) -> bool:
     """Text that is neither a damaged number nor a way of writing that one is missing."""
-    return not begins_like_number(cell) and not _NO_VALUE.fullmatch(_plain(cell))
+    return not begins_like_number(cell) and not _NO_VALUE.fullmatch(plain(cell))
 
 
 def shows_decimal_commas(cells: Iterable[str]) -> bool:
     """Whether some number has a comma that cannot be parting thousands."""
-    return any("," in c and is_number(c) and not _THOUSANDS.fullmatch(_plain(c)) for c in cells)
+    return any("," in c and is_number(c) and not _THOUSANDS.fullmatch(plain(c)) for c in cells)
 
 
 def to_number(value: object, decimal_comma: bool = False) -> float:
@@ -76,20 +80,20 @@ def to_number(value: object, decimal_comma: bool = False) -> float:
     if value is Missing:
         raise UserError("this key is missing.")
     text = as_text(value)
-    plain = _plain(text)
-    if not plain:
+    bare = plain(text)
+    if not bare:
         raise UserError("the cell is empty, where a number belongs.")
-    if not _NUMBER.fullmatch(plain):
+    if not _NUMBER.fullmatch(bare):
         # A date, a UUID or a file's name may begin like a number.
-        is_code = re.search(r"\d[-:/]\w|\w[-:/]\d| |\d\.?[a-z]{2}", plain)
-        kind = TextForNumberError if is_word(plain) or is_code else UserError
+        is_code = re.search(r"\d[-:/]\w|\w[-:/]\d| |\d\.?[a-z]{2}", bare)
+        kind = TextForNumberError if is_word(bare) or is_code else UserError
         raise kind(f"{quote(text)} is not a number.")
-    if ("." if decimal_comma else ",") in plain and _THOUSANDS.fullmatch(plain):
+    if ("." if decimal_comma else ",") in bare and _THOUSANDS.fullmatch(bare):
         advice = "Write it with a comma" if decimal_comma else "Pass --decimal-comma for a fraction"
         raise UserError(
             f"{quote(text)} could be a fraction or thousands. {advice}, or take the separator out."
         )
-    number = float(plain.replace(",", "."))
+    number = float(bare.replace(",", "."))
     if not math.isfinite(number):
         raise UserError(f"{quote(text)} is too large for a float.")
     return number
@@ -118,9 +122,9 @@ def as_category(value: object) -> str:
 @lru_cache(maxsize=1 << 12)
 def spelling_key(name: str) -> str:
     """The same for two spellings of one name: " Cat" and "cat", "2.0" and "2"."""
-    plain = _plain(name)
-    if plain.isascii() and plain.isdigit():  # not through a float, which merges long ids
-        return plain.lstrip("0") or "0"
-    if (number := number_in(plain)) is not None:
+    bare = plain(name)
+    if bare.isascii() and bare.isdigit():  # not through a float, which merges long ids
+        return bare.lstrip("0") or "0"
+    if (number := number_in(bare)) is not None:
         return str(int(number)) if number.is_integer() else repr(number)
-    return " ".join(unicodedata.normalize("NFKC", plain).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", bare).casefold().split())

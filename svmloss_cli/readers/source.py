@@ -7,10 +7,10 @@ import stat
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import BinaryIO, cast
 
-from svmloss_cli.errors import UserError, suggestion
+from svmloss_cli.errors import UserError, reason_of, suggestion
 
 
 class _AsUtf8:
@@ -82,7 +82,7 @@ class Source:
         except (EOFError, zlib.error) as error:
             raise UserError(f"the file is cut short or damaged ({error}).", self.name) from None
         except OSError as error:
-            raise UserError(f"cannot read it: {error.strerror or error}.", self.name) from None
+            raise UserError(f"cannot read it: {reason_of(error)}.", self.name) from None
 
 
 def _opened(path: str) -> BinaryIO:
@@ -91,7 +91,9 @@ def _opened(path: str) -> BinaryIO:
 
 def _near_file(path: str) -> str:
     folder, name = os.path.split(path)
-    return suggestion(name, os.listdir(folder or ".")) if os.access(folder or ".", os.R_OK) else ""
+    with suppress(OSError):
+        return suggestion(name, os.listdir(folder or "."))
+    return ""
 
 
 def size_of(path: str) -> int | None:

@@ -1,5 +1,6 @@
 """A result as people read it, before it becomes terminal text, Markdown or LaTeX."""
 
+import math
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -86,6 +87,21 @@ class Curve(NamedTuple):
     ys: Vector
     marked: tuple[float, float] | None = None
     height: int = 12
+
+    def in_handy_units(self) -> "Curve":
+        """With a power of ten taken out of an axis whose numbers would be too long to draw."""
+
+        def unit_of(values: Vector) -> float:
+            power = math.floor(math.log10(float(abs(values).max()) or 1))
+            return 1.0 if -4 < power < 6 else 10.0 ** max(power, -300)
+
+        x_unit, y_unit = unit_of(self.xs), unit_of(self.ys)
+        x_title, y_title = (
+            title if unit == 1 else f"{title} / {unit:.0e}"
+            for title, unit in ((self.x_title, x_unit), (self.y_title, y_unit))
+        )
+        marked = self.marked and (self.marked[0] / x_unit, self.marked[1] / y_unit)
+        return Curve(x_title, y_title, self.xs / x_unit, self.ys / y_unit, marked, self.height)
 
     def as_table(self) -> Table:
         """About a dozen of the points, for a format that cannot draw."""

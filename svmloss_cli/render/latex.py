@@ -10,6 +10,11 @@ LINE_LENGTH = 62  # characters of arithmetic that fit a page
 TABLE_LENGTH = 70  # the same for a table's row, at 3 between cells
 TABLE_ROWS = 30  # a tabular cannot break across pages
 
+_BEYOND_PDFLATEX = "[^\0-\u017f]|[«»ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ]"
+_ENGINE = """% Some names here need XeLaTeX or LuaLaTeX, and a font that has their letters:
+% \\usepackage{fontspec} \\setmainfont{NAME OF THE FONT}
+"""
+
 _TEXT = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
     | {
@@ -39,7 +44,12 @@ _FORMULAS = {"s_j - s_y + Δ": r"$s_j - s_y + \Delta$", "Δ - t·s": r"$\Delta -
 
 def render(blocks: Iterable[doc.Block], is_terminal: bool) -> str:
     """The blocks as a LaTeX fragment."""
-    return "% Needs \\usepackage{amsmath}.\n" + "\n\n".join(map(_block, blocks)) + "\\par\n"
+    text = "\n\n".join(map(_block, blocks)) + "\\par\n"
+    return (
+        "% Needs \\usepackage{amsmath}.\n"
+        + (_ENGINE if re.search(_BEYOND_PDFLATEX, text) else "")
+        + text
+    )
 
 
 def _block(block: doc.Block) -> str:

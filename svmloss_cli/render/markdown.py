@@ -6,8 +6,12 @@ from collections.abc import Iterable, Sequence
 from svmloss_cli.render import document as doc
 from svmloss_cli.render.escaping import printable
 
-# An underscore inside a word is no markup. The last three would become links.
-_SPECIAL = re.compile(r"[\\`*\[\]<>|~$&#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|@")
+# An underscore inside a word is no markup. Pandoc changes runs of hyphens and points. The last
+# ones would become a link, an emoji or a citation.
+_SPECIAL = re.compile(
+    r"[\\`*\[\]<>|~$&#^{}]|(?<![^\W_])_|_(?![^\W_])|(?<=-)-(?![a-z])|(?<=\w-)-|(?<=\.)\."
+    r"|:(?=//|[\w+-]+:)|(?<=www)\.|@"
+)
 
 
 def render(blocks: Iterable[doc.Block], is_terminal: bool) -> str:
@@ -22,7 +26,9 @@ def _block(block: doc.Block) -> str:
         case doc.Paragraph(text):
             return _escaped(text)
         case doc.Facts(pairs):
-            return "\n".join(f"- **{name}:** {_escaped(value)}" for name, value in pairs)
+            return "\n".join(
+                f"- **{_escaped(name.strip())}:** {_escaped(value)}" for name, value in pairs
+            )
         case doc.Table(columns, rows, caption):
             rule = "|" + "|".join(" ---: " if c.numeric else " --- " for c in columns) + "|"
             lines = [_row([column.title for column in columns]), rule, *map(_row, rows)]
@@ -41,7 +47,9 @@ def _block(block: doc.Block) -> str:
 
 
 def _escaped(text: doc.Text) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", printable(doc.as_span(text).text))
+    escaped = _SPECIAL.sub(r"\\\g<0>", printable(doc.as_span(text).text))
+    # GitHub finds an e-mail address after it has removed the backslashes, but not across a comment.
+    return escaped.replace(r"\@", r"<!-- -->\@")
 
 
 def _row(cells: Sequence[doc.Text]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from svmloss_cli.core.checks.conventions import CLASSROOM, for_case
-from svmloss_cli.core.checks.slips import SLIPS, Diagnosis, Explanation
+from svmloss_cli.core.checks.diagnosis import Diagnosis, Explanation
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.render.document import Block, Column, Facts, Heading, Paragraph, Span, Table, Text
 from svmloss_cli.render.numbers import for_people
@@ -14,7 +14,8 @@ def comparison(
     problem: Problem, values: Mapping[str, float], found: Diagnosis | None, precision: int | None
 ) -> list[Block]:
     """A row for each convention, and what explains the user's number."""
-    matched = {name for match in (found.matches if found else ()) for name in match.names}
+    matches = found.matches if found and not found.is_rough else ()
+    matched = {match.convention for match in matches if not match.slips}
     rows: list[list[Text]] = [
         [
             Span(c.name, "good" if c.name in matched else ""),
@@ -36,26 +37,35 @@ def comparison(
 
 
 def _diagnosis(problem: Problem, found: Diagnosis, precision: int | None) -> list[Block]:
-    advice = {slip.name: slip.advice for slip in SLIPS} | {
-        c.name: f"{c.difference} That is what {c.call} computes"
-        + (f"; --as {c.name} shows its steps." if c.can_be_applied else ".")
-        for c in for_case(problem.binary)
-    }
-    advice[CLASSROOM] = "That is the classroom formula's value. " + (
-        "There is nothing to mend."
-        if found.matches
-        else "Check your rounding, and each term against `svmloss explain`."
-    )
-
     def told(explanation: Explanation, opening: str) -> list[Block]:
         value = for_people(explanation.value, precision)
         heading = Heading(opening, f"{' with '.join(explanation.names)}, which gives {value}")
-        return [heading, Facts([(name, advice[name]) for name in explanation.names])]
+        return [heading, Facts(advice_for(explanation, problem))]
+
+    def opening(match: Explanation) -> str:
+        if found.is_rough:
+            return f"≈ {found.number} is a rough match for"
+        return (
+            f"✗ {found.number} comes from a slip:" if match.slips else f"✓ {found.number} matches"
+        )
 
     if not found.matches:
         verdict = Paragraph(f"✗ No convention or known slip gives {found.number}.", "bad")
-        return [verdict, *told(found.nearest, "The nearest is")]
-    return [block for match in found.matches for block in told(match, f"✓ {found.number} matches")]
+        advice = Paragraph("Check your rounding, and each term against `svmloss explain`.")
+        return [verdict, *told(found.nearest, "The nearest is"), advice]
+    blocks = [block for match in found.matches for block in told(match, opening(match))]
+    rough = Paragraph("A rough match fits only after rounding to a whole number. Give more digits.")
+    return [*blocks, rough] if found.is_rough else blocks
+
+
+def advice_for(explanation: Explanation, problem: Problem) -> list[tuple[str, str]]:
+    """For each of its steps, the name and what it means."""
+    pairs = []
+    for c in (c for c in for_case(problem.binary) if c.name == explanation.convention):
+        shows = f"; --as {c.name} shows its steps." if c.can_be_applied else "."
+        library = f"{c.difference} That is what {c.call} computes{shows}"
+        pairs.append((c.name, "The formula as it is taught." if c.name == CLASSROOM else library))
+    return pairs + [(slip.name, slip.advice) for slip in explanation.slips]
 
 
 def comparison_fields(
@@ -66,4 +76,8 @@ def comparison_fields(
     if found is None:
         return fields
     nearest = {"names": found.nearest.names, "loss": found.nearest.value}
-    return fields | {"matches": [match.names for match in found.matches], "nearest": nearest}
+    return fields | {
+        "matches": [match.names for match in found.matches],
+        "nearest": nearest,
+        "rough": found.is_rough,
+    }

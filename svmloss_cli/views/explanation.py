@@ -47,7 +47,9 @@ def average(report: Report, precision: int | None) -> Equation:
     def line(terms: list[str], divided: bool) -> None:
         pieces = added(terms)
         if divided:
-            pieces = enclosed("", grouped(pieces), f" / {writer.result(totals.sum.weight)}")
+            pieces = enclosed(
+                "", grouped(pieces), f" / {writer.result(totals.sum.denominator(settings))}"
+            )
         if problem.weights is not None and settings.reg:
             size = writer.result(loss.regularizer(problem.weights, settings))
             pieces.append(f"+ {writer.setting(settings.reg)} × {size}")
@@ -58,7 +60,7 @@ def average(report: Report, precision: int | None) -> Equation:
         if (weights := everything.batch.sample_weights) is not None:
             terms = [f"{writer.datum(v)} × {term}" for v, term in zip(weights, terms, strict=True)]
         line(terms, is_mean)
-    if totals.sum.weight != 1 or everything is None:
+    if totals.count > 1 or totals.sum.weight != 1 or everything is None:
         line([writer.result(totals.sum.loss)], is_mean)
     if settings.reg:
         writer.line(writer.result(totals.data_loss), f"+ {writer.result(problem.reg_loss)}")

@@ -92,6 +92,8 @@ def _change(problem: Problem, example: Breakdown, term: Term, precision: int | N
     if problem.model:
         amount = f"{'' if term.slope == 1 else f'{amount} '}x_{example.number}"
     name = problem.score_names[term.column]
+    if problem.settings.floor_rivals and term.score <= 0:
+        return f"-{amount} to {problem.classes[example.label]}"
     if example.compares_rivals:
         return f"+{amount} to {name}, -{amount} to {problem.classes[example.label]}"
     return f"{'-' if term.target > 0 else '+'}{amount}" + ("" if problem.binary else f" to {name}")

@@ -1,8 +1,10 @@
 """What `grad --numeric` and `grad --against` add."""
 
+import math
+
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.checks.differences import NumericCheck, Probe
-from svmloss_cli.core.checks.gradient_slips import ADVICE, Verdict
+from svmloss_cli.core.checks.gradient_slips import ADVICE, Verdict, allowance
 from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
@@ -46,15 +48,19 @@ def numeric_finding(
 def verdict_finding(verdict: Verdict, right: NamedMatrix, precision: int | None) -> Finding:
     """Whether the user's gradient is right, and if not, where and why."""
     if verdict.ok:
-        return Finding(True, "✓ Your gradient is right, to within 1e-4 plus 0.1%.")
+        allowed = f"{allowance(verdict.right):.2g}"
+        return Finding(True, f"✓ Your gradient is right: each entry is within {allowed} plus 0.1%.")
     if verdict.wrong_cells:
+        # Enough decimals to show a difference of the size that is allowed.
+        needed = math.ceil(-math.log10(allowance(verdict.right)) - 1e-9)
+        decimals = min(needed, 17) if precision is None else precision
         cells = f"{len(verdict.wrong_cells):,} of {counted(right.values.size, 'cell')}"
         rows = [
             [
                 (right.rows or ())[row],
                 (right.columns or ())[column],
-                for_people(verdict.theirs[row, column], precision),
-                for_people(verdict.right[row, column], precision),
+                for_people(verdict.theirs[row, column], decimals),
+                for_people(verdict.right[row, column], decimals),
             ]
             for row, column in verdict.wrong_cells[:MOST_CELLS]
         ]
@@ -67,5 +73,5 @@ def verdict_finding(verdict: Verdict, right: NamedMatrix, precision: int | None)
     if verdict.slips:
         return found._replace(slips=[(name, ADVICE[name]) for name in verdict.slips])
     if verdict.is_rounded:
-        return found._replace(remark="It is right to the digits that you gave. Give 4 decimals.")
+        return found._replace(remark="It is right to the digits that you gave. Give more digits.")
     return found._replace(remark="No common slip explains it.")

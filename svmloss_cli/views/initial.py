@@ -23,25 +23,35 @@ def check_document(problem: Problem, check: Check, precision: int | None) -> lis
     if check.ok is None:
         return blocks
 
-    within = f"within {100 * check.tolerance:g}% of the expected loss."
-    passed, failed = (
-        Paragraph(f"✓ Pass: {within}", "good"),
-        Paragraph(f"✗ Fail: not {within}", "bad"),
-    )
-    blocks.append(passed if check.ok else failed)
-    if check.hint:
-        value = check.hint_value
-        gives = "" if value is None else f", which gives {for_people(value, precision)}"
-        opening = "It is nearer still to" if check.ok else "The likely cause is"
-        blocks.append(Paragraph(f"{opening} {check.hint}{gives}. {ADVICE[check.hint]}"))
-    elif not check.ok:
-        blocks.append(
+    return [*blocks, *_verdict(check, precision)]
+
+
+def _verdict(check: Check, precision: int | None) -> list[Block]:
+    within = f"within {100 * check.tolerance:g}% of"
+    value = "" if check.hint_value is None else for_people(check.hint_value, precision)
+    if check.ok and value:
+        return [
             Paragraph(
-                "No known cause fits. See that the weights start near 0, that no training step "
-                "came before, and that the options here are those of your loss."
-            )
-        )
-    return blocks
+                f"? Cannot tell: the observed loss is {within} both the expected loss and {value}, "
+                f"which {check.hint} gives.",
+                "strong",
+            ),
+            Paragraph(
+                "To tell them apart, set every weight and bias to exactly 0, and run your code "
+                f"again. The right loss is then exactly {for_people(check.expected, precision)}. "
+                "Check that number with --tolerance 0.0001."
+            ),
+        ]
+    if check.ok:
+        return [Paragraph(f"✓ Pass: {within} the expected loss.", "good")]
+    cause = (
+        "No known cause fits. Check that the weights start near 0, that no training step came "
+        "before, and that the options here are those of your loss."
+    )
+    if check.hint:
+        gives = f", which gives {value}" if value else ""
+        cause = f"The likely cause is {check.hint}{gives}. {ADVICE[check.hint]}"
+    return [Paragraph(f"✗ Fail: not {within} the expected loss.", "bad"), Paragraph(cause)]
 
 
 def check_fields(check: Check) -> dict[str, object]:

@@ -62,7 +62,7 @@ def settings_text(problem: Problem) -> str:
         f"margin {as_typed(settings.margin)}",
         "squared" if settings.squared else "",
         "binary" if problem.binary else settings.formulation,
-        "rivals floored at 0" if settings.floor_rivals else "",
+        "rivals below 0 count as 0" if settings.floor_rivals else "",
         f"divided by {settings.divisor}" if settings.divisor > 1 else "",
         numbers("class costs", settings.class_costs),
         costs,

@@ -19,12 +19,14 @@ def sweep_document(problem: Problem, sweep: Sweep, precision: int | None) -> lis
         return f"loss {for_people(loss, precision)} at {for_people(x, precision)}"
 
     is_marked = sweep.xs.min() <= sweep.current <= sweep.xs.max()
-    lowest = sweep.losses.argmin()
+    start, stop, lowest = sweep.lowest()
+    ends = " to ".join(for_people(end, precision) for end in (start, stop))
+    flat = f"loss {for_people(lowest, precision)}, all the way from {ends}"
     pairs = [
         ("Now ●" if is_marked else "Now", at(sweep.current, sweep.current_loss)),
         ("From", at(sweep.xs[0], sweep.losses[0])),
         ("To", at(sweep.xs[-1], sweep.losses[-1])),
-        ("Lowest point", at(sweep.xs[lowest], sweep.losses[lowest])),
+        ("Lowest", at(start, lowest) if start == stop else flat),
         ("Settings", settings_text(problem)),
     ]
     return [curve(sweep), Facts(pairs)]
@@ -33,4 +35,7 @@ def sweep_document(problem: Problem, sweep: Sweep, precision: int | None) -> lis
 def sweep_fields(problem: Problem, sweep: Sweep) -> dict[str, object]:
     """The JSON of `sweep`."""
     pairs = zip(sweep.xs.tolist(), sweep.losses.tolist(), strict=True)
-    return setting_fields(problem) | {"points": [{"x": x, "loss": loss} for x, loss in pairs]}
+    return setting_fields(problem) | {
+        "points": [{"x": x, "loss": loss} for x, loss in pairs],
+        "minimum": dict(zip(("from", "to", "loss"), sweep.lowest(), strict=True)),
+    }

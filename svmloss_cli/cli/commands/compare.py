@@ -9,7 +9,7 @@ from svmloss_cli.cli.options.values import NumberAsTyped
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.core.batch import gather
 from svmloss_cli.core.checks.conventions import evaluate
-from svmloss_cli.core.checks.slips import diagnose
+from svmloss_cli.core.checks.diagnosis import diagnose
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.settings import fitting_conventions
 from svmloss_cli.views.comparison import comparison, comparison_fields
@@ -37,6 +37,10 @@ def compare(request: Request, output: Output, match: Decimal | None) -> Ending:
         batch = gather(batches)
         values = evaluate(conventions, problem, [batch])
         found = diagnose(match, values, problem, batch)
+    if undefined := [c.name for c in conventions if c.name not in values]:
+        notes.note(
+            f"left out, because the loss would be infinite or undefined: {', '.join(undefined)}."
+        )
     if problem.reg_loss:
         notes.note("every row includes the penalty λR(W), which the libraries leave to you to add.")
     output.result(

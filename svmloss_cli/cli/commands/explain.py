@@ -1,6 +1,9 @@
 """`svmloss explain`."""
 
+from decimal import Decimal
+
 from svmloss_cli.cli.command import Ending, command
+from svmloss_cli.cli.expecting import EXPECT, Expectation
 from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY, MODEL
 from svmloss_cli.cli.options.selection import SELECTION, Selection
@@ -13,8 +16,10 @@ from svmloss_cli.views.explanation import explanation, explanation_fields
 MOST_SHOWN = 10
 
 
-@command(INPUT, LOSS_OR_LIBRARY, SELECTION, output_section(*RENDERERS), MODEL)
-def explain(request: Request, selection: Selection, output: Output) -> Ending:
+@command(INPUT, LOSS_OR_LIBRARY, SELECTION, EXPECT, output_section(*RENDERERS), MODEL)
+def explain(
+    request: Request, selection: Selection, expect: Decimal | None, output: Output
+) -> Ending:
     """How the loss comes about, step by step.
 
     Shows the first 10 examples. Each line follows from the one above; ≈ marks rounding.
@@ -26,10 +31,16 @@ def explain(request: Request, selection: Selection, output: Output) -> Ending:
     """
     selection.check(output.format)
     loaded = open_input(request, output)
-    found = report(loaded.problem, loaded.batches, selection.picker(MOST_SHOWN))
+    expectation = Expectation(expect, loaded, request.loss)
+    found = report(loaded.problem, expectation.loaded.batches, selection.picker(MOST_SHOWN))
     selection.note_the_rest(found, loaded.notes)
+    total, by_class = found.totals.loss, selection.by_class
     output.result(
-        lambda: explanation_fields(found, selection.by_class) | reading_fields(loaded.dataset),
-        lambda: explanation(found, selection.by_class, output.precision),
+        lambda: (
+            explanation_fields(found, by_class)
+            | reading_fields(loaded.dataset)
+            | expectation.judge(total)
+        ),
+        lambda: explanation(found, by_class, output.precision) + expectation.blocks(total),
     )
-    return Ending(loaded.notes)
+    return expectation.ending(output)

@@ -2,7 +2,7 @@
 
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.loading import open_input, reading_fields
-from svmloss_cli.cli.options.sections import INPUT, LOSS, MODEL
+from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY, MODEL
 from svmloss_cli.cli.options.values import InputPath
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.core.batch import Batch, gather
@@ -26,7 +26,7 @@ CHECKS = Section("Gradient checks", [
 # fmt: on
 
 
-@command(CHECKS, INPUT, MODEL, LOSS, output_section("csv"))
+@command(CHECKS, INPUT, MODEL, LOSS_OR_LIBRARY, output_section("csv"))
 def grad(request: Request, output: Output, numeric: bool, against: str | None) -> Ending:
     """The gradient, and whether yours is right.
 
@@ -53,10 +53,8 @@ def grad(request: Request, output: Output, numeric: bool, against: str | None) -
     ok = all(finding.ok for finding in findings)
     checked = ({"ok": ok} if findings else {}) | ({"slips": verdict.slips} if verdict else {})
 
-    if output.format == "csv":  # the bare matrix, so what the checks found goes to standard error
+    if output.format == "csv":
         output.to.write(number_rows(matrix.values.tolist(), precision))
-        for sentence in (sentence for finding in findings for sentence in finding.sentences()):
-            loaded.notes.note(sentence)
     else:
         blocks = [block for finding in findings for block in finding.blocks()]
         output.result(
@@ -65,12 +63,12 @@ def grad(request: Request, output: Output, numeric: bool, against: str | None) -
             ),
             lambda: gradient_document(problem, batch, found, precision) + blocks,
         )
-    return Ending(loaded.notes, ok)
+    return output.ending(loaded.notes, findings)
 
 
 def _judge(argument: str, loaded: Loaded, batch: Batch, found: Gradient) -> Verdict:
-    problem, linear = loaded.problem, found.linear
-    parts = (linear.d_data, linear.d_penalty) if linear else (found.d_scores, 0 * found.d_scores)
-    d_data, d_penalty = (as_written(problem, batch, part) for part in parts)
-    theirs = read_gradient(argument, d_data, loaded.dataset.reading)
-    return judge(theirs, d_data.values, d_penalty.values, found.denominator)
+    problem = loaded.problem
+    theirs = read_gradient(argument, main_matrix(problem, batch, found), loaded.dataset.reading)
+    return judge(
+        theirs, problem, batch, found, lambda values: as_written(problem, batch, values).values
+    )

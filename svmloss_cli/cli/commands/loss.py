@@ -1,8 +1,10 @@
 """`svmloss loss`, the default command."""
 
+from decimal import Decimal
 from functools import partial
 
 from svmloss_cli.cli.command import Ending, command
+from svmloss_cli.cli.expecting import EXPECT, Expectation
 from svmloss_cli.cli.loading import open_input
 from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY, MODEL
 from svmloss_cli.cli.options.selection import SELECTION, Selection
@@ -19,8 +21,8 @@ MOST_SHOWN = 20
 OUTPUT = output_section("value", "csv", "jsonl", *RENDERERS)
 
 
-@command(INPUT, LOSS_OR_LIBRARY, SELECTION, OUTPUT, MODEL)
-def loss(request: Request, selection: Selection, output: Output) -> Ending:
+@command(INPUT, LOSS_OR_LIBRARY, SELECTION, EXPECT, OUTPUT, MODEL)
+def loss(request: Request, selection: Selection, expect: Decimal | None, output: Output) -> Ending:
     """Each example's loss, and the average (the default).
 
     L_i = Σ max(0, s_j - s_y + Δ) over the rival classes j. FILE holds a row of scores for each
@@ -36,14 +38,19 @@ def loss(request: Request, selection: Selection, output: Output) -> Ending:
     is_streamed = output.format in ("csv", "jsonl", "json")
     fills_terminal = is_streamed and output.to.is_terminal and not selection.picks_some
     loaded = open_input(request, output, shows_progress=not fills_terminal)
-    problem, batches = loaded.problem, loaded.batches
+    expectation = Expectation(expect, loaded, request.loss)
+    problem, batches = loaded.problem, expectation.loaded.batches
     if output.format == "value":
-        sums = ordered_map(partial(loss_sum, settings=problem.settings), batches)
-        output.value(add_up(sums).total(problem))
+        total = add_up(ordered_map(partial(loss_sum, settings=problem.settings), batches)).total(
+            problem
+        )
+        expectation.judge(total)
+        output.value(total)
     elif is_streamed:
-        stream_examples(loaded, selection, output)
+        stream_examples(expectation, selection, output)
     else:
         found = report(problem, batches, selection.picker(MOST_SHOWN))
         selection.note_the_rest(found, loaded.notes)
-        output.document(loss_document(found, selection.by_class, output.precision))
-    return Ending(loaded.notes)
+        document = loss_document(found, selection.by_class, output.precision)
+        output.document(document + expectation.blocks(found.totals.loss))
+    return expectation.ending(output)

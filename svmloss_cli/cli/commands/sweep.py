@@ -1,5 +1,7 @@
 """`svmloss sweep`."""
 
+from functools import partial
+
 import click
 
 from svmloss_cli.cli.command import Ending, Section, command, option
@@ -71,9 +73,9 @@ def sweep(
         raise UserError("λ cannot be negative. Keep --from and --to at 0 or above.")
 
     if figure:
-        from svmloss_cli.render.figures import sweep_figure
+        from svmloss_cli.render.figures.sweep import draw_sweep
 
-        figure.to.write(sweep_figure(found, figure.kind))
+        figure.save(partial(draw_sweep, found), loaded.notes)
     if output.format == "csv":
         pairs = zip(found.xs.tolist(), found.losses.tolist(), strict=True)
         output.to.write("x,loss\n" + number_rows(pairs, output.precision))

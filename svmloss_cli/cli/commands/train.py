@@ -1,12 +1,14 @@
 """`svmloss train`."""
 
 import math
+from functools import partial
+from typing import Any
 
 import click
 
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.destination import destination
-from svmloss_cli.cli.figure import PLOT, FigureFile, open_figure
+from svmloss_cli.cli.figure import PLOT, open_figure
 from svmloss_cli.cli.loading import reading_fields
 from svmloss_cli.cli.options.sections import INPUT, LOSS
 from svmloss_cli.cli.options.values import InputPath
@@ -97,7 +99,7 @@ def train(
     if model_file:
         model_file.write(model_json(problem, model))
     if figure:
-        _plot(figure, outcome, model, batches)
+        figure.save(partial(_draw, outcome, model, batches), notes)
     if output.format == "value":
         if tested:
             notes.note(f"the accuracy on --test is {for_people(tested.accuracy)}.")
@@ -116,15 +118,11 @@ def _train_with_bar(trainer: Trainer, bar: Bar) -> None:
     bar.close()
 
 
-def _plot(figure: FigureFile, outcome: Outcome, model: LinearModel, batches: list[Batch]) -> None:
-    from svmloss_cli.render.figures import training_figure
+def _draw(outcome: Outcome, model: LinearModel, batches: list[Batch], figure: Any) -> None:
+    from svmloss_cli.render.figures.training import draw_training
 
     count, width = model.weights.shape
     regions = pictures.regions(model, gather(batches), 900, 700) if width == 2 else None
-    templates = (
-        pictures.templates(model)
-        if width == math.prod(pictures.CIFAR_SHAPE) and count <= 12
-        else None
-    )
-    classes = outcome.totals.problem.classes
-    figure.to.write(training_figure(outcome.history, classes, regions, templates, figure.kind))
+    is_images = width == math.prod(pictures.CIFAR_SHAPE) and count <= 12
+    templates = pictures.templates(model) if is_images else None
+    draw_training(outcome.history, outcome.totals.problem.classes, regions, templates, figure)

@@ -6,21 +6,29 @@ from typing import Any, get_args
 import click
 
 from svmloss_cli.cli.command import Section, flag, option
-from svmloss_cli.cli.options.values import Delimiter, Encoding, InputPath, Names, Number
+from svmloss_cli.cli.options.values import (
+    Delimiter,
+    Encoding,
+    InputPath,
+    Names,
+    Number,
+    expand_on_windows,
+)
 from svmloss_cli.core.checks.conventions import CONVENTIONS
 from svmloss_cli.core.settings import Formulation, Penalty, Reduction
 from svmloss_cli.load.options import LossOptions, ModelOptions
 from svmloss_cli.readers.options import WEIGHT_LAYOUTS, InputOptions
 
 
-def _input_options(label_base: str | None, **others: Any) -> InputOptions:
+def _input_options(files: tuple[str, ...], label_base: str | None, **others: Any) -> InputOptions:
     base = None if label_base is None else int(label_base)
-    return InputOptions(label_base=base, has_pipe=not sys.stdin.isatty(), **others)
+    return InputOptions(files, label_base=base, has_pipe=not sys.stdin.isatty(), **others)
 
 
 # fmt: off
 INPUT = Section("Input", [
-    click.Argument(["files"], nargs=-1, type=InputPath(), metavar="[FILE]..."),
+    click.Argument(["files"], nargs=-1, type=InputPath(), metavar="[FILE]...",
+                   callback=expand_on_windows),
     option("-s", "--scores", "typed_rows", multiple=True, metavar="NUMBERS",
            help='Typed rows, in place of FILE: "3.2 5.1 -1.7; 1.3 4.9 2".'),
     option("-y", "--labels", multiple=True, metavar="LABELS",

@@ -2,6 +2,7 @@
 
 import io
 import os
+import sys
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
@@ -9,14 +10,23 @@ from typing import Any
 import click
 
 from svmloss_cli.errors import UserError, quote
-from svmloss_cli.readers.cells import to_number
+from svmloss_cli.readers.cells import plain, to_number
 from svmloss_cli.readers.layouts.typed import typed_list, typed_words
 from svmloss_cli.readers.text.dialect import can_separate
 
 
 class _Value(click.ParamType):  # type: ignore[type-arg, unused-ignore]
+    suggestions: Sequence[str] = ()
+
     def parse(self, text: str) -> Any:
         return text
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[Any]:
+        from click.shell_completion import CompletionItem
+
+        return [CompletionItem(word) for word in self.suggestions if word.startswith(incomplete)]
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         try:
@@ -46,12 +56,11 @@ class NumberAsTyped(_Value):
     name = "number"
 
     def parse(self, text: str) -> Decimal:
-        number = to_number(text)
-        typed = Decimal(text.strip().lstrip("+-−–").replace(",", "."))
-        return -typed if number < 0 else typed
+        to_number(text)
+        return Decimal(plain(text).replace(",", "."))
 
 
-class InputPath(_Value):
+class _Path(_Value):
     name = "file"
 
     def shell_complete(
@@ -62,8 +71,26 @@ class InputPath(_Value):
         return [CompletionItem(incomplete, type="file")]
 
 
-class FigurePath(_Value):
-    name = "file"
+class InputPath(_Path):
+    """A file that is read, which no output may replace."""
+
+
+def expand_on_windows(
+    ctx: click.Context, param: click.Parameter, paths: Sequence[str]
+) -> tuple[str, ...]:
+    """Its shells leave `*` to the program. Only FILE is expanded, so `logit_*` stays a pattern."""
+    if sys.platform != "win32":
+        return tuple(paths)
+    from glob import glob
+
+    return tuple(
+        found
+        for path in paths
+        for found in ([] if os.path.exists(path) else sorted(glob(path))) or [path]
+    )
+
+
+class FigurePath(_Path):
     KINDS = ("png", "svg", "pdf")
 
     def parse(self, text: str) -> str:
@@ -89,6 +116,7 @@ class Names(_Value):
 
 class Encoding(_Value):
     name = "name"
+    suggestions = ("utf-8", "utf-16", "cp1252", "latin-1")
 
     def parse(self, text: str) -> str:
         try:
@@ -100,6 +128,7 @@ class Encoding(_Value):
 
 class Delimiter(_Value):
     name = "char"
+    suggestions = ("tab", "space", "comma", "semicolon")
     _NAMES = (("tab", "\t"), ("\\t", "\t"), ("space", " "), ("comma", ","), ("semicolon", ";"))
 
     def parse(self, text: str) -> str:

@@ -1,6 +1,7 @@
 """What each library means by "hinge loss", as a table over the one definition."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.totals import Sum, sum_of
+from svmloss_cli.errors import UserError
 
 CLASSROOM = "classroom"
 
@@ -34,6 +36,8 @@ class Convention(NamedTuple):
     squashes: bool = False
     """Whether it takes a softmax first, if any score of the input is outside [0, 1]."""
     losses: Callable[[Matrix, Indexes, Settings], Vector] = loss.example_losses
+    not_modelled: Mapping[tuple[str, object], str] = {}
+    """For an option and its value that the call does have: why its row is left out even so."""
     binary: tuple[str, str] | None = None
     """The call and the difference for one score an example, if it has that case."""
 
@@ -54,10 +58,25 @@ class Convention(NamedTuple):
             if name not in harmless and (follows.get(name) is None or follows[name] != value)
         ]
 
+    def loss_sum(self, batch: Batch, settings: Settings, squash: bool) -> Sum:
+        """Σ v_i L_i and Σ v_i, under this convention's settings."""
+        losses = self.losses(
+            _squashed(batch.values) if squash else batch.values, batch.labels, settings
+        )
+        if self.losses is cross_entropies and settings.class_weights is not None:
+            # There, class weights also count in what the sum is divided by.
+            batch = replace(
+                batch, sample_weights=batch.weights() * settings.class_weights[batch.labels]
+            )
+        return sum_of(losses, batch)
+
     def settings(self, problem: Problem) -> Settings:
+        """The problem's settings, changed to what the call computes."""
         divisor = len(problem.score_names) if self.divides_by_classes else 1
         return problem.settings._replace(convention=self.name, divisor=divisor, **self.fixed)
 
+
+_KERAS_OPTIONS = ("reduction", "sample_weight_column")
 
 CONVENTIONS = (
     Convention(
@@ -86,7 +105,8 @@ CONVENTIONS = (
         "keras-hinge",
         "keras.losses.Hinge",
         "One-vs-all, divided by K.",
-        fixed={"formulation": "one-vs-all"},
+        options=_KERAS_OPTIONS,
+        fixed={"formulation": "one-vs-all", "divides_by_count": True},
         divides_by_classes=True,
         binary=("keras.losses.Hinge", "The same."),
     ),
@@ -94,15 +114,17 @@ CONVENTIONS = (
         "keras-squared-hinge",
         "keras.losses.SquaredHinge",
         "One-vs-all, squared, divided by K.",
-        fixed={"formulation": "one-vs-all", "squared": True},
+        options=_KERAS_OPTIONS,
+        fixed={"formulation": "one-vs-all", "squared": True, "divides_by_count": True},
         divides_by_classes=True,
         binary=("keras.losses.SquaredHinge", "Squared."),
     ),
     Convention(
         "keras-categorical-hinge",
         "keras.losses.CategoricalHinge",
-        "Worst rival, its score floored at 0.",
-        fixed={"formulation": "worst-rival", "floor_rivals": True},
+        "Worst rival; a rival's score below 0 counts as 0.",
+        options=_KERAS_OPTIONS,
+        fixed={"formulation": "worst-rival", "floor_rivals": True, "divides_by_count": True},
     ),
     Convention(
         "torchmetrics",
@@ -111,13 +133,26 @@ CONVENTIONS = (
         options=("squared",),
         fixed={"formulation": "worst-rival"},
         squashes=True,
+        not_modelled={
+            (
+                "formulation",
+                "one-vs-all",
+            ): "its one-vs-all mode gives a value for each class, not one loss"
+        },
         binary=("binary_hinge_loss", "After a sigmoid if a score is outside [0, 1]."),
     ),
     Convention(
         "cross-entropy",
         "torch.nn.CrossEntropyLoss",
         "The softmax loss, for contrast: no hinge, no margin.",
-        options=("margin", "squared", "formulation", "reduction", "sample_weight_column"),
+        options=(
+            "margin",
+            "squared",
+            "formulation",
+            "reduction",
+            "sample_weight_column",
+            "class_weights",
+        ),
         losses=cross_entropies,
     ),
 )
@@ -132,7 +167,7 @@ def for_case(binary: bool) -> list[Convention]:
     return [c._replace(call=c.binary[0], difference=c.binary[1]) for c in CONVENTIONS if c.binary]
 
 
-def squashed(scores: Matrix) -> Matrix:
+def _squashed(scores: Matrix) -> Matrix:
     """The softmax of each row; the sigmoid in the binary case."""
     if loss.is_binary(scores):
         return np.asarray(np.exp(-np.logaddexp(0, -scores)))
@@ -143,14 +178,25 @@ def squashed(scores: Matrix) -> Matrix:
 def evaluate(
     conventions: Collection[Convention], problem: Problem, batches: Iterable[Batch]
 ) -> dict[str, float]:
-    """Each convention's L, in one pass. Whether to squash is only known at its end."""
-    settings = {c.name: c.settings(problem) for c in conventions}
+    """Each convention's L, in one pass; without those for which it is infinite or undefined."""
     sums = {(c.name, squash): Sum() for c in conventions for squash in {False, c.squashes}}
-    any_outside = False
+    any_outside = False  # whether to squash is only known at the end
     for batch in batches:
-        any_outside = any_outside or batch.values.min() < 0 or batch.values.max() > 1
+        any_outside = any_outside or is_outside_0_1(batch.values)
         for name, squash in sums:
-            scores = squashed(batch.values) if squash else batch.values
-            losses = BY_NAME[name].losses(scores, batch.labels, settings[name])
-            sums[name, squash] = sums[name, squash].plus(sum_of(losses, batch))
-    return {c.name: sums[c.name, c.squashes and any_outside].total(problem) for c in conventions}
+            part = BY_NAME[name].loss_sum(batch, BY_NAME[name].settings(problem), squash)
+            sums[name, squash] = sums[name, squash].plus(part)
+    values = {}
+    for convention in conventions:
+        try:
+            total = sums[convention.name, convention.squashes and any_outside]
+            values[convention.name] = total.total(problem.under(convention.settings(problem)))
+        except UserError:
+            if convention.name == CLASSROOM:
+                raise
+    return values
+
+
+def is_outside_0_1(scores: Matrix) -> bool:
+    """Whether the scores cannot be probabilities."""
+    return bool(scores.min() < 0 or scores.max() > 1)

@@ -1,20 +1,17 @@
-"""Common mistakes in computing the loss, and which of them give a user's number."""
+"""Common mistakes in computing the loss."""
 
-from collections.abc import Callable, Mapping, Sequence
-from decimal import Decimal
-from itertools import combinations
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.checks.conventions import CLASSROOM
+from svmloss_cli.core.checks.conventions import BY_NAME, is_outside_0_1
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import Sum, sum_of
-from svmloss_cli.errors import UserError
-
-MOST_DIGITS = 6  # float32 gives no more
 
 
 class Attempt(NamedTuple):
@@ -29,32 +26,58 @@ class Attempt(NamedTuple):
         """The same attempt under other settings."""
         return self._replace(problem=self.problem.under(self.problem.settings._replace(**changes)))
 
-    def with_scores(self, scores: Any) -> "Attempt":
-        return self._replace(batch=self.batch.with_values(scores))
+    def with_data(self, **changes: Any) -> "Attempt":
+        """The same attempt on other scores or labels."""
+        return self._replace(batch=replace(self.batch, **changes))
 
     def loss_sum(self) -> Sum:
         """Σ v_i L_i and Σ v_i, as this attempt finds them."""
         settings, scores, labels = self.problem.settings, self.batch.values, self.batch.labels
+        convention = BY_NAME[settings.convention]
+        if not convention.can_be_applied:
+            return convention.loss_sum(
+                self.batch, settings, convention.squashes and is_outside_0_1(scores)
+            )
         found = loss.violations(scores, labels, settings)
         if self.counts_true_class and loss.compares_rivals(scores, settings):
             found[loss.true_cells(labels)] = settings.margin
         found = np.maximum(found, 0) if self.clamps else found
         terms = found ** (1 + settings.squared) * loss.costs(scores, labels, settings)
         losses = loss.combine(terms, settings) * loss.example_factors(labels, settings)
-        return sum_of(losses, self.batch)
+        sums = sum_of(losses, self.batch)
+        # Without max(0, ·) the terms can cancel, and leave only float noise.
+        noise = 1e-13 * float(np.abs(terms[np.isfinite(terms)]).sum()) * (not self.clamps)
+        return sums._replace(loss=0.0) if abs(sums.loss) < noise else sums
 
 
 def _transposed(attempt: Attempt) -> Attempt:
     model, batch = attempt.problem.model, attempt.batch
     if model and batch.features is not None and len(set(model.weights.shape)) == 1:
-        return attempt.with_scores(model._replace(weights=model.weights.T).scores(batch.features))
-    return attempt.with_scores(batch.values.T) if len(set(batch.values.shape)) == 1 else attempt
+        return attempt.with_data(
+            values=model._replace(weights=model.weights.T).scores(batch.features)
+        )
+    return (
+        attempt.with_data(values=batch.values.T) if len(set(batch.values.shape)) == 1 else attempt
+    )
 
 
 def _labels_0_1(attempt: Attempt) -> Attempt:
     """With t = 0, a negative example's score drops out."""
     scores, labels = attempt.batch.values, attempt.batch.labels
-    return attempt.with_scores(scores * labels[:, None]) if loss.is_binary(scores) else attempt
+    return attempt.with_data(values=scores * labels[:, None]) if loss.is_binary(scores) else attempt
+
+
+def _shifted_labels(shift: int, attempt: Attempt) -> Attempt:
+    """Index -1 wraps round in Python. An index that is too high fails, and gives no number."""
+    labels, count = attempt.batch.labels + shift, len(attempt.problem.classes)
+    if attempt.problem.binary or labels.max() == count:
+        return attempt
+    return attempt.with_data(labels=labels % count)
+
+
+def _sorted_classes(attempt: Attempt) -> Attempt:
+    place_when_sorted = np.argsort(np.argsort(np.array(attempt.problem.classes)))
+    return attempt.with_data(labels=place_when_sorted[attempt.batch.labels])
 
 
 class Slip(NamedTuple):
@@ -91,8 +114,8 @@ SLIPS = (
     ),
     Slip(
         "flipped-sign",
-        "The difference is s_y - s_j. It should be s_j - s_y: the rival less the true class.",
-        lambda a: a.with_scores(-a.batch.values),
+        "The difference is s_y - s_j. It should be s_j - s_y: the rival minus the true class.",
+        lambda a: a.with_data(values=-a.batch.values),
     ),
     Slip(
         "squared",
@@ -119,49 +142,20 @@ SLIPS = (
         "λR(W) is missing. Add it to the average, once.",
         lambda a: a.with_settings(reg=0.0),
     ),
+    Slip(
+        "labels-off-by-one",
+        "Every label is one class too low. If yours count from 0 already, do not subtract 1.",
+        partial(_shifted_labels, -1),
+    ),
+    Slip(
+        "labels-off-by-one",
+        "Every label is one class too high. If yours count from 1, subtract 1 to get an index.",
+        partial(_shifted_labels, 1),
+    ),
+    Slip(
+        "sorted-classes",
+        "The labels were numbered in alphabetical order, but the score columns are in another "
+        "order.",
+        _sorted_classes,
+    ),
 )
-
-
-class Explanation(NamedTuple):
-    names: Sequence[str]
-    value: float
-
-
-class Diagnosis(NamedTuple):
-    number: Decimal
-    matches: Sequence[Explanation]
-    nearest: Explanation
-
-
-def diagnose(
-    number: Decimal, conventions: Mapping[str, float], problem: Problem, batch: Batch
-) -> Diagnosis:
-    """The simplest explanations of a number: the formula, a library or a slip, or two slips."""
-    last_digit = max(int(number.as_tuple().exponent), number.adjusted() - MOST_DIGITS + 1)
-    tolerance = 0.5 * 10.0**last_digit * (1 + 1e-9)
-
-    def distance(explanation: Explanation) -> float:
-        return abs(explanation.value - float(number))
-
-    tried = [Explanation([name], value) for name, value in conventions.items()]
-    is_right = abs(conventions[CLASSROOM] - float(number)) <= tolerance
-    for size in () if is_right else (1, 2):
-        tried += _with_slips(Attempt(problem, batch), size)
-        if distance(min(tried, key=distance)) <= tolerance:
-            break
-    matches = [explanation for explanation in tried if distance(explanation) <= tolerance]
-    return Diagnosis(number, matches, min(tried, key=distance))
-
-
-def _with_slips(right: Attempt, size: int) -> list[Explanation]:
-    found = []
-    for slips in combinations(SLIPS, size):
-        attempt = right
-        try:
-            for slip in slips:
-                attempt = slip.make(attempt)
-            value = attempt.loss_sum().total(attempt.problem)
-            found.append(Explanation([slip.name for slip in slips], value))
-        except UserError:
-            continue  # this slip overflows, so it gave the user no number
-    return found

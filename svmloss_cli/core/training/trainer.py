@@ -10,7 +10,7 @@ from svmloss_cli.core.arrays import Matrix, finite
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.core.totals import denominator
+from svmloss_cli.core.totals import Sum
 from svmloss_cli.core.training.coordinates import Coordinates
 from svmloss_cli.core.training.lbfgs import Lbfgs
 from svmloss_cli.core.training.newton import Newton, is_affordable
@@ -39,7 +39,7 @@ class Trainer:
         settings = problem.settings
         self._labels = np.concatenate([batch.labels for batch in batches])
         weights = np.concatenate([batch.weights() for batch in batches])
-        self._shares = weights / denominator(float(weights.sum()), settings)
+        self._shares = weights / Sum(0, float(weights.sum()), len(weights)).denominator(settings)
         self._zeros = np.zeros((len(self._labels), len(problem.classes)))
 
         self.history = [self._data_loss(self._zeros)]

@@ -51,7 +51,7 @@ def _lines(block: doc.Block, screen: Screen) -> Lines:
         case doc.Curve():
             from svmloss_cli.render.terminal.curve import curve_lines
 
-            return curve_lines(block, prose_width)
+            return curve_lines(block.in_handy_units(), prose_width)
         case doc.Map(rows):
             return [[in_class_colour(text, index) for text, index in row] for row in rows]
         case doc.Commands(lines):  # never wrapped, so that they can be pasted

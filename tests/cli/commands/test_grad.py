@@ -84,7 +84,7 @@ def test_its_own_csv_passes_though_it_starts_like_a_header():
 
 def test_a_rounded_gradient_is_told_from_a_wrong_one():
     command = "grad -s '1,2; 1,2; 1,2' -y 0,0,0 --against"
-    assert "4 decimals" in svmloss(f"{command} '-.33 .33; -.33 .33; -.33 .33'").out
+    assert "more digits" in svmloss(f"{command} '-.33 .33; -.33 .33; -.33 .33'").out
     assert "No common slip" in svmloss(f"{command} '-.31 .33; -.33 .33; -.33 .33'").out
 
 
