@@ -72,7 +72,10 @@ def is_word(cell: str) -> bool:
 
 def shows_decimal_commas(cells: Iterable[str]) -> bool:
     """Whether some number has a comma that cannot be parting thousands."""
-    return any("," in c and is_number(c) and not _THOUSANDS.fullmatch(plain(c)) for c in cells)
+    return any(
+        "," in c and "," in plain(c) and is_number(c) and not _THOUSANDS.fullmatch(plain(c))
+        for c in cells
+    )
 
 
 def to_number(value: object, decimal_comma: bool = False) -> float:

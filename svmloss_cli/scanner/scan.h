@@ -85,9 +85,19 @@ inline bool rounded(Place start, Place stop, char point, double& value) {
 #endif
 }
 
+// A masked score, as Python, R and JSON write it.
+inline Place minus_infinity(Place p, Place end, bool is_json, double& value) {
+    const std::string_view rest(p, size_t(end - p));
+    value = -HUGE_VAL;
+    if (rest.substr(0, 9) == "-Infinity") return p + 9;
+    return !is_json && (rest.substr(0, 4) == "-inf" || rest.substr(0, 4) == "-Inf") ? p + 4
+                                                                                    : nullptr;
+}
+
 template <bool is_json>
 inline Place number(Place p, Place end, char point, double& value) {
     const bool is_negative = *p == '-';
+    if ((p[is_negative] | 0x20) == 'i') return minus_infinity(p, end, is_json, value);
     const Place start = p += is_negative | (!is_json & (*p == '+'));
     uint64_t mantissa = 0, power = 0;
     p = digits(p, mantissa);

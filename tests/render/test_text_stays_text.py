@@ -69,3 +69,13 @@ def test_a_spreadsheet_runs_no_formula(name, cell, block):
     with tiny_blocks(block):
         out = svmloss("-f csv", table.getvalue()).out
     assert [row["id"] for row in csv.DictReader(io.StringIO(out))] == [cell] * 9
+
+
+def test_markdown_makes_no_superscript_link_or_emoji():
+    out = svmloss([with_name("a^b^ me@example.org :cat: a--b"), "-f", "markdown"]).out
+    assert r"a\^b\^ me<!-- -->\@example.org \:cat: a-\-b" in out
+
+
+def test_latex_names_the_engine_that_a_script_needs():
+    assert "XeLaTeX" in svmloss([with_name("кошка"), "-f", "latex"]).out
+    assert "XeLaTeX" not in svmloss(["explain", with_name("Kröte"), "-f", "latex"]).out

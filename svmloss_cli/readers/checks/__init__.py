@@ -41,6 +41,8 @@ CHECKS = (
     Check(labels.coordinate_as_label, ["features"], ("label_column",)),
     Check(labels.second_label_column, ["scores", "features"], ("label_column",)),
     Check(labels.fresh_index, ["scores", "features"], ("id_column",)),
+    Check(labels.header_may_be_an_example, ["features"], ("header",)),
+    Check(labels.one_hot_beside_numbered_columns, ["scores"], ("label_base",)),
     Check(labels.moving_keys, ["scores"], ("classes",)),
     Check(labels.merged_labels, ["features"], ("classes",)),
     Check(_counter_as_feature, ["features"], ("id_column", "score_columns")),

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from svmloss_cli.core import loss
 from svmloss_cli.errors import UserError, listing, quote
+from svmloss_cli.readers.cells import is_number
 from svmloss_cli.readers.checks.evidence import Evidence
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.proofs import FEWEST_FOR_SPREAD
@@ -141,4 +142,27 @@ def no_better_than_chance(evidence: Evidence) -> str | None:
     return (
         "the accuracy is not clearly better than chance. Either the model is untrained, or the "
         "labels are misaligned: they do not belong to these rows or these columns."
+    )
+
+
+def header_may_be_an_example(evidence: Evidence) -> str | None:
+    """In `3,5,Y`, the name of the label column may be a label, which then turns up far below."""
+    table, roles = evidence.part
+    name = None if roles.label is None else table.names[roles.label]
+    if name not in evidence.classes.names or not all(map(is_number, evidence.part.names or [""])):
+        return None
+    return (
+        f"took the first row for a header, but {quote(name or '')} is also a label. Pass "
+        "--no-header if that row is an example, and --header if it is not."
+    )
+
+
+def one_hot_beside_numbered_columns(evidence: Evidence) -> str | None:
+    """Beside `p2,p0,p1`, the first entry of a one-hot row could mean `p2` or `p0`."""
+    feed, spelling = evidence.dataset.feed, evidence.part.roles.spelling
+    if not feed or not feed.one_hot_positions or not spelling or merely_numbers(spelling):
+        return None
+    return (
+        "took the one-hot rows to be in the order of the score columns, which are numbered in "
+        "another order. If that is right, pass --label-base 0. If not, save the labels as numbers."
     )

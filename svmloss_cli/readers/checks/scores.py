@@ -13,7 +13,17 @@ from svmloss_cli.readers.columns.proofs import adding_up_to_one, are_probabiliti
 from svmloss_cli.readers.dataset.advice import RANKED_LIST, is_ranked_list
 from svmloss_cli.readers.labels.classes import pairwise_advice
 
-_UNLIKELY_CLASS_NAMES = ("weight", "weights", "losses")
+_UNLIKELY_CLASS_NAMES = (
+    "weight",
+    "weights",
+    "losses",
+    "entropy",
+    "max",
+    "min",
+    "mean",
+    "std",
+    "sum",
+)
 TIMES_LARGER, TIMES_NARROWER = 5, 10
 
 
@@ -49,17 +59,18 @@ def columns_out_of_place(evidence: Evidence) -> str | None:
     is_labelled = evidence.survey.label_counts > 0
     if len(columns) < 2 or (is_labelled.all() and (len(columns) > 2 or not evidence.has_positions)):
         return None
-    if _are_one_kind(evidence) or are_probabilities(evidence.survey.scores):
+    if is_ranked_list(table):  # which has a warning of its own
+        return None
+    if evidence.dataset.options.classes or are_probabilities(evidence.survey.scores):
         return None
     named = set() if evidence.has_positions else set(np.flatnonzero(is_labelled).tolist())
-    for reason, find in _SIGNS:
+    for reason, find in _SIGNS[:1] if _are_one_kind(evidence) else _SIGNS:
         if suspects := [
             table.title(columns[place]) for place in find(evidence) if place not in named
         ]:
-            return (
-                f"counted {listing(suspects)} as a class, but it {reason}. If it is no class, name "
-                "the scores with --score-columns."
-            )
+            taken = f"took {listing(suspects)} for {'classes' if suspects[1:] else 'a class'}"
+            advice = "If that is wrong, name the scores with --score-columns."
+            return f"{taken}, though {reason}. {advice}"
     return None
 
 
@@ -78,7 +89,12 @@ def _starts(evidence: Evidence) -> list[str]:
 
 def _unlikely_names(evidence: Evidence) -> list[int]:
     keys = (names.role_key(evidence.part.table.names[c] or "") for c in evidence.columns)
-    return [place for place, key in enumerate(keys) if key in _UNLIKELY_CLASS_NAMES]
+    last_words = [key.rpartition("_")[2] for key in keys]
+    return [
+        p
+        for p, word in enumerate(last_words)
+        if word in _UNLIKELY_CLASS_NAMES and last_words.count(word) == 1
+    ]
 
 
 def _beyond_the_labels(evidence: Evidence) -> list[int]:
@@ -125,7 +141,12 @@ def _outside_the_family(evidence: Evidence) -> list[int]:
     is_needed = labelled[-1] == len(starts) - 1 if evidence.has_positions else True
     if not family or size < max(2, len(starts) / 2) or is_needed:
         return []
-    return [place for place, start in enumerate(starts) if start != family]
+    keys = [names.role_key(evidence.part.table.names[c] or "") for c in evidence.columns]
+    return [
+        at
+        for at, start in enumerate(starts)
+        if start != family and keys[at] not in names.CATCH_ALL_CLASSES
+    ]
 
 
 def _on_another_scale(evidence: Evidence) -> list[int]:
@@ -147,12 +168,12 @@ def _on_another_scale(evidence: Evidence) -> list[int]:
 
 
 _SIGNS: Sequence[tuple[str, Callable[[Evidence], list[int]]]] = (
-    ("has an unlikely name", _unlikely_names),
-    ("stands beyond the label column", _beyond_the_labels),
-    ("stands beside columns that add up to 1", _beside_probabilities),
-    ("is named unlike the others", _outside_the_family),
-    ("holds only whole numbers, unlike the others", _whole_beside_decimals),
-    ("is on a very different scale from the others", _on_another_scale),
+    ("the name is unlikely for a class", _unlikely_names),
+    ("the label column stands between that and the other scores", _beyond_the_labels),
+    ("the other scores add up to 1", _beside_probabilities),
+    ("the other scores are named in another way", _outside_the_family),
+    ("only the other scores have decimals", _whole_beside_decimals),
+    ("the other scores are on a very different scale", _on_another_scale),
 )
 
 

@@ -15,6 +15,17 @@ ALSO_DATA = ("y", "gt", "gold")  # and those that may be scores or features
 ID = ("id", "ids", "*_id", "idx", "index", "name", "image", "example", "file", "rownames", "#", "")
 SAMPLE_WEIGHT = ("sample_weight", "sample_weights")
 BIAS = ("bias", "intercept", "(intercept)")
+CATCH_ALL_CLASSES = (
+    "other",
+    "others",
+    "o",
+    "bg",
+    "background",
+    "none",
+    "unknown",
+    "rest",
+    "normal",
+)
 _TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
 
 # No scores or features. The first are skipped only if they hold no fractions.
@@ -24,7 +35,7 @@ SKIPPED_IF_WHOLE = (
 )  # fmt: skip
 NO_SCORES_IF_WHOLE = (
     "predict", "response", "pred_class", "pred_label", "predicted_class", "prediction_label",
-    "row_ids",
+    "row_ids", "repeat", "sample",
 )  # fmt: skip
 ALWAYS_SKIPPED = ("epoch", "loss", "confidence")
 

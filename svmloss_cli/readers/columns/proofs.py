@@ -10,11 +10,15 @@ import numpy as np
 
 from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.readers.cells import as_text, is_number, number_in, spelling_key
+from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.roles import Roles
+from svmloss_cli.readers.columns.spellings import spellings_of
 from svmloss_cli.readers.table import Table
 
 FEWEST_FOR_SPREAD = 20  # examples; in fewer, values fall into a pattern by chance
+MAY_GO_ON = 100  # first rows; with fewer, they are the whole file
 MOST_COLUMNS_SEARCHED = 300
+_SCORE_WORD = r"score|prob|logit|conf|pred|^p$"
 
 Proof = Callable[[Table, Roles, Collection[str]], Roles | None]
 
@@ -23,10 +27,9 @@ def corrected(table: Table, roles: Roles, labels: Collection[str], is_chosen: bo
     """`labels` are the first labels. Scores that the user or the format has chosen all stay."""
     if not table.has_names or len(roles.values) < 2:
         return roles
-    may_drop = not is_chosen and not table.list_columns and bool(labels)
-    found = (proof(table, roles, labels) for proof in PROOFS if may_drop)
-    roles = next(filter(None, found), roles)
-    return roles._replace(spelling=roles.spelling or _numbers_out_of_order(table, roles))
+    for proof in PROOFS if labels and not is_chosen and not table.list_columns else ():
+        roles = proof(table, roles, labels) or roles
+    return roles._replace(spelling=roles.spelling or _numbers_in_names(table, roles, labels))
 
 
 def _one_family(table: Table, roles: Roles, labels: Collection[str]) -> Roles | None:
@@ -35,13 +38,42 @@ def _one_family(table: Table, roles: Roles, labels: Collection[str]) -> Roles | 
     keys = set(map(spelling_key, labels))
     if not keys.isdisjoint(map(spelling_key, named.values())):
         return None
-    families = (_members(named, *around) for around in _surroundings(min(keys), named.values()))
-    fitting = [
-        members for members in families if len(members) > 1 and keys <= set(members.values())
+    families = {
+        around: _members(named, *around) for around in _surroundings(min(keys), named.values())
+    }
+    fitting = {
+        a: members
+        for a, members in families.items()
+        if len(members) > 1 and keys <= set(members.values())
+    }
+    of_scores = [
+        members for around, members in fitting.items() if re.search(_SCORE_WORD, "".join(around))
     ]
-    if len(fitting) != 1 or len(fitting[0]) == len(named):
+    if len(found := of_scores or list(fitting.values())) != 1:
         return None
-    return roles._replace(values=list(fitting[0]), spelling=list(fitting[0].values()))
+    [family] = found
+    if len(family) == len(named) or _may_be_classes_too(table, roles, family):
+        return None
+    return roles._replace(values=list(family), spelling=list(family.values()))
+
+
+def _may_be_classes_too(table: Table, roles: Roles, family: Mapping[int, str]) -> bool:
+    """In `c0,c1,other`, the labels 0 and 1 may as well be positions, with a 2 still to come."""
+    if any(
+        family.get(column, str(place)) != str(place) for place, column in enumerate(roles.values)
+    ):
+        return False
+    outside = [column for column in roles.values if column not in family]
+    if any(names.role_key(table.names[c] or "") in names.CATCH_ALL_CLASSES for c in outside):
+        return True
+    members, others = table.numbers_in(list(family)), table.numbers_in(outside)
+    if are_probabilities(members) or are_probabilities(np.hstack([members, others])):
+        return not are_probabilities(members)
+    middle, spread = np.median(others, axis=0), members.std(axis=0).min()
+    is_alike = (
+        (members.min() <= middle) & (middle <= members.max()) & (3 * others.std(axis=0) >= spread)
+    )
+    return len(table.head) >= MAY_GO_ON and bool(is_alike.all())
 
 
 def _surroundings(label: str, column_names: Iterable[str]) -> set[tuple[str, str]]:
@@ -64,14 +96,25 @@ def _members(named: Mapping[int, str], start: str, end: str) -> dict[int, str]:
 def _probabilities(table: Table, roles: Roles, labels: Collection[str]) -> Roles | None:
     """The columns that the labels name add up to 1, and all columns together do not."""
     keys = set(map(spelling_key, labels))
+    spelled = spellings_of([table.names[column] or "" for column in roles.values])
     named = [
-        place for place, c in enumerate(roles.values) if spelling_key(table.names[c] or "") in keys
+        at
+        for at, own in enumerate(zip(*spelled, strict=True))
+        if keys & set(map(spelling_key, own))
     ]
+    has_logits = any(re.search(r"(?i)logit|score", name) for name in spelled[-1])
+    if not named and not has_logits and all(map(str.isdecimal, keys)):  # positions among these
+        named = [
+            at for at, name in enumerate(spelled[-1]) if re.match(r"(?i)(prob|conf)\w*[._]", name)
+        ]
     first_row = (number_in(as_text(table.head[0][roles.values[place]])) for place in named)
     if len(named) < len(keys) or not all(0 <= (number or 0) <= 1 for number in first_row):
         return None
     places = adding_up_to_one(table.numbers_in(roles.values), named)
-    return roles._replace(values=[roles.values[place] for place in places]) if places else None
+    if not places:
+        return None
+    spelling = roles.spelling and [roles.spelling[place] for place in places]
+    return roles._replace(values=[roles.values[place] for place in places], spelling=spelling)
 
 
 def adding_up_to_one(matrix: Matrix, needed: Sequence[int]) -> Sequence[int] | None:
@@ -105,17 +148,21 @@ def are_probabilities(matrix: Matrix) -> bool:
     return bool((np.abs(matrix.sum(axis=1) - 1) <= rounding).all())
 
 
-def _numbers_out_of_order(table: Table, roles: Roles) -> Sequence[str] | None:
-    """The numbers of `p2,p0,p1`, which then say more than the positions do."""
+def _numbers_in_names(table: Table, roles: Roles, labels: Collection[str]) -> Sequence[str] | None:
+    """The numbers of `p2,p0,p1`, where they say more than the positions do."""
     parts = [
         re.fullmatch(r"(\D+)(\d{1,7})(\D*)", table.names[column] or "") for column in roles.values
     ]
     if not all(parts) or len({(part[1], part[3]) for part in parts if part}) > 1:
         return None
     numbers = [int(part[2]) for part in parts if part]
-    return (
-        list(map(str, numbers)) if numbers != sorted(numbers) == list(range(len(numbers))) else None
-    )
+    found, keys = list(map(str, numbers)), set(map(spelling_key, labels))
+    if sorted(numbers) == list(range(len(numbers))):
+        return found if numbers != sorted(numbers) else None
+    # H2O, which writes a column `predict`, names each score after its label.
+    is_no_position = any(key.isdecimal() and int(key) >= len(numbers) for key in keys)
+    is_shown = is_no_position or numbers != sorted(numbers) or "predict" in table.names
+    return found if keys and keys <= set(found) and is_shown else None
 
 
 PROOFS: Sequence[Proof] = (_one_family, _probabilities)

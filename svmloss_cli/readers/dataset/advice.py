@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from svmloss_cli.errors import listing
-from svmloss_cli.readers.cells import as_text, spelling_key
+from svmloss_cli.errors import listing, quote
+from svmloss_cli.readers.cells import as_text, is_number, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.report import skipped_columns
 from svmloss_cli.readers.dataset.parts import Dataset, Part
@@ -53,8 +53,12 @@ def advice_on_label(part: Part, options: InputOptions, label: str) -> str:
     skipped = [
         table.title(column)
         for column in skipped_columns(table, roles)
-        if table.has_fractions(column) and not options.score_columns
+        if (table.has_fractions(column) or (roles.spelling and table.is_whole(column)))
+        and not options.score_columns
     ]
+    if not is_number(label) and (holding := [name for name in part.names or () if label in name]):
+        example, pattern = quote(holding[0]), quote(holding[0].replace(label, "*", 1))
+        return f" If the scores are the columns like {example}, pass --score-columns {pattern}."
     if skipped:
         return f" If {listing(skipped)} is a class, pass --score-columns."
     return pairwise_advice(part.width, len(set(table.sample(roles.label))))

@@ -164,7 +164,7 @@ class Dataset:
             if table.names == first.table.names and set(first.roles.values) <= set(roles.values):
                 return roles._replace(values=first.roles.values, spelling=first.roles.spelling)
             if first.width == len(roles.values):
-                return corrected(table, roles, (), is_chosen=True)
+                return corrected(table, roles, first.roles.spelling or (), is_chosen=True)
         labels = set(self.feed.sample if self.feed else table.sample(roles.label)) - {""}
         is_chosen = bool(options.score_columns) or len(options.classes or ()) == len(roles.values)
         return corrected(table, roles, labels, is_chosen)

@@ -1,12 +1,13 @@
 """Orange's tables, with three header rows: the columns' names, their types and their roles."""
 
 import re
+from collections.abc import Iterator
 from itertools import chain
 
 from svmloss_cli.readers.contents import ParseOptions
 from svmloss_cli.readers.formats import delimited
 from svmloss_cli.readers.source import Source
-from svmloss_cli.readers.table import Declared, Mark, Table
+from svmloss_cli.readers.table import Chunk, Coded, Declared, Mark, Table, Wanted
 from svmloss_cli.readers.text.rows import TextBody, TextRows
 
 _TYPE = r"|[cdnst]|continuous|numeric|discrete|categorical|string|text|time|.+ .+"  # or the values
@@ -37,4 +38,14 @@ def parse(source: Source, options: ParseOptions) -> Table | TextRows:
         if word in _ROLES
     }
     table = TextBody(text, header, [line for line in text.head if line.number > 3]).table
-    return table._replace(declared=Declared(marks))
+
+    def read(_: Table, wanted: Wanted) -> Iterator[Chunk]:
+        for chunk in table.chunks(wanted):
+            yield chunk._replace(categories=list(map(_without_unknowns, chunk.categories)))
+
+    return table._replace(read=read, declared=Declared(marks))
+
+
+def _without_unknowns(column: Coded) -> Coded:
+    """Orange writes a missing value as `?`."""
+    return column._replace(texts=["" if text == "?" else text for text in column.texts])

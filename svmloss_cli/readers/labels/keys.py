@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from svmloss_cli.readers.cells import is_number
+from svmloss_cli.readers.cells import is_number, whole_number
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import find_column, has_column
+from svmloss_cli.readers.columns.proofs import FEWEST_FOR_SPREAD
 from svmloss_cli.readers.columns.roles import id_by_name
 from svmloss_cli.readers.labels.feed import id_key
 from svmloss_cli.readers.options import InputOptions
@@ -39,15 +40,21 @@ def find_key(labels: Table, free: Sequence[int], examples: Table, options: Input
 
     mine = [column for column in free if _tells_rows_apart(labels, column)]
     shared = [
-        (c, examples.names.index(name))
-        for c in mine
-        if (name := labels.names[c]) and name in examples.names
+        (column, examples.names.index(name))
+        for column in free
+        if (name := labels.names[column]) and name in examples.names
+        if column in mine or _tells_rows_apart(examples, examples.names.index(name))
     ]
     # Two files that have many columns in common are copies, whose numbers are data.
     common = {name for name in labels.names if name}.intersection(examples.names)
     has_one_number = sum(not labels.is_text(labels.names.index(name)) for name in common) == 1
     for column, other in shared if given is None else ():
-        is_number_key = has_one_number and column != own and _tells_rows_apart(examples, other)
+        is_number_key = (
+            has_one_number
+            and column != own
+            and column in mine
+            and _tells_rows_apart(examples, other)
+        )
         if _is_wordy(labels, column) or is_number_key:
             return Key(column, other)
 
@@ -99,8 +106,11 @@ def _form(ids: Iterable[str]) -> str:
 
 
 def _hold_the_same_ids(labels: Table, column: int, examples: Table, other: int) -> bool:
-    # Small numbers turn up in any column, so they must be the same throughout.
+    # Small numbers turn up in any column, so those must be the same throughout.
     if len(labels.head) < 3 and not _is_wordy(labels, column):
         return False
-    least = 0.5 if _is_wordy(labels, column) else 1
+    are_small = (
+        max(abs(whole_number(cell) or 0) for cell in examples.sample(other)) <= FEWEST_FOR_SPREAD
+    )
+    least = 1 if are_small and not _is_wordy(labels, column) else 0.5
     return _overlap(labels, column, examples, other) >= least

@@ -56,9 +56,16 @@ def _from_file(path: str, reading: Reading, examples: Table) -> LabelFeed:
     if (
         label is None
         and len(bits) == 1
-        and (table.names[0] == "" or (table.is_text(bits[0]) and key is not None))
+        and (
+            table.names[0] == "" or (table.is_text(bits[0]) and id_ is not None and table.has_names)
+        )
     ):
         [label] = bits  # a pandas Series, or a key and one more column
+    has_other_text = label is not None and any(map(table.is_text, set(free) - {id_}))
+    if id_ is None and has_other_text and not options.labels_in_order:
+        reading.notes.note(
+            f"{table.source}: took the labels in order, since no column holds the examples' ids."
+        )
     roles = Roles([], label, None if options.labels_in_order else id_, weight)
     file = LabelsFile(table, roles, None if key is None else examples.name_or_number(key))
     if label is not None:

@@ -38,7 +38,8 @@ def curve_lines(curve: Curve, room: int) -> Lines:
         down = int((top - marked[1]) / (top - bottom) * curve.height)
         row = 1 + min(max(down, 0), curve.height - 1)
         rows[row] = rows[row][:column] + MARKER + rows[row][column + 1 :]
-    rows[0] += f" {curve.y_title}"
+    rows[0] += f" {curve.y_title}" if len(curve.y_title) < 9 else ""
+    rows[:0] = [] if rows[0].endswith(curve.y_title) else [curve.y_title.rjust(room - 1)]
     return [*map(_coloured, rows), [segment(curve.x_title.center(width + 2).rstrip())]]
 
 

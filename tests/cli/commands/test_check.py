@@ -66,3 +66,9 @@ def test_tolerance():
 )
 def test_refusals(arguments, word):
     assert svmloss(f"check {arguments}").refused(word)
+
+
+def test_where_two_causes_fit_it_says_that_it_cannot_tell():
+    run = svmloss("check --num-classes 100 --observed 100")
+    assert (run.status, "Cannot tell" in run.out, "Pass" in run.out) == (0, True, False)
+    assert svmloss("check --num-classes 100 --observed 100 --tolerance 0.0001").status == 1

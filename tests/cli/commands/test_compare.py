@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 from helpers import LECTURE, LINEAR, ROOT, svmloss, tiny_blocks, value
 from pytest import approx
@@ -92,3 +93,24 @@ def test_match(arguments, number, matches):
 def test_without_a_match_the_nearest_is_shown():
     assert "nearest is true-class-included" in svmloss(f"compare {LECTURE} --match 6.260").words
     assert "Check your rounding" in svmloss(f"compare {LECTURE} --match 5.26").words
+
+
+def test_a_note_never_denies_an_option_that_the_library_has():
+    assert "keras" not in svmloss(f"compare {LECTURE} --reduction sum").err
+    [note] = (
+        n
+        for n in svmloss(f"compare {LECTURE} --formulation one-vs-all").err.splitlines()
+        if "torchmetrics" in n
+    )
+    assert "for each class" in note and "no option" not in note
+
+
+@pytest.mark.parametrize(
+    "case", [c for c in RECORDED if c["gradients"]], ids=lambda case: case["name"]
+)
+def test_gradients_agree_with_the_real_libraries(case):
+    for name, gradient in case["gradients"].items():
+        run = svmloss(
+            ["grad", "--as", name, *case["options"], "-f", "json"], json.dumps(case["input"])
+        )
+        assert np.allclose(run.json["d_scores"], gradient, atol=1e-5)

@@ -5,6 +5,7 @@ import pytest
 from helpers import LECTURE, LINEAR, svmloss, typed, write
 
 from svmloss_cli.core import loss
+from svmloss_cli.core.checks.conventions import CONVENTIONS
 
 MODEL = f"{LINEAR} --reg 0.1"
 D_DATA = np.array([[1.3, 0], [-1, -0.4], [-0.3, 0.4]]) / 9
@@ -103,3 +104,25 @@ def test_beside_csv_the_verdict_goes_to_standard_error():
     run = svmloss("grad -s 1,2 -y 0 --against 1,-1 -f csv")
     assert (run.status, run.out) == (1, "-1,1\n")
     assert "differs in 2 of 2 cells.\n" in run.err and "opposite sign" in run.err
+
+
+@pytest.mark.parametrize("count", [3, 30_000])
+def test_the_allowance_shrinks_with_the_entries(count):
+    labels = np.arange(count) % 2
+    right = (1 - 2 * np.eye(2)[labels]) / count
+    np.savez("s.npz", scores=0 * right, labels=labels)
+    for theirs, ok in ((right.astype("f4"), True), (0 * right, False), (right / 2, False)):
+        np.save("g.npy", theirs)
+        assert svmloss("grad s.npz --against g.npy -f csv").status == (not ok)
+
+
+@pytest.mark.parametrize(("true", "slip"), [(-1, "true-class-once"), (0, "true-class-missing")])
+def test_slips_in_the_true_class(true, slip):
+    assert svmloss(f"grad -s 1,2,3 -y 0 --against {true},1,1 -f json").json["slips"] == [slip]
+    linear = f"--features 2 --weights '1;2;3' -y 0 --against {2 * true},2,2"
+    assert svmloss(f"grad {linear} -f json").json["slips"] == [slip]
+
+
+@pytest.mark.parametrize("name", [c.name for c in CONVENTIONS if c.can_be_applied])
+def test_the_gradient_of_each_library_agrees_with_its_differences(name):
+    assert svmloss(f"grad -s '-1,-2,-.5; 1,2,-3' -y 0,2 --as {name} --numeric").status == 0

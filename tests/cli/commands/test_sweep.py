@@ -73,3 +73,18 @@ def test_a_missing_extra_shows_before_the_input_is_read(command):
 )
 def test_refusals(arguments, word):
     assert svmloss(f"sweep {LECTURE} {arguments}").refused(word)
+
+
+def test_the_lowest_loss_may_lie_between_the_points():
+    arguments = f"sweep {LECTURE} --cell 2,car --from 2 --to 4 --points 2"
+    assert svmloss(f"{arguments} -f json").json["minimum"] == {
+        "from": 3,
+        "to": 4,
+        "loss": 5.266666667,
+    }
+    assert "from 3 to 4" in svmloss(arguments).out
+
+
+def test_a_huge_range_is_drawn_in_handy_units():
+    out = svmloss(f"sweep {LECTURE} --to 1e200 --plot a.svg").out
+    assert "margin Δ / 1e+200" in out and max(map(len, out.splitlines())) <= 80

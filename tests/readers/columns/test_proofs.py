@@ -63,9 +63,9 @@ def test_the_flags_win():
 
 
 def test_a_later_label_outside_the_family_is_an_error_and_no_wrong_number():
-    rows = "p0,p1,other,label\n" + "1.5,2,0.5,0\n" * 30 + "1.5,2,0.5,2\n"
+    rows = "p0,p1,bird,label\n" + "1.5,2,0.5,0\n" * 30 + "1.5,2,0.5,2\n"
     with tiny_blocks():
-        assert svmloss("", rows).refused("line 32", '"other"', "--score-columns")
+        assert svmloss("", rows).refused("line 32", '"bird"', "--score-columns")
 
 
 def test_features_are_never_dropped():
@@ -179,3 +179,49 @@ def test_more_ways_to_write_a_table(text):
 def test_a_list_in_a_cell_must_be_whole():
     assert read('logits,label / "[1, 2]",0 / "[1, 2, 3]",0').refused("line 3", '"logits"')
     assert read("logits,label / [1 2 ... 3],0").refused("line 2")
+
+
+@pytest.mark.parametrize(
+    ("text", "losses"),
+    [
+        ("class0,class1,other,label / 5,0,0.5,0 / 0,5,4.5,1", [0, 0.5]),
+        ("bg,c1,c2,label / 0,0,5,2 / 4.5,5,0,1", [0, 0.5]),
+        ("predict,p1,p2,p3,label / 1,.8,.1,.1,1 / 2,.1,.8,.1,2", [0.6, 0.6]),
+        ("p10,p20,label / 1.5,2.5,10", [2]),
+        ("p3,p1,p2,label / 0,5,0,1 / 5,0,4.5,3", [0, 0.5]),
+        ("prob_a,prob_b,prob_max,label / .9,.1,.9,a / .2,.8,.8,b", [0.2, 0.4]),
+        (
+            "f0,f1,target,prediction_score_0,prediction_score_1 / 3.5,1.2,0,.9,.1 / .5,7,1,.2,.8",
+            [0.2, 0.4],
+        ),
+        ("repeat,confidence.a,confidence.b,label / 0,.9,.1,0 / 0,.2,.8,1", [0.2, 0.4]),
+        ("a,b,label / \"tensor(2.532, device='cuda:0')\",2.032,a", [0.5]),
+    ],
+)
+def test_numbered_families_and_their_neighbours(text, losses):
+    assert read(text).losses == losses
+
+
+def test_a_class_whose_first_example_comes_late_stays():
+    rows = "c0,c1,bird,label" + " / 5,0,0,0" * 1500 + " / 0,5,0,1 / 0,4.5,5,2"
+    assert read(rows, "--reduction sum").json["loss"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("scores", "labels", "word"),
+    [
+        ("id,a,b / 101,5,0 / 102,0,5 / 103,5,0", "photo,label\n102,b\n101,a\n999,a\n", '"103"'),
+        ("uid,a,b / u,5,0 / v,0,5 / w,5,0", "uid,label\nv,b\nu,a\nu,a\n", "repeated"),
+    ],
+)
+def test_a_key_with_one_fault_is_still_the_key(scores, labels, word):
+    assert read(scores, f"--labels-file {write('y.csv', labels)}").refused(word)
+
+
+def test_doubts_that_need_the_whole_file_or_both_files():
+    assert read("3,5,Y" + " / 1,2,N" * 1500 + " / 4,5,Y", "train").refused("--no-header")
+    assert read(
+        "p1,p0 / 0,5 / 5,0", f"--labels-file {write('y.txt', '1 0' + chr(10) + '0 1')}"
+    ).refused("one-hot")
+    assert read("logit_a,logit_b,logit_max,label / 1.5,2,2,a").refused("logit_max")
+    assert read("logit_a,logit_b,prob_a,prob_b,label / 1,2,.3,.7,a").refused('"logit_*"')

@@ -106,3 +106,9 @@ def test_orange_roles():
 
 def test_a_tab_file_without_roles_is_an_ordinary_table():
     assert value(write("in.tab", "label\tc\td\nc\t1.5\t2\nd\t1.5\t2\n")) == 1
+
+
+def test_a_missing_class_in_orange_is_an_error():
+    assert svmloss("train", Path("samples/points.tab").read_text() + "?\t1\t2\t3\n").refused(
+        "line 8"
+    )
