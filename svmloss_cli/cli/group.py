@@ -14,7 +14,7 @@ from svmloss_cli.errors import UserError, quote, suggestion
 from svmloss_cli.render.escaping import printable
 from svmloss_cli.scanner import HOW_TO_BUILD, has_scanner
 
-COMMANDS = ("loss", "explain", "compare", "check", "grad", "train", "sweep", "demo")
+COMMANDS = ("loss", "explain", "compare", "check", "grad", "train", "predict", "sweep", "demo")
 DEFAULT = "loss"
 INTERRUPTED = 130  # as a shell reports Ctrl-C
 

@@ -22,4 +22,8 @@ def open_input(
 
 def reading_fields(dataset: Dataset) -> dict[str, object]:
     """The JSON keys that say how the input was read. They are complete once all of it has been."""
-    return {"columns": column_fields(*dataset.first), "warnings": dataset.reading.notes.warnings}
+    return {
+        "ignored": dataset.ignored.total(),
+        "columns": column_fields(*dataset.first),
+        "warnings": dataset.reading.notes.warnings,
+    }

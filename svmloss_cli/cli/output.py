@@ -50,8 +50,8 @@ class Output(NamedTuple):
 
 
 def output_section(*formats: str) -> Section:
-    """The options of a command that has these formats beside `table` and `json`."""
-    offered = list(dict.fromkeys(["table", "json", *formats]))
+    """The options of a command that has these formats beside `json` and those for people."""
+    offered = list(dict.fromkeys(["table", "json", *formats, *RENDERERS]))
     # fmt: off
     return Section("Output", [
         option("-f", "--format", type=click.Choice(offered), metavar="FORMAT",

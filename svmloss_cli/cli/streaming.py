@@ -1,61 +1,47 @@
 """Examples written as they are read. Rows may come before an error; a total never does."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from svmloss_cli.cli.expecting import Expectation
-from svmloss_cli.cli.loading import reading_fields
-from svmloss_cli.cli.options.selection import Selection
 from svmloss_cli.cli.output import Output
-from svmloss_cli.core.batch import Batch, Scored, score
-from svmloss_cli.core.report import report
-from svmloss_cli.core.totals import Totals
-from svmloss_cli.parallel import ordered_map
-from svmloss_cli.render import json_text, rows
-from svmloss_cli.views.summary import setting_fields, total_fields
+from svmloss_cli.core.batch import Scored
+from svmloss_cli.render import json_text
+from svmloss_cli.render.rows import DataColumn, csv_header, csv_rows, json_rows
 
-_STYLES = {"csv": rows.CSV, "jsonl": rows.JSONL, "json": rows.JSON_ITEMS}
+Fields = Mapping[str, object]
 
 
-def stream_examples(expectation: Expectation, selection: Selection, output: Output) -> None:
-    """Writes `csv`, `jsonl` or `json` a batch at a time."""
-    loaded = expectation.loaded
-    problem, batches = loaded.problem, loaded.batches
-    writer = rows.RowWriter(_STYLES[output.format], problem.classes, output.precision)
-    if selection.picks_some:
-        _, totals, examples, _ = report(problem, batches, selection.picker(0))
-        texts = iter([writer(examples)])
-    else:
-        totals = Totals(problem)
-        texts = _rows_of_all(batches, totals, writer)
-    first = next(texts)
+class RowStream:
+    """Writes `csv`, `jsonl` or `json`. The last has other keys before and after the examples."""
 
-    if output.format != "json":
-        output.to.write((rows.CSV_HEADER.encode() if output.format == "csv" else b"") + first)
-        for text in texts:
-            output.to.write(text)
-        expectation.judge(totals.loss)
-        return
-    held = ("{\n" + json_text.members(setting_fields(problem), output.precision)).encode()
-    held += b',\n  "examples": [' + first.removeprefix(b",") if first else b""
-    for text in texts:
-        output.to.write(held)
-        held = text
-    ending = json_text.members(
-        total_fields(totals, selection.by_class)
-        | reading_fields(loaded.dataset)
-        | expectation.judge(totals.loss),
-        output.precision,
-    )
-    output.to.write(held + (b"\n  ]" if first else b"") + f",\n{ending}\n}}\n".encode())
+    def __init__(
+        self, output: Output, columns_of: Callable[[Scored], Sequence[DataColumn]]
+    ) -> None:
+        self._output, self._columns_of = output, columns_of
 
+    def text_of(self, scored: Scored) -> tuple[str, bytes]:
+        """The header and the rows of a batch. Any thread can do this part."""
+        columns, (format, precision, _) = self._columns_of(scored), self._output
+        if format == "csv":
+            return csv_header(columns), csv_rows(columns, len(scored), precision)
+        around = ("", "\n") if format == "jsonl" else (",\n    ", "")
+        return "", json_rows(columns, len(scored), precision, *around)
 
-def _rows_of_all(
-    batches: Iterable[Batch], totals: Totals, writer: rows.RowWriter
-) -> Iterator[bytes]:
-    def written(batch: Batch) -> tuple[Scored, bytes]:
-        scored = score(batch, totals.problem.settings)
-        return scored, writer(scored)
-
-    for scored, text in ordered_map(written, batches):
-        totals.add(scored)
-        yield text
+    def write(
+        self, texts: Iterable[tuple[str, bytes]], opening: Fields, closing: Callable[[], Fields]
+    ) -> None:
+        """`closing` is called after the last row, in every format."""
+        to, precision = self._output.to, self._output.precision
+        if self._output.format != "json":
+            for index, (header, text) in enumerate(texts):
+                to.write(text if index else header.encode() + text)
+            closing()
+            return
+        rows = (text for _, text in texts)
+        first = next(rows)
+        held = ("{\n" + json_text.members(opening, precision)).encode()
+        held += b',\n  "examples": [' + first.removeprefix(b",") if first else b""
+        for text in rows:  # a small input is written only once it is known to have no error
+            to.write(held)
+            held = text
+        ending = json_text.members(closing(), precision)
+        to.write(held + (b"\n  ]" if first else b"") + f",\n{ending}\n}}\n".encode())

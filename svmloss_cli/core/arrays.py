@@ -34,15 +34,3 @@ def finite(values: Numbers, what: str = "the loss") -> Numbers:
     if not np.isfinite(values).all():
         raise UserError(f"{what} is too large for a float (over 1.8e308). Scale the input down.")
     return values
-
-
-def distinct_values(values: AnyArray) -> tuple[AnyArray, Indexes]:
-    """Those that occur, sorted, and each value's place among them. Small integers need no sort."""
-    if values.dtype.kind in "iu" and len(values):
-        low, high = int(values.min()), int(values.max())
-        if high - low < 8 * len(values) and high < 2**62:
-            shifted = values.astype(np.intp) - low
-            occurs = np.bincount(shifted) > 0
-            return np.flatnonzero(occurs) + low, (np.cumsum(occurs) - 1)[shifted]
-    distinct, places = np.unique(values, return_inverse=True)
-    return distinct, places

@@ -7,6 +7,7 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import AnyArray, Indexes, Vector, finite
+from svmloss_cli.core.categories import Coded, encode
 from svmloss_cli.core.settings import Settings
 
 
@@ -21,7 +22,7 @@ class Batch:
     sample_weights: Vector | None = None
     features: AnyArray | None = None
     """What a model computed the scores from."""
-    carried: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    carried: Mapping[str, Coded] = field(default_factory=dict)
     """Other columns of the input, by name."""
 
     def __len__(self) -> int:
@@ -42,14 +43,19 @@ class Batch:
             self.values[rows],
             self.labels[rows],
             self.positions[rows],
-            None if self.ids is None else [self.ids[row] for row in rows.tolist()],
+            None if self.ids is None else _picked(self.ids, rows),
             None if self.sample_weights is None else self.sample_weights[rows],
             None if self.features is None else self.features[rows],
-            {name: [cells[row] for row in rows.tolist()] for name, cells in self.carried.items()},
+            {name: column.take(rows) for name, column in self.carried.items()},
         )
 
     def with_values(self, values: AnyArray) -> "Batch":
         return replace(self, values=values)
+
+
+def _picked(ids: Sequence[str], rows: Indexes) -> list[str]:
+    listed = list(ids) if 8 * len(rows) > len(ids) else ids  # all at once is quicker for each
+    return [listed[row] for row in rows.tolist()]
 
 
 def batch_of(values: AnyArray, labels: Sequence[int] | Indexes) -> Batch:
@@ -73,7 +79,7 @@ def gather(batches: Iterable[Batch]) -> Batch:
         np.concatenate(weights) if weights else None,
         np.concatenate(features) if features else None,
         {
-            name: [cell for part in parts for cell in part.carried[name]]
+            name: encode([cell for part in parts for cell in part.carried[name].cells()])
             for name in parts[0].carried
         },
     )
@@ -86,6 +92,20 @@ class Scored:
     batch: Batch
     losses: Vector
     predicted: Indexes
+    rivals: Indexes | None = None
+    """Found only on request, since it takes as long as the loss."""
+
+    @property
+    def margins(self) -> Vector:
+        return loss.margins(self.batch.values, self.batch.labels, self.all_rivals())
+
+    def all_rivals(self) -> Indexes:
+        """Each example's rival, whether or not they were found beforehand."""
+        return (
+            loss.rivals(self.batch.values, self.batch.labels)
+            if self.rivals is None
+            else self.rivals
+        )
 
     def __len__(self) -> int:
         return len(self.losses)
@@ -94,10 +114,15 @@ class Scored:
         return Scored(self.batch.take(rows), self.losses[rows], self.predicted[rows])
 
 
-def score(batch: Batch, settings: Settings) -> Scored:
+def score(batch: Batch, settings: Settings, finds_rivals: bool = False) -> Scored:
     """Each example's loss and predicted class."""
     losses = finite(loss.example_losses(batch.values, batch.labels, settings))
-    return Scored(batch, losses, loss.predictions(batch.values))
+    return Scored(
+        batch,
+        losses,
+        loss.predictions(batch.values),
+        loss.rivals(batch.values, batch.labels) if finds_rivals else None,
+    )
 
 
 def gather_scored(parts: Sequence[Scored]) -> Scored:

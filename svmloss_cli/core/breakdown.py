@@ -63,7 +63,8 @@ def breakdowns(problem: Problem, scored: Scored) -> Iterator[Breakdown]:
     for row, label in enumerate(labels.tolist()):
         columns = np.arange(scores.shape[1])
         columns = columns[columns != label] if compares_rivals else columns
-        finite(violations[row, columns], "a difference of two scores")
+        unmasked = columns[np.isfinite(scores[row, columns])]
+        finite(violations[row, unmasked], "a difference of two scores")
         yield Breakdown(
             id=batch.id_of(row),
             number=int(batch.positions[row]),

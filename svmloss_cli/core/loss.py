@@ -4,12 +4,13 @@
     L_i        = w[y_i] · Σ_j term(i, j)
 
 Scores have the shape (examples, classes). In the binary case they have one column, and the
-labels are 0 for the negative class and 1 for the positive.
+labels are 0 for the negative class and 1 for the positive. A rival's score may be -inf: that class
+is masked, and max(0, ·) makes its term 0 before anything multiplies it.
 """
 
 import numpy as np
 
-from svmloss_cli.core.arrays import ROUNDING, Indexes, Matrix, Vector, denoise, finite
+from svmloss_cli.core.arrays import ROUNDING, AnyArray, Indexes, Matrix, Vector, denoise, finite
 from svmloss_cli.core.settings import Settings
 
 
@@ -45,8 +46,10 @@ def violations(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
     if not compares_rivals(scores, settings):
         return _add_margin(-targets(scores, labels) * scores, margin, np.zeros(len(labels)))
     true = scores[true_cells(labels)]
-    rivals = np.maximum(scores, 0) if settings.floor_rivals else scores
-    found = _add_margin(rivals - true[:, None], margin, true)  # subtract first: 1e17 + 1 is 1e17
+    others = (
+        np.where(np.isfinite(scores), scores.clip(0), scores) if settings.floor_rivals else scores
+    )
+    found = _add_margin(others - true[:, None], margin, true)  # subtract first: 1e17 + 1 is 1e17
     found[true_cells(labels)] = -np.inf if takes_worst(scores, settings) else 0
     return found
 
@@ -154,3 +157,26 @@ def penalty_slopes(weights: Matrix, settings: Settings) -> Matrix:
 def predictions(scores: Matrix) -> Indexes:
     """The first highest score; in the binary case, the positive class where s > 0."""
     return (scores[:, 0] > 0).astype(np.intp) if is_binary(scores) else scores.argmax(axis=1)
+
+
+def rivals(scores: Matrix, labels: Indexes) -> Indexes:
+    """For each example, the first class with the highest score apart from its own."""
+    if is_binary(scores):
+        return 1 - labels
+    others = scores.copy()
+    others[true_cells(labels)] = -np.inf
+    found = others.argmax(axis=1)
+    return np.asarray(found + (found == labels))  # the first class, where all are masked
+
+
+def margins(scores: Matrix, labels: Indexes, rival_classes: Indexes) -> Vector:
+    """How far the true class leads its rival: s_y - s_rival, or t·s."""
+    if is_binary(scores):
+        return np.asarray(targets(scores, labels)[:, 0] * scores[:, 0] + 0.0)
+    return np.asarray(scores[true_cells(labels)] - scores[true_cells(rival_classes)])
+
+
+def are_met(leads: Vector, scores: Matrix, labels: Indexes, margin: float) -> AnyArray:
+    """Whether each of these margins is Δ or more, with float noise forgiven as in the loss."""
+    true = np.zeros(len(labels)) if is_binary(scores) else scores[true_cells(labels)]
+    return _add_margin(-leads[:, None], margin, true)[:, 0] <= 0

@@ -11,6 +11,7 @@ from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.minimum import Minimum, minimum
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import total_loss
+from svmloss_cli.errors import UserError
 
 
 class Quantity(NamedTuple):
@@ -74,7 +75,8 @@ def scale(problem: Problem, batch: Batch) -> Quantity:
 
     def loss_at(x: float) -> float:
         weights = None if problem.weights is None else x * problem.weights
-        return total_loss(problem._replace(weights=weights), batch.with_values(x * batch.values))
+        scores = np.where(np.isfinite(batch.values), x * batch.values, batch.values)  # masks stay
+        return total_loss(problem._replace(weights=weights), batch.with_values(scores))
 
     name = "scale of the scores" if problem.weights is None else "scale of W and b"
     return Quantity(name, 1.0, 0.0, 2.0, loss_at)
@@ -97,7 +99,9 @@ def one_score(problem: Problem, batch: Batch, row: int, column: int) -> Quantity
         kinks = np.array([-delta, delta])
     else:
         kinks = np.delete(scores, label) + delta if column == label else scores[[label]] - delta
-    marks = np.append(kinks, scores[column])
+    if not np.isfinite(scores[column]):
+        raise UserError("that score is masked (-inf), so it cannot move.", "--cell")
+    marks = np.append(kinks[np.isfinite(kinks)], scores[column])
     room = max(abs(delta), 0.25 * float(np.ptp(marks))) or 1.0
     unit = 10 ** np.floor(np.log10(finite(room, "the range")))
     start, stop = np.floor((marks.min() - room) / unit), np.ceil((marks.max() + room) / unit)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmloss_cli.core import loss
-from svmloss_cli.core.arrays import Vector, finite
+from svmloss_cli.core.arrays import Indexes, Vector, finite
 from svmloss_cli.core.batch import Batch, Scored
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
@@ -69,38 +69,69 @@ def total_loss(problem: Problem, batch: Batch) -> float:
     return loss_sum(batch, problem.settings).total(problem)
 
 
-class ClassTotals(NamedTuple):
-    name: str
+class GroupTotals(NamedTuple):
+    names: tuple[str, ...]
     examples: int
     loss: float | None
     accuracy: float | None
+
+
+class Tally:
+    """The count, loss and accuracy of numbered groups of examples."""
+
+    def __init__(self, groups: int = 0) -> None:
+        self._sums = np.zeros((4, groups))
+
+    counts = property(lambda self: self._sums[0])
+    correct = property(lambda self: self._sums[1])
+    weights = property(lambda self: self._sums[3])
+
+    def add(self, scored: Scored, groups: Indexes) -> None:
+        """`groups` has each example's group."""
+        if (missing := int(groups.max()) + 1 - self._sums.shape[1]) > 0:
+            self._sums = np.pad(self._sums, [(0, 0), (0, missing)])
+        weights = scored.batch.sample_weights
+        losses = scored.losses if weights is None else weights * scored.losses
+        for sums, amounts in zip(
+            self._sums,
+            (None, scored.predicted == scored.batch.labels, losses, weights),
+            strict=True,
+        ):
+            sums += np.bincount(groups, amounts, len(sums))
+
+    def rows(self, names: Iterable[tuple[str, ...]], settings: Settings) -> list[GroupTotals]:
+        """Each group's loss has the weights and the reduction of the total, and no penalty."""
+        return [
+            GroupTotals(
+                name,
+                int(count),
+                Sum(losses, weight, int(count)).data_loss(settings) if weight else None,
+                correct / count if count else None,
+            )
+            for name, (count, correct, losses, weight) in zip(
+                names, self._sums.T.tolist(), strict=True
+            )
+        ]
 
 
 class Totals:
     """The loss and the accuracy so far, overall and for each true class."""
 
     def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self.sum = Sum()
-        self._counts, self._correct, self._losses, self.weight_by_class = np.zeros(
-            (4, len(problem.classes))
-        )
+        self.problem, self.sum, self.classes = problem, Sum(), Tally(len(problem.classes))
 
     def add(self, scored: Scored) -> None:
-        labels, weights, size = scored.batch.labels, scored.batch.weights(), len(self._counts)
+        """Takes in the next batch."""
         self.sum = self.sum.plus(sum_of(scored.losses, scored.batch))
-        self._counts += np.bincount(labels, minlength=size)
-        self._correct += np.bincount(labels, scored.predicted == labels, size)
-        self._losses += np.bincount(labels, weights * scored.losses, size)
-        self.weight_by_class += np.bincount(labels, weights, size)
+        self.classes.add(scored, scored.batch.labels)
 
     @property
     def count(self) -> int:
-        return int(self._counts.sum())
+        return self.sum.examples
 
     @property
     def correct(self) -> int:
-        return int(self._correct.sum())
+        return int(self.classes.correct.sum())
 
     @property
     def accuracy(self) -> float:
@@ -114,17 +145,6 @@ class Totals:
     def loss(self) -> float:
         return self.sum.total(self.problem)
 
-    def by_class(self) -> list[ClassTotals]:
-        settings = self.problem.settings
-        sums = map(Sum, self._losses.tolist(), self.weight_by_class.tolist(), self._counts.tolist())
-        return [
-            ClassTotals(
-                name,
-                int(count),
-                part.data_loss(settings) if part.weight else None,
-                correct / count if count else None,
-            )
-            for name, count, correct, part in zip(
-                self.problem.classes, self._counts, self._correct.tolist(), sums, strict=True
-            )
-        ]
+    def by_class(self) -> list[GroupTotals]:
+        """Every class as a group, also one that has no example."""
+        return self.classes.rows(zip(self.problem.classes), self.problem.settings)

@@ -8,10 +8,10 @@ import numpy as np
 
 from svmloss_cli.core.arrays import Matrix, Vector
 from svmloss_cli.core.batch import Batch, batch_of
+from svmloss_cli.core.evaluation.report import Report, report
+from svmloss_cli.core.evaluation.selection import First
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.core.report import Report, report
-from svmloss_cli.core.selection import First
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.render.document import Block, Column, Commands, Paragraph, Table, Text
 from svmloss_cli.render.numbers import for_people, for_programs

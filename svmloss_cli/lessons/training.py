@@ -4,7 +4,7 @@ import numpy as np
 
 from svmloss_cli.core.pictures import regions
 from svmloss_cli.core.training.outcome import measure
-from svmloss_cli.core.training.trainer import Plan, Trainer
+from svmloss_cli.core.training.trainer import Plan, Trainer, TrainingSet
 from svmloss_cli.lessons.cases import ANIMALS, Case, Step, table, try_it
 from svmloss_cli.render.document import Heading, Paragraph
 from svmloss_cli.views.training import frame
@@ -19,7 +19,7 @@ CASE = Case(
 
 def lesson() -> Iterator[Step]:
     problem, batch = CASE.problem(reg=REG), CASE.batch()
-    trainer = Trainer(problem, [batch], Plan(), ("x1", "x2"))
+    trainer = Trainer(problem, TrainingSet([batch], ("x1", "x2")), Plan())
     models = [trainer.model(), *(trainer.model() for _ in trainer.steps())]
     rows = []
     for step in (0, 1, 2, 5, len(models) - 1):

@@ -41,10 +41,15 @@ class Loaded(NamedTuple):
         return self._replace(problem=self.problem._replace(classes=numbers))
 
 
-def load(request: Request, sweeps_reg: bool = False, may_be_untrained: bool = False) -> Loaded:
+def load(
+    request: Request,
+    sweeps_reg: bool = False,
+    may_be_untrained: bool = False,
+    needs_labels: bool = True,
+) -> Loaded:
     """Opens the input. Its examples are read as the batches are taken."""
     check_model_options(request, sweeps_reg)
-    reading = request.reading()
+    reading = request.reading()._replace(needs_labels=needs_labels)
     if request.model.features:
         from svmloss_cli.load.linear import load_linear
 
@@ -59,7 +64,7 @@ def load(request: Request, sweeps_reg: bool = False, may_be_untrained: bool = Fa
         settings=settings_from(request.loss, problem.settings, classes, reading),
         sample_weight_column=dataset.sample_weight_column,
     )
-    expects_skill = not may_be_untrained and request.model.weights is None
+    expects_skill = needs_labels and not may_be_untrained and request.model.weights is None
     batches = checked(batches, dataset, classes, expects_skill)
     return Loaded(with_convention(problem, request.loss), batches, classes, dataset, problem)
 

@@ -1,11 +1,11 @@
 """The examples to train on, and those held out to test with."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
+from svmloss_cli.core.training.trainer import TrainingSet
 from svmloss_cli.load.examples import open_dataset
 from svmloss_cli.load.options import LossOptions
 from svmloss_cli.load.settings import settings_from
@@ -19,8 +19,7 @@ DEFAULTS = Settings(reg=0.01)
 
 class TrainingData(NamedTuple):
     problem: Problem
-    feature_names: Sequence[str] | None
-    batches: list[Batch]
+    examples: TrainingSet
     held_out: list[Batch] | None
 
 
@@ -44,4 +43,4 @@ def load_training(
         held_out = list(read_features(tested, names, width, owner, class_matcher(tested, classes)))
     settings = settings_from(options, DEFAULTS, classes, dataset.reading)
     problem = Problem(classes.names, settings, sample_weight_column=weights)
-    return TrainingData(problem, names, batches, held_out)
+    return TrainingData(problem, TrainingSet(batches, names), held_out)

@@ -1,23 +1,17 @@
 """Tables from NumPy arrays."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import Protocol
 
 import numpy as np
 
-from svmloss_cli.core.arrays import AnyArray, distinct_values
+from svmloss_cli.core.arrays import AnyArray
+from svmloss_cli.core.categories import Coded, distinct_values
 from svmloss_cli.readers.cells import as_category, as_text
 from svmloss_cli.readers.grid import parse_rows
 from svmloss_cli.readers.limits import check_width
-from svmloss_cli.readers.table import (
-    Chunk,
-    Coded,
-    Locate,
-    Table,
-    Wanted,
-    rows_in_head,
-    rows_per_chunk,
-)
+from svmloss_cli.readers.table import Chunk, Locate, Table, Wanted, rows_in_head, rows_per_chunk
 
 
 class RowSource(Protocol):
@@ -38,6 +32,33 @@ class StoredArray(RowSource, Protocol):
     shape: tuple[int, ...]
     is_plain: bool
     """Whether it holds numbers or text. Any other is refused once it is read."""
+
+
+class Positions:
+    """An array of several axes, with a row for each position and a column for each class."""
+
+    def __init__(self, array: StoredArray, class_axis: int | None) -> None:
+        """`class_axis` is 1 or -1; None for an array with one value at each position."""
+        self._array, self._axis = array, class_axis
+        self.width = 1 if class_axis is None else array.shape[class_axis]
+        self.rows = math.prod(array.shape) // max(self.width, 1)
+        self._items_left = array.rows
+        self._ahead = array.peek(0).reshape(0, self.width)
+
+    def peek(self, count: int) -> AnyArray:
+        if len(self._ahead) < count and self._items_left and self.rows:
+            wanted = -((len(self._ahead) - count) // (self.rows // self._array.rows))
+            items = self._array.take(wanted)
+            self._items_left -= len(items)
+            if self._axis == 1:
+                items = items.reshape(len(items), self.width, -1).transpose(0, 2, 1)
+            self._ahead = np.concatenate([self._ahead, items.reshape(-1, self.width)])
+        return self._ahead[:count]
+
+    def take(self, count: int) -> AnyArray:
+        rows = self.peek(count)
+        self._ahead = self._ahead[len(rows) :]
+        return rows
 
 
 class InMemory:
@@ -74,7 +95,7 @@ def array_chunk(parts: list[AnyArray], wanted: Wanted, locate: Locate) -> Chunk:
     if list(wanted.numbers) != list(range(numbers.shape[1])):
         columns = [_column(parts, index) for index in wanted.numbers]
         numbers = np.column_stack(columns) if columns else np.empty((len(numbers), 0))
-    if numbers.dtype.kind not in "biuf" or not np.isfinite(numbers).all():
+    if numbers.dtype.kind not in "biuf":
         return parse_rows(cells_of_arrays(parts), wanted, locate)
     categories = [_coded(_column(parts, index)) for index in wanted.categories]
     texts = [list(map(as_text, _column(parts, index).tolist())) for index in wanted.texts]

@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from svmloss_cli.core.arrays import AnyArray
+from svmloss_cli.core.categories import Coded
 from svmloss_cli.readers.records import RecordShape
-from svmloss_cli.readers.table import Chunk, Coded, Locate, Wanted
+from svmloss_cli.readers.table import Chunk, Locate, Wanted
 
 
 class _IrregularError(Exception):
@@ -41,7 +42,7 @@ def to_chunk(
     except (_IrregularError, pa.ArrowException):
         return None
     numbers = np.concatenate(parts, axis=1)
-    return Chunk(numbers, categories, texts, locate) if np.isfinite(numbers).all() else None
+    return Chunk(numbers, categories, texts, locate) if not np.isnan(numbers).any() else None
 
 
 def plain(array: pa.Array) -> pa.Array:

@@ -78,8 +78,8 @@ def shows_decimal_commas(cells: Iterable[str]) -> bool:
     )
 
 
-def to_number(value: object, decimal_comma: bool = False) -> float:
-    """A cell as a finite float, or an error without a place."""
+def to_number(value: object, decimal_comma: bool = False, may_be_mask: bool = False) -> float:
+    """A cell as a finite float, or as -inf if that may be; else an error without a place."""
     if value is Missing:
         raise UserError("this key is missing.")
     text = as_text(value)
@@ -87,6 +87,8 @@ def to_number(value: object, decimal_comma: bool = False) -> float:
     if not bare:
         raise UserError("the cell is empty, where a number belongs.")
     if not _NUMBER.fullmatch(bare):
+        if may_be_mask and bare.casefold() in ("-inf", "-infinity", "-∞"):
+            return -math.inf
         # A date, a UUID or a file's name may begin like a number.
         is_code = re.search(r"\d[-:/]\w|\w[-:/]\d| |\d\.?[a-z]{2}", bare)
         kind = TextForNumberError if is_word(bare) or is_code else UserError

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain, islice, product
+from itertools import chain, islice
 from operator import itemgetter
 
 import numpy as np
 
 from svmloss_cli.core.arrays import Matrix
+from svmloss_cli.core.categories import encode
 from svmloss_cli.errors import UserError, counted
 from svmloss_cli.readers.cells import as_category, as_text, to_number
 from svmloss_cli.readers.table import (
@@ -17,7 +18,6 @@ from svmloss_cli.readers.table import (
     Row,
     Table,
     Wanted,
-    encode,
     rows_in_head,
     rows_per_chunk,
 )
@@ -26,20 +26,22 @@ from svmloss_cli.readers.table import (
 def parse_rows(
     rows: Sequence[Row], wanted: Wanted, locate: Locate, decimal_comma: bool = False
 ) -> Chunk:
-    """Read cell by cell: slow, but it takes every spelling and names the cell that it can't."""
-    numbers = _plain_numbers(rows, wanted.numbers)
+    """Read cell by cell: slow, but it takes every spelling and says why a cell is no number."""
+    numbers, faults = _plain_numbers(rows, wanted.numbers), {}
     if numbers is None:
-        numbers = np.empty((len(rows), len(wanted.numbers)))
-        for (index, row), (place, column) in product(enumerate(rows), enumerate(wanted.numbers)):
-            try:
-                numbers[index, place] = to_number(row[column], decimal_comma)
-            except UserError as error:
-                raise error.at(locate(index, column)) from None
+        numbers = np.full((len(rows), len(wanted.numbers)), np.nan)
+        for index, row in enumerate(rows):
+            for place, column in enumerate(wanted.numbers):
+                try:
+                    numbers[index, place] = to_number(row[column], decimal_comma, may_be_mask=True)
+                except UserError as error:
+                    faults[index] = (column, error.with_traceback(None))
+                    break
     categories = [
         encode([as_category(row[column]) for row in rows]) for column in wanted.categories
     ]
     texts = [[as_text(row[column]) for row in rows] for column in wanted.texts]
-    return Chunk(numbers, categories, texts, locate)
+    return Chunk(numbers, categories, texts, locate, faults)
 
 
 def _plain_numbers(rows: Sequence[Row], columns: Sequence[int]) -> Matrix | None:

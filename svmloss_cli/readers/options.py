@@ -32,8 +32,11 @@ class InputOptions(NamedTuple):
     quiet: bool = False
     has_pipe: bool = False
     """Whether standard input may stand in for a missing FILE: it is not a terminal."""
+    ignore_label: tuple[str, ...] = ()
     carried_columns: tuple[str, ...] = ()
-    """Columns whose text goes along with each batch."""
+    """Columns whose text goes along with each batch, from the examples or the labels file."""
+    by_file: bool = False
+    """Whether each file is a set of its own, whose name goes along as the column `file`."""
 
     def refuse_text_options(self, source: str) -> None:
         """For an input that is not a text table."""
@@ -64,6 +67,9 @@ class Reading(NamedTuple):
     """The features that a model was trained on, to take by name if they are there."""
     feature_counts: Collection[int] = ()
     """How many features would fit a W that is given."""
+    needs_labels: bool = True
+    position_shape: tuple[int, ...] | None = None
+    """For a labels file: the axes that the examples run over, if they have several."""
     numbered_header: bool | None = None
     """Whether a first row of 0, 1, 2… is a header, where --header is left open."""
 

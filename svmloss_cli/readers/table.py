@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix, Vector
-from svmloss_cli.errors import quote
+from svmloss_cli.core.categories import Coded
+from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.cells import (
     as_text,
     is_fraction,
@@ -34,13 +35,6 @@ class Wanted(NamedTuple):
     texts: Sequence[int] = ()
 
 
-class Coded(NamedTuple):
-    """A column of categories, as indexes into its distinct texts."""
-
-    codes: Indexes
-    texts: Sequence[str]
-
-
 class Chunk(NamedTuple):
     """Some rows of the wanted columns."""
 
@@ -48,6 +42,23 @@ class Chunk(NamedTuple):
     categories: Sequence[Coded]
     texts: Sequence[Sequence[str]]
     locate: Locate
+    faults: Mapping[int, tuple[int, UserError]] = {}
+    """For each row with a cell that is no number, and so is NaN: its first, and what is wrong."""
+
+    def check(self, columns: Sequence[int], masks: int = 0, rows: Indexes | None = None) -> None:
+        """Refuses a number that is not finite, in all rows or in these.
+
+        `columns` are the wanted numbers, of which the first `masks` may be -inf.
+        """
+        numbers = self.numbers if rows is None else self.numbers[rows]
+        if numbers.dtype.kind != "f" or (is_fine := np.isfinite(numbers)).all():
+            return
+        is_fine[:, :masks] |= numbers[:, :masks] == -np.inf
+        for row, place in np.argwhere(~is_fine)[:1].tolist():
+            problem = UserError(f"{quote(str(numbers[row, place]))} is not a number.")
+            row = row if rows is None else int(rows[row])
+            column, error = self.faults.get(row, (columns[place], problem))
+            raise error.at(self.locate(row, column))
 
     def locator(self, column: int | None) -> Callable[[int], str]:
         """Where a row is, within one column."""
@@ -85,6 +96,8 @@ class Table(NamedTuple):
     declared: Declared = Declared()
     key_orders: Collection[tuple[str, ...]] = ()
     """Some of the orders in which the records read so far have had their keys."""
+    position_shape: tuple[int, ...] | None = None
+    """The axes that the rows run over, where an array had more than one."""
     bias: Vector | None = None
     """A vector that is stored beside a matrix, under the name of a bias."""
 
@@ -97,7 +110,13 @@ class Table(NamedTuple):
         return any(name is not None for name in self.names)
 
     def chunks(self, wanted: Wanted) -> Iterator[Chunk]:
-        """All rows. They can be read only once."""
+        """All rows, with finite numbers. They can be read only once."""
+        for chunk in self.unchecked_chunks(wanted):
+            chunk.check(wanted.numbers)
+            yield chunk
+
+    def unchecked_chunks(self, wanted: Wanted) -> Iterator[Chunk]:
+        """The same, for a caller that knows which numbers need `Chunk.check`."""
         return self.read(self, wanted)
 
     def sample(self, column: int | None) -> Iterator[str]:
@@ -163,13 +182,6 @@ class Table(NamedTuple):
 def present(*columns: int | None) -> list[int]:
     """Those of the columns that are not None."""
     return [column for column in columns if column is not None]
-
-
-def encode(cells: Sequence[str]) -> Coded:
-    """The cells as categories, in order of first appearance."""
-    index = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
-    codes = np.fromiter(map(index.__getitem__, cells), np.intp, len(cells))
-    return Coded(codes, [cell.strip() for cell in index])
 
 
 def rows_per_chunk(width: int) -> int:

@@ -3,25 +3,18 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core.arrays import AnyArray, Indexes
+from svmloss_cli.core.arrays import AnyArray
+from svmloss_cli.core.categories import Coded
 from svmloss_cli.render.numbers import for_programs
 from svmloss_cli.scanner import has_scanner
 
 QUICK_FROM_ROWS = 20  # fewer are written before the scanner is imported
 
 
-class Names(NamedTuple):
-    """A column that repeats a few texts, which are already escaped."""
-
-    texts: Sequence[str]
-    codes: Indexes
-
-
-Piece = str | list[str] | Names | AnyArray
+Piece = str | list[str] | Coded | AnyArray
 """The same text in every row; or a column of escaped texts, of floats or of integers."""
 
 
@@ -38,8 +31,8 @@ def joined_rows(pieces: Sequence[Piece], rows: int, precision: int | None) -> by
 def _as_texts(piece: Piece, rows: int, precision: int | None) -> Iterable[str]:
     if isinstance(piece, str):
         return [piece] * rows
-    if isinstance(piece, Names):
-        return map(piece.texts.__getitem__, piece.codes.tolist())
+    if isinstance(piece, Coded):
+        return piece.cells()
     if isinstance(piece, list):
         return piece
     return map(
@@ -53,10 +46,8 @@ def _for_scanner(piece: Piece) -> "bytes | tuple[bytes, AnyArray] | AnyArray":
         return piece.encode()
     if isinstance(piece, list):
         return _packed(piece)
-    if not isinstance(piece, Names):
+    if not isinstance(piece, Coded):
         return np.ascontiguousarray(piece, np.float64 if piece.dtype.kind == "f" else np.int64)
-    if len(piece.texts) > len(piece.codes):
-        return _packed([piece.texts[code] for code in piece.codes.tolist()])
     data, spans = _packed(piece.texts)
     return data, spans.take(piece.codes, axis=0)
 

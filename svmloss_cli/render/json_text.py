@@ -1,5 +1,6 @@
 """JSON for programs: a key on each line, and numbers without float noise."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -23,6 +24,11 @@ def members(fields: Mapping[str, object], precision: int | None) -> str:
     return ",\n".join(f'  "{key}": {_member(value, precision)}' for key, value in fields.items())
 
 
+def on_one_line(fields: Mapping[str, object], precision: int | None) -> str:
+    """The fields as an object of JSON Lines."""
+    return _value(fields, precision)
+
+
 def _member(value: object, precision: int | None) -> str:
     if isinstance(value, list) and value and isinstance(value[0], list | dict):
         return "[\n" + ",\n".join(f"    {_value(item, precision)}" for item in value) + "\n  ]"
@@ -31,6 +37,8 @@ def _member(value: object, precision: int | None) -> str:
 
 def _value(value: object, precision: int | None, verbatim: bool = False) -> str:
     if isinstance(value, float):
+        if not math.isfinite(value):  # a masked score, which JSON has no number for
+            return "null"
         text = as_typed(value) if verbatim else for_programs(value, precision)
         return text if "." in text or "e" in text else f"{text}.0"
     if isinstance(value, str):
@@ -38,7 +46,10 @@ def _value(value: object, precision: int | None, verbatim: bool = False) -> str:
     if isinstance(value, Verbatim):
         return _value(value.value, precision, verbatim=True)
     if isinstance(value, Mapping):
-        pairs = (f'"{key}": {_value(item, precision, verbatim)}' for key, item in value.items())
+        pairs = (
+            f"{json_string(key)}: {_value(item, precision, verbatim)}"
+            for key, item in value.items()
+        )
         return "{" + ", ".join(pairs) + "}"
     if isinstance(value, Sequence):
         return "[" + ", ".join(_value(item, precision, verbatim) for item in value) + "]"

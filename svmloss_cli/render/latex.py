@@ -35,10 +35,12 @@ _TEXT = str.maketrans(
         "·": r"$\cdot$",
         "✗": r"$\times$",
         "✓": r"$\surd$",
+        "█": r"\rule{0.4em}{1.2ex}",
+        "▏": r"\rule{0.05em}{1.2ex}",
         "◀": r"$\leftarrow$",
     }
 )
-_MATH = {"max": r"\max", "×": r"\times", "²": "^2", "≈": r"\approx"}
+_MATH = {"max": r"\max", "×": r"\times", "²": "^2", "≈": r"\approx", "inf": r"\infty"}
 _FORMULAS = {"s_j - s_y + Δ": r"$s_j - s_y + \Delta$", "Δ - t·s": r"$\Delta - t \cdot s$"}
 
 

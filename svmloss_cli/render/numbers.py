@@ -9,6 +9,8 @@ _CONTEXT = Context(prec=40, rounding=ROUND_HALF_UP)
 def for_people(value: float, precision: int | None = None) -> str:
     """Rounded as by hand, without trailing zeros. Only zero is written as 0."""
     decimals = DECIMALS if precision is None else precision
+    if abs(value) == float("inf"):
+        return str(value)
     if abs(value) < 1e15:
         # Shedding the last digits first lets 0.00125 round up, though its float is a little less.
         digits = min(15, max(12, len(str(int(abs(value)))) + decimals + 3))

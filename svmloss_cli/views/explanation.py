@@ -3,7 +3,7 @@
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.core.breakdown import breakdowns
-from svmloss_cli.core.report import Report
+from svmloss_cli.core.evaluation.report import Report
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.render.document import Block, Equation, Paragraph
 from svmloss_cli.views.arithmetic import EquationWriter, added, enclosed, grouped, squared

@@ -1,34 +1,43 @@
 """The table of examples that `svmloss` prints."""
 
-from svmloss_cli.core.report import Report
+from collections.abc import Sequence
+
+from svmloss_cli.core.evaluation.report import Report, Summaries
 from svmloss_cli.errors import counted
-from svmloss_cli.render.document import Block, Column, Span, Table, Text
+from svmloss_cli.render.document import Column, Span, Table, Text
 from svmloss_cli.render.numbers import for_people
-from svmloss_cli.views.summary import by_class_table, summary
+from svmloss_cli.views.columns import example_columns, for_a_table
+from svmloss_cli.views.groups import group_fields
+from svmloss_cli.views.margins import margin_fields
+from svmloss_cli.views.summary import total_fields
 
 MOST_SCORE_COLUMNS = 10
 
 
-def loss_document(report: Report, by_class: bool, precision: int | None) -> list[Block]:
-    """The document of `loss`."""
-    return [
-        *([examples_table(report, precision)] if len(report.examples) else []),
-        *([by_class_table(report.totals, precision)] if by_class else []),
-        summary(report.totals, precision),
-    ]
+def loss_fields(summaries: Summaries, by_class: bool) -> dict[str, object]:
+    """The JSON keys of `loss` that are known after the last example."""
+    fields = total_fields(summaries.totals, by_class)
+    if summaries.groups:
+        fields["groups"] = group_fields(summaries.groups)
+    if summaries.margins:
+        fields["margins"] = margin_fields(summaries.margins.histogram())
+    return fields
 
 
-def examples_table(report: Report, precision: int | None) -> Table:
+def examples_table(report: Report, precision: int | None, show: Sequence[str] = ()) -> Table:
     """A row for each example that was kept."""
     problem, batch = report.problem, report.examples.batch
     losses, predicted = report.examples.losses, report.examples.predicted
     score_names = problem.score_names if len(problem.score_names) <= MOST_SCORE_COLUMNS else []
+    score_names = [] if "scores" in show else score_names
+    titles, more = for_a_table(example_columns(problem, report.examples, show)[4:], precision)
     weights = [] if batch.sample_weights is None else [batch.sample_weights]
     columns = [
         *map(Column, ("id", "label", "predicted")),
         *(Column(name, numeric=True, if_narrow="drop") for name in score_names),
         *(Column("weight", numeric=True) for _ in weights),
         Column("loss", numeric=True),
+        *titles,
     ]
     rows: list[list[Text]] = []
     for row, (label, guess) in enumerate(zip(batch.labels, predicted, strict=True)):
@@ -47,6 +56,7 @@ def examples_table(report: Report, precision: int | None) -> Table:
                 ),
                 *(for_people(weight[row], precision) for weight in weights),
                 Span(for_people(losses[row], precision), "strong" if losses[row] else "good"),
+                *(cells[row] for cells in more),
             ]
         )
     return Table(columns, rows, more_examples(report))

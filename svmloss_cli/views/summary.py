@@ -1,15 +1,14 @@
 """The totals and settings that close a result."""
 
-from collections.abc import Sequence
-
 from svmloss_cli.core.arrays import Vector
 from svmloss_cli.core.checks.conventions import CLASSROOM
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import Totals
 from svmloss_cli.errors import counted, listing
-from svmloss_cli.render.document import Column, Facts, Span, Table, Text
+from svmloss_cli.render.document import Facts, Span, Table, Text
 from svmloss_cli.render.json_text import Verbatim
 from svmloss_cli.render.numbers import as_typed, for_people, percent
+from svmloss_cli.views.groups import group_table
 
 Pairs = list[tuple[str, Text]]
 
@@ -77,19 +76,11 @@ def settings_text(problem: Problem) -> str:
 
 
 def by_class_table(totals: Totals, precision: int | None) -> Table:
-    """A row for each true class."""
-    rows: list[Sequence[Text]] = [
-        [
-            name,
-            f"{count:,}",
-            "" if loss is None else for_people(loss, precision),
-            "" if accuracy is None else percent(accuracy)[:-1],
-        ]
-        for name, count, loss, accuracy in totals.by_class()
-        if count or len(totals.problem.classes) <= 20
-    ]
-    numbers = [Column(title, numeric=True) for title in ("count", "loss", "accuracy %")]
-    return Table([Column("true class"), *numbers], rows)
+    """A row for each true class. Of many classes, those without an example are left out."""
+    classes = totals.by_class()
+    return group_table(
+        ["true class"], [c for c in classes if c.examples or len(classes) <= 20], precision
+    )
 
 
 def setting_fields(problem: Problem) -> dict[str, object]:
@@ -111,5 +102,7 @@ def total_fields(totals: Totals, by_class: bool = False) -> dict[str, object]:
     }
     if by_class:
         keys = ("class", "count", "loss", "accuracy")
-        fields["by_class"] = [dict(zip(keys, row, strict=True)) for row in totals.by_class()]
+        fields["by_class"] = [
+            dict(zip(keys, (*names, *rest), strict=True)) for names, *rest in totals.by_class()
+        ]
     return fields

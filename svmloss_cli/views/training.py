@@ -8,8 +8,9 @@ import numpy as np
 from svmloss_cli.core.pictures import Regions
 from svmloss_cli.core.training.outcome import Outcome
 from svmloss_cli.errors import counted, listing
-from svmloss_cli.render.document import Block, Facts, Map, Paragraph
-from svmloss_cli.render.numbers import for_people
+from svmloss_cli.render.document import Block, Column, Facts, Map, Paragraph, Span, Table, Text
+from svmloss_cli.render.json_text import Verbatim
+from svmloss_cli.render.numbers import as_typed, for_people, percent
 from svmloss_cli.views.summary import (
     Pairs,
     accuracy_text,
@@ -20,6 +21,51 @@ from svmloss_cli.views.summary import (
 )
 
 _FILLS = "·-:~/\\'^,="
+
+
+def candidates_blocks(
+    candidates: Sequence[Outcome], kept: Outcome, precision: int | None
+) -> list[Block]:
+    """A row for each λ that was tried; nothing if there was only one."""
+    if len(candidates) < 2:
+        return []
+    rows: list[Sequence[Text]] = [
+        [
+            as_typed(totals.problem.settings.reg),
+            for_people(totals.loss, precision),
+            percent(totals.accuracy)[:-1],
+            for_people(test.data_loss, precision),
+            percent(test.accuracy)[:-1],
+            Span("◀ kept", "good") if totals is kept.totals else "",
+        ]
+        for totals, test in ((o.totals, o.test) for o in candidates)
+        if test
+    ]
+    titles = ("λ", "loss", "accuracy %", "test loss", "test accuracy %")
+    caution = Paragraph(
+        "λ was chosen with the test examples, so the test accuracy of the model that was kept is "
+        "optimistic. For a fair figure, measure it on examples that played no part."
+    )
+    return [Table([*(Column(title, numeric=True) for title in titles), Column("")], rows), caution]
+
+
+def candidates_fields(candidates: Sequence[Outcome]) -> dict[str, object]:
+    """The JSON key `candidates`, if there were several."""
+    rows = [
+        {
+            "reg": Verbatim(o.totals.problem.settings.reg),
+            "loss": o.totals.loss,
+            "accuracy": o.totals.accuracy,
+            **_test_fields(o),
+        }
+        for o in candidates
+    ]
+    return {"candidates": rows} if len(rows) > 1 else {}
+
+
+def _test_fields(outcome: Outcome) -> dict[str, object]:
+    test = outcome.test
+    return {"test_accuracy": test and test.accuracy, "test_loss": test and test.data_loss}
 
 
 def training_document(outcome: Outcome, precision: int | None) -> list[Block]:
@@ -33,7 +79,14 @@ def training_document(outcome: Outcome, precision: int | None) -> list[Block]:
         ("Initial loss", f"{for_people(initial, precision)} (W = 0, where {against})"),
         *loss_facts(totals, precision),
         ("Accuracy", accuracy_text(totals)),
-        *([("Test accuracy", accuracy_text(outcome.test))] if outcome.test else []),
+        *(
+            [
+                ("Test loss", for_people(outcome.test.data_loss, precision)),
+                ("Test accuracy", accuracy_text(outcome.test)),
+            ]
+            if outcome.test
+            else []
+        ),
         ("Steps", f"{len(outcome.history) - 1:,}, {ending}"),
         ("Classes", listing(problem.classes)),
         ("Settings", settings_text(problem)),
@@ -47,7 +100,7 @@ def training_fields(outcome: Outcome) -> dict[str, object]:
         **setting_fields(outcome.totals.problem),
         **total_fields(outcome.totals),
         "initial_loss": outcome.history[0],
-        "test_accuracy": outcome.test.accuracy if outcome.test else None,
+        **_test_fields(outcome),
         "converged": outcome.converged,
         "history": outcome.history,
     }

@@ -9,8 +9,8 @@ from svmloss_cli.cli.options.sections import INPUT, LOSS, MODEL
 from svmloss_cli.cli.options.values import Number
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.core.checks import initial
-from svmloss_cli.core.report import report
-from svmloss_cli.core.selection import First
+from svmloss_cli.core.evaluation.report import report
+from svmloss_cli.core.evaluation.selection import First
 from svmloss_cli.errors import UserError, counted
 from svmloss_cli.load.options import (
     Request,
@@ -56,10 +56,13 @@ def check(
         problem, notes = loaded.problem, loaded.notes
         totals = report(problem, loaded.batches, First(0)).totals
         read = reading_fields(loaded.dataset)
-        shares, observed = totals.weight_by_class, totals.loss if observed is None else observed
+        shares, observed = totals.classes.weights, totals.loss if observed is None else observed
     else:
         problem, notes = load_without_examples(request, num_classes)
-        shares, read = np.ones(len(problem.classes)), {"columns": None, "warnings": []}
+        shares, read = (
+            np.ones(len(problem.classes)),
+            {"ignored": 0, "columns": None, "warnings": []},
+        )
     if num_classes not in (None, len(problem.classes)):
         classes = counted(len(problem.classes), "class")
         raise UserError(f"--num-classes is {num_classes}, but the input has {classes}.")

@@ -17,7 +17,7 @@ from svmloss_cli.views.comparison import comparison, comparison_fields
 MATCH = option("--match", type=NumberAsTyped(), help="Your own result, to the digits you have.")
 
 
-@command(Section("Compare", [MATCH]), INPUT, LOSS, output_section("markdown"), MODEL)
+@command(Section("Compare", [MATCH]), INPUT, LOSS, output_section(), MODEL)
 def compare(request: Request, output: Output, match: Decimal | None) -> Ending:
     """Why a library, or your own code, gives another number.
 

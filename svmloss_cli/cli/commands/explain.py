@@ -8,15 +8,14 @@ from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY, MODEL
 from svmloss_cli.cli.options.selection import SELECTION, Selection
 from svmloss_cli.cli.output import Output, output_section
-from svmloss_cli.core.report import report
+from svmloss_cli.core.evaluation.report import report
 from svmloss_cli.load.options import Request
-from svmloss_cli.render import RENDERERS
 from svmloss_cli.views.explanation import explanation, explanation_fields
 
 MOST_SHOWN = 10
 
 
-@command(INPUT, LOSS_OR_LIBRARY, SELECTION, EXPECT, output_section(*RENDERERS), MODEL)
+@command(INPUT, LOSS_OR_LIBRARY, SELECTION, EXPECT, output_section(), MODEL)
 def explain(
     request: Request, selection: Selection, expect: Decimal | None, output: Output
 ) -> Ending:

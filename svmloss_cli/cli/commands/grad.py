@@ -1,5 +1,7 @@
 """`svmloss grad`."""
 
+import numpy as np
+
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY, MODEL
@@ -67,8 +69,11 @@ def grad(request: Request, output: Output, numeric: bool, against: str | None) -
 
 
 def _judge(argument: str, loaded: Loaded, batch: Batch, found: Gradient) -> Verdict:
-    problem = loaded.problem
-    theirs = read_gradient(argument, main_matrix(problem, batch, found), loaded.dataset.reading)
+    problem, rows = loaded.problem, len(batch) + loaded.dataset.ignored.total()
+    kept = None if problem.model else np.isin(np.arange(1, rows + 1), batch.positions)
+    theirs = read_gradient(
+        argument, main_matrix(problem, batch, found), loaded.dataset.reading, kept
+    )
     return judge(
         theirs, problem, batch, found, lambda values: as_written(problem, batch, values).values
     )

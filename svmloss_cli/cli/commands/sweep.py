@@ -3,6 +3,7 @@
 from functools import partial
 
 import click
+import numpy as np
 
 from svmloss_cli.cli.command import Ending, Section, command, option
 from svmloss_cli.cli.figure import PLOT, open_figure
@@ -12,8 +13,8 @@ from svmloss_cli.cli.options.values import Number
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.core import sweep as quantities
 from svmloss_cli.core.batch import Batch, gather, score
+from svmloss_cli.core.evaluation.selection import Named
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.core.selection import Named
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import Request
 from svmloss_cli.readers.labels.classes import Classes
@@ -96,7 +97,7 @@ def _find_cell(
     picker = Named([example if comma else name])
     picker.offer(score(batch, problem.settings))
     try:
-        row = int(picker.kept().batch.positions[0]) - 1
+        row = int(np.searchsorted(batch.positions, picker.kept().batch.positions[0]))
         return row, 0 if problem.binary else class_index(name, classes, base)
     except UserError as error:
         raise error.at("--cell") from None

@@ -1,6 +1,8 @@
 """`svmloss train`."""
 
 import math
+import re
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -11,21 +13,29 @@ from svmloss_cli.cli.destination import destination
 from svmloss_cli.cli.figure import PLOT, open_figure
 from svmloss_cli.cli.loading import reading_fields
 from svmloss_cli.cli.options.sections import INPUT, LOSS
-from svmloss_cli.cli.options.values import InputPath
+from svmloss_cli.cli.options.values import InputPath, Number
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.cli.progress import Bar, open_bar
 from svmloss_cli.core import pictures
 from svmloss_cli.core.batch import Batch, gather
-from svmloss_cli.core.linear import LinearModel
-from svmloss_cli.core.training.outcome import Outcome, measure
+from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.training.outcome import Outcome, best_on_test, measure
 from svmloss_cli.core.training.trainer import Plan, Trainer
 from svmloss_cli.errors import UserError, counted
 from svmloss_cli.load.examples import open_dataset
 from svmloss_cli.load.options import Request
-from svmloss_cli.load.training import load_training
+from svmloss_cli.load.training import TrainingData, load_training
+from svmloss_cli.notes import Notes
+from svmloss_cli.readers.cells import is_number
+from svmloss_cli.readers.layouts.typed import typed_words
 from svmloss_cli.readers.parameters.model_file import model_json
-from svmloss_cli.render.numbers import for_people
-from svmloss_cli.views.training import training_document, training_fields
+from svmloss_cli.render.numbers import as_typed, for_people
+from svmloss_cli.views.training import (
+    candidates_blocks,
+    candidates_fields,
+    training_document,
+    training_fields,
+)
 
 # fmt: off
 FILES = Section("Results", [
@@ -47,7 +57,13 @@ PLAN = Section("Training", [
 # fmt: on
 
 
-@command(FILES, PLAN, LOSS, INPUT, output_section("value"))
+REG = option(
+    "--reg", metavar="λ", help="0.01 by default. Several, as in 0.01,0.1,1, are compared on --test."
+)
+LOSS_BUT_REG = LOSS._replace(options=[p for p in LOSS.options if p.name != "reg"])
+
+
+@command(FILES, Section("Penalty", [REG]), PLAN, LOSS_BUT_REG, INPUT, output_section("value"))
 def train(
     request: Request,
     output: Output,
@@ -57,6 +73,7 @@ def train(
     save: str | None,
     watch: bool,
     plot: str | None,
+    reg: str | None,
 ) -> Ending:
     """The W and b that minimise the loss.
 
@@ -70,6 +87,9 @@ def train(
     """
     if test_labels_file and not test:
         raise UserError("--test-labels-file applies only with --test.")
+    strengths = _strengths(reg, bool(test), request.inputs.decimal_comma)
+    if watch and len(strengths) > 1:
+        raise UserError("--watch draws one model, so it takes one value of --reg.")
     if watch and (output.format != "table" or output.to.path):
         raise UserError("--watch draws on the screen, so it cannot go with -f or -o.")
     figure, model_file = open_figure(plot), None if save is None else destination(save)
@@ -77,39 +97,80 @@ def train(
     notes = dataset.reading.notes
     if watch and dataset.first.width != 2:
         raise UserError(f"--watch draws two features, but there are {dataset.first.width:,}.")
-    problem, feature_names, batches, held_out = load_training(
-        dataset, request.loss, test, test_labels_file
-    )
+    data = load_training(dataset, request.loss, test, test_labels_file)
 
-    trainer = Trainer(problem, batches, plan, feature_names)
-    if watch:
-        from svmloss_cli.cli.watch import watch_training
-
-        watch_training(trainer, gather(batches), problem.classes, output)
-    else:
-        _train_with_bar(trainer, open_bar(not request.inputs.quiet))
-    model = trainer.model()
-    totals = measure(problem, model, batches)
-    tested = None if held_out is None else measure(problem, model, held_out)
-    outcome = Outcome(totals, tested, trainer.history, trainer.converged)
-    if not outcome.converged:
-        steps = counted(len(outcome.history) - 1, "step")
-        notes.warn(f"stopped after {steps}, before converging. Raise --max-iter for a lower loss.")
+    candidates = []
+    for strength in strengths or [data.problem.settings.reg]:
+        problem = data.problem.under(data.problem.settings._replace(reg=strength))
+        candidates.append(_trained(problem, data, plan, output if watch else None, notes))
+    outcome, precision = best_on_test(candidates), output.precision
 
     if model_file:
-        model_file.write(model_json(problem, model))
+        model_file.write(model_json(outcome.totals.problem, outcome.model))
     if figure:
-        figure.save(partial(_draw, outcome, model, batches), notes)
+        figure.save(partial(_draw, outcome, data.examples.batches), notes)
     if output.format == "value":
-        if tested:
-            notes.note(f"the accuracy on --test is {for_people(tested.accuracy)}.")
-        output.value(totals.loss)
+        if outcome.test:
+            chosen = (
+                f", with λ = {as_typed(outcome.totals.problem.settings.reg)} chosen on it"
+                if strengths[1:]
+                else ""
+            )
+            notes.note(f"the accuracy on --test is {for_people(outcome.test.accuracy)}{chosen}.")
+        output.value(outcome.totals.loss)
     else:
         output.result(
-            lambda: training_fields(outcome) | reading_fields(dataset),
-            lambda: training_document(outcome, output.precision),
+            lambda: (
+                training_fields(outcome) | candidates_fields(candidates) | reading_fields(dataset)
+            ),
+            lambda: (
+                candidates_blocks(candidates, outcome, precision)
+                + training_document(outcome, precision)
+            ),
         )
     return Ending(notes)
+
+
+def _strengths(text: str | None, has_test: bool, decimal_comma: bool) -> list[float]:
+    """The values of λ. `0,5` alone is one number with a decimal comma, and so is `1,05`."""
+    if text is None:
+        return []
+    is_one = is_number(text) and (
+        decimal_comma or re.search(r",0\d", text) or (text.startswith("0,") and not has_test)
+    )
+    try:
+        found = [
+            Number(may_be_negative=False).parse(item)
+            for item in ([text] if is_one else typed_words("", text))
+        ]
+    except UserError as error:
+        raise error.at("--reg") from None
+    if len(found) > 1 and not has_test:
+        raise UserError("several values of --reg need --test FILE, to choose among them.")
+    return list(dict.fromkeys(found))
+
+
+def _trained(
+    problem: Problem, data: TrainingData, plan: Plan, watched_on: Output | None, notes: Notes
+) -> Outcome:
+    trainer, batches = Trainer(problem, data.examples, plan), data.examples.batches
+    if watched_on:
+        from svmloss_cli.cli.watch import watch_training
+
+        watch_training(trainer, gather(batches), problem.classes, watched_on)
+    else:
+        _train_with_bar(trainer, open_bar(not notes.quiet))
+    if not trainer.converged:
+        steps, strength = counted(len(trainer.history) - 1, "step"), as_typed(problem.settings.reg)
+        notes.warn(
+            f"with λ = {strength}, training stopped after {steps}, before the loss stopped "
+            "falling. Raise --max-iter."
+        )
+    model = trainer.model()
+    tested = None if data.held_out is None else measure(problem, model, data.held_out)
+    return Outcome(
+        measure(problem, model, batches), tested, trainer.history, trainer.converged, model
+    )
 
 
 def _train_with_bar(trainer: Trainer, bar: Bar) -> None:
@@ -118,9 +179,10 @@ def _train_with_bar(trainer: Trainer, bar: Bar) -> None:
     bar.close()
 
 
-def _draw(outcome: Outcome, model: LinearModel, batches: list[Batch], figure: Any) -> None:
+def _draw(outcome: Outcome, batches: Sequence[Batch], figure: Any) -> None:
     from svmloss_cli.render.figures.training import draw_training
 
+    model = outcome.model
     count, width = model.weights.shape
     regions = pictures.regions(model, gather(batches), 900, 700) if width == 2 else None
     is_images = width == math.prod(pictures.CIFAR_SHAPE) and count <= 12

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import click
 
 from svmloss_cli.cli.command import Section, flag, option
-from svmloss_cli.core.report import Report
-from svmloss_cli.core.selection import First, Named, Picker, Worst
+from svmloss_cli.core.evaluation.report import Report
+from svmloss_cli.core.evaluation.selection import First, Named, Picker, Worst
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import flag_of
 from svmloss_cli.notes import Notes
@@ -24,11 +24,12 @@ class Selection(NamedTuple):
     def picks_some(self) -> bool:
         return bool(self.worst or self.example or self.summary)
 
-    def check(self, output_format: str) -> None:
+    def check(self, output_format: str, has_groups: bool = False) -> None:
+        """Refuses what cannot go together, or what the format has no room for."""
         given = [flag_of(name) for name, value in self._asdict().items() if value]
         if len(rivals := [name for name in given if name != "--by-class"]) > 1:
             raise UserError(f"{' and '.join(rivals)} cannot go together.")
-        no_totals = ("--summary", "--by-class")
+        no_totals = ("--by-class",) if has_groups else ("--summary", "--by-class")
         unfit = {"value": set(given) - {"--summary"}, "csv": no_totals, "jsonl": no_totals}
         for name in given:
             if name in unfit.get(output_format, ()):

@@ -107,11 +107,18 @@ def figure_kind(path: str) -> str:
 class Names(_Value):
     name = "names"
 
-    def __init__(self, spaces_part: bool) -> None:
-        self._split = typed_words if spaces_part else typed_list
+    def __init__(self, spaces_separate: bool, suggestions: Sequence[str] = ()) -> None:
+        self._split, self.suggestions = typed_words if spaces_separate else typed_list, suggestions
 
     def parse(self, text: str) -> Sequence[str]:
         return tuple(self._split("", text))
+
+
+class ColumnName(_Value):
+    name = "column"
+
+    def __init__(self, suggestions: Sequence[str]) -> None:
+        self.suggestions = suggestions
 
 
 class Encoding(_Value):

@@ -36,6 +36,8 @@ class Convention(NamedTuple):
     squashes: bool = False
     """Whether it takes a softmax first, if any score of the input is outside [0, 1]."""
     losses: Callable[[Matrix, Indexes, Settings], Vector] = loss.example_losses
+    takes_masks: bool = True
+    """False if a score of -inf makes the call fail, or give NaN."""
     not_modelled: Mapping[tuple[str, object], str] = {}
     """For an option and its value that the call does have: why its row is left out even so."""
     binary: tuple[str, str] | None = None
@@ -98,6 +100,7 @@ CONVENTIONS = (
         "sklearn.metrics.hinge_loss",
         "Counts only the worst rival.",
         options=("sample_weight_column",),
+        takes_masks=False,
         fixed={"formulation": "worst-rival"},
         binary=("sklearn.metrics.hinge_loss", "The same."),
     ),
@@ -124,6 +127,7 @@ CONVENTIONS = (
         "keras.losses.CategoricalHinge",
         "Worst rival; a rival's score below 0 counts as 0.",
         options=_KERAS_OPTIONS,
+        takes_masks=False,
         fixed={"formulation": "worst-rival", "floor_rivals": True, "divides_by_count": True},
     ),
     Convention(
@@ -180,14 +184,15 @@ def evaluate(
 ) -> dict[str, float]:
     """Each convention's L, in one pass; without those for which it is infinite or undefined."""
     sums = {(c.name, squash): Sum() for c in conventions for squash in {False, c.squashes}}
-    any_outside = False  # whether to squash is only known at the end
+    any_outside = any_masked = False  # both are known only at the end
     for batch in batches:
         any_outside = any_outside or is_outside_0_1(batch.values)
+        any_masked = any_masked or batch.values.min() == -np.inf
         for name, squash in sums:
             part = BY_NAME[name].loss_sum(batch, BY_NAME[name].settings(problem), squash)
             sums[name, squash] = sums[name, squash].plus(part)
     values = {}
-    for convention in conventions:
+    for convention in (c for c in conventions if c.takes_masks or not any_masked):
         try:
             total = sums[convention.name, convention.squashes and any_outside]
             values[convention.name] = total.total(problem.under(convention.settings(problem)))

@@ -96,7 +96,7 @@ def _score_probes(problem: Problem, batch: Batch, found: Gradient) -> Iterator[P
 
     for row, column in _sample(found.d_scores.shape):
         example = batch.take(np.array([row]))  # no other example's loss moves
-        size = float(np.abs(example.values).max())
+        size = float(np.abs(example.values[np.isfinite(example.values)]).max())
         reach = size * float(np.abs(found.d_scores[row]).sum())
         slopes = _slopes(partial(moved, example, column), STEP * max(1, 1e-4 * size), reach)
         yield Probe("s", row, column, float(found.d_scores[row, column]), *slopes)

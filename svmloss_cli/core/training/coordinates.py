@@ -6,7 +6,7 @@ import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Matrix, Vector
 from svmloss_cli.core.linear import LinearModel, Scaling
-from svmloss_cli.core.training.features import Features, is_wide, moments
+from svmloss_cli.core.training.features import Features, Moments, is_wide
 
 
 class Coordinates:
@@ -15,13 +15,14 @@ class Coordinates:
     def __init__(
         self,
         parts: Sequence[AnyArray],
+        moments: Moments,
         ridge: float,
         *,
         standardize: bool,
         has_bias: bool,
         has_l2: bool,
     ) -> None:
-        mean, deviation = moments(parts)
+        mean, deviation = moments
         scale = np.where(deviation > 0, deviation, 1) if standardize else np.ones(len(mean))
         centre = mean if standardize or has_bias else np.zeros(len(mean))
         spread = np.hypot(deviation, mean - centre) / scale

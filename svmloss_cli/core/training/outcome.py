@@ -15,6 +15,12 @@ class Outcome(NamedTuple):
     test: Totals | None
     history: Sequence[float]
     converged: bool
+    model: LinearModel
+
+
+def best_on_test(outcomes: Sequence[Outcome]) -> Outcome:
+    """The highest held-out accuracy; among equals, the lowest held-out loss."""
+    return min(outcomes, key=lambda o: (-o.test.correct, o.test.data_loss) if o.test else (0, 0.0))
 
 
 def measure(problem: Problem, model: LinearModel, batches: Iterable[Batch]) -> Totals:

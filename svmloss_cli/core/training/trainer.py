@@ -12,6 +12,7 @@ from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import Sum
 from svmloss_cli.core.training.coordinates import Coordinates
+from svmloss_cli.core.training.features import moments
 from svmloss_cli.core.training.lbfgs import Lbfgs
 from svmloss_cli.core.training.newton import Newton, is_affordable
 from svmloss_cli.core.training.objective import Objective, Point
@@ -27,25 +28,31 @@ class Plan(NamedTuple):
     no_standardize: bool = False
 
 
-class Trainer:
+class TrainingSet:
+    """The examples, with what is worked out once however many models are trained on them."""
+
     def __init__(
-        self,
-        problem: Problem,
-        batches: Sequence[Batch],
-        plan: Plan,
-        feature_names: Sequence[str] | None = None,
+        self, batches: Sequence[Batch], feature_names: Sequence[str] | None = None
     ) -> None:
-        self._problem, self._plan, self._feature_names = problem, plan, feature_names
-        settings = problem.settings
-        self._labels = np.concatenate([batch.labels for batch in batches])
-        weights = np.concatenate([batch.weights() for batch in batches])
+        self.batches, self.feature_names = batches, feature_names
+        self.parts = [batch.values for batch in batches]
+        self.labels = np.concatenate([batch.labels for batch in batches])
+        self.weights = np.concatenate([batch.weights() for batch in batches])
+        self.moments = moments(self.parts)
+
+
+class Trainer:
+    def __init__(self, problem: Problem, examples: TrainingSet, plan: Plan) -> None:
+        self._problem, self._plan, self._feature_names = problem, plan, examples.feature_names
+        settings, self._labels, weights = problem.settings, examples.labels, examples.weights
         self._shares = weights / Sum(0, float(weights.sum()), len(weights)).denominator(settings)
         self._zeros = np.zeros((len(self._labels), len(problem.classes)))
 
         self.history = [self._data_loss(self._zeros)]
         typical = self.history[0] / (len(problem.classes) - 1) / (settings.margin**2 or 1)
         self._coordinates = Coordinates(
-            [batch.values for batch in batches],
+            examples.parts,
+            examples.moments,
             ridge=2 * settings.reg / (typical or 1),
             standardize=not plan.no_standardize,
             has_bias=not plan.no_bias,

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.readers.checks.survey import Survey
 from svmloss_cli.readers.columns.proofs import FEWEST_FOR_SPREAD
 from svmloss_cli.readers.dataset.parts import Alignment, Dataset, Part
@@ -22,6 +23,11 @@ class Evidence(NamedTuple):
         """The file's column for each of the data set's scores or features."""
         values, order = self.part.roles.values, self.alignment.order
         return list(values) if order is None else [values[place] for place in order.tolist()]
+
+    @property
+    def label_counts(self) -> Indexes:
+        """How often each class is the label; never, where the labels are not read."""
+        return self.survey.label_counts * self.dataset.reading.needs_labels
 
     @property
     def has_positions(self) -> bool:

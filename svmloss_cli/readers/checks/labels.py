@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from svmloss_cli.core import loss
+from svmloss_cli.core.categories import encode
 from svmloss_cli.errors import UserError, listing, quote
 from svmloss_cli.readers.cells import is_number
 from svmloss_cli.readers.checks.evidence import Evidence
@@ -12,8 +13,9 @@ from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.proofs import FEWEST_FOR_SPREAD
 from svmloss_cli.readers.columns.report import skipped_columns
 from svmloss_cli.readers.columns.spellings import merely_numbers
+from svmloss_cli.readers.dataset.advice import is_ranked_list
 from svmloss_cli.readers.labels.matching import ClassCollector, ClassMatcher, Matcher
-from svmloss_cli.readers.table import Table, encode
+from svmloss_cli.readers.table import Table
 
 FEWEST_FOR_CHANCE = 100
 CLEARLY = 3  # standard deviations
@@ -24,7 +26,7 @@ def second_label_column(evidence: Evidence) -> str | None:
     """Beside `true_label`, the column `label` may hold predictions."""
     file = evidence.dataset.labels_file
     table, roles = (file or evidence.part)[:2]
-    if roles.label is None:
+    if roles.label is None or not evidence.label_counts.any() or is_ranked_list(table):
         return None
     matcher = ClassMatcher(
         evidence.classes, evidence.dataset.options.label_base, evidence.alignment.order

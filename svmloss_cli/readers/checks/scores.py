@@ -1,6 +1,5 @@
 """Checks that the score columns are scores."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
@@ -56,7 +55,7 @@ def score_beside_probability(evidence: Evidence) -> str | None:
 def columns_out_of_place(evidence: Evidence) -> str | None:
     """Columns that no label names, and that stand apart from the others."""
     table, columns = evidence.part.table, evidence.columns
-    is_labelled = evidence.survey.label_counts > 0
+    is_labelled = evidence.label_counts > 0
     if len(columns) < 2 or (is_labelled.all() and (len(columns) > 2 or not evidence.has_positions)):
         return None
     if is_ranked_list(table):  # which has a warning of its own
@@ -82,9 +81,7 @@ def _are_one_kind(evidence: Evidence) -> bool:
 
 
 def _starts(evidence: Evidence) -> list[str]:
-    """How each name starts: `logit_` in `logit_cat`, `s` in `s1`, and nothing in `cat`."""
-    start, table = re.compile(r"\W?[^\W\d_]*(?:[\W_]|(?=\d))|"), evidence.part.table
-    return [start.findall(table.names[column] or "")[0] for column in evidence.columns]
+    return [names.start_of(evidence.part.table.names[c] or "") for c in evidence.columns]
 
 
 def _unlikely_names(evidence: Evidence) -> list[int]:
@@ -99,7 +96,7 @@ def _unlikely_names(evidence: Evidence) -> list[int]:
 
 def _beyond_the_labels(evidence: Evidence) -> list[int]:
     label, columns = evidence.part.roles.label, np.array(evidence.columns)
-    if label is None:
+    if label is None or not evidence.label_counts.any():
         return []
     labelled = np.flatnonzero(evidence.survey.label_counts)
     sides = sorted(
@@ -135,10 +132,10 @@ def _whole_beside_decimals(evidence: Evidence) -> list[int]:
 
 def _outside_the_family(evidence: Evidence) -> list[int]:
     """The others, where half or more of the names start alike."""
-    starts, labelled = _starts(evidence), np.flatnonzero(evidence.survey.label_counts).tolist()
+    starts, labelled = _starts(evidence), np.flatnonzero(evidence.label_counts).tolist()
     [(family, size)] = Counter(starts).most_common(1)
     # Where labels spell a name in full, as `sports_car`, its start is part of it.
-    is_needed = labelled[-1] == len(starts) - 1 if evidence.has_positions else True
+    is_needed = labelled[-1] == len(starts) - 1 if evidence.has_positions else bool(labelled)
     if not family or size < max(2, len(starts) / 2) or is_needed:
         return []
     keys = [names.role_key(evidence.part.table.names[c] or "") for c in evidence.columns]
@@ -151,8 +148,8 @@ def _outside_the_family(evidence: Evidence) -> list[int]:
 
 def _on_another_scale(evidence: Evidence) -> list[int]:
     """Always far larger than the others, or nearly constant where they vary."""
-    scores, counts = evidence.survey.scores, evidence.survey.label_counts
-    unlabelled = int((counts == 0).sum())
+    scores, counts = evidence.survey.scores, evidence.label_counts
+    unlabelled = int((counts == 0).sum()) if counts.any() else len(counts) - 2
     if not evidence.has_spread or len(counts) - unlabelled < 2 or not np.isfinite(scores).all():
         return []
     low, high = np.quantile(np.abs(scores), [0.25, 0.95], axis=0)

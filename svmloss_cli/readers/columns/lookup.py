@@ -10,11 +10,14 @@ from svmloss_cli.readers.table import Table
 
 def find_column(table: Table, wanted: str | None, role: str) -> int | None:
     """The column that `--ROLE-column` names, or numbers from 1."""
-    if wanted is None:
-        return None
+    return None if wanted is None else column_called(table, wanted, f"--{role}-column")
+
+
+def column_called(table: Table, wanted: str, flag: str) -> int:
+    """The column with this name, or this number from 1."""
     if found := _columns_called(table, wanted):
         return found[0]
-    raise _no_such_column(table, wanted, f"--{role}-column")
+    raise _no_such_column(table, wanted, flag)
 
 
 def chosen_columns(table: Table, patterns: Sequence[str] | None, flag: str) -> list[int]:

@@ -26,6 +26,7 @@ CATCH_ALL_CLASSES = (
     "rest",
     "normal",
 )
+PADDING_LABEL = "-100"  # which PyTorch's cross-entropy leaves out
 _TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
 
 # No scores or features. The first are skipped only if they hold no fractions.
@@ -73,6 +74,11 @@ def is_label_name(name: str) -> bool:
 def is_prediction_name(name: str) -> bool:
     """Whether a column of this name holds what a model predicted."""
     return bool(re.fullmatch(_PREDICTION, role_key(name)))
+
+
+def start_of(name: str) -> str:
+    """What a family of names may share: `logit_` in `logit_cat`, `s` in `s1`, nothing in `cat`."""
+    return str(re.findall(r"\W?[^\W\d_]*(?:[\W_]|(?=\d))|", name)[0])
 
 
 def is_total(row_name: str) -> bool:

@@ -9,7 +9,7 @@ from svmloss_cli.readers.table import Table
 
 def skipped_columns(table: Table, roles: Roles) -> list[int]:
     """Those that have no role, apart from an empty margin."""
-    used = {*roles.values, roles.label, roles.id, roles.weight, *roles.carried}
+    used = {*roles.values, roles.label, roles.id, roles.weight, *roles.carried.values()}
     return [
         c
         for c, name in enumerate(table.names)
@@ -26,6 +26,12 @@ def note_choices(table: Table, roles: Roles, reading: Reading) -> None:
         reading.notes.note(
             f"{table.source}: skipped {listing(skipped)}. --score-columns chooses the columns."
         )
+    for column in set(roles.carried.values()) - {*roles.values, roles.weight}:
+        if table.has_fractions(column):
+            reading.notes.note(
+                f"{table.source}: {table.title(column)} is not among the {reading.purpose}, since "
+                "--by or --show names it. --score-columns can make it both."
+            )
     if roles.id is None or reading.options.id_column or table.list_columns or table.marked("index"):
         return
     cells = list(table.sample(roles.id))

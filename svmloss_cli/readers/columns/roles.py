@@ -1,17 +1,24 @@
 """What each column of a table is for: label, id, sample weight, score, or nothing."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Vector
+from svmloss_cli.core.categories import Coded
 from svmloss_cli.errors import UserError
 from svmloss_cli.readers.cells import spelling_key, whole_number
 from svmloss_cli.readers.columns import names
-from svmloss_cli.readers.columns.lookup import chosen_columns, columns_named, find_column
+from svmloss_cli.readers.columns.lookup import (
+    chosen_columns,
+    column_called,
+    columns_named,
+    find_column,
+)
 from svmloss_cli.readers.options import Purpose, Reading
 from svmloss_cli.readers.table import Chunk, Table, Wanted, present
 
@@ -22,14 +29,19 @@ class Roles(NamedTuple):
     label: int | None = None
     id: int | None = None
     weight: int | None = None
-    carried: Sequence[int] = ()
+    carried: Mapping[str, int] = {}
+    """The columns that go along as text, by the names that the user gave."""
     spelling: Sequence[str] | None = None
     """What the labels call each score, where the data shows that: `2` for `p2`."""
 
     @property
     def wanted(self) -> Wanted:
         numbers = self.values if self.weight is None else [*self.values, self.weight]
-        return Wanted(numbers, present(self.label), [*present(self.id), *self.carried])
+        return Wanted(numbers, [*present(self.label), *self.carried.values()], present(self.id))
+
+    def carried_in(self, chunk: Chunk) -> dict[str, Coded]:
+        """The carried columns of a chunk that was read for these roles."""
+        return dict(zip(self.carried, chunk.categories[self.label is not None :], strict=True))
 
 
 def assign_roles(
@@ -55,8 +67,9 @@ def assign_roles(
             else _label_at_an_end(table, reading, unavailable)
         )
     free = [column for column in free if column != label]
+    labels = list(table.sample(label)) if labels is None else labels
     if reading.purpose == "scores":
-        free = _not_named(table, free, table.sample(label) if labels is None else labels)
+        free = _not_named(table, free, labels)
     id_ = id_by_name(table, free) if id_ is None else id_
     weight = next(iter(table.marked("weight")), None) if weight is None else weight
     if weight is None:
@@ -64,6 +77,11 @@ def assign_roles(
         weight = next(iter(usual + columns_named(table, free, names.SAMPLE_WEIGHT)), None)
 
     spare = {column for column in free if _is_spare(table, column, reading.purpose)}
+    carried = {
+        name: column_called(table, name, "--by or --show") for name in options.carried_columns
+    }
+    numeric = [c for c in free if c not in spare and c not in (id_, weight)]
+    spare |= _only_carried(table, numeric, carried.values(), labels, reading)
     chosen = chosen or _features_of_the_model(table, reading)
     candidates = chosen or table.list_columns or (c for c in table.columns if c not in spare)
     if not (values := [c for c in candidates if c not in (label, id_, weight)]):
@@ -75,9 +93,39 @@ def assign_roles(
     if not chosen and len(values) not in reading.feature_counts:  # a W may be meant for fewer
         numbers = [column for column in values if not table.is_boolean(column)]
         values = numbers if len(numbers) in reading.feature_counts else values
-    return Roles(
-        values, label, id_, weight, chosen_columns(table, options.carried_columns, "an option")
-    )
+        lacks_one = {len(values), len(values) + 1} & {*reading.feature_counts} == {len(values) + 1}
+        if lacks_one and label is not None and _may_be_a_feature(table, label, reading):
+            values, label = sorted([*values, label]), None
+    return Roles(values, label, id_, weight, carried)
+
+
+def _may_be_a_feature(table: Table, label: int, reading: Reading) -> bool:
+    """Where no labels are needed, the last column of `x,y` may be a coordinate."""
+    is_called_y = (table.names[label] or "y").casefold() == "y"
+    return not reading.needs_labels and is_called_y and not table.is_text(label)
+
+
+def _only_carried(
+    table: Table,
+    numeric: Sequence[int],
+    carried: Iterable[int],
+    labels: Sequence[str],
+    reading: Reading,
+) -> set[int]:
+    """A carried column is no score or feature, unless the labels or the model need it."""
+    if not (spare := set(carried).intersection(numeric)):
+        return spare
+    if reading.purpose == "features":
+        return set() if len(numeric) in reading.feature_counts else spare
+    starts = {column: names.start_of(table.names[column] or "") for column in numeric}
+    sizes = Counter(starts.values())
+    spare = {column for column in spare if not starts[column] or sizes[starts[column]] == 1}
+    indexes = [index for label in labels if (index := whole_number(label)) is not None]
+    if not indexes or len(indexes) < len(labels):  # columns that labels name are not in `numeric`
+        return spare
+    highest, left = max(indexes) - (reading.options.label_base or 0), len(numeric) - len(spare)
+    are_columns = spelling_key(str(max(indexes))) in {spelling_key(n or "") for n in table.names}
+    return spare if are_columns or left > highest or left == highest == 1 else set()
 
 
 def _features_of_the_model(table: Table, reading: Reading) -> list[int]:
@@ -116,15 +164,19 @@ def _label_at_an_end(table: Table, reading: Reading, unavailable: set[int]) -> i
     while columns and table.is_blank(columns[0]):
         del columns[0]
     ends = list(dict.fromkeys(columns[:1] + columns[-1:]))
+    if not reading.needs_labels and table.list_columns:
+        return None
     if len(columns) < (1 if options.score_columns else 2):
         return None
     classes = {spelling_key(name) for name in options.classes or ()} | {"true", "false"}
+    ignored = set(map(spelling_key, (names.PADDING_LABEL, *options.ignore_label)))
     texts = list(filter(table.is_text, ends))
 
     def could_be_indexes(column: int) -> bool:
         most = len(table.names) - 1 if has_scores else math.inf
         in_range = (
-            -1 <= (whole_number(c) or 0) <= most or c in classes for c in table.sample(column)
+            -1 <= (whole_number(c) or 0) <= most or spelling_key(c) in classes | ignored
+            for c in table.sample(column)
         )
         return table.is_whole(column) and all(in_range)
 

@@ -1,19 +1,24 @@
 """The chunks of every file, with their labels, as batches of examples."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 
+from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import AnyArray, Indexes
 from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.categories import Coded
 from svmloss_cli.errors import UserError, counted, quote
-from svmloss_cli.readers.cells import TextForNumberError
+from svmloss_cli.readers.cells import TextForNumberError, spelling_key
 from svmloss_cli.readers.columns import names
-from svmloss_cli.readers.columns.roles import values_and_weights
+from svmloss_cli.readers.columns.roles import Roles, values_and_weights
 from svmloss_cli.readers.dataset.advice import advice_on_counts, note_if_none_is_zero
 from svmloss_cli.readers.dataset.parts import Alignment, Dataset, Part
 from svmloss_cli.readers.labels.feed import Labels
+from svmloss_cli.readers.labels.matching import Matcher
+from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.table import Chunk
 
 
@@ -24,55 +29,128 @@ def read_batches(dataset: Dataset, align: Callable[[Part], Alignment]) -> Iterat
 
 
 def _batches(dataset: Dataset, parts: Iterator[tuple[Part, Alignment]]) -> Iterator[Batch]:
-    count, feed, matchers = 0, dataset.feed, set()
-    chunks = ((p, aligned, c) for p, aligned in parts for c in _chunks(p, aligned, dataset))
-    for (table, roles), (order, matcher), chunk in chunks:
-        size, ids = len(chunk.numbers), None if roles.id is None else chunk.texts[0]
-        labels = (
-            feed.take(size, ids)
-            if feed
-            else Labels(chunk.categories[0], chunk.locator(roles.label))
-        )
-        if len(labels.coded.codes) < size:
+    count = before_labels = 0  # rows in all, and before the labels last began
+    matchers, current = set(), dataset.first
+    chunks = ((part, aligned, chunk) for part, aligned in parts for chunk in _chunks(part, dataset))
+    for part, aligned, chunk in chunks:
+        if (
+            part is not current
+            and dataset.options.by_file
+            and dataset.feed
+            and dataset.feed.is_spent()
+        ):
+            dataset.restart_labels(part)
+            before_labels = count
+        current, size = part, len(chunk.numbers)
+        dataset.layouts.setdefault(tuple(part.table.names), (part, aligned))
+        matchers.add(aligned.matcher)
+        labels = _labels(chunk, part.roles, dataset)
+        if labels and len(labels.coded.codes) < size:
             count += size + sum(len(later.numbers) for _, _, later in chunks)
             break
-        values, weights = values_and_weights(chunk, roles)
-        matchers.add(matcher)
-        carried = zip(roles.carried, chunk.texts[ids is not None :], strict=True)
-        yield Batch(
-            values if order is None else _in_order(values, order),
-            matcher.encode(labels.coded, labels.locate),
-            np.arange(count + 1, count + size + 1),
-            ids,
-            labels.weights if weights is None else weights,
-            carried={table.name_or_number(column): cells for column, cells in carried},
-        )
+        if len(batch := _batch(chunk, labels, count, part, aligned, dataset)):
+            yield batch
         count += size
-    if feed and (labelled := feed.count()) != count:
-        counts = f"{counted(labelled, 'label')} for {counted(count, 'example')}."
-        raise UserError(counts + advice_on_counts(dataset, labelled, count), feed.source)
+    if dataset.feed and (labelled := dataset.feed.count()) != (examples := count - before_labels):
+        counts = f"{counted(labelled, 'label')} for {counted(examples, 'example')}."
+        raise UserError(counts + advice_on_counts(dataset, labelled, examples), dataset.feed.source)
+    _tell_of_ignored(dataset, count)
     note_if_none_is_zero({p for m in matchers for p in m.positions_used}, dataset.reading)
 
 
-def _chunks(part: Part, aligned: Alignment, dataset: Dataset) -> Iterator[Chunk]:
-    (table, roles), reading = part, dataset.reading
-    dataset.layouts.setdefault(tuple(table.names), (part, aligned))
-    may_have_totals = roles.id is not None and not reading.options.id_column
-    chunks: Iterator[Chunk] = (chunk for chunk in table.chunks(roles.wanted) if len(chunk.numbers))
+def _chunks(part: Part, dataset: Dataset) -> Iterator[Chunk]:
+    table, roles = part
+    may_have_totals = roles.id is not None and not dataset.options.id_column
+    chunks: Iterator[Chunk] = (c for c in table.unchecked_chunks(roles.wanted) if len(c.numbers))
+    while chunk := next(chunks, None):
+        last = len(chunk.numbers) - 1
+        if may_have_totals and names.is_total(name := chunk.texts[0][last]):
+            if (following := next(chunks, None)) is None:
+                advice = "Remove it, or pass --id-column if it is an example."
+                problem = f"the last row, {quote(name)}, looks like a total. {advice}"
+                raise UserError(problem, chunk.locate(last, None))
+            chunks = chain([following], chunks)
+        yield chunk
+
+
+def _labels(chunk: Chunk, roles: Roles, dataset: Dataset) -> Labels | None:
+    if dataset.feed:
+        return dataset.feed.take(len(chunk.numbers), None if roles.id is None else chunk.texts[0])
+    return (
+        Labels(chunk.categories[0], chunk.locator(roles.label))
+        if dataset.reading.needs_labels
+        else None
+    )
+
+
+def _batch(
+    chunk: Chunk,
+    labels: Labels | None,
+    before: int,
+    part: Part,
+    aligned: Alignment,
+    dataset: Dataset,
+) -> Batch:
+    """The examples that are not left out. Without labels, all count as the first class."""
+    (table, roles), size = part, len(chunk.numbers)
+    kept = None if labels is None else _kept_rows(labels.coded, aligned.matcher, dataset)
+    _check_numbers(chunk, kept, part, dataset.reading)
+    values, weights = values_and_weights(chunk, roles)
+    carried = roles.carried_in(chunk) | dict(labels.carried if labels else {})
+    if dataset.options.by_file:
+        carried["file"] = Coded(np.zeros(size, np.intp), [table.source])
+    batch = Batch(
+        values if aligned.order is None else _in_order(values, aligned.order),
+        np.zeros(size, np.intp),
+        np.arange(before + 1, before + size + 1),
+        None if roles.id is None else chunk.texts[0],
+        labels.weights if labels and weights is None else weights,
+        carried=carried,
+    )
+    if labels is None:
+        return batch
+    coded, rows = (
+        (labels.coded, range(size)) if kept is None else (labels.coded.take(kept), kept.tolist())
+    )
+    classes = aligned.matcher.encode(coded, lambda row: labels.locate(rows[row]))
+    batch = replace(batch if kept is None else batch.take(kept), labels=classes)
+    if part.width > 1 and dataset.reading.purpose == "scores":
+        for row in np.flatnonzero(batch.values[loss.true_cells(classes)] == -np.inf)[:1].tolist():
+            place = classes[row] if aligned.order is None else aligned.order[classes[row]]
+            problem = "the true class is masked: its score is -inf, so the loss is infinite."
+            raise UserError(problem, chunk.locate(rows[row], roles.values[place]))
+    return batch
+
+
+def _kept_rows(labels: Coded, matcher: Matcher, dataset: Dataset) -> Indexes | None:
+    """None if no label is one to leave out."""
+    padding = () if matcher.has_class(names.PADDING_LABEL) else (names.PADDING_LABEL,)
+    keys = set(map(spelling_key, (*padding, *dataset.options.ignore_label)))
+    is_ignored = np.array([spelling_key(text) in keys for text in labels.texts])
+    if not is_ignored.any():
+        return None
+    for code in np.flatnonzero(is_ignored).tolist():
+        dataset.ignored[spelling_key(labels.texts[code])] += int((labels.codes == code).sum())
+    return np.flatnonzero(~is_ignored[labels.codes])
+
+
+def _check_numbers(chunk: Chunk, rows: Indexes | None, part: Part, reading: Reading) -> None:
+    masks = part.width if part.width > 1 and reading.purpose == "scores" else 0
     try:
-        while chunk := next(chunks, None):
-            last = len(chunk.numbers) - 1
-            if may_have_totals and names.is_total(name := chunk.texts[0][last]):
-                if (following := next(chunks, None)) is None:
-                    advice = "Remove it, or pass --id-column if it is an example."
-                    problem = f"the last row, {quote(name)}, looks like a total. {advice}"
-                    raise UserError(problem, chunk.locate(last, None))
-                chunks = chain([following], chunks)
-            yield chunk
+        chunk.check(part.roles.wanted.numbers, masks, rows)
     except TextForNumberError as error:
         advice = f"If the column holds no {reading.purpose}, leave it out with --score-columns."
-        raise error if table.list_columns else error.with_advice(advice) from None
+        raise error if part.table.list_columns else error.with_advice(advice) from None
 
 
 def _in_order(values: AnyArray, order: Indexes) -> AnyArray:
     return np.where(order < 0, 0, values[:, order]) if order.min() < 0 else values[:, order]
+
+
+def _tell_of_ignored(dataset: Dataset, rows: int) -> None:
+    labels, count = " or ".join(map(quote, dataset.ignored)), dataset.ignored.total()
+    if count == rows:
+        problem = f"every example has the label {labels}, which is left out, so none is left."
+        raise UserError(problem, dataset.first.table.source)
+    if count:
+        dataset.reading.notes.note(f"left out {counted(count, 'example')} with the label {labels}.")

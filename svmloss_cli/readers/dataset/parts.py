@@ -1,5 +1,6 @@
 """The files of one data set, opened in turn, with a role for each column."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.errors import UserError, counted
 from svmloss_cli.readers.arrays import InMemory, array_table
-from svmloss_cli.readers.cells import is_fraction
+from svmloss_cli.readers.cells import is_fraction, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.proofs import corrected
 from svmloss_cli.readers.columns.report import note_choices
@@ -74,6 +75,8 @@ class Dataset:
         self.total_bytes = None if None in sizes else sum(filter(None, sizes))
         self.layouts: dict[tuple[str | None, ...], tuple[Part, Alignment]] = {}
         """The first file with each set of columns that has been read, for the checks."""
+        self.ignored: Counter[str] = Counter()
+        """How many examples have been left out, by their label."""
         table = typed or self._open_next(must_have_rows=True)
         assert table is not None
         self.feed = open_labels(reading, table)
@@ -85,7 +88,17 @@ class Dataset:
     @property
     def label_sample(self) -> Sequence[str]:
         table, roles = self.first
-        return self.feed.sample if self.feed else list(table.sample(roles.label))
+        return self._labels_of(table, roles)
+
+    def _labels_of(self, table: Table, roles: Roles) -> list[str]:
+        """The first labels, without those that will be left out."""
+        ignored = set(map(spelling_key, ("", names.PADDING_LABEL, *self.options.ignore_label)))
+        labels = self.feed.sample if self.feed else table.sample(roles.label)
+        return [label for label in labels if spelling_key(label) not in ignored]
+
+    def restart_labels(self, part: Part) -> None:
+        """Hands out the same labels again, for the examples of this file."""
+        self.feed = open_labels(self.reading, part.table)
 
     @property
     def sample_weight_column(self) -> str | None:
@@ -139,13 +152,16 @@ class Dataset:
             reading.notes.note(f"large files are read much faster with the scanner. {HOW_TO_BUILD}")
         if file and file.key:
             reading = reading.with_options(id_column=file.key)
+        if file and file.roles.carried:
+            own = (n for n in self.options.carried_columns if n not in file.roles.carried)
+            reading = reading.with_options(carried_columns=tuple(own))
         if file and file.roles.weight is not None:
             reading = reading._replace(weight_column=None)
         if reading.purpose == "scores":
             known = self.options.classes or table.classes or known
         roles = assign_roles(table, reading, feed.sample if feed else None, known)
         check_classes(len(roles.values), table.source)
-        if roles.label is None and not feed:
+        if roles.label is None and not feed and reading.needs_labels:
             raise _no_labels(table)
         if reading.purpose == "scores":
             roles = self._corrected(table, roles, first)
@@ -165,7 +181,7 @@ class Dataset:
                 return roles._replace(values=first.roles.values, spelling=first.roles.spelling)
             if first.width == len(roles.values):
                 return corrected(table, roles, first.roles.spelling or (), is_chosen=True)
-        labels = set(self.feed.sample if self.feed else table.sample(roles.label)) - {""}
+        labels = set(self._labels_of(table, roles))
         is_chosen = bool(options.score_columns) or len(options.classes or ()) == len(roles.values)
         return corrected(table, roles, labels, is_chosen)
 
@@ -187,7 +203,10 @@ def _oriented(table: Table, feed: LabelFeed | None, reading: Reading) -> Table:
             )
     if not turns:
         return table
-    matrix = np.concatenate([chunk.numbers for chunk in table.chunks(Wanted(table.columns))])
+    chunks = list(table.unchecked_chunks(Wanted(table.columns)))
+    for chunk in chunks:
+        chunk.check(table.columns, masks=len(table.names))
+    matrix = np.concatenate([chunk.numbers for chunk in chunks])
     return array_table(table.source, InMemory(matrix.T), {})._replace(classes=table.classes)
 
 

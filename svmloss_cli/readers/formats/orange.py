@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+from svmloss_cli.core.categories import Coded
 from svmloss_cli.readers.contents import ParseOptions
 from svmloss_cli.readers.formats import delimited
 from svmloss_cli.readers.source import Source
-from svmloss_cli.readers.table import Chunk, Coded, Declared, Mark, Table, Wanted
+from svmloss_cli.readers.table import Chunk, Declared, Mark, Table, Wanted
 from svmloss_cli.readers.text.rows import TextBody, TextRows
 
 _TYPE = r"|[cdnst]|continuous|numeric|discrete|categorical|string|text|time|.+ .+"  # or the values
@@ -40,7 +41,7 @@ def parse(source: Source, options: ParseOptions) -> Table | TextRows:
     table = TextBody(text, header, [line for line in text.head if line.number > 3]).table
 
     def read(_: Table, wanted: Wanted) -> Iterator[Chunk]:
-        for chunk in table.chunks(wanted):
+        for chunk in table.unchecked_chunks(wanted):
             yield chunk._replace(categories=list(map(_without_unknowns, chunk.categories)))
 
     return table._replace(read=read, declared=Declared(marks))

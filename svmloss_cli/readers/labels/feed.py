@@ -1,17 +1,18 @@
 """Labels that come from `-y` or a file of their own, handed out as the examples arrive."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Indexes, Vector, distinct_values
+from svmloss_cli.core.arrays import AnyArray, Indexes, Vector
+from svmloss_cli.core.categories import Coded, encode
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import spelling_key, whole_number
 from svmloss_cli.readers.columns.roles import Roles
-from svmloss_cli.readers.table import Coded, Table
+from svmloss_cli.readers.table import Table
 
 
 class Labels(NamedTuple):
@@ -19,6 +20,7 @@ class Labels(NamedTuple):
     locate: Callable[[int], str]
     ids: Sequence[str] | None = None
     weights: Vector | None = None
+    carried: Mapping[str, Coded] = {}
 
 
 class LabelsFile(NamedTuple):
@@ -43,7 +45,7 @@ class LabelFeed:
         """The width of one-hot rows that have no header."""
         self._texts: dict[str, int] = {}
         self._codes: Indexes = np.empty(0, np.intp)  # from the label at `_used` on
-        self._weights: Vector = np.empty(0)
+        self._beside: dict[str | None, AnyArray] = {}  # the carried columns; None for the weights
         self._ids: list[str] = []
         self._used = 0
         self._places: list[tuple[int, Callable[[int], str]]] = []
@@ -78,10 +80,11 @@ class LabelFeed:
         has_ids = ids is not None and (self._ids or self._rows_by_id is not None)
         if ids and has_ids and (self._rows_by_id is not None or list(ids) != self._ids[:count]):
             rows = self._look_up(ids)
-            codes, weights = self._codes[rows], self._weights[rows if len(self._weights) else []]
+            codes, beside = self._codes[rows], {n: cells[rows] for n, cells in self._beside.items()}
         else:
             codes, self._codes = self._codes[:count], self._codes[count:]
-            weights, self._weights = self._weights[:count], self._weights[count:]
+            beside = {name: cells[:count] for name, cells in self._beside.items()}
+            self._beside = {name: cells[count:] for name, cells in self._beside.items()}
             rows = np.arange(len(codes))
             del self._ids[:count]
             self._used += len(codes)
@@ -92,29 +95,33 @@ class LabelFeed:
             start, locate_in_piece = places[bisect_right(places, number, key=lambda p: p[0]) - 1]
             return locate_in_piece(number - start)
 
-        occurring, codes = distinct_values(codes)
-        texts = list(self._texts)
-        return Labels(
-            Coded(codes, [texts[code] for code in occurring]),
-            locate,
-            None,
-            weights if len(weights) else None,
-        )
+        coded = Coded(codes, list(self._texts)).take(np.arange(len(codes)))
+        carried = {name: encode(cells.tolist()) for name, cells in beside.items() if name}
+        return Labels(coded, locate, None, beside.get(None), carried)
+
+    def is_spent(self) -> bool:
+        """Whether every label has been handed out."""
+        return not self._rows_by_id if self.is_matched_by_id else self.has_exactly(0)
 
     def count(self) -> int:
         """How many labels there are in all. It reads those that are left."""
         return self._used + len(self._codes) + sum(len(p.coded.codes) for p in self._pieces)
 
     def _fill(self, count: float) -> None:
-        parts, weights, held = [self._codes], [self._weights], len(self._codes)
+        parts, held = [self._codes], len(self._codes)
+        beside = {name: [cells] for name, cells in self._beside.items()}
         while held < count and (piece := next(self._pieces, None)):
             codes = [self._texts.setdefault(text, len(self._texts)) for text in piece.coded.texts]
             parts.append(np.array(codes, dtype=np.intp)[piece.coded.codes])
             self._places.append((self._used + held, piece.locate))
             self._ids += piece.ids or ()
-            weights += [] if piece.weights is None else [piece.weights]
+            if piece.weights is not None:
+                beside.setdefault(None, []).append(piece.weights)
+            for name, column in piece.carried.items():
+                beside.setdefault(name, []).append(np.array(column.texts, object)[column.codes])
             held += len(parts[-1])
-        self._weights = np.concatenate(weights) if len(weights) > 1 else self._weights
+        if len(parts) > 1:
+            self._beside = {name: np.concatenate(cells) for name, cells in beside.items()}
         self._codes = np.concatenate(parts) if len(parts) > 1 else self._codes
 
     def _look_up(self, ids: Sequence[str]) -> Indexes:
@@ -131,8 +138,7 @@ class LabelFeed:
             if id_key(name) not in self._rows_by_id:
                 raise UserError(
                     f"no label is left for the id {quote(name)}. If the labels are in the order of "
-                    "the "
-                    "examples, pass --labels-in-order.",
+                    "the examples, pass --labels-in-order.",
                     self.source,
                 )
             rows.append(self._rows_by_id.pop(id_key(name)))

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes
+from svmloss_cli.core.categories import Coded
 from svmloss_cli.errors import UserError, counted, listing, quote, suggestion
 from svmloss_cli.readers.cells import is_number, number_in, spelling_key, whole_number
 from svmloss_cli.readers.columns.spellings import Names, numbering
 from svmloss_cli.readers.labels.classes import Classes
-from svmloss_cli.readers.table import Coded
 
 _SIGNS = {"-1": 0, "0": 0, "false": 0, "1": 1, "true": 1}
 
@@ -24,7 +24,12 @@ class Matcher(ABC):
     @abstractmethod
     def index(self, label: str) -> int: ...
 
+    def has_class(self, name: str) -> bool:
+        """Whether a class is known by this very name."""
+        return False
+
     def encode(self, labels: Coded, locate: Callable[[int], str]) -> Indexes:
+        """Each label's class, or an error at the first that has none."""
         errors: dict[int, UserError] = {}
         for code, text in enumerate(labels.texts):
             try:
@@ -82,6 +87,9 @@ class ClassMatcher(Matcher):
         self.positions_used.add(position)
         return self._at(position, 0, label)
 
+    def has_class(self, name: str) -> bool:
+        return spelling_key(name) in self._loose
+
     def _at(self, position: int, base: int, label: str) -> int:
         count = self._classes.count
         if base <= position < base + count:
@@ -120,6 +128,9 @@ class BinaryMatcher(Matcher):
         super().__init__()
         self._given, self._base = [spelling_key(name) for name in given or ()], base
         self._negative: str | None = None
+
+    def has_class(self, name: str) -> bool:
+        return spelling_key(name) in self._given
 
     def index(self, label: str) -> int:
         key, position = spelling_key(label), whole_number(label)

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Indexes
+from svmloss_cli.core.categories import Coded, encode
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import as_category, as_text, whole_number
 from svmloss_cli.readers.columns import names
-from svmloss_cli.readers.columns.lookup import columns_named, find_column, has_column
+from svmloss_cli.readers.columns.lookup import column_called, columns_named, find_column, has_column
 from svmloss_cli.readers.columns.roles import Roles, values_and_weights
 from svmloss_cli.readers.columns.spellings import numbering
 from svmloss_cli.readers.labels.feed import LabelFeed, Labels, LabelsFile, is_one_hot
@@ -20,7 +21,7 @@ from svmloss_cli.readers.layouts import open_table
 from svmloss_cli.readers.layouts.typed import typed_words
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.source import Source
-from svmloss_cli.readers.table import Coded, Locate, Table, encode
+from svmloss_cli.readers.table import Locate, Table
 
 
 def open_labels(reading: Reading, examples: Table) -> LabelFeed | None:
@@ -40,7 +41,9 @@ def open_labels(reading: Reading, examples: Table) -> LabelFeed | None:
 
 def _from_file(path: str, reading: Reading, examples: Table) -> LabelFeed:
     options, source = reading.options, Source(path)
-    table = open_table(source, reading.side_file("labels"))
+    table = open_table(
+        source, reading.side_file("labels")._replace(position_shape=examples.position_shape)
+    )
     label = find_column(table, options.label_column, "label")
     if label is None:
         named = [
@@ -50,9 +53,15 @@ def _from_file(path: str, reading: Reading, examples: Table) -> LabelFeed:
         ]
         label = next(iter(named), 0 if len(table.names) == 1 else None)
     weight = _weight_column(table, reading, examples)
+    own = (
+        n for n in options.carried_columns if has_column(table, n) and not has_column(examples, n)
+    )
+    carried = {name: column_called(table, name, "") for name in own}
     free = [c for c in table.columns if c not in (label, weight) and c not in table.list_columns]
     id_, key = find_key(table, free, examples, options)
-    bits = table.list_columns or [column for column in table.columns if column not in (id_, weight)]
+    bits = table.list_columns or [
+        column for column in table.columns if column not in (id_, weight, *carried.values())
+    ]
     if (
         label is None
         and len(bits) == 1
@@ -61,12 +70,14 @@ def _from_file(path: str, reading: Reading, examples: Table) -> LabelFeed:
         )
     ):
         [label] = bits  # a pandas Series, or a key and one more column
-    has_other_text = label is not None and any(map(table.is_text, set(free) - {id_}))
+    has_other_text = label is not None and any(
+        map(table.is_text, set(free) - {id_, *carried.values()})
+    )
     if id_ is None and has_other_text and not options.labels_in_order:
         reading.notes.note(
             f"{table.source}: took the labels in order, since no column holds the examples' ids."
         )
-    roles = Roles([], label, None if options.labels_in_order else id_, weight)
+    roles = Roles([], label, None if options.labels_in_order else id_, weight, carried)
     file = LabelsFile(table, roles, None if key is None else examples.name_or_number(key))
     if label is not None:
         return LabelFeed(table.source, _pieces(source, file, None), reading.notes, file)
@@ -110,7 +121,7 @@ def _pieces(source: Source, file: LabelsFile, one_hot: Sequence[str] | None) -> 
             chunk.categories[0] if one_hot is None else Coded(_ones(bits, chunk.locate), one_hot)
         )
         ids = None if roles.id is None else chunk.texts[0]
-        yield Labels(coded, chunk.locator(roles.label), ids, weights)
+        yield Labels(coded, chunk.locator(roles.label), ids, weights, roles.carried_in(chunk))
     source.close()
 
 

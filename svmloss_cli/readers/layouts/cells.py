@@ -9,12 +9,13 @@ from typing import cast
 import numpy as np
 
 from svmloss_cli.core.arrays import Vector
+from svmloss_cli.core.categories import Coded
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.cells import as_text, is_fraction, is_number
 from svmloss_cli.readers.grid import parse_rows
 from svmloss_cli.readers.layouts.records import choose_container
 from svmloss_cli.readers.options import Reading
-from svmloss_cli.readers.table import Chunk, Coded, Locate, Row, Table, Wanted
+from svmloss_cli.readers.table import Chunk, Locate, Row, Table, Wanted
 
 _LIST = r"\s*(?:(?:np\.|torch\.)?(?:tensor|array)\()?\[+([^\[\]]*)\]+(?:,\s*\w+=.*\)|\))?\s*"
 
@@ -83,7 +84,9 @@ def with_booleans(table: Table, booleans: Collection[int]) -> Table:
         flags = [column for column in wanted.numbers if column in booleans]
         order, given = np.argsort(np.argsort(wanted.numbers)), len(wanted.categories)
         order = np.argsort([*plain, *flags])[order]
-        for chunk in table.chunks(Wanted(plain, [*wanted.categories, *flags], wanted.texts)):
+        for chunk in table.unchecked_chunks(
+            Wanted(plain, [*wanted.categories, *flags], wanted.texts)
+        ):
             bits = map(_bits, chunk.categories[given:], map(chunk.locator, flags))
             numbers = np.column_stack([chunk.numbers, *bits])[:, order]
             yield chunk._replace(numbers=numbers, categories=chunk.categories[:given])

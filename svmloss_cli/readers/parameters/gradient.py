@@ -1,6 +1,6 @@
 """A user's own gradient, for `grad --against`."""
 
-from svmloss_cli.core.arrays import Matrix
+from svmloss_cli.core.arrays import AnyArray, Matrix
 from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.errors import UserError
 from svmloss_cli.readers.columns.spellings import order_of
@@ -8,12 +8,21 @@ from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.parameters.matrices import read_matrix, without_bias
 
 
-def read_gradient(argument: str, right: NamedMatrix, reading: Reading) -> Matrix:
-    """Its rows and columns are put in the order of the right one's, where they have its names."""
+def read_gradient(
+    argument: str, right: NamedMatrix, reading: Reading, kept: AnyArray | None = None
+) -> Matrix:
+    """Its rows and columns are put in the order of the right one's, where they have its names.
+
+    `kept` says which rows of the input are examples. A gradient may have rows for the others too.
+    """
     written = read_matrix("--against", argument, reading, len(right.values))
     theirs = without_bias(written)
     if theirs.values.shape != written.values.shape:
         reading.notes.note(f"{written.source}: its bias is not judged, only its part for W.")
+    if kept is not None and len(theirs.values) == len(kept) > len(right.values):
+        if theirs.values[~kept].any():
+            raise UserError("it is not 0 for the examples that are left out.", theirs.source)
+        theirs = theirs._replace(values=theirs.values[kept], rows=None)
     shape = right.values.shape
     if sorted(theirs.values.shape) != sorted(shape):
         raise UserError(

@@ -5,7 +5,8 @@ from itertools import groupby
 
 import numpy as np
 
-from svmloss_cli.readers.table import Chunk, Locate, Wanted, encode
+from svmloss_cli.core.categories import encode
+from svmloss_cli.readers.table import Chunk, Locate, Wanted
 from svmloss_cli.readers.text.blocks import TextBlock, paired_quotes
 from svmloss_cli.readers.text.dialect import SPACES, RowShape
 

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray
+from svmloss_cli.core.categories import Coded
 from svmloss_cli.readers.cells import as_category, as_text
-from svmloss_cli.readers.table import Chunk, Coded, Locate, Wanted
+from svmloss_cli.readers.table import Chunk, Locate, Wanted
 from svmloss_cli.readers.text.blocks import TextBlock, count_lines
 from svmloss_cli.scanner import _scanner
 

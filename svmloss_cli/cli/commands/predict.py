@@ -1,0 +1,107 @@
+"""`svmloss predict`."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+
+from svmloss_cli.cli.command import Ending, Section, command, flag, option
+from svmloss_cli.cli.loading import open_input, reading_fields
+from svmloss_cli.cli.options.sections import INPUT, MODEL
+from svmloss_cli.cli.options.values import Names
+from svmloss_cli.cli.output import Output, output_section
+from svmloss_cli.cli.streaming import RowStream
+from svmloss_cli.core import loss
+from svmloss_cli.core.batch import Batch, Scored
+from svmloss_cli.core.evaluation.selection import First
+from svmloss_cli.errors import NoInputError, UserError, counted
+from svmloss_cli.load.options import Request
+from svmloss_cli.parallel import ordered_map
+from svmloss_cli.render import RENDERERS
+from svmloss_cli.render.document import Table
+from svmloss_cli.render.rows import DataColumn
+from svmloss_cli.views.columns import example_columns, for_a_table
+
+MOST_SHOWN = 20
+_FOR_LABELS = ("labels", "labels_file", "labels_in_order", "ignore_label")
+EXAMPLES = INPUT._replace(options=[p for p in INPUT.options if p.name not in _FOR_LABELS])
+
+# fmt: off
+SHOW = Section("What to show", [
+    flag("--all", "show_all", help="Every example, however many."),
+    option("--show", multiple=True, type=Names(False, ["scores"]), metavar="NAMES",
+           help="More for each example: input columns, or scores."),
+])
+# fmt: on
+
+
+@command(MODEL, EXAMPLES, SHOW, output_section("csv", "jsonl"))
+def predict(
+    request: Request, output: Output, show_all: bool, show: tuple[tuple[str, ...], ...]
+) -> Ending:
+    """The predicted class of each example. No labels are needed.
+
+    With --model or --weights, FILE holds features. Otherwise it holds scores.
+
+    Examples:
+        svmloss predict samples/points.csv --weights samples/weights.csv
+        svmloss predict -s "3.2 5.1 -1.7" --classes cat,car,frog --show scores -f csv
+    """
+    shown, is_streamed = list(dict.fromkeys(chain(*show))), output.format not in RENDERERS
+    shows_progress = not (is_streamed and output.to.is_terminal)
+    loaded = open_input(_for_features(request, shown), output, shows_progress, needs_labels=False)
+    problem, count = loaded.problem, 0
+
+    def predicted(batch: Batch) -> Scored:
+        for row in (
+            np.flatnonzero(batch.values.max(axis=1) == -np.inf)[:1]
+            if batch.values.min() == -np.inf
+            else ()
+        ):
+            raise UserError(f"example {batch.id_of(row)}: every class is masked with -inf.")
+        return Scored(batch, np.zeros(len(batch)), loss.predictions(batch.values))
+
+    def counted_batches() -> Iterator[Batch]:
+        nonlocal count
+        for batch in loaded.batches:
+            count += len(batch)
+            yield batch
+
+    def columns_of(scored: Scored) -> list[DataColumn]:
+        return example_columns(problem, scored, shown, has_labels=False)
+
+    if is_streamed:
+        stream = RowStream(output, columns_of)
+        texts = ordered_map(lambda batch: stream.text_of(predicted(batch)), counted_batches())
+        stream.write(
+            texts,
+            {"classes": problem.classes},
+            lambda: {"count": count} | reading_fields(loaded.dataset),
+        )
+        return Ending(loaded.notes)
+    first = First(math.inf if show_all else MOST_SHOWN)
+    for scored in ordered_map(predicted, counted_batches()):
+        first.offer(scored)
+    kept = first.kept()
+    titles, cells = for_a_table(columns_of(kept), output.precision)
+    more = (
+        f"… and {counted(count - len(kept), 'other example')}; --all shows them"
+        if count > len(kept)
+        else ""
+    )
+    output.document([Table(titles, list(zip(*cells, strict=True)), more)])
+    return Ending(loaded.notes)
+
+
+def _for_features(request: Request, shown: Sequence[str]) -> Request:
+    """With a model, FILE and -s stand for --features."""
+    inputs, model = (
+        request.inputs._replace(carried_columns=tuple(n for n in shown if n != "scores")),
+        request.model,
+    )
+    if (model.weights or model.model_file) and not model.features:
+        if not (features := inputs.files + inputs.typed_rows or ("-",) * inputs.has_pipe):
+            raise NoInputError
+        inputs, model = inputs._replace(files=(), typed_rows=()), model._replace(features=features)
+    return Request(inputs, model)

@@ -1,0 +1,1 @@
+"""Looking closer at a model's examples, in one pass: groups, margins, and which to show."""

@@ -1,0 +1,55 @@
+"""The count, loss and accuracy for each value of one or more columns."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Indexes
+from svmloss_cli.core.batch import Scored
+from svmloss_cli.core.categories import Coded, distinct_values
+from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.totals import GroupTotals, Tally
+from svmloss_cli.errors import UserError
+
+GROUP_LIMIT = 100_000
+COMPUTED_CLASSES: dict[str, Callable[[Scored], Indexes]] = {
+    "label": lambda scored: scored.batch.labels,
+    "predicted": lambda scored: scored.predicted,
+    "rival": Scored.all_rivals,
+}
+
+
+class Groups:
+    def __init__(self, problem: Problem, keys: Sequence[str]) -> None:
+        """A key is a carried column, or one of `COMPUTED_CLASSES`."""
+        self._problem, self.keys, self._tally = problem, keys, Tally()
+        self._numbers: dict[tuple[str, ...], int] = {}
+
+    def add(self, scored: Scored) -> None:
+        """Takes in the next batch."""
+        columns = [self._column(scored, key) for key in self.keys]
+        combined: Indexes = np.zeros(len(scored), np.intp)
+        for column in columns:
+            found, combined = distinct_values(combined * len(column.texts) + column.codes)
+        first_rows = np.full(len(found), len(scored))
+        np.minimum.at(first_rows, combined, np.arange(len(scored)))
+        numbers = np.empty(len(found), np.intp)
+        for place in np.argsort(first_rows).tolist():
+            names = tuple(column.texts[column.codes[first_rows[place]]] for column in columns)
+            numbers[place] = self._numbers.setdefault(names, len(self._numbers))
+        if len(self._numbers) > GROUP_LIMIT:
+            raise UserError(
+                f"there are more than {GROUP_LIMIT:,} groups. Group by a column with fewer values, "
+                "or use --show to write the column beside each example.",
+                "--by",
+            )
+        self._tally.add(scored, numbers[combined])
+
+    def rows(self) -> list[GroupTotals]:
+        """The groups, in order of first appearance."""
+        return self._tally.rows(self._numbers, self._problem.settings)
+
+    def _column(self, scored: Scored, key: str) -> Coded:
+        if key in COMPUTED_CLASSES:
+            return Coded(COMPUTED_CLASSES[key](scored), self._problem.classes)
+        return scored.batch.carried[key]
