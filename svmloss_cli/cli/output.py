@@ -51,27 +51,39 @@ class Output(NamedTuple):
 
 def output_section(*formats: str) -> Section:
     """The options of a command that has these formats beside `json` and those for people."""
-    offered = list(dict.fromkeys(["table", "json", *formats, *RENDERERS]))
+    section = _section(list(dict.fromkeys(["table", "json", *formats, *RENDERERS])))
+    decimals = option(
+        "--precision", type=click.IntRange(0, 17), metavar="N", help="Decimals to show."
+    )
+    return section._replace(options=[*section.options, decimals])
+
+
+def document_section() -> Section:
+    """The options of a command that has only the formats for people."""
+    return _section(list(RENDERERS))
+
+
+def _section(offered: Sequence[str]) -> Section:
     # fmt: off
     return Section("Output", [
         option("-f", "--format", type=click.Choice(offered), metavar="FORMAT",
                help=f"table (the default), {', '.join(offered[1:])}."),
         option("-o", "--output", type=click.Path(readable=False), metavar="FILE",
-               help="Write to a file, in the format of its extension."),
-        option("--precision", type=click.IntRange(0, 17), metavar="N", help="Decimals to show."),
+               help="Write to a file. Its extension chooses the format."),
     ], "output", partial(_open_output, offered))
     # fmt: on
 
 
 def _open_output(
-    offered: Sequence[str], format: str | None, output: str | None, precision: int | None
+    offered: Sequence[str], format: str | None, output: str | None, precision: int | None = None
 ) -> Output:
     to = destination(output)
     path = to.path
     format = format or _EXTENSIONS.get(os.path.splitext(path or "")[1].lower())
     if format is None or format not in offered:
         raise UserError(
-            f"the extension of {quote(path or '')} is that of no format here. Choose one with -f: "
+            f"the extension of {quote(path or '')} names no format of this command. Choose one "
+            "with -f: "
             f"{', '.join(offered)}."
         )
     return Output(format, precision, to)

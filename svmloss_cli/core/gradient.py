@@ -72,3 +72,35 @@ def _linear(problem: Problem, batch: Batch, d_scores: Matrix) -> LinearGradient 
         denoise(d_weights, magnitudes + np.abs(d_penalty)) + 0.0,
         denoise(d_scores.sum(axis=0), np.abs(d_scores).sum(axis=0)) + 0.0,
     )
+
+
+class Descent(NamedTuple):
+    """Where one step of gradient descent leads."""
+
+    rate: float
+    problem: Problem
+    batch: Batch
+    loss: float
+
+
+def descend(problem: Problem, batch: Batch, found: Gradient, rate: float) -> Descent:
+    """Moves W and b against their gradient or, if there is no model, the scores."""
+
+    def moved(values: Matrix, slopes: Matrix) -> Matrix:
+        change = finite(rate * slopes, "the step")
+        known = np.where(np.isfinite(values), values, 0)  # a masked score stays at -inf
+        new = denoise(finite(known - change, "the step"), np.abs(known) + np.abs(change))
+        return np.where(np.isfinite(values), new + 0.0, values)
+
+    if problem.model and found.linear:
+        model = problem.model
+        model = model._replace(
+            weights=moved(model.weights, found.linear.d_weights),
+            bias=moved(model.bias, found.linear.d_bias * model.has_bias),
+        )
+        problem = problem._replace(model=model, weights=model.weights)
+        assert batch.features is not None
+        batch = model.apply(batch.with_values(batch.features))
+    else:
+        batch = batch.with_values(moved(batch.values, found.d_scores))
+    return Descent(rate, problem, batch, loss_sum(batch, problem.settings).total(problem))

@@ -27,6 +27,16 @@ class LinearModel(NamedTuple):
     # How the user wrote W, so that its gradient can be written the same way.
     features_by_classes: bool = False
     written_order: Indexes | None = None
+    has_bias: bool = True
+    """False if the user gave none. Then `bias` is zeros, and a step does not move it."""
+
+    def without_scaling(self) -> "LinearModel":
+        """The W and b that give the same scores from the features as they are."""
+        if self.scaling is None:
+            return self
+        weights = self.weights / self.scaling.scale
+        bias = self.bias - weights @ self.scaling.mean
+        return self._replace(weights=weights, bias=bias, scaling=None)
 
     def inputs(self, features: AnyArray) -> Matrix:
         """The x that W acts on."""

@@ -9,6 +9,7 @@ from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Indexes, Matrix
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.linear import LinearModel
+from svmloss_cli.core.settings import Settings
 
 CIFAR_SHAPE = (3, 32, 32)
 
@@ -16,6 +17,8 @@ CIFAR_SHAPE = (3, 32, 32)
 class Regions(NamedTuple):
     predicted: Indexes
     """The class of each cell of a grid, top row first."""
+    shortfall: Matrix
+    """How far that class is from meeting all its margins there. It is 0 on a margin line."""
     extent: tuple[float, float, float, float]
     """Left, right, bottom, top."""
     points: Matrix
@@ -23,7 +26,9 @@ class Regions(NamedTuple):
     axis_names: Sequence[str]
 
 
-def regions(model: LinearModel, examples: Batch, columns: int, rows: int) -> Regions:
+def regions(
+    model: LinearModel, settings: Settings, examples: Batch, columns: int, rows: int
+) -> Regions:
     """The predicted class on a grid round the examples, which have two features."""
     points = examples.values.astype(np.float64)
     low, high = points.min(axis=0), points.max(axis=0)
@@ -32,9 +37,14 @@ def regions(model: LinearModel, examples: Batch, columns: int, rows: int) -> Reg
     xs = left + (np.arange(columns) + 0.5) / columns * (right - left)
     ys = top - (np.arange(rows) + 0.5) / rows * (top - bottom)
     cells = np.stack(np.meshgrid(xs, ys), axis=-1)
-    predicted = np.array([loss.predictions(model.scores(row)) for row in cells])
+    if settings.formulation == "all-rivals":  # so that the true class has no violation of 0
+        settings = settings._replace(formulation="worst-rival")
+    predicted, shortfall = np.empty((rows, columns), np.intp), np.empty((rows, columns))
+    for row, scores in enumerate(map(model.scores, cells)):
+        predicted[row] = loss.predictions(scores)
+        shortfall[row] = loss.violations(scores, predicted[row], settings).max(axis=1)
     names = model.feature_names or ("feature 1", "feature 2")
-    return Regions(predicted, (left, right, bottom, top), points, examples.labels, names)
+    return Regions(predicted, shortfall, (left, right, bottom, top), points, examples.labels, names)
 
 
 def templates(model: LinearModel) -> Matrix:

@@ -7,7 +7,7 @@ from svmloss_cli.core.training.outcome import measure
 from svmloss_cli.core.training.trainer import Plan, Trainer, TrainingSet
 from svmloss_cli.lessons.cases import ANIMALS, Case, Step, table, try_it
 from svmloss_cli.render.document import Heading, Paragraph
-from svmloss_cli.views.training import frame
+from svmloss_cli.views.regions import frame
 
 REG = 0.1
 CASE = Case(
@@ -35,7 +35,12 @@ def lesson() -> Iterator[Step]:
         table(("step", "data loss", "penalty", "loss", "right"), rows),
     ]
     yield [
-        *frame(regions(models[-1], batch, 44, 10), CASE.classes, trainer.history, None),
+        *frame(
+            regions(models[-1], problem.settings, batch, 44, 10),
+            CASE.classes,
+            trainer.history,
+            None,
+        ),
         Paragraph(
             "Getting every point right is not the end. The borders move on until wider margins "
             "would cost more in penalty than they save."

@@ -6,6 +6,7 @@ from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.training.trainer import TrainingSet
+from svmloss_cli.errors import UserError, listing
 from svmloss_cli.load.examples import open_dataset
 from svmloss_cli.load.options import LossOptions
 from svmloss_cli.load.settings import settings_from
@@ -24,10 +25,22 @@ class TrainingData(NamedTuple):
 
 
 def load_training(
-    dataset: Dataset, options: LossOptions, test: tuple[str, ...], test_labels_file: str | None
+    dataset: Dataset,
+    options: LossOptions,
+    test: tuple[str, ...],
+    test_labels_file: str | None,
+    binary: bool,
 ) -> TrainingData:
     """Reads the opened features whole, and the files of --test."""
     classes, names, batches = read_training_set(dataset)
+    if binary and classes.count != 2:
+        found = f"{classes.count:,}: {listing(classes.names)}"
+        raise UserError(f"--binary needs exactly two classes, but there are {found}.")
+    if not binary and classes.count == 2:
+        dataset.reading.notes.note(
+            "W has a row for each of the two classes. For the textbook SVM, with one w and one b, "
+            "add --binary."
+        )
     batches = list(checked(batches, dataset, classes, expects_skill=False))
     held_out, width, weights = None, batches[0].values.shape[1], dataset.sample_weight_column
     if test:
@@ -42,5 +55,5 @@ def load_training(
         tested, owner = open_dataset(reading, names or ()), dataset.first.table.source
         held_out = list(read_features(tested, names, width, owner, class_matcher(tested, classes)))
     settings = settings_from(options, DEFAULTS, classes, dataset.reading)
-    problem = Problem(classes.names, settings, sample_weight_column=weights)
+    problem = Problem(classes.names, settings, binary, sample_weight_column=weights)
     return TrainingData(problem, TrainingSet(batches, names), held_out)

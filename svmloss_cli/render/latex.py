@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from svmloss_cli.render import document as doc
 from svmloss_cli.render.escaping import printable
+from svmloss_cli.render.math import aligned_lines, as_math
 
-LINE_LENGTH = 62  # characters of arithmetic that fit a page
-TABLE_LENGTH = 70  # the same for a table's row, at 3 between cells
+TABLE_LENGTH = 70  # characters of a table's row that fit a page, at 3 between cells
 TABLE_ROWS = 30  # a tabular cannot break across pages
 
 _BEYOND_PDFLATEX = "[^\0-\u017f]|[«»ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ]"
@@ -38,9 +38,24 @@ _TEXT = str.maketrans(
         "█": r"\rule{0.4em}{1.2ex}",
         "▏": r"\rule{0.05em}{1.2ex}",
         "◀": r"$\leftarrow$",
+        "→": r"$\rightarrow$",
+        "∂": r"$\partial$",
+        "Σ": r"$\Sigma$",
+        "≈": r"$\approx$",
+        "≠": r"$\ne$",
+        "≥": r"$\ge$",
+        "≤": r"$\le$",
+        "‖": r"$\|$",
+        "²": "$^2$",
+        "½": r"$\frac{1}{2}$",
+        "●": r"$\bullet$",
+        "…": r"\dots{}",
+        '"': r"\texttt{\char34}",  # which the usual font would print as a closing quote
     }
 )
-_MATH = {"max": r"\max", "×": r"\times", "²": "^2", "≈": r"\approx", "inf": r"\infty"}
+_TYPEWRITER = str.maketrans("┌┐└┘─│·", "++++-|.")
+_NUMBER = r"-?([\d.]+(e[-+]\d+)?|inf)"
+
 _FORMULAS = {"s_j - s_y + Δ": r"$s_j - s_y + \Delta$", "Δ - t·s": r"$\Delta - t \cdot s$"}
 
 
@@ -61,8 +76,8 @@ def _block(block: doc.Block) -> str:
         case doc.Paragraph(text):
             return rf"\noindent {_escaped(text)}"
         case doc.Facts(pairs):
-            rows = [rf"{name} & {_escaped(value)} \\" for name, value in pairs]
-            return _tabular(r"@{}lp{0.7\linewidth}", rows)
+            rows = [rf"{_escaped(name)} & {_escaped(value)} \\" for name, value in pairs]
+            return _tabular(r"@{}lp{0.65\linewidth}", rows)
         case doc.Table():
             return _table(block)
         case doc.Equation():
@@ -74,20 +89,22 @@ def _block(block: doc.Block) -> str:
             return _equations(each)
         case doc.Curve():
             return _table(block.as_table())
-        case doc.Map() | doc.Commands():
-            lines = (rf"\texttt{{{_escaped(line).replace(' ', '~')}}} \\" for line in block.lines)
-            return _tabular("@{}l", list(lines))
+        case doc.Map():
+            rows = [_map_line(line) + r" \\" for line in block.lines]
+            return rf"{{\footnotesize\ttfamily{_tabular('@{}l', rows)}}}"
+        case doc.Commands(lines):
+            typed = " \\\\\n".join(map(_escaped, lines))
+            return f"\\begin{{flushleft}}\\ttfamily\n{typed}\n\\end{{flushleft}}"
+
+
+def _map_line(line: str) -> str:
+    """A box for each character, since an escaped one may come from a font of another width."""
+    return "".join(rf"\makebox[1.2ex]{{{_escaped(char)}}}" for char in line.translate(_TYPEWRITER))
 
 
 def _escaped(text: doc.Text) -> str:
     plain = printable(doc.as_span(text).text)
     return _FORMULAS.get(plain) or re.sub("-(?=-)", "-{}", plain.translate(_TEXT))
-
-
-def _math(text: str) -> str:
-    for plain, command in _MATH.items():
-        text = text.replace(plain, command)
-    return re.sub(r"e\+?(-?)0*(\d+)", r" \\cdot 10^{\1\2}", text)
 
 
 def _tabular(columns: str, rows: Sequence[str]) -> str:
@@ -97,12 +114,13 @@ def _tabular(columns: str, rows: Sequence[str]) -> str:
 def _table(table: doc.Table) -> str:
     def cell(column: doc.Column, text: doc.Text) -> str:
         plain = doc.as_span(text).text
-        return f"${_math(plain)}$" if column.numeric and plain else _escaped(text)
+        is_number = column.numeric and re.fullmatch(_NUMBER, plain)
+        return f"${as_math(plain)}$" if is_number else _escaped(text)
 
-    table = _fitted(table)
+    table = _without_spare_columns(table) if sum(_widths(table)) > TABLE_LENGTH else table
     header = " & ".join(_escaped(column.title) for column in table.columns) + r" \\"
     rows = [" & ".join(map(cell, table.columns, row)) + r" \\" for row in table.rows]
-    kinds = "".join("r" if column.numeric else "l" for column in table.columns)
+    kinds = _column_kinds(table)
     parts = [
         _tabular(kinds, [r"\hline", header, r"\hline", *rows[at : at + TABLE_ROWS], r"\hline"])
         for at in range(0, len(rows), TABLE_ROWS)
@@ -111,12 +129,12 @@ def _table(table: doc.Table) -> str:
     return "\n\n".join(parts + caption)
 
 
-def _fitted(table: doc.Table) -> doc.Table:
-    """Without the columns that can be spared, if it is too wide for a page."""
+def _widths(table: doc.Table) -> list[int]:
     columns = zip([column.title for column in table.columns], *table.rows, strict=True)
-    width = sum(3 + max(len(doc.as_span(cell).text) for cell in cells) for cells in columns)
-    if width <= TABLE_LENGTH:
-        return table
+    return [3 + max(len(doc.as_span(cell).text) for cell in cells) for cells in columns]
+
+
+def _without_spare_columns(table: doc.Table) -> doc.Table:
     kept = [index for index, column in enumerate(table.columns) if column.if_narrow != "drop"]
     return table._replace(
         columns=[table.columns[index] for index in kept],
@@ -124,24 +142,16 @@ def _fitted(table: doc.Table) -> doc.Table:
     )
 
 
+def _column_kinds(table: doc.Table) -> str:
+    """In a table that is too wide for a page, the widest column of text wraps."""
+    kinds, widths = ["r" if column.numeric else "l" for column in table.columns], _widths(table)
+    texts = [index for index, kind in enumerate(kinds) if kind == "l"]
+    if texts and (excess := sum(widths) - TABLE_LENGTH) > 0:
+        widest = max(texts, key=widths.__getitem__)
+        share = max((widths[widest] - excess - 3) / TABLE_LENGTH, 0.2)
+        kinds[widest] = rf"p{{{share:.2f}\linewidth}}"
+    return "".join(kinds)
+
+
 def _equations(equations: Sequence[doc.Equation]) -> str:
-    lines = []
-    for symbol, subscript, steps in equations:
-        index = subscript if subscript.isdecimal() else rf"\text{{{_escaped(subscript)}}}"
-        name = f"{symbol}_{{{index}}}" if subscript else symbol
-        for sign, pieces in steps:
-            first, *rest = _wrapped(pieces)
-            lines.append(f"{name} &{_math(sign)} {_math(first)}".lstrip())
-            lines += [rf"&\quad {_math(part)}" for part in rest]
-            name = ""
-    return "\\begin{align*}\n" + " \\\\\n".join(lines) + "\n\\end{align*}"
-
-
-def _wrapped(pieces: Sequence[str]) -> list[str]:
-    parts = [pieces[0]]
-    for piece in pieces[1:]:
-        if len(parts[-1]) + len(piece) < LINE_LENGTH:
-            parts[-1] += f" {piece}"
-        else:
-            parts.append(piece)
-    return parts
+    return f"\\begin{{align*}}\n{aligned_lines(equations, _escaped)}\n\\end{{align*}}"

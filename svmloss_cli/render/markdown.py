@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from svmloss_cli.render import document as doc
 from svmloss_cli.render.escaping import printable
+from svmloss_cli.render.math import aligned_lines
 
 # An underscore inside a word is no markup. Pandoc changes runs of hyphens and points. The last
 # ones would become a link, an emoji or a citation.
@@ -12,6 +13,8 @@ _SPECIAL = re.compile(
     r"[\\`*\[\]<>|~$&#^{}]|(?<![^\W_])_|_(?![^\W_])|(?<=-)-(?![a-z])|(?<=\w-)-|(?<=\.)\."
     r"|:(?=//|[\w+-]+:)|(?<=www)\.|@"
 )
+# GitHub and Jupyter share no way to escape text inside math. Other names get a block of code.
+_SAFE_IN_MATH = r"-?([^\W_]|[ +/']|(?<=\w)-(?=\w)|(?<=\d)\.)*"
 
 
 def render(blocks: Iterable[doc.Block], is_terminal: bool) -> str:
@@ -57,6 +60,8 @@ def _row(cells: Sequence[doc.Text]) -> str:
 
 
 def _equations(equations: Sequence[doc.Equation]) -> str:
+    if all(re.fullmatch(_SAFE_IN_MATH, equation.subscript) for equation in equations):
+        return f"$$\n\\begin{{aligned}}\n{aligned_lines(equations, str)}\n\\end{{aligned}}\n$$"
     lines = []
     for symbol, subscript, steps in equations:
         name = symbol + (f"_{printable(subscript)}" if subscript else "")

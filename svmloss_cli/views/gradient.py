@@ -4,31 +4,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.core.batch import Batch, score
 from svmloss_cli.core.breakdown import Breakdown, Term, breakdowns
-from svmloss_cli.core.gradient import Gradient
+from svmloss_cli.core.gradient import Descent, Gradient
 from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.render import document as doc
-from svmloss_cli.render.numbers import for_people
+from svmloss_cli.render.json_text import Verbatim
+from svmloss_cli.render.numbers import as_typed, for_people
 from svmloss_cli.views.arithmetic import EquationWriter, enclosed, grouped
+from svmloss_cli.views.matrices import as_written, bias_block, matrix_table, weights_symbol
 from svmloss_cli.views.summary import setting_fields, settings_text
 
 MOST_DERIVED_EXAMPLES = 12
 MOST_DERIVED_COLUMNS = 6
-MOST_ROWS, MOST_COLUMNS = 20, 10
-
-
-def as_written(problem: Problem, batch: Batch, values: Matrix) -> NamedMatrix:
-    """A gradient for the scores or for W, named, and laid out as the user wrote W."""
-    model = problem.model
-    if model is None:
-        return NamedMatrix("∂L/∂s", values, batch.all_ids(), problem.score_names)
-    features = model.feature_names or [f"x{n + 1}" for n in range(values.shape[1])]
-    classes = model.in_written_order(np.array(problem.score_names, dtype=object)).tolist()
-    matrix = NamedMatrix("∂L/∂W", model.in_written_order(values), classes, features)
-    return matrix.transposed() if model.features_by_classes else matrix
 
 
 def main_matrix(problem: Problem, batch: Batch, found: Gradient) -> NamedMatrix:
@@ -43,25 +32,11 @@ def gradient_document(
     widths = problem.model.weights.shape if problem.model else batch.values.shape[1:]
     is_small = len(batch) <= MOST_DERIVED_EXAMPLES and max(widths) <= MOST_DERIVED_COLUMNS
     blocks = _derivation(problem, batch, found, precision) if is_small else []
-    blocks.append(_matrix_table(main_matrix(problem, batch, found), precision))
+    blocks.append(matrix_table(main_matrix(problem, batch, found), precision))
     if found.linear:
-        bias = NamedMatrix("class", found.linear.d_bias[:, None], problem.score_names, ["∂L/∂b"])
-        blocks.append(_matrix_table(bias, precision))
+        blocks.append(bias_block(problem, "∂L/∂b", found.linear.d_bias, precision))
     loss = doc.Span(for_people(found.loss, precision), "strong")
     return [*blocks, doc.Facts([("Loss", loss), ("Settings", settings_text(problem))])]
-
-
-def _matrix_table(matrix: NamedMatrix, precision: int | None) -> doc.Table:
-    corner = matrix.values[:MOST_ROWS, :MOST_COLUMNS]
-    titles = (matrix.columns or ())[:MOST_COLUMNS]
-    rows = [
-        [name, *(for_people(value, precision) for value in values)]
-        for name, values in zip(matrix.rows or (), corner.tolist(), strict=False)
-    ]
-    is_cut = corner.shape != matrix.values.shape
-    caption = f"… a corner of {matrix.size}; -f csv or -f json gives it all" if is_cut else ""
-    columns = [doc.Column(matrix.source), *(doc.Column(title, numeric=True) for title in titles)]
-    return doc.Table(columns, rows, caption)
 
 
 def _derivation(
@@ -72,16 +47,18 @@ def _derivation(
         who: list[doc.Text] = [example.id, doc.Span(problem.classes[example.label], "true")]
         active = [term for term in example.terms if term.slope]
         for term in active:
-            name = doc.Span(f"✗ {problem.score_names[term.column]}", "bad")
+            rival = problem.classes[1 - example.label if problem.binary else term.column]
+            name = doc.Span(f"✗ {rival}", "bad")
             change = _change(problem, example, term, precision)
             rows.append([*who, name, for_people(term.violation, precision), change])
             who = ["", ""]
         if not active:
             rows.append([*who, doc.Span("✓ none", "good"), "", "nothing"])
+    of_weights = "adds to ∂L_i/∂w" if problem.binary else "adds to the rows of ∂L_i/∂W"
     columns = [
         *map(doc.Column, ("example", "label", "violation")),
         doc.Column("by", numeric=True),
-        doc.Column("adds to the rows of W" if problem.model else "adds to ∂L_i/∂s"),
+        doc.Column(of_weights if problem.model else "adds to ∂L_i/∂s"),
     ]
     steps = _weight_rows if found.linear else _score_rows
     return [doc.Table(columns, rows), *steps(problem, batch, found, precision)]
@@ -126,11 +103,8 @@ def _weight_rows(
     blocks: list[doc.Block] = []
     for row, name in enumerate(problem.score_names):
         amounts = found.d_examples[:, row] * batch.weights()
-        writer, for_bias, subscript = (
-            EquationWriter(precision),
-            EquationWriter(precision),
-            "" if problem.binary else name,
-        )
+        writer, for_bias = EquationWriter(precision), EquationWriter(precision)
+        symbol, subscript = weights_symbol(problem), "" if problem.binary else name
         xs = [writer.vector(x) for x in model.inputs(batch.features)[amounts != 0]]
         terms = _signed_sum(amounts[amounts != 0].tolist(), xs, writer)
         pieces = enclosed("", grouped(terms), _divided(problem, found, writer))
@@ -148,7 +122,7 @@ def _weight_rows(
         terms = _signed_sum(amounts[amounts != 0].tolist(), [""] * len(xs), for_bias)
         for_bias.line(*enclosed("", grouped(terms), _divided(problem, found, for_bias)))
         for_bias.line(for_bias.result(linear.d_bias[row]))
-        pair = [writer.equation("∂L/∂W", subscript), for_bias.one_line("∂L/∂b", subscript)]
+        pair = [writer.equation(f"∂L/∂{symbol}", subscript), for_bias.one_line("∂L/∂b", subscript)]
         blocks.append(doc.Equations(pair))
     return blocks
 
@@ -172,3 +146,37 @@ def gradient_fields(problem: Problem, batch: Batch, found: Gradient) -> dict[str
         return fields | {"d_scores": matrix}
     d_bias = problem.model.in_written_order(found.linear.d_bias).tolist()
     return fields | {"d_weights": matrix, "d_bias": d_bias}
+
+
+def moved_matrix(descent: Descent) -> NamedMatrix:
+    """The new W if there is one, and else the new scores."""
+    model, batch = descent.problem.model, descent.batch
+    return as_written(descent.problem, batch, model.weights if model else batch.values, "new ")
+
+
+def descent_blocks(descent: Descent, before: float, precision: int | None) -> list[doc.Block]:
+    """What `--step` adds to the document."""
+    problem, model, rate = descent.problem, descent.problem.model, as_typed(descent.rate)
+    moving = [weights_symbol(problem), *["b"] * model.has_bias] if model else ["s"]
+    rules = [
+        doc.Equation(f"{name}'", "", [doc.Line("=", [name, f"- {rate} × ∂L/∂{name}"])])
+        for name in moving
+    ]
+    blocks: list[doc.Block] = [
+        doc.Heading("One step of gradient descent"),
+        doc.Equations(rules),
+        matrix_table(moved_matrix(descent), precision),
+    ]
+    if model and model.has_bias:
+        blocks.append(bias_block(problem, "new b", model.bias, precision))
+    change = f"{for_people(descent.loss, precision)} (it was {for_people(before, precision)})"
+    return [*blocks, doc.Facts([("New loss", doc.Span(change, "strong"))])]
+
+
+def descent_fields(descent: Descent) -> dict[str, object]:
+    """The JSON key `step`."""
+    step: dict[str, object] = {"rate": Verbatim(descent.rate), "loss": descent.loss}
+    values = moved_matrix(descent).values.tolist()
+    if (model := descent.problem.model) is None:
+        return {"step": step | {"scores": values}}
+    return {"step": step | {"weights": values, "bias": model.in_written_order(model.bias).tolist()}}

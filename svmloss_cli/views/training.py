@@ -1,16 +1,17 @@
-"""What `train` says, and the frames of `--watch`."""
+"""What `train` says."""
 
-import string
 from collections.abc import Sequence
 
 import numpy as np
 
-from svmloss_cli.core.pictures import Regions
+from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.core.training.outcome import Outcome
-from svmloss_cli.errors import counted, listing
-from svmloss_cli.render.document import Block, Column, Facts, Map, Paragraph, Span, Table, Text
+from svmloss_cli.core.training.solution import Solution
+from svmloss_cli.errors import listing
+from svmloss_cli.render.document import Block, Column, Facts, Paragraph, Span, Table, Text
 from svmloss_cli.render.json_text import Verbatim
 from svmloss_cli.render.numbers import as_typed, for_people, percent
+from svmloss_cli.views.matrices import feature_names, matrix_table, weights_symbol
 from svmloss_cli.views.summary import (
     Pairs,
     accuracy_text,
@@ -20,7 +21,7 @@ from svmloss_cli.views.summary import (
     total_fields,
 )
 
-_FILLS = "·-:~/\\'^,="
+MOST_CLASSES, MOST_FEATURES = 10, 6  # of a W that is shown
 
 
 def candidates_blocks(
@@ -44,7 +45,7 @@ def candidates_blocks(
     titles = ("λ", "loss", "accuracy %", "test loss", "test accuracy %")
     caution = Paragraph(
         "λ was chosen with the test examples, so the test accuracy of the model that was kept is "
-        "optimistic. For a fair figure, measure it on examples that played no part."
+        "optimistic. For a fair figure, measure it on new examples."
     )
     return [Table([*(Column(title, numeric=True) for title in titles), Column("")], rows), caution]
 
@@ -68,15 +69,53 @@ def _test_fields(outcome: Outcome) -> dict[str, object]:
     return {"test_accuracy": test and test.accuracy, "test_loss": test and test.data_loss}
 
 
-def training_document(outcome: Outcome, precision: int | None) -> list[Block]:
-    """The document of `train`."""
+def solution_blocks(outcome: Outcome, solution: Solution, precision: int | None) -> list[Block]:
+    """W and b, if they are small, and what they act on."""
+    problem, model = outcome.totals.problem, solution.model
+    count, width = model.weights.shape
+    if count > MOST_CLASSES or width > MOST_FEATURES:
+        return []
+    symbol, values = weights_symbol(problem), np.column_stack([model.weights, model.bias])
+    rows = [""] if problem.binary else problem.classes
+    matrix = NamedMatrix(f"{symbol} and b", values, rows, [*feature_names(model), "bias"])
+    remarks = [f"{symbol} and b act on the features as given."]
+    if problem.binary:
+        remarks.append(f"Where w·x + b > 0, the class is {problem.classes[1]}.")
+    if outcome.model.scaling and problem.settings.reg:
+        remarks.append(
+            f"The penalty was on the standardised {symbol}: that for features with mean 0 and "
+            f"standard deviation 1. To put it on this {symbol}, as a textbook does, add "
+            "--no-standardize."
+        )
+    return [matrix_table(matrix, precision), Paragraph(" ".join(remarks), "faint")]
+
+
+def _binary_facts(solution: Solution, precision: int | None) -> Pairs:
+    if solution.support is None:
+        return []
+    width, support = solution.margin_width, solution.support
+    return [
+        (
+            "Margin width",
+            "none, since w = 0" if width is None else f"{for_people(width, precision)} (2Δ/‖w‖)",
+        ),
+        (
+            "Support vectors",
+            f"{len(support):,} on or inside the margin" + f": {listing(support)}" * bool(support),
+        ),
+    ]
+
+
+def training_facts(outcome: Outcome, solution: Solution, precision: int | None) -> Facts:
+    """The lines that close `train`."""
     totals, problem = outcome.totals, outcome.totals.problem
     rivals, initial = len(problem.classes) - 1, outcome.history[0]
     is_plain = abs(initial - rivals) < 1e-9
     against = f"K - 1 = {rivals}" if is_plain else f"K - 1 = {rivals} under the default options"
+    start = "w = 0" if problem.binary else f"W = 0, where {against}"
     ending = "converged" if outcome.converged else "stopped before converging"
     pairs: Pairs = [
-        ("Initial loss", f"{for_people(initial, precision)} (W = 0, where {against})"),
+        ("Initial loss", f"{for_people(initial, precision)} ({start})"),
         *loss_facts(totals, precision),
         ("Accuracy", accuracy_text(totals)),
         *(
@@ -87,15 +126,17 @@ def training_document(outcome: Outcome, precision: int | None) -> list[Block]:
             if outcome.test
             else []
         ),
+        *_binary_facts(solution, precision),
         ("Steps", f"{len(outcome.history) - 1:,}, {ending}"),
         ("Classes", listing(problem.classes)),
         ("Settings", settings_text(problem)),
     ]
-    return [Facts(pairs)]
+    return Facts(pairs)
 
 
-def training_fields(outcome: Outcome) -> dict[str, object]:
+def training_fields(outcome: Outcome, solution: Solution) -> dict[str, object]:
     """The JSON of `train`."""
+    of_binary = {"margin_width": solution.margin_width, "support": solution.support}
     return {
         **setting_fields(outcome.totals.problem),
         **total_fields(outcome.totals),
@@ -103,46 +144,7 @@ def training_fields(outcome: Outcome) -> dict[str, object]:
         **_test_fields(outcome),
         "converged": outcome.converged,
         "history": outcome.history,
+        "weights": solution.model.weights.tolist(),
+        "bias": solution.model.bias.tolist(),
+        **(of_binary if outcome.totals.problem.binary else {}),
     }
-
-
-def frame(
-    regions: Regions, classes: Sequence[str], history: Sequence[float], precision: int | None
-) -> list[Block]:
-    """Each class has a letter for its points and a fill for its region, besides its colour."""
-
-    initials = "".join(name[0].upper() for name in classes)
-    are_distinct = initials.isascii() and initials.isalnum() and len(set(initials)) == len(classes)
-    letters = initials if are_distinct else string.ascii_uppercase
-
-    def letter(index: int) -> str:
-        return letters[index % len(letters)]
-
-    def fill(index: int) -> str:
-        return _FILLS[index % len(_FILLS)]
-
-    height, width = regions.predicted.shape
-    left, right, bottom, top = regions.extent
-    cells = [[(fill(k), k) for k in row] for row in regions.predicted.tolist()]
-    across = ((regions.points[:, 0] - left) / (right - left) * width).astype(int)
-    down = ((top - regions.points[:, 1]) / (top - bottom) * height).astype(int)
-    places = (np.clip(down, 0, height - 1), np.clip(across, 0, width - 1), regions.labels)
-    for row, column, label in zip(*(place.tolist() for place in places), strict=True):
-        cells[row][column] = (letter(label), label)
-        for beside in (column - 1, column + 1):  # a gap round each point makes it stand out
-            if 0 <= beside < width and not cells[row][beside][0].isalnum():
-                cells[row][beside] = (" ", label)
-
-    keys = [(f" {letter(k)} {fill(k) * 3} {name[:16]}", k) for k, name in enumerate(classes)]
-    side: tuple[str, None] = ("│", None)
-    rows: list[Sequence[tuple[str, int | None]]] = [
-        [("┌" + "─" * width + "┐", None)],
-        *([side, *row, side, *keys[index : index + 1]] for index, row in enumerate(cells)),
-        [("└" + "─" * width + "┘", None)],
-    ]
-    x_name, y_name = regions.axis_names
-    axes = f"{x_name} across, {left:.3g} to {right:.3g}; {y_name} up, {bottom:.3g} to {top:.3g}"
-    progress = (
-        f"After {counted(len(history) - 1, 'step')}: loss {for_people(history[-1], precision)}"
-    )
-    return [Paragraph(progress, "strong"), Map([*rows, [(f" {axes}", None)]])]

@@ -44,5 +44,6 @@ def test_any_column_can_be_carried(text):
     inputs = InputOptions(files=(write("in.txt", text),), carried_columns=("site", "label"))
     with tiny_blocks():
         batch = gather(load(Request(inputs)).batches)
-    assert batch.carried == {"site": ["north", "south"] * 9, "label": ["a", "b"] * 9}
-    assert batch.take(np.array([1])).carried["site"] == ["south"]
+    carried = {name: list(column.cells()) for name, column in batch.carried.items()}
+    assert carried == {"site": ["north", "south"] * 9, "label": ["a", "b"] * 9}
+    assert list(batch.take(np.array([1])).carried["site"].cells()) == ["south"]

@@ -5,40 +5,58 @@ import numpy as np
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY, MODEL
-from svmloss_cli.cli.options.values import InputPath
+from svmloss_cli.cli.options.values import InputPath, Number
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.checks.differences import numeric_check
 from svmloss_cli.core.checks.gradient_slips import Verdict, judge
-from svmloss_cli.core.gradient import Gradient, gradient
+from svmloss_cli.core.gradient import Gradient, descend, gradient
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import Loaded
 from svmloss_cli.readers.parameters.gradient import read_gradient
+from svmloss_cli.render.document import Block
+from svmloss_cli.render.numbers import for_people
 from svmloss_cli.render.rows import number_rows
 from svmloss_cli.views.finding import Finding
-from svmloss_cli.views.gradient import as_written, gradient_document, gradient_fields, main_matrix
+from svmloss_cli.views.gradient import (
+    descent_blocks,
+    descent_fields,
+    gradient_document,
+    gradient_fields,
+    main_matrix,
+    moved_matrix,
+)
 from svmloss_cli.views.gradient_checks import numeric_finding, verdict_finding
+from svmloss_cli.views.matrices import as_written
 
 # fmt: off
 CHECKS = Section("Gradient checks", [
-    flag("--numeric", help="Check the gradient against central differences."),
+    flag("--numeric", help="Compare the gradient with an estimate from small changes of the loss."),
     option("--against", type=InputPath(), metavar="G",
-           help="Judge your own gradient, typed or in a file: for W if there is one."),
+           help="Check your own gradient, typed or in a file. If W is given, it is for W."),
+])
+
+STEP = Section("Gradient descent", [
+    option("--step", type=Number(may_be_negative=False), metavar="RATE",
+           help="Take one step with this learning rate. Show the new values and the new loss."),
 ])
 # fmt: on
 
 
-@command(CHECKS, INPUT, MODEL, LOSS_OR_LIBRARY, output_section("csv"))
-def grad(request: Request, output: Output, numeric: bool, against: str | None) -> Ending:
+@command(CHECKS, STEP, INPUT, MODEL, LOSS_OR_LIBRARY, output_section("csv"))
+def grad(
+    request: Request, output: Output, numeric: bool, against: str | None, step: float | None
+) -> Ending:
     """The gradient, and whether yours is right.
 
-    For the scores, or for W and b if they are given. At a kink the slope is taken as 0. The exit
-    status is 1 if a check does not hold.
+    It is for the scores, or for W and b if they are given. Where a margin is met exactly, the
+    slope is taken as 0. The exit status is 1 if a check fails.
 
     Examples:
         svmloss grad samples/lecture.csv
         svmloss grad --features samples/points.csv --weights samples/weights.csv --reg 0.1 --numeric
         svmloss grad -s 3.2,5.1,-1.7 -y 0 --against -1,1,0
+        svmloss grad samples/lecture.csv --step 0.3
     """
     loaded = open_input(request, output)
     problem, batch, precision = loaded.problem, gather(loaded.batches), output.precision
@@ -54,17 +72,27 @@ def grad(request: Request, output: Output, numeric: bool, against: str | None) -
         findings.append(verdict_finding(verdict, matrix, precision))
     ok = all(finding.ok for finding in findings)
     checked = ({"ok": ok} if findings else {}) | ({"slips": verdict.slips} if verdict else {})
+    descent = None if step is None else descend(problem, batch, found, step)
+
+    def fields() -> dict[str, object]:
+        stepped = descent_fields(descent) if descent else {}
+        own = gradient_fields(problem, batch, found) | stepped
+        return own | reading_fields(loaded.dataset) | checked
+
+    def blocks() -> list[Block]:
+        return [
+            *gradient_document(problem, batch, found, precision),
+            *(descent_blocks(descent, found.loss, precision) if descent else []),
+            *(block for finding in findings for block in finding.blocks()),
+        ]
 
     if output.format == "csv":
+        if descent:
+            matrix, after = moved_matrix(descent), for_people(descent.loss, precision)
+            loaded.notes.note(f"the rows hold the {matrix.source}. The new loss is {after}.")
         output.to.write(number_rows(matrix.values.tolist(), precision))
     else:
-        blocks = [block for finding in findings for block in finding.blocks()]
-        output.result(
-            lambda: (
-                gradient_fields(problem, batch, found) | reading_fields(loaded.dataset) | checked
-            ),
-            lambda: gradient_document(problem, batch, found, precision) + blocks,
-        )
+        output.result(fields, blocks)
     return output.ending(loaded.notes, findings)
 
 

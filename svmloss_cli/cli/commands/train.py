@@ -20,6 +20,7 @@ from svmloss_cli.core import pictures
 from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.training.outcome import Outcome, best_on_test, measure
+from svmloss_cli.core.training.solution import solution_of
 from svmloss_cli.core.training.trainer import Plan, Trainer
 from svmloss_cli.errors import UserError, counted
 from svmloss_cli.load.examples import open_dataset
@@ -33,13 +34,14 @@ from svmloss_cli.render.numbers import as_typed, for_people
 from svmloss_cli.views.training import (
     candidates_blocks,
     candidates_fields,
-    training_document,
+    solution_blocks,
+    training_facts,
     training_fields,
 )
 
 # fmt: off
 FILES = Section("Results", [
-    option("--test", type=InputPath(), multiple=True, help="Held-out examples to measure."),
+    option("--test", type=InputPath(), multiple=True, help="Examples to test on, not to train on."),
     option("--test-labels-file", type=InputPath(), help="Their labels, if they have none."),
     option("--save", type=click.Path(readable=False), metavar="FILE",
            help="Write the model, for --model in other commands."),
@@ -57,13 +59,17 @@ PLAN = Section("Training", [
 # fmt: on
 
 
-REG = option(
-    "--reg", metavar="λ", help="0.01 by default. Several, as in 0.01,0.1,1, are compared on --test."
-)
+# fmt: off
+MODEL = Section("Model", [
+    flag("--binary", help="The textbook SVM for two classes: one w and one b."),
+    option("--reg", "--lambda", metavar="λ",
+           help="0.01 by default. Several, as in 0.01,0.1,1, are compared on --test."),
+])
+# fmt: on
 LOSS_BUT_REG = LOSS._replace(options=[p for p in LOSS.options if p.name != "reg"])
 
 
-@command(FILES, Section("Penalty", [REG]), PLAN, LOSS_BUT_REG, INPUT, output_section("value"))
+@command(MODEL, FILES, PLAN, LOSS_BUT_REG, INPUT, output_section("value"))
 def train(
     request: Request,
     output: Output,
@@ -74,16 +80,18 @@ def train(
     watch: bool,
     plot: str | None,
     reg: str | None,
+    binary: bool,
 ) -> Ending:
     """The W and b that minimise the loss.
 
     Here FILE and -s hold features, not scores: a table, a NumPy array or CIFAR-10 batches.
-    --reg is 0.01 by default. There is no step size to tune.
+    There is no learning rate to choose.
 
     Examples:
         svmloss train samples/points.csv --watch
         svmloss train samples/points.csv --reg 0.1 --save model.json
         svmloss explain --model model.json --features samples/points.csv --worst 1
+        svmloss train -s "1,1; 2,3; 0,0" -y -1,1,-1 --binary --no-standardize --reg 0.001
     """
     if test_labels_file and not test:
         raise UserError("--test-labels-file applies only with --test.")
@@ -97,38 +105,48 @@ def train(
     notes = dataset.reading.notes
     if watch and dataset.first.width != 2:
         raise UserError(f"--watch draws two features, but there are {dataset.first.width:,}.")
-    data = load_training(dataset, request.loss, test, test_labels_file)
+    data = load_training(dataset, request.loss, test, test_labels_file, binary)
 
-    candidates = []
+    candidates, watcher = [], None
     for strength in strengths or [data.problem.settings.reg]:
         problem = data.problem.under(data.problem.settings._replace(reg=strength))
-        candidates.append(_trained(problem, data, plan, output if watch else None, notes))
+        trainer = Trainer(problem, data.examples, plan)
+        if watch:
+            from svmloss_cli.cli.watch import Watcher
+
+            watcher = Watcher(trainer, problem, gather(data.examples.batches), output)
+            watcher.train()
+        else:
+            _train_with_bar(trainer, open_bar(not notes.quiet))
+        candidates.append(_outcome(trainer, problem, data, notes))
     outcome, precision = best_on_test(candidates), output.precision
+    solution = solution_of(data.problem, outcome.model, data.examples)
 
     if model_file:
         model_file.write(model_json(outcome.totals.problem, outcome.model))
     if figure:
         figure.save(partial(_draw, outcome, data.examples.batches), notes)
-    if output.format == "value":
-        if outcome.test:
-            chosen = (
-                f", with λ = {as_typed(outcome.totals.problem.settings.reg)} chosen on it"
-                if strengths[1:]
-                else ""
-            )
-            notes.note(f"the accuracy on --test is {for_people(outcome.test.accuracy)}{chosen}.")
+    parameters = solution_blocks(outcome, solution, precision)
+    summary = training_facts(outcome, solution, precision)
+    if watcher:
+        watcher.finish(parameters, summary)
+    elif output.format == "value":
+        _note_the_test(outcome, len(candidates) > 1, notes)
         output.value(outcome.totals.loss)
     else:
+        more = candidates_fields(candidates) | reading_fields(dataset)
         output.result(
-            lambda: (
-                training_fields(outcome) | candidates_fields(candidates) | reading_fields(dataset)
-            ),
-            lambda: (
-                candidates_blocks(candidates, outcome, precision)
-                + training_document(outcome, precision)
-            ),
+            lambda: training_fields(outcome, solution) | more,
+            lambda: [*candidates_blocks(candidates, outcome, precision), *parameters, summary],
         )
     return Ending(notes)
+
+
+def _note_the_test(outcome: Outcome, was_chosen: bool, notes: Notes) -> None:
+    if outcome.test:
+        strength = as_typed(outcome.totals.problem.settings.reg)
+        chosen = f", with λ = {strength} chosen on it" if was_chosen else ""
+        notes.note(f"the accuracy on --test is {for_people(outcome.test.accuracy)}{chosen}.")
 
 
 def _strengths(text: str | None, has_test: bool, decimal_comma: bool) -> list[float]:
@@ -150,23 +168,14 @@ def _strengths(text: str | None, has_test: bool, decimal_comma: bool) -> list[fl
     return list(dict.fromkeys(found))
 
 
-def _trained(
-    problem: Problem, data: TrainingData, plan: Plan, watched_on: Output | None, notes: Notes
-) -> Outcome:
-    trainer, batches = Trainer(problem, data.examples, plan), data.examples.batches
-    if watched_on:
-        from svmloss_cli.cli.watch import watch_training
-
-        watch_training(trainer, gather(batches), problem.classes, watched_on)
-    else:
-        _train_with_bar(trainer, open_bar(not notes.quiet))
+def _outcome(trainer: Trainer, problem: Problem, data: TrainingData, notes: Notes) -> Outcome:
     if not trainer.converged:
         steps, strength = counted(len(trainer.history) - 1, "step"), as_typed(problem.settings.reg)
         notes.warn(
             f"with λ = {strength}, training stopped after {steps}, before the loss stopped "
             "falling. Raise --max-iter."
         )
-    model = trainer.model()
+    model, batches = trainer.model(), data.examples.batches
     tested = None if data.held_out is None else measure(problem, model, data.held_out)
     return Outcome(
         measure(problem, model, batches), tested, trainer.history, trainer.converged, model
@@ -182,9 +191,12 @@ def _train_with_bar(trainer: Trainer, bar: Bar) -> None:
 def _draw(outcome: Outcome, batches: Sequence[Batch], figure: Any) -> None:
     from svmloss_cli.render.figures.training import draw_training
 
-    model = outcome.model
+    model, problem = outcome.model, outcome.totals.problem
     count, width = model.weights.shape
-    regions = pictures.regions(model, gather(batches), 900, 700) if width == 2 else None
+    regions = None
+    if width == 2:
+        regions = pictures.regions(model, problem.settings, gather(batches), 900, 700)
     is_images = width == math.prod(pictures.CIFAR_SHAPE) and count <= 12
     templates = pictures.templates(model) if is_images else None
-    draw_training(outcome.history, outcome.totals.problem.classes, regions, templates, figure)
+    names = problem.classes[-count:] if is_images else problem.classes  # w is the positive class's
+    draw_training(outcome.history, names, regions, templates, figure)

@@ -77,7 +77,8 @@ _APPLICABLE = [convention.name for convention in CONVENTIONS if convention.can_b
 LOSS = Section("Loss", [
     option("--margin", "--delta", type=Number(), metavar="Δ", help="1 by default."),
     flag("--squared/--no-squared", help="Square each hinge."),
-    option("--reg", type=Number(may_be_negative=False), metavar="λ", help="Add λR(W)."),
+    option("--reg", "--lambda", type=Number(may_be_negative=False), metavar="λ",
+           help="Add λR(W)."),
     option("--penalty", type=click.Choice(get_args(Penalty)), metavar="l2|l1",
            help="R(W): ΣW² (the default) or Σ|W|."),
     option("--class-costs", multiple=True, metavar="COSTS",

@@ -10,7 +10,8 @@ from typing import Any
 import click
 
 from svmloss_cli.errors import UserError, quote
-from svmloss_cli.readers.cells import plain, to_number
+from svmloss_cli.readers.cells import plain
+from svmloss_cli.readers.layouts.notation import is_written_fraction, typed_number
 from svmloss_cli.readers.layouts.typed import typed_list, typed_words
 from svmloss_cli.readers.text.dialect import can_separate
 
@@ -44,7 +45,7 @@ class Number(_Value):
         self._may_be_negative = may_be_negative
 
     def parse(self, text: str) -> Any:
-        number = to_number(text)
+        number = typed_number(text)
         if number < 0 and not self._may_be_negative:
             raise UserError(f"{text} is negative, and it cannot be.")
         return number
@@ -56,7 +57,9 @@ class NumberAsTyped(_Value):
     name = "number"
 
     def parse(self, text: str) -> Decimal:
-        to_number(text)
+        number = typed_number(text)
+        if is_written_fraction(text):  # which is exact, so it has as many digits as are compared
+            return Decimal(f"{number:#.7g}")
         return Decimal(plain(text).replace(",", "."))
 
 
@@ -129,7 +132,9 @@ class Encoding(_Value):
         try:
             io.TextIOWrapper(io.BytesIO(), text)
         except (LookupError, ValueError):
-            raise UserError(f"{quote(text)} is no known encoding. Try cp1252 or utf-16.") from None
+            raise UserError(
+                f"{quote(text)} is not a known encoding. Try cp1252 or utf-16."
+            ) from None
         return text
 
 
@@ -141,5 +146,7 @@ class Delimiter(_Value):
     def parse(self, text: str) -> str:
         mark = dict(self._NAMES).get(text.lower(), text)
         if not can_separate(mark):
-            raise UserError(f"{quote(text)} cannot part cells. Give one mark, `tab` or `space`.")
+            raise UserError(
+                f"{quote(text)} cannot separate cells. Give one character, `tab` or `space`."
+            )
         return mark

@@ -46,7 +46,7 @@ class Trainer:
         self._problem, self._plan, self._feature_names = problem, plan, examples.feature_names
         settings, self._labels, weights = problem.settings, examples.labels, examples.weights
         self._shares = weights / Sum(0, float(weights.sum()), len(weights)).denominator(settings)
-        self._zeros = np.zeros((len(self._labels), len(problem.classes)))
+        self._zeros = np.zeros((len(self._labels), len(problem.score_names)))
 
         self.history = [self._data_loss(self._zeros)]
         typical = self.history[0] / (len(problem.classes) - 1) / (settings.margin**2 or 1)
@@ -58,7 +58,7 @@ class Trainer:
             has_bias=not plan.no_bias,
             has_l2=settings.reg > 0 and settings.penalty == "l2",
         )
-        self._best: Matrix = np.zeros((len(self._coordinates.unit) + 1, len(problem.classes)))
+        self._best: Matrix = np.zeros((len(self._coordinates.unit) + 1, self._zeros.shape[1]))
         self.converged = False
 
     def steps(self) -> Iterator[None]:
@@ -66,7 +66,7 @@ class Trainer:
         if not self.history[0]:
             self.converged = True
             return
-        settings, classes = self._problem.settings, len(self._problem.classes)
+        settings, classes = self._problem.settings, self._zeros.shape[1]
         data = SmoothDataLoss(self._labels, self._shares, classes, settings)
         penalty = SmoothPenalty(self._coordinates.unit, settings)
         objective = Objective(self._coordinates.features, data, penalty, not self._plan.no_bias)

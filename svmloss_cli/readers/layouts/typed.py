@@ -7,12 +7,20 @@ from collections.abc import Collection, Sequence
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.cells import is_number, spelling_key
 from svmloss_cli.readers.grid import matrix_grid
+from svmloss_cli.readers.layouts.notation import (
+    as_decimal,
+    has_class_names,
+    is_latex_matrix,
+    is_written_fraction,
+    latex_rows,
+    named_rows,
+)
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.table import Table
 
 # Compiled on first use, which spares start-up the time where nothing is typed.
-_TYPED_START = r"[\s\[(]*((np\.|torch\.)?(tensor|array)\(|[-+−–]?\.?\d)|\s*\["
-_FILE_NAME = r"(?s).*(/.*[^\W\d]|\.[^\W\d]\w\w)\w*"
+_TYPED_START = r"[\s\[(]*((np\.|torch\.)?(tensor|array)\(|[-+−–]?\.?\d)|\s*\[|-?\\[dt]?frac"
+_FILE_NAME = r"(?s).*(/.*[^\W\de]|\.[^\W\d]\w\w)\w*"
 _CALL = r"(?s)\s*(?:(?:np\.|torch\.)?(?:tensor|array))?\((.*?)(?:,\s*\w+=.*)?\)\s*"
 _SCALAR = r"np\.\w+\(([^()]*)\)"
 _ITEM = r"""\s*(?:"([^"]*)"|'([^']*)'(?=[\s,;]|$)|([^,;\n]*))\s*(?:[,;\n]|$|(?=['"]))"""
@@ -20,7 +28,7 @@ _ITEM = r"""\s*(?:"([^"]*)"|'([^']*)'(?=[\s,;]|$)|([^,;\n]*))\s*(?:[,;\n]|$|(?=[
 
 def is_typed(argument: str) -> bool:
     """Whether an option that takes numbers or a file was given numbers."""
-    if is_number(argument):
+    if is_number(argument) or is_latex_matrix(argument):
         return True
     looks_typed = re.match(_TYPED_START, argument) and not re.fullmatch(_FILE_NAME, argument)
     return bool(looks_typed) and not os.path.exists(argument)
@@ -28,21 +36,40 @@ def is_typed(argument: str) -> bool:
 
 def typed_table(flag: str, texts: Sequence[str], reading: Reading) -> Table:
     """The numbers given to a flag, perhaps several times, as rows."""
-    rows = [
-        re.split(r"\s*,\s*|\s+", row if "[" in text else _with_points(flag, row, reading))
-        for text in texts
-        for row in _rows(flag, text)
-    ]
+    names, transpose = None, reading.options.transpose
+    try:
+        if reading.purpose == "scores" and any(map(has_class_names, texts)):
+            if transpose:
+                raise UserError("scores that name their classes cannot go with --transpose.")
+            names, rows = named_rows(list(texts))
+        else:
+            rows = [row for text in texts for row in _cells(flag, text, reading)]
+        rows = [list(map(as_decimal, row)) for row in rows]
+    except UserError as error:
+        raise error.at(flag) from None
     if not rows:
         raise UserError("there are no numbers.", flag)
-    return matrix_grid(flag, rows, reading.options.transpose)
+    # On paper, one example's scores or features stand in a column.
+    is_vector = len(texts) == 1 and is_latex_matrix(texts[0]) and len(rows[0]) == 1
+    table = matrix_grid(flag, rows, transpose)
+    return table._replace(classes=names, is_vector=is_vector and transpose is None)
+
+
+def _cells(flag: str, text: str, reading: Reading) -> list[list[str]]:
+    if is_latex_matrix(text):
+        return latex_rows(text)
+    return [
+        re.split(r"\s*,\s*|\s+", row if "[" in text else _with_points(flag, row, reading))
+        for row in _rows(flag, re.sub(r" */ *", "/", text))
+    ]
 
 
 def _with_points(flag: str, row: str, reading: Reading) -> str:
     """The row with points for its decimal commas, if that is what they are."""
     words = re.split(r",?\s+", row)
     commas = sum("," in word for word in words)
-    if not commas or not all(is_number(word) and word == word.strip(",") for word in words):
+    are_numbers = all(is_number(word) or is_written_fraction(word) for word in words)
+    if not commas or not are_numbers or any(word != word.strip(",") for word in words):
         return row
     # Other than in scores, the flag may be there for a file, and a lone `1,2` is two numbers.
     if reading.options.decimal_comma and (len(words) > 1 or reading.purpose == "scores"):
@@ -50,12 +77,12 @@ def _with_points(flag: str, row: str, reading: Reading) -> str:
     if commas > 1:
         raise UserError(
             f"the commas in {quote(row)} could be decimal commas. Pass --decimal-comma if they "
-            'are. If not, part the numbers in one way, and the rows with ";".',
+            'are. If not, separate the numbers in one way, and the rows with ";".',
             flag,
         )
     if reading.options.decimal_comma or len(words) > 1:
         reading.notes.note(
-            f"{flag}: the comma in {quote(row)} parts two numbers. Write a fraction with a point."
+            f"{flag}: the comma in {quote(row)} separates two numbers. Write decimals with a point."
         )
     return row
 
@@ -87,12 +114,12 @@ def _unwrap(flag: str, text: str) -> str:
 
 
 def typed_list(flag: str, text: str) -> list[str]:
-    """Items parted by commas, semicolons or line ends. Quotes keep an item whole."""
+    """Items separated by commas, semicolons or line ends. Quotes keep an item whole."""
     return [item for item, _ in _items(flag, text)]
 
 
 def typed_words(flag: str, text: str, known: Collection[str] = ()) -> list[str]:
-    """The same, and spaces part items too where nothing else does, except in a known name."""
+    """The same, and spaces separate items too where nothing else does, except in a known name."""
     keys = {spelling_key(name) for name in known if " " in name}
     items = _items(flag, text)
     lone = len(items) == 1

@@ -5,9 +5,9 @@ import numpy as np
 from svmloss_cli.core.arrays import Matrix, Vector
 from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.errors import UserError, counted, listing, quote
-from svmloss_cli.readers.cells import to_number
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.matching import class_index
+from svmloss_cli.readers.layouts.notation import typed_number
 from svmloss_cli.readers.layouts.typed import is_typed, typed_list, typed_table
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.parameters.matrices import in_class_order, matrix_of, read_matrix
@@ -57,7 +57,7 @@ def _by_name(items: list[str], classes: Classes, base: int | None) -> Vector:
             raise UserError(f"{quote(item)} is not of the form class=number.")
         if (index := class_index(name.strip(), classes, base)) in given:
             raise UserError(f"{quote(name)} is named twice.")
-        given[index] = to_number(number)
+        given[index] = typed_number(number)
     values = np.ones(classes.count)
     values[list(given)] = list(given.values())
     return values

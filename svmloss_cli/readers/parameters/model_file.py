@@ -15,14 +15,14 @@ from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.formats.json import read_document
 from svmloss_cli.readers.source import Source
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which adds `binary`. Other models are written as 1, which any release opens.
 
 
 def model_json(problem: Problem, model: LinearModel) -> str:
     """Floats are written in full, so the model reads back bit for bit."""
     scaling = model.scaling
     fields = {
-        "format_version": FORMAT_VERSION,
+        **({"format_version": 2, "binary": True} if problem.binary else {"format_version": 1}),
         "classes": list(problem.classes),
         "features": model.feature_names and list(model.feature_names),
         "settings": problem.settings_by_name(),
@@ -41,7 +41,7 @@ def read_model(path: str) -> tuple[Problem, LinearModel]:
         document = read_document(source)
     version = document.get("format_version") if isinstance(document, dict) else None
     if type(version) is not int or version < 1:
-        raise UserError("this is no model file. `svmloss train --save` writes one.", path)
+        raise UserError("this is not a model file. `svmloss train --save` writes one.", path)
     if version > FORMAT_VERSION:
         raise UserError(
             f"the model has format version {version}, newer than this program's "
@@ -62,17 +62,20 @@ class _DamagedError(Exception):
 
 def _parse(document: dict[str, Any]) -> tuple[Problem, LinearModel]:
     classes = _names(document, "classes")
-    weights = _numbers(document, "weights", (len(classes), -1))
-    count, width = weights.shape
+    binary = document["format_version"] > 1 and _choice(document, "binary", (False, True))
+    weights = _numbers(document, "weights", (1 if binary else len(classes), -1))
+    count, width = len(classes), weights.shape[1]
+    if count < 2 or (binary and count > 2):
+        raise _DamagedError("classes")
     features = None if _get(document, "features") is None else _names(document, "features")
-    if count < 2 or (features is not None and len(features) != width):
-        raise _DamagedError("classes" if count < 2 else "features")
+    if features is not None and len(features) != width:
+        raise _DamagedError("features")
     scaling = None
     if (stored := _get(document, "scaling")) is not None:
         scaling = Scaling(_numbers(stored, "mean", (width,)), _numbers(stored, "scale", (width,)))
         if (scaling.scale <= 0).any():
             raise _DamagedError("scale")
-    model = LinearModel(weights, _numbers(document, "bias", (count,)), features, scaling)
+    model = LinearModel(weights, _numbers(document, "bias", (len(weights),)), features, scaling)
 
     given = _get(document, "settings")
 
@@ -92,7 +95,7 @@ def _parse(document: dict[str, Any]) -> tuple[Problem, LinearModel]:
     )
     if not isinstance(column := _get(given, "sample_weight_column"), str | None):
         raise _DamagedError("sample_weight_column")
-    return Problem(classes, settings, False, model, weights, column), model
+    return Problem(classes, settings, binary, model, weights, column), model
 
 
 def _get(holder: object, key: str) -> Any:

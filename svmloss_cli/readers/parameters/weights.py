@@ -74,6 +74,7 @@ def align_weights(
         else _feature_names(matrix, dataset.first.names),
         features_by_classes=is_turned,
         written_order=None if order is None else np.argsort(order),
+        has_bias=bias is not None or own_bias is not None,
     )
     return model, classes
 

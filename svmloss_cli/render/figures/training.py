@@ -1,7 +1,7 @@
 """The figure of `train`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -71,7 +71,13 @@ def _draw_regions(axes: "Axes", regions: Regions, classes: Sequence[str]) -> Non
         )
         for index, colour in enumerate(colours)
     ]
-    axes.legend(dots[:12], classes[:12], loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0)
+    keys: list[Any] = dots[:12]
+    names = list(classes[:12])
+    if regions.shortfall.min() < 0 < regions.shortfall.max():
+        style: dict[str, Any] = {"extent": regions.extent, "origin": "upper", "linewidths": 1.5}
+        lines = axes.contour(regions.shortfall, [0], colors="0.3", linestyles="dashed", **style)
+        keys, names = [*keys, lines.legend_elements()[0][0]], [*names, "margin"]
+    axes.legend(keys, names, loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0.3)
     across, up = map(printable, regions.axis_names)
     axes.set(xlabel=across, ylabel=up, title="Decision regions")
 

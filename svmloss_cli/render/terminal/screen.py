@@ -28,6 +28,12 @@ def screen_of(is_terminal: bool) -> Screen:
     return Screen(width, height, is_terminal, is_terminal and _takes_colour())
 
 
+def can_redraw() -> bool:
+    """Jupyter runs a command in a terminal of its own, but cannot move the cursor up."""
+    is_notebook = "JPY_PARENT_PID" in os.environ or "_inline" in os.environ.get("MPLBACKEND", "")
+    return not is_notebook and os.environ.get("TERM") not in ("dumb", "unknown")
+
+
 def _takes_colour() -> bool:
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") in ("dumb", "unknown"):
         return False

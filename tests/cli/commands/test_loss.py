@@ -21,6 +21,7 @@ def test_the_worked_example():
         "sum": 15.8,
         "total_weight": 3,
         "count": 3,
+        "ignored": 0,
         "columns": {"label": "label", "id": None, "scores": ["cat", "car", "frog"], "skipped": []},
         "warnings": [],
         "accuracy": 0.3333333333,

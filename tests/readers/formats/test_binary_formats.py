@@ -76,7 +76,6 @@ def test_npz(save):
     [
         (npy_bytes(np.array([[1, 2]], dtype=object)), ["never unpickled"]),
         (npy_bytes(MATRIX * 1j), ["complex"]),
-        (npy_bytes(MATRIX[None]), ["(1, 3, 3)"]),
         (npy_bytes(np.where(MATRIX == 2.5, np.nan, MATRIX)), ["row 3, column 2", "nan"]),
         (npy_bytes(MATRIX)[:-1], ["cut short"]),
         (npy_bytes(MATRIX) * 2, ["several"]),

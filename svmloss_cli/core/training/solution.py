@@ -1,0 +1,43 @@
+"""A trained model as homework asks for it: W and b for the features as given."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from svmloss_cli.core import loss
+from svmloss_cli.core.linear import LinearModel
+from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.training.trainer import TrainingSet
+
+# As shares of Δ. Training stops before the last digits of W are exact.
+NO_EFFECT = 1e-7
+ON_THE_MARGIN = 1e-3
+
+
+class Solution(NamedTuple):
+    model: LinearModel
+    margin_width: float | None = None
+    """2Δ/‖w‖ in a binary problem, unless w is 0."""
+    support: Sequence[str] | None = None
+    """In a binary problem, the ids of the examples that are on or inside the margin."""
+
+
+def solution_of(problem: Problem, trained: LinearModel, examples: TrainingSet) -> Solution:
+    """A weight that is too small to move any score is written as 0."""
+    model, margin = trained.without_scaling(), problem.settings.margin
+    mean, deviation = examples.moments
+    effects = np.abs(model.weights) * np.hypot(mean, deviation)
+    model = model._replace(
+        weights=np.where(effects < NO_EFFECT * margin, 0, model.weights),
+        bias=np.where(np.abs(model.bias) < NO_EFFECT * margin, 0, model.bias),
+    )
+    if not problem.binary:
+        return Solution(model)
+    support = []
+    for batch in examples.batches:
+        shortfalls = loss.violations(trained.scores(batch.values), batch.labels, problem.settings)
+        rows = np.flatnonzero(shortfalls[:, 0] >= -ON_THE_MARGIN * abs(margin))
+        support += batch.take(rows).all_ids()
+    length = float(np.linalg.norm(model.weights))
+    return Solution(model, 2 * margin / length if length else None, support)

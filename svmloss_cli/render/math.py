@@ -1,0 +1,54 @@
+"""Arithmetic as TeX math, for LaTeX and for Markdown."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from svmloss_cli.render.document import Equation
+
+LINE_LENGTH = 62  # characters of arithmetic that fit a page
+
+_COMMANDS = {
+    "max": r"\max",
+    "inf": r"\infty",
+    "×": r"\times",
+    "²": "^2",
+    "≈": r"\approx",
+    "≠": r"\ne ",
+    "∂": r"\partial ",
+    "Σ": r"\textstyle\sum",
+    "Δ": r"\Delta",
+    "λ": r"\lambda ",
+    "·": r"\cdot ",
+}
+
+
+def as_math(text: str) -> str:
+    """Numbers and formulas, which hold no user's text."""
+    for plain, command in _COMMANDS.items():
+        text = text.replace(plain, command)
+    return re.sub(r"(?<=\d)e\+?(-?)0*(\d+)", r" \\cdot 10^{\1\2}", text)
+
+
+def aligned_lines(equations: Sequence[Equation], escape: Callable[[str], str]) -> str:
+    """What goes inside an environment that aligns at `&`. A subscript may be a class's name."""
+    lines = []
+    for symbol, subscript, steps in equations:
+        is_index = subscript == "i" or (subscript.isascii() and subscript.isdecimal())
+        index = subscript if is_index else rf"\text{{{escape(subscript)}}}"
+        name = as_math(symbol) + (f"_{{{index}}}" if subscript else "")
+        for sign, pieces in steps:
+            first, *rest = _wrapped(pieces)
+            lines.append(f"{name} &{as_math(sign)} {as_math(first)}".lstrip())
+            lines += [rf"&\quad {as_math(part)}" for part in rest]
+            name = ""
+    return " \\\\\n".join(lines)
+
+
+def _wrapped(pieces: Sequence[str]) -> list[str]:
+    parts = [pieces[0]]
+    for piece in pieces[1:]:
+        if len(parts[-1]) + len(piece) < LINE_LENGTH:
+            parts[-1] += f" {piece}"
+        else:
+            parts.append(piece)
+    return parts

@@ -1,0 +1,60 @@
+"""Scores, W and their gradients as tables."""
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Matrix, Vector
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.linear import LinearModel
+from svmloss_cli.core.matrix import NamedMatrix
+from svmloss_cli.core.problem import Problem
+from svmloss_cli.render.document import Block, Column, Facts, Table
+from svmloss_cli.render.numbers import for_people
+
+MOST_ROWS, MOST_COLUMNS = 20, 10
+
+
+def feature_names(model: LinearModel) -> list[str]:
+    """The model's own, or x1, x2…"""
+    return list(model.feature_names or (f"x{n + 1}" for n in range(model.weights.shape[1])))
+
+
+def weights_symbol(problem: Problem) -> str:
+    """A binary problem has one vector w, where the others have a matrix W."""
+    return "w" if problem.binary else "W"
+
+
+def as_written(problem: Problem, batch: Batch, values: Matrix, title: str = "∂L/∂") -> NamedMatrix:
+    """Values for the scores or for W, named, and laid out as the user wrote W."""
+    model = problem.model
+    if model is None:
+        return NamedMatrix(f"{title}s", values, batch.all_ids(), problem.score_names)
+    rows = [""] if problem.binary else problem.classes
+    classes = model.in_written_order(np.array(rows, dtype=object)).tolist()
+    matrix = NamedMatrix(
+        title + weights_symbol(problem),
+        model.in_written_order(values),
+        classes,
+        feature_names(model),
+    )
+    return matrix.transposed() if model.features_by_classes else matrix
+
+
+def matrix_table(matrix: NamedMatrix, precision: int | None) -> Table:
+    """The whole matrix, or its top left corner."""
+    corner = matrix.values[:MOST_ROWS, :MOST_COLUMNS]
+    titles = (matrix.columns or ())[:MOST_COLUMNS]
+    rows = [
+        [name, *(for_people(value, precision) for value in values)]
+        for name, values in zip(matrix.rows or (), corner.tolist(), strict=False)
+    ]
+    is_cut = corner.shape != matrix.values.shape
+    caption = f"… a corner of {matrix.size}; -f csv or -f json gives it all" if is_cut else ""
+    columns = [Column(matrix.source), *(Column(title, numeric=True) for title in titles)]
+    return Table(columns, rows, caption)
+
+
+def bias_block(problem: Problem, title: str, values: Vector, precision: int | None) -> Block:
+    """A value for each class or, in a binary problem, the one value."""
+    if problem.binary:
+        return Facts([(title, for_people(values[0], precision))])
+    return matrix_table(NamedMatrix("class", values[:, None], problem.classes, [title]), precision)
