@@ -21,6 +21,7 @@ LAYERS = [
     ("render",),
     ("views",),
     ("lessons",),
+    ("practice",),
     ("cli",),
     ("__main__",),
 ]

@@ -14,7 +14,18 @@ from svmloss_cli.errors import UserError, quote, suggestion
 from svmloss_cli.render.escaping import printable
 from svmloss_cli.scanner import HOW_TO_BUILD, has_scanner
 
-COMMANDS = ("loss", "explain", "compare", "check", "grad", "train", "predict", "sweep", "demo")
+COMMANDS = (
+    "loss",
+    "explain",
+    "compare",
+    "check",
+    "grad",
+    "train",
+    "predict",
+    "sweep",
+    "demo",
+    "practice",
+)
 DEFAULT = "loss"
 INTERRUPTED = 130  # as a shell reports Ctrl-C
 
@@ -92,7 +103,8 @@ Examples:
   svmloss demo
   svmloss -s 3.2,5.1,-1.7 -y 0
   svmloss samples/lecture.csv --margin 2 --squared
-  svmloss explain samples/lecture.csv""",
+  svmloss explain samples/lecture.csv
+  svmloss practice""",
 )
 @click.option(
     "--version",
@@ -100,7 +112,7 @@ Examples:
     is_eager=True,
     expose_value=False,
     callback=_show_version,
-    help="Show the version, and whether the scanner is in use.",
+    help="Show the version, and whether the fast compiled reader is in use.",
 )
 def svmloss() -> None:
     """The multiclass SVM (hinge) loss, and where its value comes from.

@@ -10,10 +10,11 @@ TOPICS = {
     "basics": "from scores to the average loss",
     "margin": "Δ only sets the scale",
     "scaling": "why W is not unique",
-    "regularization": "how λR(W) chooses; L1 beside L2",
-    "initial-loss": "why training starts at K - 1",
+    "regularization": "how the penalty λR(W) chooses a W; L1 and L2",
+    "initial-loss": "why the first loss is the number of classes minus 1",
     "squared": "a few large violations against many small ones",
     "weighted": "making a dangerous confusion costly",
+    "softmax": "the hinge beside cross-entropy",
     "training": "the loss falling on points in the plane",
 }
 

@@ -1,29 +1,42 @@
 from collections.abc import Iterator
 
 from svmloss_cli.core.breakdown import breakdowns
-from svmloss_cli.lessons.cases import LECTURE, Step, try_it
+from svmloss_cli.lessons.cases import LECTURE, Step, ask, try_it
 from svmloss_cli.render.document import Heading, Paragraph
 from svmloss_cli.views.example import worked
 from svmloss_cli.views.explanation import average
-from svmloss_cli.views.losses import examples_table
 
 
 def lesson() -> Iterator[Step]:
     report = LECTURE.report()
+    first, second, third = (
+        worked(report.problem, example, None).equation
+        for example in breakdowns(report.problem, report.examples)
+    )
     yield [
         Heading("From scores to the average loss"),
         Paragraph(
-            "A classifier has scored three images. The true class should beat every rival by a "
-            "margin, Δ = 1. Each rival adds what is missing: max(0, s_j - s_y + Δ)."
+            "A classifier has scored three images. The score of the true class, s_y, should be "
+            "higher than that of each other class (a rival), s_j, by at least the margin, Δ = 1. "
+            "Each rival adds what is missing to the loss: max(0, s_j - s_y + Δ)."
         ),
-        examples_table(report, None),
+        *LECTURE.tables(),
+        ask("What is the loss of example 1?"),
     ]
-    remarks = (
-        "Example 1 is a cat. The car outscores it and is charged; the frog is far enough behind.",
-        "Example 2 is a car, and leads both rivals by more than the margin. More earns nothing.",
-        "Example 3 is a frog, and trails both rivals. The loss grows with the gap, without limit.",
-    )
-    for remark, example in zip(remarks, breakdowns(report.problem, report.examples), strict=True):
-        yield [Paragraph(remark), worked(report.problem, example, None).equation]
-    yield [Paragraph("The loss of the data set is the average."), average(report, None)]
+    yield [
+        first,
+        Paragraph("The car scores higher than the cat, so it adds to the loss. The frog adds 0."),
+        ask("What is the loss of example 2?"),
+    ]
+    yield [
+        second,
+        Paragraph("The car leads both rivals by more than the margin, so there is no loss."),
+        ask("And example 3?"),
+    ]
+    yield [
+        third,
+        Paragraph("The frog is behind both rivals. The larger the gap, the larger the loss."),
+        ask("What is the loss of all three together?"),
+    ]
+    yield [Paragraph("It is their average."), average(report, None)]
     yield try_it(f"explain {LECTURE.arguments()}")

@@ -20,9 +20,13 @@ Step = list[Block]
 
 
 def typed(values: Matrix | Vector) -> str:
-    """The numbers as an argument on the command line."""
-    rows = [",".join(map(for_programs, row)) for row in np.atleast_2d(values).tolist()]
-    return rows[0] if len(rows) == 1 else '"{}"'.format("; ".join(rows))
+    """The numbers as one argument on the command line."""
+    return "; ".join(",".join(map(for_programs, row)) for row in np.atleast_2d(values).tolist())
+
+
+def for_a_shell(*words: str) -> str:
+    """With double quotes, which Windows takes too."""
+    return " ".join(f'"{word}"' if " " in word else word for word in words)
 
 
 class Case(NamedTuple):
@@ -38,7 +42,8 @@ class Case(NamedTuple):
 
     def problem(self, **settings: Any) -> Problem:
         weights = self.model.weights if self.model else None
-        return Problem(self.classes, Settings(**settings), model=self.model, weights=weights)
+        binary = self.values.shape[1] == 1 and self.model is None
+        return Problem(self.classes, Settings(**settings), binary, self.model, weights)
 
     def batch(self) -> Batch:
         batch = batch_of(self.values, self.labels)
@@ -50,15 +55,40 @@ class Case(NamedTuple):
     def predictions(self) -> str:
         return ", ".join(self.classes[index] for index in self.report().examples.predicted)
 
-    def arguments(self) -> str:
+    def words(self) -> list[str]:
+        """The arguments that give this case."""
         labels = ",".join(self.classes[label] for label in self.labels)
-        names = f"-y {labels} --classes {','.join(self.classes)}"
+        names = ["-y", labels, "--classes", ",".join(self.classes)]
         if self.model is None:
-            return f"-s {typed(self.values)} {names}"
-        bias = f" --bias {typed(self.model.bias)}" if self.model.bias.any() else ""
-        return (
-            f"--features {typed(self.values)} --weights {typed(self.model.weights)}{bias} {names}"
-        )
+            return ["-s", typed(self.values), *names]
+        bias = ["--bias", typed(self.model.bias)] if self.model.bias.any() else []
+        return [
+            "--features",
+            typed(self.values),
+            "--weights",
+            typed(self.model.weights),
+            *bias,
+            *names,
+        ]
+
+    def arguments(self) -> str:
+        return for_a_shell(*self.words())
+
+    def tables(self) -> list[Table]:
+        """The examples with their scores or features, and the model if there is one."""
+        if self.model:
+            return [self.points_table(), weights_table("W", self)]
+        if self.problem().binary:
+            return [self._examples("label t", ["score s"])]
+        return [self._examples("true class", self.classes)]
+
+    def points_table(self) -> Table:
+        return self._examples("true class", [f"x{n + 1}" for n in range(self.values.shape[1])])
+
+    def _examples(self, label_title: str, titles: Sequence[str]) -> Table:
+        pairs = enumerate(zip(self.labels, self.values.tolist(), strict=True), 1)
+        rows = [(str(number), self.classes[label], *values) for number, (label, values) in pairs]
+        return table(("example", label_title, *titles), rows)
 
 
 ANIMALS = ("cat", "car", "frog")
@@ -78,6 +108,21 @@ def table(titles: Sequence[str], rows: Sequence[Sequence[Text | float]]) -> Tabl
     ]
     cells = [[for_people(c) if isinstance(c, int | float) else c for c in row] for row in rows]
     return Table(columns, cells)
+
+
+def weights_table(title: str, case: Case) -> Table:
+    """A row for each class, with b beside it unless that is 0."""
+    assert case.model
+    weights, bias = case.model.weights, case.model.bias
+    values = np.column_stack([weights, bias]) if bias.any() else weights
+    titles = [*(f"x{n + 1}" for n in range(weights.shape[1])), *["b"] * bool(bias.any())]
+    rows = [(name, *row) for name, row in zip(case.classes, values.tolist(), strict=True)]
+    return table((title, *titles), rows)
+
+
+def ask(question: str) -> Paragraph:
+    """It ends a step, so that --pause waits before the answer."""
+    return Paragraph(question, "strong")
 
 
 def try_it(*arguments: str) -> Step:

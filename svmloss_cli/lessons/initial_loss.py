@@ -4,7 +4,7 @@ import numpy as np
 
 from svmloss_cli.core.checks.initial import check
 from svmloss_cli.core.checks.slips import Attempt
-from svmloss_cli.lessons.cases import Case, Step, table, try_it
+from svmloss_cli.lessons.cases import Case, Step, ask, table, try_it
 from svmloss_cli.render.document import Heading, Paragraph
 from svmloss_cli.render.numbers import for_people
 
@@ -22,12 +22,20 @@ def _random_start(size: float) -> Case:
 def lesson() -> Iterator[Step]:
     sizes = [(size, _random_start(size).report().totals.loss) for size in (0, 0.001, 0.01, 0.1, 1)]
     yield [
-        Heading("Why training starts at K - 1"),
+        Heading("The loss before training"),
         Paragraph(
-            "Small random weights give scores near 0. Each of the K - 1 rivals then adds about "
-            f"max(0, 0 - 0 + 1) = 1, whatever the data. With K = {CLASSES} and random features:"
+            f"Take K = {CLASSES} classes, and {EXAMPLES} examples with {FEATURES} random features "
+            "each. Training starts with a W of small random numbers, so all scores are near 0."
         ),
+        ask("About how large is the first loss?"),
+    ]
+    yield [
         table(("size of the weights", "loss"), sizes),
+        Paragraph(
+            "With small weights it is K - 1, whatever the data: each of the K - 1 wrong classes "
+            "adds about max(0, 0 - 0 + 1) = 1."
+        ),
+        ask(f"Your code prints a first loss of {CLASSES}. What may be wrong?"),
     ]
     small = _random_start(0.001)
     right = Attempt(small.problem(), small.batch())
@@ -44,9 +52,7 @@ def lesson() -> Iterator[Step]:
         found = check(right.problem, np.ones(CLASSES), first_loss, tolerance=0.1)
         rows.append((name, first_loss, "✓ pass" if found.ok else f"✗ {found.hint}"))
     yield [
-        Paragraph(
-            "So the first loss is known before any training, and a wrong one betrays its bug:"
-        ),
+        Paragraph("It may add a term for the true class too. Each bug gives its own first loss:"),
         table(("the code", "first loss", "check says"), rows),
     ]
     observed = (for_people(loss) for _, loss, _ in rows[:2])

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from svmloss_cli.lessons.cases import POINTS, POOR_WEIGHTS, Case, Step, table, try_it
+from svmloss_cli.lessons.cases import POINTS, POOR_WEIGHTS, Case, Step, ask, table, try_it
 from svmloss_cli.render.document import Heading, Paragraph
 
 BIAS = np.array([0.0, 0.5, 0.0])
@@ -19,20 +19,22 @@ def lesson() -> Iterator[Step]:
         rows.append((factor, factor, loss, loss / factor, _scaled(factor).predictions()))
     yield [
         Heading("Δ only sets the scale"),
-        Paragraph(
-            "Why a margin of 1, and not 10? Take a linear classifier, s = Wx + b, on three points, "
-            "and multiply W, b and Δ by the same c > 0."
-        ),
+        Paragraph("Why is the margin Δ 1, and not 10? Take three points, and s = Wx + b."),
+        *_scaled(1).tables(),
+        ask("Multiply W, b and Δ by the same c > 0. What happens to the loss and the predictions?"),
+    ]
+    yield [
         table(("c", "Δ", "data loss", "data loss / c", "predictions"), rows),
+        Paragraph(
+            "Every score is multiplied by c, so the predictions stay the same. The loss is "
+            "multiplied by c, since max(0, c·s_j - c·s_y + c·Δ) = c·max(0, s_j - s_y + Δ)."
+        ),
+        ask("Is it worth trying different values of Δ, then?"),
     ]
     yield [
         Paragraph(
-            "Every score is c times what it was, so the highest stays the highest. Every term is "
-            "too, since max(0, c·s_j - c·s_y + c·Δ) = c·max(0, s_j - s_y + Δ)."
-        ),
-        Paragraph(
-            "So whatever W does with Δ = 1, 10W does with Δ = 10. The margin is the unit that "
-            "scores are measured in. Fix it at 1, and tune λ, which sets how large W may grow."
+            "No. What W does with Δ = 1, 10W does with Δ = 10. The margin is only the unit of the "
+            "scores. Keep it at 1 and choose λ, the strength of the penalty on a large W."
         ),
     ]
     yield try_it(f"{_scaled(1).arguments()} --margin 1", f"{_scaled(10).arguments()} --margin 10")

@@ -3,7 +3,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from svmloss_cli.core.arrays import Matrix
-from svmloss_cli.lessons.cases import GOOD_WEIGHTS, POINTS, POOR_WEIGHTS, Step, table, try_it
+from svmloss_cli.lessons.cases import (
+    GOOD_WEIGHTS,
+    POINTS,
+    POOR_WEIGHTS,
+    Step,
+    ask,
+    table,
+    try_it,
+    weights_table,
+)
 from svmloss_cli.render.document import Heading, Paragraph
 from svmloss_cli.render.numbers import for_people
 
@@ -18,27 +27,32 @@ def lesson() -> Iterator[Step]:
     rows = [(c, _loss(c * GOOD_WEIGHTS), _loss(c * POOR_WEIGHTS)) for c in (0, 0.25, 0.5, 1, 2, 10)]
     yield [
         Heading("Why W is not unique"),
-        Paragraph("On three points, W meets every margin and V does not. Multiply each by c."),
+        Paragraph("On these three points, the weights W meet every margin, and V do not."),
+        POINTS.points_table(),
+        weights_table("W", POINTS.with_model(GOOD_WEIGHTS)),
+        weights_table("V", POINTS.with_model(POOR_WEIGHTS)),
+        ask("Multiply W and V by a number c. Does the loss change?"),
+    ]
+    shift = ", ".join(map(for_people, SHIFT))
+    yield [
         table(("c", "loss of cW", "loss of cV"), rows),
         Paragraph(
-            "For c ≥ 1 each lead only grows, so if W has zero loss, cW has too. The data alone "
-            "cannot choose among them."
+            "For c ≥ 1, the true class only leads by more, so cW has zero loss too. The data "
+            "alone cannot choose among these matrices."
         ),
+        Paragraph(
+            "For a small c, the leads are less than the margin, and cW has a loss again. And a "
+            "loss above zero, like that of V, does change with c."
+        ),
+        ask(f"Now add the vector ({shift}) to every row of V. Does the loss change?"),
     ]
     yield [
+        weights_table("new V", POINTS.with_model(POOR_WEIGHTS + SHIFT)),
         Paragraph(
-            "That is where it ends. For small c the leads shrink below the margin, and the loss "
-            "returns: the W with zero loss are no subspace, as the zero matrix is not one of "
-            "them. And a loss above zero, as for V, does change with c."
-        )
-    ]
-    yield [
-        Paragraph(
-            "What never changes the data loss is adding one vector to every row: all scores of "
-            f"an example move together. V gives {for_people(_loss(POOR_WEIGHTS))}, and with "
-            f"({', '.join(map(for_people, SHIFT))}) added to each row it gives "
-            f"{for_people(_loss(POOR_WEIGHTS + SHIFT))}."
-        )
+            f"No. It was {for_people(_loss(POOR_WEIGHTS))}, and it is "
+            f"{for_people(_loss(POOR_WEIGHTS + SHIFT))}. All scores of an example move by the "
+            "same amount, and the loss depends only on their differences."
+        ),
     ]
     yield try_it(
         f"sweep --over scale {POINTS.with_model(GOOD_WEIGHTS).arguments()}",

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from svmloss_cli.core.breakdown import breakdowns
-from svmloss_cli.lessons.cases import Case, Step, table, try_it
+from svmloss_cli.lessons.cases import Case, Step, ask, table, try_it
 from svmloss_cli.render.document import Heading, Paragraph
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.example import worked
@@ -31,21 +31,24 @@ def lesson() -> Iterator[Step]:
     yield [
         Heading("A few large violations against many small ones"),
         Paragraph(
-            "Two cats. The first is taken for a car, by a wide gap. The second is classed rightly, "
-            "but all four rivals are inside its margin."
+            "Here are two cats. The first is predicted to be a car, by a wide gap. The second is "
+            "predicted correctly, but it leads each other class by less than the margin, Δ = 1. "
+            "What is missing from a margin is called a violation."
         ),
-        table(("example", "violations", "hinge", "squared hinge"), rows),
+        *CASE.tables(),
+        ask("Which example has the larger loss? And which, if each violation is squared?"),
     ]
     _, second = breakdowns(squared.problem, squared.examples)
     yield [
+        table(("example", "violations", "hinge", "squared hinge"), rows),
         Paragraph(
-            "The hinge finds the second worse, the squared hinge the first. Squaring enlarges a "
-            "violation above 1 and shrinks one below:"
+            "The hinge is larger for the second, and the squared hinge for the first. Squaring "
+            "makes a violation above 1 larger, and one below 1 smaller:"
         ),
         worked(squared.problem, second, None).equation,
         Paragraph(
-            "So it is another loss, with another best W. It works hardest on gross errors, and "
-            "is swayed more by a wrong label."
+            "So the two are different losses. The squared hinge cares most about large errors, "
+            "and so one wrong label affects it more."
         ),
     ]
     yield try_it(f"{CASE.arguments()} --worst 2", f"{CASE.arguments()} --worst 2 --squared")

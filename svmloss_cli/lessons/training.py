@@ -5,7 +5,7 @@ import numpy as np
 from svmloss_cli.core.pictures import regions
 from svmloss_cli.core.training.outcome import measure
 from svmloss_cli.core.training.trainer import Plan, Trainer, TrainingSet
-from svmloss_cli.lessons.cases import ANIMALS, Case, Step, table, try_it
+from svmloss_cli.lessons.cases import ANIMALS, Case, Step, ask, table, try_it, weights_table
 from svmloss_cli.render.document import Heading, Paragraph
 from svmloss_cli.views.regions import frame
 
@@ -29,21 +29,25 @@ def lesson() -> Iterator[Step]:
     yield [
         Heading("The loss falling on points in the plane"),
         Paragraph(
-            "Training starts at W = 0, where the loss is K - 1. Each violation pulls the true "
-            "class's row of W towards its point, and pushes the rival's away."
+            "Training starts at W = 0. At each step, an example that misses a margin pulls the "
+            "row of W for its true class towards itself, and pushes the other class's row away. "
+            f"The penalty is λΣW², with λ = {REG}."
         ),
-        table(("step", "data loss", "penalty", "loss", "right"), rows),
+        CASE.points_table(),
+        ask("What is the loss at the start? Does training end once every point is right?"),
     ]
     yield [
-        *frame(
-            regions(models[-1], problem.settings, batch, 44, 10),
-            CASE.classes,
-            trainer.history,
-            None,
-        ),
+        table(("step", "data loss", "penalty", "loss", "right"), rows),
         Paragraph(
-            "Getting every point right is not the end. The borders move on until wider margins "
-            "would cost more in penalty than they save."
+            "It starts at 2, since each of the two wrong classes adds 1. And it goes on after "
+            "every point is right, until wider margins would add more penalty than they save in "
+            "data loss."
         ),
+        ask("Where are the boundaries between the classes at the end?"),
+    ]
+    picture = regions(models[-1], problem.settings, batch, 44, 10)
+    yield [
+        *frame(picture, CASE.classes, trainer.history, None),
+        weights_table("W", CASE._replace(model=models[-1].without_scaling())),
     ]
     yield try_it(f"train --watch --reg {REG} {CASE.arguments()}")

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from svmloss_cli.lessons.cases import Case, Step, table, try_it, typed
+from svmloss_cli.lessons.cases import Case, Step, ask, for_a_shell, table, try_it, typed
 from svmloss_cli.render.document import Heading, Paragraph
 
 CASE = Case(
@@ -33,24 +33,24 @@ def lesson() -> Iterator[Step]:
     ]
     yield [
         Heading("Making a dangerous confusion costly"),
-        Paragraph(
-            "Four mushrooms are misjudged by the same gap, so the plain loss is the same for each. "
-            f"But only the first mistake can kill. Here are three ways to charge {COST} times more."
-        ),
-        table(("truth", "taken for", "plain", "rival cost", "class weight", "matrix"), rows),
+        Paragraph("A classifier gets four mushrooms wrong, each by the same gap in the scores."),
+        *CASE.tables(),
+        ask(f"Only the first mistake can kill. How can the loss make it count {COST} times more?"),
     ]
     yield [
-        Paragraph(
-            'A rival cost goes with the wrong class: every false "edible" is dear, whatever the '
-            "truth. A class weight goes with the true class: every error on a deadly mushroom is "
-            "dear, even a harmless one. A cost matrix names the pair."
+        table(
+            ("true class", "predicted", "plain", "class cost", "class weight", "cost matrix"), rows
         ),
         Paragraph(
-            "Each multiplies a term. None moves the margin, so a margin that is met stays free."
+            f'A class cost belongs to the wrong class: every false "edible" counts {COST} times, '
+            "whatever the true class. A class weight belongs to the true class: every error on a "
+            f"deadly mushroom counts {COST} times, even a harmless one. Only a cost matrix, which "
+            "has a cost for each pair of classes, picks out the first mistake alone."
         ),
+        Paragraph("Each of them multiplies a term, so a margin that is met still adds 0."),
     ]
     yield try_it(
         f"{CASE.arguments()} --class-costs edible={COST}",
         f"{CASE.arguments()} --class-weights deadly={COST}",
-        f"{CASE.arguments()} --cost-matrix {typed(matrix)}",
+        f"{CASE.arguments()} --cost-matrix {for_a_shell(typed(matrix))}",
     )

@@ -24,9 +24,9 @@ def members(fields: Mapping[str, object], precision: int | None) -> str:
     return ",\n".join(f'  "{key}": {_member(value, precision)}' for key, value in fields.items())
 
 
-def on_one_line(fields: Mapping[str, object], precision: int | None) -> str:
-    """The fields as an object of JSON Lines."""
-    return _value(fields, precision)
+def on_one_line(value: object, precision: int | None) -> str:
+    """Any value, such as an object of JSON Lines."""
+    return _value(value, precision)
 
 
 def _member(value: object, precision: int | None) -> str:

@@ -1,11 +1,12 @@
 """Whether a user's number is the loss, for `--expect` and `practice --answer`."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
 
 from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.checks.conventions import Convention, evaluate
 from svmloss_cli.core.checks.diagnosis import diagnose, fits, rounds_to
+from svmloss_cli.core.checks.slips import SLIPS, Slip
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.views.comparison import advice_for
 from svmloss_cli.views.finding import Finding
@@ -17,13 +18,14 @@ def marked(
     conventions: Collection[Convention],
     problem: Problem,
     batches: Iterable[Batch],
+    slips: Sequence[Slip] = SLIPS,
 ) -> tuple[Finding, list[list[str]]]:
     """The verdict, which never gives the right number away, and what explains a wrong one."""
     if fits(right, number):
         return Finding(True, f"✓ {number} is right."), []
     wrong = Finding(False, f"✗ {number} is not the loss.")
     batch = gather(batches)
-    found = diagnose(number, evaluate(conventions, problem, [batch]), problem, batch)
+    found = diagnose(number, evaluate(conventions, problem, [batch]), problem, batch, slips)
     matches = [] if found.is_rough else found.matches
     if rounds_to(right, number):  # then two slips that happen to fit are the less likely cause
         matches = [match for match in matches if len(match.names) == 1]

@@ -48,7 +48,11 @@ def fits(value: float, number: Decimal) -> bool:
 
 
 def diagnose(
-    number: Decimal, conventions: Mapping[str, float], problem: Problem, batch: Batch
+    number: Decimal,
+    conventions: Mapping[str, float],
+    problem: Problem,
+    batch: Batch,
+    slips: Sequence[Slip] = SLIPS,
 ) -> Diagnosis:
     """The explanations with the fewest steps, where a library or a slip is one step."""
 
@@ -58,7 +62,7 @@ def diagnose(
     libraries = [Explanation(value, name) for name, value in conventions.items()]
     right = Attempt(problem, batch)
     rounds: list[list[Explanation]] = []
-    for tried in _by_steps(libraries, right, fits(conventions[CLASSROOM], number)):
+    for tried in _by_steps(libraries, right, fits(conventions[CLASSROOM], number), slips):
         rounds.append(tried)
         if matches := [found for found in tried if fits(found.value, number)]:
             return Diagnosis(
@@ -72,21 +76,21 @@ def diagnose(
 
 
 def _by_steps(
-    libraries: list[Explanation], right: Attempt, is_right: bool
+    libraries: list[Explanation], right: Attempt, is_right: bool, slips: Sequence[Slip]
 ) -> Iterator[list[Explanation]]:
-    yield libraries + ([] if is_right else with_slips(right, 1))
-    tried = with_slips(right, 2)
+    yield libraries + ([] if is_right else with_slips(right, 1, slips))
+    tried = with_slips(right, 2, slips)
     for name in (found.convention for found in libraries if found.convention != CLASSROOM):
         settings = BY_NAME[name or ""].settings(right.problem)
-        by_library = with_slips(right._replace(problem=right.problem.under(settings)), 1)
+        by_library = with_slips(right._replace(problem=right.problem.under(settings)), 1, slips)
         tried += [found._replace(convention=name) for found in by_library]
     yield tried
 
 
-def with_slips(start: Attempt, count: int) -> list[Explanation]:
+def with_slips(start: Attempt, count: int, known: Sequence[Slip] = SLIPS) -> list[Explanation]:
     """What each set of this many slips gives. One that changes nothing is left out."""
     found = []
-    for slips in combinations(SLIPS, count):
+    for slips in combinations(known, count):
         attempt = start
         with suppress(UserError):  # a slip that overflows gave the user no number
             for slip in slips:

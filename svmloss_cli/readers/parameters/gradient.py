@@ -9,13 +9,17 @@ from svmloss_cli.readers.parameters.matrices import read_matrix, without_bias
 
 
 def read_gradient(
-    argument: str, right: NamedMatrix, reading: Reading, kept: AnyArray | None = None
+    argument: str,
+    right: NamedMatrix,
+    reading: Reading,
+    kept: AnyArray | None = None,
+    flag: str = "--against",
 ) -> Matrix:
     """Its rows and columns are put in the order of the right one's, where they have its names.
 
     `kept` says which rows of the input are examples. A gradient may have rows for the others too.
     """
-    written = read_matrix("--against", argument, reading, len(right.values))
+    written = read_matrix(flag, argument, reading, len(right.values))
     theirs = without_bias(written)
     if theirs.values.shape != written.values.shape:
         reading.notes.note(f"{written.source}: its bias is not judged, only its part for W.")

@@ -1,0 +1,1 @@
+"""Problems to solve on paper, each made from a seed."""

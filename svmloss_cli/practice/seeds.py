@@ -1,0 +1,43 @@
+"""From a text to random numbers that are the same on every platform and in every release."""
+
+import hashlib
+import random
+import secrets
+import unicodedata
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Matrix
+
+# Without digits, which a spreadsheet would read as a number, and without vowels, to spell no word.
+_LETTERS = "bcdfghjkmnpqrstvwxz"
+
+
+class Dice:
+    """Python promises the same `random()` for a seed, but not `randint` or `choice`."""
+
+    def __init__(self, *texts: str) -> None:
+        joined = unicodedata.normalize("NFC", "\0".join(texts))
+        digest = hashlib.sha256(joined.encode(errors="backslashreplace")).digest()
+        self._random = random.Random(int.from_bytes(digest, "big")).random
+
+    def whole(self, low: int, high: int) -> int:
+        """Both ends can come up."""
+        return low + int(self._random() * (high - low + 1))
+
+    def matrix(self, rows: int, columns: int, low: int, high: int) -> Matrix:
+        cells = [[self.whole(low, high) for _ in range(columns)] for _ in range(rows)]
+        return np.array(cells, dtype=np.float64)
+
+    def letters(self, count: int) -> str:
+        return "".join(_LETTERS[self.whole(0, len(_LETTERS) - 1)] for _ in range(count))
+
+
+def new_seed() -> str:
+    """Short enough to copy from a board."""
+    return Dice(secrets.token_hex()).letters(5)
+
+
+def seed_for(seed: str, name: str) -> str:
+    """One person's own seed."""
+    return Dice(seed, name).letters(8)
