@@ -1,4 +1,4 @@
-"""Holds `svmloss train` against the true minimum, found by CVXPY's interior-point solver.
+"""Compares `svmloss train` with the true minimum, found by CVXPY's interior-point solver.
 
 It fails if a run that claims to have converged is over 0.1% above the solver's loss, or if a run's
 loss is not that of the model which it saved.

@@ -9,6 +9,7 @@ import click
 import numpy as np
 
 from svmloss_cli.cli.destination import commit_all
+from svmloss_cli.cli.options.values import long_name
 from svmloss_cli.cli.process import say, writing
 from svmloss_cli.errors import NoInputError
 from svmloss_cli.load.options import Request
@@ -65,7 +66,7 @@ class Command(click.Command):
         for parameter, times in Counter(given).items():
             takes_one = isinstance(parameter, click.Option) and not parameter.multiple
             if times > 1 and takes_one and not ctx.resilient_parsing:
-                raise click.UsageError(f"{max(parameter.opts, key=len)} is given twice.", ctx)
+                raise click.UsageError(f"{long_name(parameter)} is given twice.", ctx)
         with writing(None):  # the help
             return super().parse_args(ctx, args)
 

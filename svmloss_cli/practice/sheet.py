@@ -14,11 +14,11 @@ from svmloss_cli.practice.kinds import KINDS
 from svmloss_cli.practice.slips import PRACTICE_SLIPS
 from svmloss_cli.render.document import Block, Equation, Heading, Line, Paragraph, Table, as_span
 from svmloss_cli.render.numbers import as_typed
-from svmloss_cli.views.answer import marked
+from svmloss_cli.views.checks.answer import marked
+from svmloss_cli.views.checks.finding import Finding
+from svmloss_cli.views.checks.gradient import verdict_finding
 from svmloss_cli.views.explanation import explanation
-from svmloss_cli.views.finding import Finding
 from svmloss_cli.views.gradient import gradient_document, main_matrix
-from svmloss_cli.views.gradient_checks import verdict_finding
 
 
 def _question(exercise: Exercise) -> list[Paragraph | Equation | Table]:

@@ -90,16 +90,19 @@ def _block(block: doc.Block) -> str:
         case doc.Curve():
             return _table(block.as_table())
         case doc.Map():
-            rows = [_map_line(line) + r" \\" for line in block.lines]
+            rows = [_typewritten(line).replace(" ", "~") + r" \\" for line in block.lines]
             return rf"{{\footnotesize\ttfamily{_tabular('@{}l', rows)}}}"
         case doc.Commands(lines):
-            typed = " \\\\\n".join(map(_escaped, lines))
+            typed = " \\\\\n".join(map(_typewritten, lines))
             return f"\\begin{{flushleft}}\\ttfamily\n{typed}\n\\end{{flushleft}}"
 
 
-def _map_line(line: str) -> str:
-    """A box for each character, since an escaped one may come from a font of another width."""
-    return "".join(rf"\makebox[1.2ex]{{{_escaped(char)}}}" for char in line.translate(_TYPEWRITER))
+def _typewritten(line: str) -> str:
+    """By its code, a sign comes from the typewriter font, where all are equally wide."""
+    return "".join(
+        rf"\char{ord(char)}{{}}" if char in "\\^~<>|_{}" else _escaped(char) + "{}" * (char == "-")
+        for char in printable(line).translate(_TYPEWRITER)
+    )
 
 
 def _escaped(text: doc.Text) -> str:

@@ -3,7 +3,10 @@ import io
 import json
 
 import pytest
-from helpers import svmloss, tiny_blocks, write
+from helpers import LECTURE, LINEAR, svmloss, tiny_blocks, write
+
+from svmloss_cli.lessons import TOPICS
+from svmloss_cli.practice.kinds import KINDS
 
 HOSTILE = "\x1b[2J\x9b1m\u202e[red]x[/b]\ud800"
 
@@ -79,3 +82,30 @@ def test_markdown_makes_no_superscript_link_or_emoji():
 def test_latex_names_the_engine_that_a_script_needs():
     assert "XeLaTeX" in svmloss([with_name("кошка"), "-f", "latex"]).out
     assert "XeLaTeX" not in svmloss(["explain", with_name("Kröte"), "-f", "latex"]).out
+
+
+@pytest.mark.parametrize("name", ["a$$b", r"a}\href{x}", "a_b_", "a<b>", "a*b*"])
+def test_a_name_that_is_special_in_math_stays_out_of_it(name):
+    arguments = ["explain", "--features", "1", "--weights", "1;2", "-y", "b", "-f", "markdown"]
+    out = svmloss([*arguments, "--classes", f"{name},b"]).out
+    assert f"```text\ns_{name} = 1 × 1" in out
+    assert (
+        r"s_{\text{Kröte 2}} &= 1 \times 1" in svmloss([*arguments, "--classes", "Kröte 2,b"]).out
+    )
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(f"demo {topic}" for topic in TOPICS),
+        *(f"practice {kind} --solution" for kind in KINDS),
+        f"grad {LINEAR} --reg 0.1 --numeric --step 1 --against '0,0; 0,0; 0,0'",
+        f"compare {LECTURE} --match 15.8",
+        f"sweep {LECTURE}",
+        f"{LECTURE} --histogram --by label --by-class",
+        "check --num-classes 10 --observed 10",
+        "train -s '1; 2' -y a,b --binary",
+    ],
+)
+def test_our_own_signs_need_no_other_latex_engine(command):
+    assert svmloss(f"{command} -f latex").out.isascii()

@@ -17,7 +17,7 @@ from svmloss_cli.load.options import (
 )
 from svmloss_cli.load.scores import load_without_examples
 from svmloss_cli.readers.limits import CLASS_LIMIT
-from svmloss_cli.views.initial import check_document, check_fields
+from svmloss_cli.views.checks.initial import check_document, check_fields
 
 # fmt: off
 CHECK = Section("Check", [

@@ -12,7 +12,7 @@ from svmloss_cli.core.checks.conventions import evaluate
 from svmloss_cli.core.checks.diagnosis import diagnose
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.settings import fitting_conventions
-from svmloss_cli.views.comparison import comparison, comparison_fields
+from svmloss_cli.views.checks.comparison import comparison, comparison_fields
 
 MATCH = option("--match", type=NumberAsTyped(), help="Your own result, to the digits you have.")
 

@@ -19,7 +19,7 @@ MOST_SHOWN = 10
 def explain(
     request: Request, selection: Selection, expect: Decimal | None, output: Output
 ) -> Ending:
-    """How the loss comes about, step by step.
+    """How the loss is computed, step by step.
 
     Shows the first 10 examples. Each line follows from the one above; ≈ marks rounding.
 

@@ -17,7 +17,8 @@ from svmloss_cli.readers.parameters.gradient import read_gradient
 from svmloss_cli.render.document import Block
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.render.rows import number_rows
-from svmloss_cli.views.finding import Finding
+from svmloss_cli.views.checks.finding import Finding
+from svmloss_cli.views.checks.gradient import numeric_finding, verdict_finding
 from svmloss_cli.views.gradient import (
     descent_blocks,
     descent_fields,
@@ -26,7 +27,6 @@ from svmloss_cli.views.gradient import (
     main_matrix,
     moved_matrix,
 )
-from svmloss_cli.views.gradient_checks import numeric_finding, verdict_finding
 from svmloss_cli.views.matrices import as_written
 
 # fmt: off

@@ -21,7 +21,7 @@ from svmloss_cli.readers.roster import read_roster
 from svmloss_cli.render import json_text
 from svmloss_cli.render.document import Block, Commands, Paragraph
 from svmloss_cli.render.escaping import csv_cell
-from svmloss_cli.views.finding import Finding
+from svmloss_cli.views.checks.finding import Finding
 from svmloss_cli.views.gradient import main_matrix
 
 # fmt: off

@@ -16,6 +16,11 @@ from svmloss_cli.readers.layouts.typed import typed_list, typed_words
 from svmloss_cli.readers.text.dialect import can_separate
 
 
+def long_name(parameter: click.Parameter) -> str:
+    """What a message calls an option that has several names."""
+    return next((name for name in parameter.opts if name.startswith("--")), parameter.opts[0])
+
+
 class _Value(click.ParamType):  # type: ignore[type-arg, unused-ignore]
     suggestions: Sequence[str] = ()
 
@@ -33,7 +38,7 @@ class _Value(click.ParamType):  # type: ignore[type-arg, unused-ignore]
         try:
             return self.parse(value) if isinstance(value, str) else value
         except UserError as error:
-            raise error.at(max(param.opts, key=len) if param else "") from None
+            raise error.at(long_name(param) if param else "") from None
 
 
 class Number(_Value):

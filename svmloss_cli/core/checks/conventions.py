@@ -18,6 +18,7 @@ CLASSROOM = "classroom"
 
 
 def cross_entropies(scores: Matrix, labels: Indexes, settings: Settings) -> Vector:
+    """-log(p) for each example, where p is the softmax of its true class."""
     shifted = scores - scores.max(axis=1, keepdims=True)
     others = np.exp(shifted)
     others[loss.true_cells(scores.argmax(axis=1))] = 0  # log1p keeps a tiny loss from becoming 0

@@ -1,19 +1,22 @@
 import shutil
+from pathlib import Path
 
 import pytest
 from helpers import svmloss
 
-from svmloss_cli.lessons import TOPICS
+from svmloss_cli.lessons import TOPICS, lesson_steps
+from svmloss_cli.render.document import Paragraph
 
 # A number that the lesson teaches, which the commands at its end must give too.
 TAUGHT = {
     "basics": "12.9",
     "margin": "9.1667",
     "scaling": "0.8333",
-    "regularization": "0.11",
+    "regularization": "0.011",
     "initial-loss": "true-class-included",
     "squared": "6.25",
     "weighted": "20",
+    "softmax": "0.0206",
     "training": "0.3449",
 }
 
@@ -42,3 +45,25 @@ def test_pausing_waits_between_steps(monkeypatch):
 
 def test_an_unknown_topic_lists_the_known():
     assert svmloss("demo margins").refused("scaling")
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_a_question_is_the_last_thing_before_a_pause(topic):
+    steps = list(lesson_steps(topic))
+    asks = [[isinstance(b, Paragraph) and b.text.endswith("?") for b in step] for step in steps]
+    assert asks[0][-1]
+    assert not any(is_question for step in asks for is_question in step[:-1])
+
+
+def test_the_winners_of_the_regularization_lesson_are_as_it_says():
+    rows = [line.split() for line in svmloss("demo regularization").out.splitlines() if "◀" in line]
+    assert [(c, float(data_loss) > 0) for c, data_loss, *_ in rows] == [
+        ("0.5", False),
+        ("0.25", True),
+    ]
+
+
+def test_a_lesson_as_a_handout():
+    assert svmloss("demo basics -o lesson.md").out == ""
+    assert r"L_{3} &= \max(0, 2.2 - (-3.1) + 1)" in Path("lesson.md").read_text(encoding="utf-8")
+    assert svmloss("demo --pause -f latex").refused("--pause")

@@ -14,12 +14,20 @@ def evaluate(line):
     return eval(python, {"Fraction": Fraction})
 
 
+def as_plain_text(math):
+    math = re.sub(r" \\cdot 10\^{(-?)(\d+)}", lambda m: f"e{m[1] or '+'}{m[2]}", math)
+    signs = {" \\\\\n&\\quad": "", " \\\\": "", "\n&": "\n ", "&": "", r"\max": "max"}
+    for command, plain in (signs | {r"\times": "×", "^2": "²", r"\approx": "≈"}).items():
+        math = math.replace(command, plain)
+    return re.sub(r"\\text|[{}]", "", math)
+
+
 def equations(arguments):
     """Each equation's name, and the sign and value of each of its lines."""
     run = svmloss(["explain", *arguments, "-f", "markdown"])
     assert run.status == 0, run.err
-    code = "\n".join(re.findall(r"```text\n(.*?)\n```", run.out, re.DOTALL))
-    for equation in re.split(r"\n(?=\S)", code):
+    math = "\n".join(re.findall(r"begin{aligned}\n(.*?)\n\\end{aligned}", run.out, re.DOTALL))
+    for equation in re.split(r"\n(?=\S)", as_plain_text(math)):
         name, *parts = re.split(r"\s+([=≈]) ", equation)
         yield name, list(zip(parts[::2], map(evaluate, parts[1::2]), strict=True))
 

@@ -39,10 +39,12 @@ def test_decimal_commas():
     )
 
 
-def test_a_comma_that_could_be_decimal_but_parts_numbers():
+def test_a_comma_that_could_be_decimal_but_separates_numbers():
     assert value("-s [[3,2],[5,1]] -y 0,1 --decimal-comma") == 2.5
-    assert "parts two numbers" in svmloss("-s '3,2 5 -1' -y 0").err
-    assert "parts two numbers" in svmloss("--features 1,5 --weights 0,5 -y 1 --decimal-comma").err
+    assert "separates two numbers" in svmloss("-s '3,2 5 -1' -y 0").err
+    assert (
+        "separates two numbers" in svmloss("--features 1,5 --weights 0,5 -y 1 --decimal-comma").err
+    )
     assert svmloss("-s '3,2; 5,1' -y 0,1").err == ""
 
 

@@ -2,6 +2,7 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers import ROOT, svmloss, value, write
 from pytest import approx
@@ -20,6 +21,26 @@ def test_version_1_opens_whole(version_1):
     assert found["loss"] == approx(1.234706552, abs=1e-9)
     assert found["classes"] == ["car", "cat", "frog"]
     assert json.loads(version_1.read_text())["settings"].items() <= found["settings"].items()
+
+
+def test_version_2_opens_whole():
+    path = ROOT / "tests/fixtures/model_v2.json"
+    saved = json.loads(path.read_text())
+    x = (np.array([3, 1]) - saved["scaling"]["mean"]) / saved["scaling"]["scale"]
+    w, b = np.array(saved["weights"][0]), saved["bias"][0]
+    found = svmloss(["--model", path, "--features", "3,1", "-y", "no", "-f", "json"]).json
+    assert found["loss"] == approx(2 * (1 + w @ x + b) + 0.1 * w @ w)
+    assert (found["classes"], found["examples"][0]["predicted"]) == (["no", "yes"], "yes")
+    assert saved["settings"].items() <= found["settings"].items()
+
+
+@pytest.mark.parametrize(("option", "version"), [("", 1), ("--binary", 2)])
+def test_only_a_binary_model_needs_version_2(option, version):
+    data = "'1,1; 2,3; 0,4' -y b,a,b"
+    assert value(f"train -s {data} --save m.json {option}") == value(
+        f"--model m.json --features {data}"
+    )
+    assert json.loads(Path("m.json").read_text())["format_version"] == version
 
 
 @pytest.mark.parametrize(
@@ -51,8 +72,10 @@ def test_every_command_takes_a_model(version_1, command):
 @pytest.mark.parametrize(
     ("change", "word"),
     [
-        ({"format_version": 2}, "newer"),
-        ({"format_version": "1"}, "no model file"),
+        ({"format_version": 3}, "newer"),
+        ({"format_version": 2}, '"binary"'),
+        ({"format_version": 2, "binary": True}, '"weights"'),
+        ({"format_version": "1"}, "not a model file"),
         ({"weights": [[1, 2], [3, 4]]}, '"weights"'),
         ({"weights": [[1, 2], [3], [5, 6]]}, '"weights"'),
         ({"bias": [0, None, 0]}, '"bias"'),

@@ -10,7 +10,7 @@ from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
 from svmloss_cli.render.document import Column, Table
 from svmloss_cli.render.numbers import for_people
-from svmloss_cli.views.finding import Finding
+from svmloss_cli.views.checks.finding import Finding
 
 MOST_CELLS = 5
 

@@ -8,8 +8,8 @@ from svmloss_cli.core.checks.conventions import Convention, evaluate
 from svmloss_cli.core.checks.diagnosis import diagnose, fits, rounds_to
 from svmloss_cli.core.checks.slips import SLIPS, Slip
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.views.comparison import advice_for
-from svmloss_cli.views.finding import Finding
+from svmloss_cli.views.checks.comparison import advice_for
+from svmloss_cli.views.checks.finding import Finding
 
 
 def marked(

@@ -1,0 +1,1 @@
+"""What the checks of a user's numbers say."""

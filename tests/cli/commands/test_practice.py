@@ -1,0 +1,88 @@
+import csv
+import io
+import re
+
+import numpy as np
+import pytest
+from helpers import svmloss, write
+from pytest import approx
+
+from svmloss_cli.practice.kinds import KINDS
+
+
+def problem(arguments):
+    return svmloss(f"practice {arguments} -f json").json
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_its_arguments_give_the_answer_and_the_answer_passes(kind):
+    found = problem(f"{kind} --seed a")
+    again = svmloss([*found["args"], "-f", "json"]).json
+    assert np.array(again.get("d_scores", again["loss"])) == approx(np.array(found["answer"]))
+    run = svmloss(["practice", kind, "--seed", "a", "--answer", found["answer"]])
+    assert (run.status, "✓" in run.out) == (0, True)
+
+
+@pytest.mark.parametrize("form", ["table", "markdown", "latex", "json"])
+def test_a_wrong_answer_names_the_slip_and_hides_the_right_one(form):
+    answer = problem("--seed week3")["answer"]
+    run = svmloss(f"practice --seed week3 --answer {4 * answer:.3f} -f {form}")
+    assert (run.status, "sum-not-mean" in run.out, str(answer) in run.out) == (1, True, False)
+    assert str(answer) in svmloss(f"practice --seed week3 --solution -f {form}").out
+
+
+def test_a_wrong_gradient_does_not_show_the_right_cells():
+    run = svmloss("practice gradient --seed a --answer '1 1 1; 1 1 1; 1 1 1; 1 1 1'")
+    assert (run.status, "12 of 12" in run.out, "0.25" in run.out) == (1, True, False)
+
+
+def test_forgetting_the_square_is_named():
+    plain = [word for word in problem("squared --seed a")["args"] if word != "--squared"]
+    theirs = svmloss([*plain, "-f", "value"]).json
+    assert problem(f"squared --seed a --answer {theirs:.3f}")["matches"] == [["not-squared"]]
+
+
+def test_a_chosen_seed_is_shown_and_gives_the_problem_again():
+    out = svmloss("practice").out
+    assert svmloss(["practice", "--seed", re.search(r"seed (\w+)", out)[1]]).out == out
+
+
+@pytest.mark.parametrize(
+    "roster",
+    [
+        "Student, A\n\n  =Student B \n",
+        "\ufeffid;Name\r\n1;Student, A\r\n2;=Student B\r\n",
+        'name,email\n"Student, A",a@example.org\n=Student B,\n',
+        "Name\nStudent, A\n=Student B",
+    ],
+)
+def test_each_row_of_the_key_gives_its_problem_alone(roster):
+    asked = f"practice --roster {write('class.csv', roster)} --seed hw1"
+    rows = list(csv.DictReader(io.StringIO(svmloss(f"{asked} -f csv").out)))
+    assert [row["name"] for row in rows] == ["Student, A", "'=Student B"]
+    for row, listed in zip(rows, svmloss(f"{asked} -f json").json["problems"], strict=True):
+        assert listed == {"name": row["name"].lstrip("'")} | problem(f"--seed {row['seed']}")
+        assert float(row["answer"]) == listed["answer"]
+
+
+def test_a_name_that_comes_twice_gets_a_warning():
+    assert "same name" in svmloss("practice --roster - --seed 1", "A\nA").err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "roster", "word"),
+    [
+        ("--answer 3", "", "--seed"),
+        ("--seed 1 --answer three", "", "--answer"),
+        ("gradient --seed 1 --answer 3", "", "4 × 3"),
+        ("--seed 1 --answer 3 --roster r.csv", "A", "--roster"),
+        ("--roster r.csv", "\n", "names"),
+        ("--roster r.csv", "first name,last name\nA,B\n", '"name"'),
+        ("--roster r.csv", "name,id\nStudent, A,1\n", "cells"),
+        ("--roster r.csv", "A\n" * 5001, "5,000"),
+    ],
+    ids=range(8),
+)
+def test_what_is_refused(arguments, roster, word):
+    write("r.csv", roster)
+    assert svmloss(f"practice {arguments}").refused(word)
