@@ -22,10 +22,10 @@ from svmloss_cli.views.initial import check_document, check_fields
 # fmt: off
 CHECK = Section("Check", [
     option("--num-classes", type=click.IntRange(2, CLASS_LIMIT), metavar="K",
-           help="In place of a file of first-step scores."),
+           help="The number of classes, if you give no scores."),
     option("--observed", type=Number(), help="The loss that your code gives at its first step."),
     option("--tolerance", type=Number(may_be_negative=False), default=0.1,
-           help="Relative; 0.1 by default."),
+           help="The allowed relative difference; 0.1 (10%) by default."),
 ])
 # fmt: on
 
@@ -41,7 +41,7 @@ def check(
     """Whether the loss before training is what it should be.
 
     With W near 0 all scores are equal, so K classes give a loss of K - 1. The exit status is 1
-    if the observed loss is further off than the tolerance.
+    if the observed loss differs from that by more than the tolerance.
 
     Examples:
         svmloss check --num-classes 10 --observed 8.97

@@ -14,7 +14,7 @@ from svmloss_cli.load.options import Request
 from svmloss_cli.load.settings import fitting_conventions
 from svmloss_cli.views.comparison import comparison, comparison_fields
 
-MATCH = option("--match", type=NumberAsTyped(), help="Your own result, to the digits you have.")
+MATCH = option("--match", type=NumberAsTyped(), help="Your result, with all the digits you have.")
 
 
 @command(Section("Compare", [MATCH]), INPUT, LOSS, output_section(), MODEL)
@@ -22,7 +22,8 @@ def compare(request: Request, output: Output, match: Decimal | None) -> Ending:
     """Why a library, or your own code, gives another number.
 
     Shows what PyTorch, scikit-learn, Keras and TorchMetrics compute. --match names the
-    convention or the slips that give your number; the exit status is 1 if none does.
+    convention (a library's definition) or the slips (common mistakes) that give your number.
+    The exit status is 1 if nothing does.
 
     Examples:
         svmloss compare samples/lecture.csv

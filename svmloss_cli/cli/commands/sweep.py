@@ -27,12 +27,13 @@ _WHOLE = {"margin": quantities.margin, "scale": quantities.scale, "reg": quantit
 # fmt: off
 SWEEP = Section("Sweep", [
     option("--over", type=click.Choice([*_WHOLE, "score"]), metavar="QUANTITY",
-           help="margin (the default), scale (of W and b, or the scores), reg or score."),
-    option("--cell", metavar="EXAMPLE,CLASS", help="The score to move."),
+           help="What to vary: margin (the default), scale (of W and b, or of the scores), "
+                "reg or score."),
+    option("--cell", metavar="EXAMPLE,CLASS", help="The score to vary, such as 1,cat."),
     option("--from", "start", type=Number(), help="The first value."),
     option("--to", "stop", type=Number(), help="The last value."),
     option("--points", type=click.IntRange(2, 100_000), default=101, metavar="N",
-           help="101 by default."),
+           help="The number of values; 101 by default."),
     PLOT,
 ])
 # fmt: on

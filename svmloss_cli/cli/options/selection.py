@@ -52,10 +52,10 @@ class Selection(NamedTuple):
 
 # fmt: off
 SELECTION = Section("Examples to show", [
-    flag("--all", help="Every example, however many."),
+    flag("--all", help="Show every example."),
     option("--worst", type=click.IntRange(1), metavar="N", help="The N highest losses."),
-    option("--example", multiple=True, metavar="ID", help="By id, or else by position from 1."),
-    flag("--summary", help="None: only the totals."),
+    option("--example", multiple=True, metavar="ID", help="One example, by id or position from 1."),
+    flag("--summary", help="Show only the totals."),
     flag("--by-class", help="Add the count, loss and accuracy of each true class."),
 ], "selection", Selection)
 # fmt: on
