@@ -23,8 +23,8 @@ def open_dataset(reading: Reading, known: Collection[str] = (), flag: str = "-s"
         return Dataset(reading.with_options(files=inputs.files or ("-",)), known=known)
     if inputs.files:
         raise UserError(
-            f"{inputs.files[0]} is taken for a file, and cannot go with {flag}. If it is part of "
-            "the typed numbers, put quotes round them all."
+            f"{inputs.files[0]} is read as a file name, and cannot go with {flag}. If it is part "
+            "of the typed numbers, put quotes around them all."
         )
     inputs.refuse_text_options(flag)
     if inputs.sheet is not None:

@@ -45,7 +45,7 @@ def _per_class(options: LossOptions, classes: Classes, reading: Reading) -> dict
         changes |= {"class_costs": None, "cost_matrix": matrix}
         if matrix.diagonal().any():
             reading.notes.note(
-                "the cost matrix's diagonal is not used: a class is no rival of itself."
+                "the cost matrix's diagonal is not used: a class is not its own rival."
             )
     return changes
 
@@ -75,7 +75,9 @@ def with_convention(problem: Problem, options: LossOptions) -> Problem:
         return problem
     convention = BY_NAME[options.convention]
     if problem.binary and convention.binary is None:
-        raise UserError(f"--as {convention.name} needs a score for each class, not one an example.")
+        raise UserError(
+            f"--as {convention.name} needs a score for each class, not one per example."
+        )
     if lacking := convention.lacks(_asked_for(problem, options), problem.binary):
         raise UserError(
             f"--as {convention.name} cannot go with {_lacking_flags(lacking)}, because "
@@ -95,7 +97,9 @@ def fitting_conventions(problem: Problem, options: LossOptions, notes: Notes) ->
             for (name, value), why in convention.not_modelled.items()
             if asked.get(name) == value
         ]
-        reason = reasons[0] if reasons else f"the call has no option like {_lacking_flags(lacking)}"
+        reason = (
+            reasons[0] if reasons else f"the library has no option like {_lacking_flags(lacking)}"
+        )
         by_reason.setdefault(reason if lacking else "", []).append(convention)
     taking = by_reason.pop("")
     for reason, left_out in by_reason.items():

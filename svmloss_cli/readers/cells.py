@@ -85,7 +85,7 @@ def to_number(value: object, decimal_comma: bool = False, may_be_mask: bool = Fa
     text = as_text(value)
     bare = plain(text)
     if not bare:
-        raise UserError("the cell is empty, where a number belongs.")
+        raise UserError("the cell is empty, but it needs a number.")
     if not _NUMBER.fullmatch(bare):
         if may_be_mask and bare.casefold() in ("-inf", "-infinity", "-∞"):
             return -math.inf
@@ -94,9 +94,10 @@ def to_number(value: object, decimal_comma: bool = False, may_be_mask: bool = Fa
         kind = TextForNumberError if is_word(bare) or is_code else UserError
         raise kind(f"{quote(text)} is not a number.")
     if ("." if decimal_comma else ",") in bare and _THOUSANDS.fullmatch(bare):
-        advice = "Write it with a comma" if decimal_comma else "Pass --decimal-comma for a fraction"
+        advice = "Write it with a comma" if decimal_comma else "Pass --decimal-comma for decimals"
         raise UserError(
-            f"{quote(text)} could be a fraction or thousands. {advice}, or take the separator out."
+            f"{quote(text)} could have a decimal mark or a thousands separator. {advice}, "
+            "or remove the separator."
         )
     number = float(bare.replace(",", "."))
     if not math.isfinite(number):

@@ -47,7 +47,7 @@ class RecordShape(NamedTuple):
         if self.bare_list_key and isinstance(record, list):
             record = {self.bare_list_key: record}
         if not isinstance(record, dict):
-            raise UserError(f"{quote(as_text(record))} stands where a record {{…}} belongs.")
+            raise UserError(f"expected a record {{…}}, but found {quote(as_text(record))}.")
         cells = [record.get(field, Missing) for field in self.fields]
         if len(record) > len(cells) - cells.count(Missing) + (self.container is not None):
             self._check_new_keys(record)

@@ -46,7 +46,7 @@ def _verdict(check: Check, precision: int | None) -> list[Block]:
         return [Paragraph(f"✓ Pass: {within} the expected loss.", "good")]
     cause = (
         "No known cause fits. Check that the weights start near 0, that no training step came "
-        "before, and that the options here are those of your loss."
+        "before, and that the options here match your loss."
     )
     if check.hint:
         gives = f", which gives {value}" if value else ""

@@ -15,12 +15,12 @@ from svmloss_cli.core.problem import Problem
 LARGEST_ALLOWANCE, RELATIVE_ALLOWANCE = 1e-4, 1e-3
 ADVICE = {
     "not-divided-by-n": "Yours is not divided by N. L is an average, so its gradient is one too.",
-    "half-penalty": "Yours has half the penalty's slope: the derivative of λW² is 2λW, not λW.",
+    "half-penalty": "Yours has half the penalty's gradient: the derivative of λW² is 2λW, not λW.",
     "penalty-missing": "Yours lacks the penalty's gradient. Add it once, after averaging.",
     "sign": "Yours has the opposite sign. The gradient points uphill; the update subtracts it.",
     "transposed": "Yours is transposed. The gradient for W has the same shape as W.",
-    "true-class-once": "The true class gets -1 only once. It gets -1 for each violated margin.",
-    "true-class-missing": "The true class gets nothing. It gets -1 for each violated margin.",
+    "true-class-once": "The true class gets -1 only once, not once for each violated margin.",
+    "true-class-missing": "The true class gets nothing. It should get -1 for each violated margin.",
 }
 
 

@@ -14,12 +14,13 @@ from svmloss_cli.core.totals import add_up
 TOO_LARGE = "too-large"
 ADVICE = {
     "true-class-included": "The sum seems to include j = y. Skip the true class.",
-    "pytorch": "PyTorch's MultiMarginLoss divides by K. That is sound: multiply by K to compare.",
-    "worst-rival": "Only the worst rival seems to count, as in scikit-learn. If that is meant, "
+    "pytorch": "PyTorch's MultiMarginLoss divides by K. That is fine: multiply by K to compare.",
+    "worst-rival": "Only the worst rival seems to count, as in scikit-learn. If you want that, "
     "pass --formulation worst-rival.",
-    "cross-entropy": "This is ln K, where the softmax loss starts. The loss in use is no hinge.",
-    TOO_LARGE: "That is over twice the expected loss. The initial weights are too large, or the "
-    "losses are summed and not averaged.",
+    "cross-entropy": "This is ln K, the initial value of the softmax loss. Your code seems to "
+    "use that, not the hinge loss.",
+    TOO_LARGE: "That is more than twice the expected loss. The initial weights are too large, or "
+    "the losses are summed and not averaged.",
 }
 
 

@@ -129,7 +129,7 @@ SLIPS = (
     ),
     Slip(
         "labels-0-1",
-        "The labels go in as 0 and 1. They must be -1 and +1: use t = 2y - 1.",
+        "The labels are used as 0 and 1. They must be -1 and +1: use t = 2y - 1.",
         _labels_0_1,
     ),
     Slip(

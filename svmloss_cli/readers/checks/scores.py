@@ -200,9 +200,8 @@ def probabilities(evidence: Evidence) -> str | None:
     if scores.shape[1] == 1 and len(scores) > 1:
         return (
             "the scores look like probabilities. One score predicts the positive class if it is "
-            "above 0, not above 0.5, so the accuracy and the loss mislead. Give raw scores, such "
-            "as "
-            "log(p / (1 - p)), or two columns: 1 - p and p."
+            "above 0, not above 0.5, so the accuracy and the loss are misleading. Give raw "
+            "scores, such as log(p / (1 - p)), or two columns: 1 - p and p."
         )
     if scores.shape[1] == 1 or (np.abs(scores.sum(axis=1) - 1) >= 0.02).any():
         return None

@@ -13,7 +13,7 @@ from svmloss_cli.readers.labels.classes import pairwise_advice
 from svmloss_cli.readers.options import InputOptions, Reading
 from svmloss_cli.readers.table import Table
 
-_TRANSPOSE = " If the classes run down the rows, pass --transpose."
+_TRANSPOSE = " If each row is a class, pass --transpose."
 
 
 RANKED_LIST = (

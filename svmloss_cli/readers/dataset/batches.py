@@ -150,7 +150,7 @@ def _in_order(values: AnyArray, order: Indexes) -> AnyArray:
 def _tell_of_ignored(dataset: Dataset, rows: int) -> None:
     labels, count = " or ".join(map(quote, dataset.ignored)), dataset.ignored.total()
     if count == rows:
-        problem = f"every example has the label {labels}, which is left out, so none is left."
+        problem = f"every example has the label {labels}, which is ignored, so no examples remain."
         raise UserError(problem, dataset.first.table.source)
     if count:
         dataset.reading.notes.note(f"left out {counted(count, 'example')} with the label {labels}.")

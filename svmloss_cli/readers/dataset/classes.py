@@ -25,8 +25,8 @@ def binary_classes(dataset: Dataset) -> tuple[Classes, Matcher]:
     given, base = given_classes(dataset), _label_base(dataset, 2)
     if given is not None and given.count != 2:
         raise UserError(
-            f"one score an example is the binary case, but {counted(given.count, 'class')} are "
-            f"named ({listing(given.names)}). If they run down the rows, pass --transpose.",
+            f"one score per example is the binary case, but {counted(given.count, 'class')} are "
+            f"named ({listing(given.names)}). If each row is a class, pass --transpose.",
             dataset.first.table.source,
         )
     matcher = BinaryMatcher(given.names if given else None, base)

@@ -215,7 +215,9 @@ def _no_labels(table: Table) -> UserError:
     for column, name in enumerate(table.names):
         fraction = next(filter(is_fraction, table.sample(column)), None) if name else None
         if fraction and name and names.is_label_name(name) and names.role_key(name) != "y":
-            cause = f"{table.title(column)} holds the fraction {fraction}, so it is no label."
+            cause = (
+                f"{table.title(column)} holds the fraction {fraction}, so it cannot be the labels."
+            )
     return UserError(
         f"{cause} Name the column with --label-column, or give the labels with --labels (-y) or "
         "--labels-file.",

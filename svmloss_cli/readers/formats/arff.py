@@ -29,7 +29,7 @@ def parse(source: Source, options: ParseOptions) -> Table:
             if kind not in ("numeric", "real", "integer"):
                 marks[names[-1]] = "nominal" if kind[0] == "{" else "ignore"
         elif not line.lower().startswith("@relation"):
-            problem = f"{quote(line)} stands where @attribute or @data belongs."
+            problem = f"expected @attribute or @data, but found {quote(line)}."
             raise UserError(problem, f"{source.name}, line {number}")
     rows = (
         (number, _row(line, len(names), f"{source.name}, line {number}")) for number, line in lines

@@ -38,7 +38,7 @@ def _images(data: bytes, first: int, source: str) -> list[AnyArray]:
     if extra:
         raise UserError(
             f"the file ends after {extra:,} of an image's {PIXELS + 1:,} bytes. It is cut "
-            "short, or no CIFAR-10 batch.",
+            "short, or is not a CIFAR-10 batch.",
             f"{source}, image {first + whole}",
         )
     images = np.frombuffer(data, np.uint8).reshape(whole, PIXELS + 1)

@@ -32,10 +32,10 @@ class NpyArray:
         try:
             self.shape, self._column_major, self.dtype = _read_header(stream)
         except (ValueError, TypeError, SyntaxError, tokenize.TokenError) as error:
-            raise UserError(f"this is no valid .npy array ({error}).", source) from None
+            raise UserError(f"this is not a valid .npy array ({error}).", source) from None
         self.is_plain = self.dtype.kind in "biufUS"
         if min(self.shape, default=0) < 0:
-            raise UserError("this is no valid .npy array (a negative size).", source)
+            raise UserError("this is not a valid .npy array (a negative size).", source)
         self.rows = self.shape[0] if self.shape else 1
         self.width = math.prod(self.shape[1:])
         self._done = 0
@@ -70,7 +70,8 @@ class NpyArray:
         self._done += len(rows)
         if self._done == self.rows and self._stream.read(1):
             raise UserError(
-                "more follows the array, as when several are saved to one file. Save one array.",
+                "there is more data after the array, so the file may have several arrays. Save "
+                "only one.",
                 self.source,
             )
         return rows

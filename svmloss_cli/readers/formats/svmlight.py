@@ -59,7 +59,7 @@ def parse(source: Source, options: ParseOptions) -> Table:
 
 def _entries(target: str, pairs: Sequence[str], place: str) -> tuple[Indexes, Vector]:
     if not re.fullmatch(_NUMBER, target):
-        raise UserError(f"the line starts with {quote(target)}, where one number belongs.", place)
+        raise UserError(f"the line starts with {quote(target)}, not with one number.", place)
     found = {}
     for pair in pairs:
         if not (match := _PAIR.fullmatch(pair)):

@@ -50,7 +50,7 @@ def _check_size(data: bytes, source: str) -> None:
                 if width * int(extent[2]) > CELL_LIMIT:
                     corner = (extent[1] + extent[2]).decode()
                     problem = (
-                        f"a sheet reaches to the cell {corner}, which is too far. Save it as CSV."
+                        f"a sheet is too large: it extends to the cell {corner}. Save it as CSV."
                     )
                     raise UserError(problem, source)
     if size > UNPACKED_LIMIT:

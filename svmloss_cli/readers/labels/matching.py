@@ -105,7 +105,8 @@ class ClassMatcher(Matcher):
 
     def _unknown(self, label: str) -> UserError:
         problem = (
-            f"{self._called}{quote(label)} is none of the classes ({listing(self._classes.names)})."
+            f"{self._called}{quote(label)} is not one of the classes "
+            f"({listing(self._classes.names)})."
         )
         if whole_number(label) is not None:
             advice = " If labels are positions, pass --label-base 0 or --label-base 1."
@@ -145,9 +146,10 @@ class BinaryMatcher(Matcher):
             if _SIGNS[key] == 1 or key == self._negative:  # -1, 0 and 1 are three classes
                 return _SIGNS[key]
         raise UserError(
-            f"the label {quote(label)} does not fit: with one score an example, labels are -1/+1, "
-            "0/1, false/true, or two names given as --classes negative,positive. More classes "
-            "need a score each, not a predicted class." + suggestion(label, self._given)
+            f"the label {quote(label)} does not fit: with one score per example, labels are "
+            "-1/+1, 0/1, false/true, or two names given as --classes negative,positive. With more "
+            "classes, give a score for each class, not the predicted class."
+            + suggestion(label, self._given)
         )
 
 

@@ -40,10 +40,10 @@ def _list_table(source: str, items: list[Any], reading: Reading) -> Table:
 
 def _matrix(source: str, rows: object) -> list[list[Any]]:
     if not isinstance(rows, list):
-        raise UserError(f"{quote(as_text(rows))} stands where a list belongs.", source)
+        raise UserError(f"expected a list, but found {quote(as_text(rows))}.", source)
     for number, row in enumerate(rows, 1):
         if not isinstance(row, list):
-            problem = f"{quote(as_text(row))} stands where a list belongs."
+            problem = f"expected a list, but found {quote(as_text(row))}."
             raise UserError(problem, f"{source}, row {number}")
     check_rectangle(source, rows)
     return rows
@@ -74,8 +74,8 @@ def _object_table(source: str, document: dict[str, Any], reading: Reading) -> Ta
     columns = {key: value for key, value in document.items() if isinstance(value, list)}
     for key in document.keys() - columns.keys():
         if reading.purpose == "matrix":
-            raise UserError(f"{quote(key)} is no list. Give the matrix alone.", source)
-        reading.notes.note(f"{source}: skipped {quote(key)}, which is no list.")
+            raise UserError(f"{quote(key)} is not a list. Give only the matrix.", source)
+        reading.notes.note(f"{source}: skipped {quote(key)}, which is not a list.")
     if reading.options.transpose:
         columns = {key: _turned(source, value) for key, value in columns.items()}
     first, *others = columns
@@ -115,7 +115,7 @@ def _key_of_records(columns: dict[str, list[Any]], reading: Reading) -> str | No
 def _lifted(source: str, record: dict[str, Any], key: str) -> dict[str, Any]:
     inner: dict[str, Any] = record.pop(key)
     if repeated := sorted(inner.keys() & record.keys()):
-        raise UserError(f"{quote(repeated[0])} stands both in {quote(key)} and beside it.", source)
+        raise UserError(f"{quote(repeated[0])} is both inside and outside {quote(key)}.", source)
     return inner | record
 
 

@@ -151,14 +151,14 @@ def _table_start(lines: Sequence[Line], separator: str, reading: Reading, source
         return 0
     for index, line in enumerate(lines[:-1]):
         if len(line.cells) < width and _is_row_with_another_separator(line, width):
-            problem = "this row has another separator than the rows below it. Use the same in all."
+            problem = "this row has a different separator from the rows below it. Use only one."
             raise UserError(problem, f"{source}, line {line.number}")
         if not _is_title(line, lines[index + 1 :], width, reading):
             return index
         if separator == "," and _may_head_decimal_commas(line, lines[index + 1 :]):
             raise UserError(
-                "this line could head one column with decimal commas, or be a title above two "
-                f"columns. Pass --decimal-comma or --skip-lines {line.number}.",
+                "this line could be the header of one column with decimal commas, or a title "
+                f"above two columns. Pass --decimal-comma or --skip-lines {line.number}.",
                 f"{source}, line {line.number}",
             )
     return max(0, len(lines) - 1) if lines and any(map(is_number, lines[-1].cells)) else 0

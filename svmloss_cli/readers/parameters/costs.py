@@ -19,7 +19,8 @@ def read_cost_matrix(argument: str, classes: Classes, reading: Reading) -> Matri
     if matrix.values.shape != (classes.count, classes.count):
         raise UserError(
             f"the cost matrix is {matrix.size}, but {counted(classes.count, 'class')} need "
-            f"{classes.count} × {classes.count}: true classes down, rivals across.",
+            f"{classes.count} × {classes.count}: a row for each true class, and a column for "
+            "each rival.",
             matrix.source,
         )
     _check_not_negative(matrix.values, matrix.source)

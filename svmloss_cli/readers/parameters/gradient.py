@@ -18,7 +18,7 @@ def read_gradient(
     written = read_matrix("--against", argument, reading, len(right.values))
     theirs = without_bias(written)
     if theirs.values.shape != written.values.shape:
-        reading.notes.note(f"{written.source}: its bias is not judged, only its part for W.")
+        reading.notes.note(f"{written.source}: only the part for W is checked, not the bias.")
     if kept is not None and len(theirs.values) == len(kept) > len(right.values):
         if theirs.values[~kept].any():
             raise UserError("it is not 0 for the examples that are left out.", theirs.source)

@@ -76,7 +76,7 @@ def matrix_of(table: Table, notes: Notes) -> NamedMatrix:
     if row_names and names.is_total(row_names[-1]):
         raise UserError(
             f"the row {quote(row_names[-1])} looks like a total. Remove it, or move it up if it "
-            "is none.",
+            "is not a total.",
             table.source,
         )
     column_names = [table.names[column] or "" for column in columns]

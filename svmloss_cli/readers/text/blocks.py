@@ -127,8 +127,8 @@ def _open_record(block: TextBlock, separator: str) -> int | None:
             return record_start
         if cell[1] is None and b"\n" in cell[0]:
             raise UserError(
-                "a stray quote here would swallow the lines below it. Remove it, or quote the "
-                "whole cell and double the quotes inside.",
+                "a stray quote here would make the lines below it part of one cell. Remove it, or "
+                "quote the whole cell and double the quotes inside.",
                 block.place(cell.start()),
             )
     return None

@@ -63,7 +63,7 @@ class TextBody:
             found = line.written if line.written < width else len(line.cells)
             raise UserError(
                 f"this row has {counted(found, 'cell')}, but line {self._first_row.number} has "
-                f"{width}. Mend the row, or see --delimiter and --skip-lines.",
+                f"{width}. Fix the row, or see --delimiter and --skip-lines.",
                 f"{self._text.source}, line {line.number}",
             )
         return line.cells + [""] * (width - len(line.cells))

@@ -82,7 +82,7 @@ def test_npz(save):
         (npy_bytes(MATRIX) * 2, ["several"]),
         (npy_bytes(np.zeros((0, 3))), ["no examples"]),
         (npy_bytes(np.zeros((1, 1_000_001), np.int8)), ["1,000,000"]),
-        (b"not an array", ["no valid"]),
+        (b"not an array", ["not a valid"]),
     ],
     ids=lambda given: given[0] if isinstance(given, list) else "npy",
 )
