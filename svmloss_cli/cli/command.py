@@ -60,7 +60,7 @@ class Command(click.Command):
             _, _, given = self.make_parser(ctx).parse_args(list(args))
         except click.NoSuchOption as error:
             if error.option_name[1:2] in tuple(".0123456789"):
-                message = 'a number stands alone. Put quotes round a list: -s "3.2 5.1 -1.7".'
+                message = 'a number stands alone. Put quotes around a list: -s "3.2 5.1 -1.7".'
                 raise click.UsageError(message, ctx) from None
             raise
         for parameter, times in Counter(given).items():

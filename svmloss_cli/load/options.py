@@ -64,7 +64,7 @@ def check_model_options(request: Request, sweeps_reg: bool = False) -> None:
         (
             has_features and (inputs.files or inputs.typed_rows),
             "--features computes the scores, so it cannot go with FILE or -s. Repeat --features "
-            "for more files, and put quotes round typed numbers.",
+            "for more files, and put quotes around typed numbers.",
         ),
         (
             is_saved and (has_weights or shapes_weights),
