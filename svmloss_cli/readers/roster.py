@@ -11,7 +11,7 @@ from svmloss_cli.notes import Notes
 from svmloss_cli.readers.source import Source, decode
 
 MOST_NAMES, MOST_BYTES = 5000, 5_000_000
-_NAME_TITLES = ("name", "full name", "student name", "student")
+_NAME_TITLES = ("name", "full name", "student name")
 _OTHER_TITLE = r"(?i).*\b(e-?mail|id|(first|last|given|family|sur|user)[ _]?name)\b.*"
 
 
