@@ -16,7 +16,7 @@ from svmloss_cli.core.batch import Scored
 _SHIFT = 45  # keeps the exponent of a float, and 7 bits of its digits
 _LOWEST, _HIGHEST = (int(np.float64(2.0**power).view(np.int64)) >> _SHIFT for power in (-60, 60))
 _HALF = _HIGHEST - _LOWEST + 1  # the fine bins on each side of 0
-MOST_BARS = 20
+MOST_BARS = 24
 
 
 class Histogram(NamedTuple):
@@ -32,7 +32,7 @@ class Histogram(NamedTuple):
 class Margins:
     def __init__(self, margin: float) -> None:
         self._margin, self._fine = margin, np.zeros(2 * _HALF, np.int64)
-        self._inside = self._met = 0
+        self._count = self._inside = self._met = 0
         self._least, self._most = np.inf, -np.inf
 
     def add(self, scored: Scored) -> None:
@@ -41,63 +41,69 @@ class Margins:
         are_met = loss.are_met(leads, scored.batch.values, scored.batch.labels, self._margin)
         self._met += int(are_met.sum())
         self._inside += int((~are_met & (leads >= 0)).sum())
-        # 2.3 - 1.3 is a hair under 1 in floats, but belongs in the bar that starts at 1.
-        self._fine += np.bincount(
-            _fine_bins(leads * (1 + 1e-12 * np.sign(leads))), minlength=2 * _HALF
-        )
+        self._count += len(leads)
         finite = leads[np.isfinite(leads)]  # with every rival masked, a margin is infinite
+        # 2.3 - 1.3 is a hair under 1 in floats, but belongs in the bar that starts at 1.
+        nudged = finite + 1e-12 * np.abs(finite)
+        self._fine += np.bincount(_fine_bins(nudged), minlength=len(self._fine))
         self._least, self._most = finite.min(initial=self._least), finite.max(initial=self._most)
 
     def histogram(self) -> Histogram:
-        """Bars of one width over the bulk, one more for each far end, and edges at 0 and Δ."""
+        """The counts of all batches so far. Infinite margins are in the last bar."""
         below = np.append(0, self._fine.cumsum())  # how many are below each fine bin
-        total, delta = int(below[-1]), self._margin
-        grid = self._grid(below)
-        top = max(0, delta) + grid[1] - grid[0]
-        ends = [
-            end
-            for end in (self._least, self._most)
-            if np.isfinite(end) and not grid[0] <= end <= grid[-1]
-        ]
-        edges = sorted(
-            {*grid, *ends, 0.0, delta, *([top] if max([grid[-1], *ends]) <= max(0, delta) else [])}
-        )
-        before = np.where(
-            np.equal(edges, delta), total - self._met, below[_fine_bins(np.array(edges))]
-        )
+        low, high = _bulk(below) if below[-1] else (0.0, 0.0)
+        total, edges = self._count, self._edges(_even_edges(low, high))
+        before = below[_fine_bins(np.array(edges))]
+        before[edges.index(self._margin)] = total - self._met  # Δ may lie inside a fine bin
         before[[0, -1]] = 0, total
         counts = np.diff(np.maximum.accumulate(before)).tolist()
-        return Histogram(
-            int(below[_HALF]), self._inside, self._met, list(map(float, edges)), counts, delta
-        )
+        negative = int(below[_HALF])
+        return Histogram(negative, self._inside, self._met, edges, counts, self._margin)
 
-    def _grid(self, below: Indexes) -> list[float]:
-        """Even edges that reach as far beyond the middle half as values are not yet outliers."""
-        shares = np.array([0, 0.02, 0.25, 0.75, 0.98, 1]) * (below[-1] - 1)
-        least, *middle, most = _lower_edges(
-            np.searchsorted(below, shares, side="right") - 1
-        ).tolist()
-        low, high = middle[1:3] if middle[1] < middle[2] else middle[::3]
-        room = 3 * (high - low)
-        low, high = max(least, low - room), min(most, high + room)
-        finest = max(abs(low), abs(high), 2.0**-52) / 64
-        step = 2.0 ** math.ceil(
-            math.log2(max((high - low) / MOST_BARS, finest) if high > low else max(finest, 0.25))
-        )
-        return [step * n for n in range(math.floor(low / step), math.floor(high / step) + 2)]
+    def _edges(self, even: list[float]) -> list[float]:
+        """The even edges, 0 and Δ, and one more for the outliers at each end."""
+        edges = sorted({*even, 0.0, self._margin})
+        if self._least < edges[0]:
+            edges.insert(0, float(self._least))
+        if self._most > edges[-1]:
+            edges.append(float(self._most))
+        if edges[-1] == self._margin:  # a bar always starts at Δ
+            edges.append(self._margin + max(even[1] - even[0], self._margin / 64))
+        return edges
+
+
+def _bulk(below: Indexes) -> tuple[float, float]:
+    """The range of the margins, without the outliers: those far beyond the middle half."""
+
+    def without_ends(share: float) -> tuple[float, float]:
+        skipped = round(share * (below[-1] - 1))
+        first, last = np.searchsorted(below, [skipped, below[-1] - 1 - skipped], side="right") - 1
+        return _lower_edge(first), _lower_edge(last)
+
+    low, high = without_ends(0.25)
+    if low == high:
+        low, high = without_ends(0.02)
+    (least, most), room = without_ends(0), 3 * (high - low)
+    return max(least, low - room), min(most, high + room)
+
+
+def _even_edges(low: float, high: float) -> list[float]:
+    """They cover the range in steps of a power of two, so each is the edge of a fine bin."""
+    finest = max(abs(low), abs(high), 2.0**-52) / 64
+    wanted = (high - low) / MOST_BARS or 0.25
+    step = 2.0 ** math.ceil(math.log2(max(wanted, finest)))
+    return [step * n for n in range(math.floor(low / step), math.floor(high / step) + 2)]
 
 
 def _fine_bins(values: Vector) -> Indexes:
     """Each bin has its lower edge and not its upper one, also below 0."""
     is_negative = values < 0
-    bins = ((np.abs(values).view(np.int64) - is_negative) >> _SHIFT).clip(
-        _LOWEST, _HIGHEST
-    ) - _LOWEST
-    return np.asarray(np.where(is_negative, _HALF - 1 - bins, _HALF + bins))
+    leading_bits = (np.abs(values).view(np.int64) - is_negative) >> _SHIFT
+    steps = leading_bits.clip(_LOWEST, _HIGHEST) - _LOWEST
+    return np.asarray(np.where(is_negative, _HALF - 1 - steps, _HALF + steps))
 
 
-def _lower_edges(bins: Indexes) -> Vector:
-    is_negative = bins < _HALF
-    steps = np.where(is_negative, _HALF - bins, bins - _HALF).astype(np.int64)
-    sizes = ((steps + _LOWEST) << _SHIFT).view(np.float64)
-    return np.asarray(np.where(is_negative, -sizes, np.where(steps, sizes, 0)))
+def _lower_edge(fine_bin: int) -> float:
+    steps = fine_bin - _HALF
+    size = np.int64((abs(steps) + _LOWEST) << _SHIFT).view(np.float64)
+    return math.copysign(size, steps) if steps else 0.0

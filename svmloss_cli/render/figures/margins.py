@@ -18,20 +18,24 @@ def draw_margins(histogram: Histogram, figure: "Figure") -> None:
     axes, starts, widths = figure.subplots(), np.array(edges[:-1]), np.diff(edges)
     usual = float(np.median(widths))
     shown = np.append(0, np.where(widths > 2 * usual, 2 * usual, widths).cumsum())
+    heights, cut = np.array(counts), edges.index(delta)
+    if cut and np.isclose(widths[cut - 1] + widths[cut], usual):
+        # Δ cuts a bar in two. As two lower bars, it would look like a dip in the margins.
+        heights[cut - 1 : cut + 1] = counts[cut - 1] + counts[cut]
     for is_kind, colour, label in (
         (starts < 0, COLOURS[1], f"below 0: {negative:,}"),
         ((starts >= 0) & (starts < delta), COLOURS[4], f"from 0 to Δ: {inside:,}"),
         (starts >= max(delta, 0), COLOURS[0], f"Δ or more: {met:,}"),
     ):
         if is_kind.any():
-            lefts, heights = shown[:-1][is_kind], np.array(counts)[is_kind]
             axes.bar(
-                lefts,
-                heights,
+                shown[:-1][is_kind],
+                heights[is_kind],
                 np.diff(shown)[is_kind],
                 align="edge",
                 color=colour,
                 edgecolor="white",
+                linewidth=0.3,
                 label=label,
             )
     for edge, name, side in ((0, "0 ", "right"), (delta, " Δ", "left")):
