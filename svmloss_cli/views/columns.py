@@ -33,7 +33,8 @@ def example_columns(
 
 def _shown(problem: Problem, scored: Scored, name: str, has_labels: bool) -> DataColumn:
     if name == "scores":
-        return DataColumn(name, scored.batch.values, problem.score_names)
+        prefix = "" if {*_TAKEN, *COMPUTED_COLUMNS}.isdisjoint(problem.score_names) else "score_"
+        return DataColumn(name, scored.batch.values, [prefix + n for n in problem.score_names])
     if name == "margin" and has_labels:
         return DataColumn(name, scored.margins)
     if name == "rival" and has_labels:

@@ -51,7 +51,8 @@ def group_lines(groups: Groups, format: str, precision: int | None) -> str:
     """The groups as `csv` or `jsonl`."""
     if format == "jsonl":
         return "".join(json_text.on_one_line(row, precision) + "\n" for row in group_fields(groups))
-    lines = [[*map(csv_cell, groups.keys), "count", "loss", "accuracy"]]
+    totals = ["count", "loss", "accuracy"]
+    lines = [[csv_cell(f"input_{key}" if key in totals else key) for key in groups.keys] + totals]
     for names, count, *shares in groups.rows():
         numbers = ("" if number is None else for_programs(number, precision) for number in shares)
         lines.append([*map(csv_cell, names), str(count), *numbers])

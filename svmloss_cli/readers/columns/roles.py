@@ -117,15 +117,34 @@ def _only_carried(
         return spare
     if reading.purpose == "features":
         return set() if len(numeric) in reading.feature_counts else spare
-    starts = {column: names.start_of(table.names[column] or "") for column in numeric}
-    sizes = Counter(starts.values())
-    spare = {column for column in spare if not starts[column] or sizes[starts[column]] == 1}
+    spare -= _family_of_scores(table, numeric, spare, labels)
+    return spare if _fit_in(len(numeric) - len(spare), table, labels, reading) else set()
+
+
+def _family_of_scores(
+    table: Table, numeric: Sequence[int], carried: set[int], labels: Sequence[str]
+) -> set[int]:
+    """The columns whose names start as the scores' do: `p2`, beside `p0` and `p1`."""
+    keys, titles = set(map(spelling_key, labels)), [name or "" for name in table.names]
+    starts = list(map(names.start_of, titles))
+    named = [c for c in table.columns if spelling_key(titles[c]) in keys]
+    named += [c for c in numeric if spelling_key(titles[c].removeprefix(starts[c])) in keys]
+    scores = named or [c for c in numeric if c not in carried] or numeric
+    ((start, _),) = Counter(starts[c] for c in scores).most_common(1)
+    family = {c for c in {*named, *numeric} if starts[c] == start}
+    return family if start and len(family) > 1 else set()
+
+
+def _fit_in(width: int, table: Table, labels: Sequence[str], reading: Reading) -> bool:
+    """Whether this many scores are enough for the labels, where those are positions."""
     indexes = [index for label in labels if (index := whole_number(label)) is not None]
-    if not indexes or len(indexes) < len(labels):  # columns that labels name are not in `numeric`
-        return spare
-    highest, left = max(indexes) - (reading.options.label_base or 0), len(numeric) - len(spare)
-    are_columns = spelling_key(str(max(indexes))) in {spelling_key(n or "") for n in table.names}
-    return spare if are_columns or left > highest or left == highest == 1 else set()
+    if not indexes or len(indexes) < len(labels):
+        return True
+    if spelling_key(str(max(indexes))) in {spelling_key(name or "") for name in table.names}:
+        return True  # these numbers are the names of columns
+    highest = max(indexes) - (reading.options.label_base or 0)
+    is_binary = width == highest == 1
+    return width > highest or is_binary
 
 
 def _features_of_the_model(table: Table, reading: Reading) -> list[int]:

@@ -98,6 +98,13 @@ class Dataset:
 
     def restart_labels(self, part: Part) -> None:
         """Hands out the same labels again, for the examples of this file."""
+        path = self.options.labels_file
+        if path == "-" or (path and size_of(path) is None):
+            raise UserError(
+                "the labels ended with the first FILE, and a pipe cannot be read again. Save "
+                "them in a file, so that every FILE can use them.",
+                "--labels-file",
+            )
         self.feed = open_labels(self.reading, part.table)
 
     @property
