@@ -43,6 +43,12 @@ def named(path):
     frame.select(ids, pl.all()).write_csv(path)
 
 
+def grouped(path):
+    """With a column of text that puts each example in one of a few groups."""
+    sources = np.random.default_rng(1).choice(["web", "phone", "scanner", "studio"], 2_000_000)
+    table(2_000_000, 10).with_columns(source=sources).write_csv(path)
+
+
 def json_lines(path):
     scores, labels = logits(1_000_000, 10)
     with path.open("w") as file:
@@ -84,6 +90,8 @@ def main(folder):
         "wide.csv": lambda path: table(20_000, 1000).write_csv(path),
         "digits.csv": in_full,
         "named.csv": named,
+        "grouped.csv": grouped,
+        "grouped10.csv": lambda path: ten_times(folder / "grouped.csv", path, has_header=True),
         "large.npz": lambda path: archive(path, 5_000_000),
         "tall.jsonl": json_lines,
         "tall10.csv": lambda path: ten_times(folder / "tall.csv", path, has_header=True),

@@ -49,6 +49,13 @@ def check_same_loss(results):
         raise SystemExit(f"the losses differ: {losses}")
 
 
+def check_same_groups(*outputs):
+    ours, theirs = ([line.split(",") for line in text.splitlines()[1:]] for text in outputs)
+    for own, other in zip(ours, theirs, strict=True):
+        if own[:2] != other[:2] or not math.isclose(float(own[2]), float(other[2]), rel_tol=1e-6):
+            raise SystemExit(f"the groups differ: {own} and {other}")
+
+
 def start_up(options):
     table = HERE.parent / "samples/lecture.csv"
     imports = "import click, numpy, rich.console, rich.table"
@@ -86,6 +93,34 @@ def writing(options):
     ]
     seconds = show("Every example of 2,000,000 × 10, to CSV", measure(jobs, options.rounds))
     target("-f csv / Polars", seconds[OURS] / seconds["Polars, in batches"], 1)
+
+
+def evaluating(options):
+    path, by, polars = DATA / "grouped.csv", ["--by", "source"], "Polars, group_by"
+    jobs = [
+        svmloss(OURS, path, "--summary"),
+        svmloss("--by", path, *by, "-f", "csv"),
+        svmloss("--histogram", path, "--histogram"),
+        peer(polars, "polars_groups", path),
+    ]
+    results = measure(jobs, options.rounds)
+    check_same_groups(results["--by"].output, results[polars].output)
+    seconds = show("2,000,000 × 10 CSV, with a column of 4 groups", results)
+    target("--by / the plain run", seconds["--by"] / seconds[OURS], 1.3)
+    target("--by / Polars", seconds["--by"] / seconds[polars], 1)
+    target("--histogram / the plain run", seconds["--histogram"] / seconds[OURS], 1.3)
+
+    def streams(path):
+        yield svmloss("--by --histogram", path, *by, "--histogram")
+        yield svmloss("predict", "predict", path, "-f", "csv", keeps_output=False)
+
+    once, tenfold = (measure(list(streams(file)), 1) for file in (path, DATA / "grouped10.csv"))
+    show("Peak memory on the same file", once)
+    show("At ten times the rows", tenfold)
+    peak = max(result.megabytes for result in (*once.values(), *tenfold.values()))
+    growth = max(tenfold[name].megabytes / once[name].megabytes for name in once)
+    target("peak MB, evaluating", peak, 200)
+    target("peak MB at ten times the rows / peak MB", growth, 1.25)
 
 
 def memory(_):
@@ -142,7 +177,8 @@ def training(options):
 
 
 def main():
-    parts = {part.__name__: part for part in (start_up, reading, writing, memory, training)}
+    in_order = (start_up, reading, writing, evaluating, memory, training)
+    parts = {part.__name__: part for part in in_order}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--images", type=Path, help="a CIFAR-10 batch to train on")
     parser.add_argument("--rounds", type=int, default=5)
