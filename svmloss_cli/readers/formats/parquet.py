@@ -74,18 +74,20 @@ def _reading(source: Source) -> Iterator[None]:
 
 
 def _first_records(file: pq.ParquetFile, count: int) -> list[Any]:
-    return next(map(_records, file.iter_batches(count, use_threads=False)), [])
+    """These decide the columns' roles, so a word before each time shows that it is no number."""
+    batches = file.iter_batches(count, use_threads=False)
+    return next((_records(batch, before_times="time ") for batch in batches), [])
 
 
-def _records(batch: pa.RecordBatch) -> list[Any]:
-    columns = map(_values, batch.columns)
+def _records(batch: pa.RecordBatch, before_times: str = "") -> list[Any]:
+    columns = (_values(column, before_times) for column in batch.columns)
     return [dict(zip(batch.schema.names, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
-def _values(column: pa.Array) -> list[Any]:
-    """Python's dates cannot hold every time, and a time is never a number here."""
+def _values(column: pa.Array, before_times: str) -> list[Any]:
+    """Times become text, since Python's dates cannot hold every time."""
     if pa.types.is_temporal(column.type):
-        return [f"time {time}" for time in column.cast(pa.string()).to_pylist()]
+        return [before_times + (time or "") for time in column.cast(pa.string()).to_pylist()]
     if re.search(r"timestamp\[|duration\[|time64\[", str(column.type)):
         return ["nested times"] * len(column)
     return list(plain(column).to_pylist())

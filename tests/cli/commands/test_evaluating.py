@@ -132,6 +132,15 @@ def test_text_stays_text(flag, form, note, written):
         assert written in svmloss(f"{flag} note -f {form}", with_note(note)).out
 
 
+def test_a_parquet_date_is_written_as_it_is():
+    pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    for name, days in (("whole.parquet", [0, 0]), ("gaps.parquet", [0, None])):
+        columns = {"a": [1.5] * 2, "b": [2.5] * 2, "label": ["a"] * 2}
+        pq.write_table(pa.table(columns | {"day": pa.array(days, pa.date32())}), name)
+    found = records(svmloss("whole.parquet gaps.parquet --by day -f csv"))
+    assert [(row["day"], row["count"]) for row in found] == [("1970-01-01", "3"), ("", "1")]
+
+
 def test_an_empty_cell_is_a_group():
     run = svmloss("--by note -f json", with_note("x", 2) + "1.5,2,a,\n")
     assert [(g["by"]["note"], g["count"]) for g in run.json["groups"]] == [("x", 2), ("", 1)]
