@@ -28,8 +28,8 @@ class Groups:
     def add(self, scored: Scored) -> None:
         """Takes in the next batch."""
         columns = [self._column(scored, key) for key in self.keys]
-        combined: Indexes = np.zeros(len(scored), np.intp)
-        for column in columns:
+        found, combined = distinct_values(columns[0].codes)
+        for column in columns[1:]:
             found, combined = distinct_values(combined * len(column.texts) + column.codes)
         first_rows = np.full(len(found), len(scored))
         np.minimum.at(first_rows, combined, np.arange(len(scored)))

@@ -65,7 +65,8 @@ class Survey:
 
     def _predict(self, batch: Batch) -> None:
         positions, classes = batch.positions, len(self.label_counts)
-        rows = np.flatnonzero((positions <= ALL_PREDICTED_UP_TO) | (positions % THEN_EVERY == 0))
+        is_due = positions // THEN_EVERY * THEN_EVERY == positions  # % is several times slower
+        rows = np.flatnonzero((positions <= ALL_PREDICTED_UP_TO) | is_due)
         labels, predicted = batch.labels[rows], loss.predictions(batch.values[rows])
         for tally, found in zip(
             self.outcomes, (labels, predicted, labels[labels == predicted]), strict=True

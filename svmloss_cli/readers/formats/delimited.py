@@ -28,16 +28,16 @@ def parse(source: Source, options: ParseOptions) -> TextRows:
     opening, size = TextBlock(b"", source.name, skip + 1), blocks.HEAD_BYTES
     while True:
         while len(opening.data) <= size and (block := next(rest, None)):
-            opening = opening._replace(data=opening.data + block.data)
+            opening = opening.with_data(opening.data + block.data)
         comments = opening.data[: len(re.findall(b"^" + _COMMENTS, opening.data)[0])].count(b"\n")
         if comments > MOST_KEPT_COMMENTS:
             opening = opening.from_line(opening.first_line + comments - MOST_KEPT_COMMENTS)
             continue
         is_whole = len(opening.data) <= size
-        part = opening._replace(data=opening.data[: opening.data.find(b"\n", size) + 1 or None])
+        part = opening.with_data(opening.data[: opening.data.find(b"\n", size) + 1 or None])
         is_last_try = is_whole or len(part.data) > blocks.LINE_LIMIT // 2
         size = 3 * len(part.data)
-        if not is_last_try and blocks.count_lines(part.data) <= FEWEST_HEAD_ROWS:
+        if not is_last_try and part.line_count <= FEWEST_HEAD_ROWS:
             continue
         text, first_line = part.text(), part.first_line
         if "\0" in text:  # valid in UTF-8, but the mark of UTF-16 or of a binary file

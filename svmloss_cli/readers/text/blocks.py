@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
@@ -19,12 +19,20 @@ LINE_LIMIT = 64 << 20
 QUOTE, LINE_END = ord('"'), ord("\n")
 
 
-class TextBlock(NamedTuple):
+class TextBlock:
     """Lines that each end in a bare line feed."""
 
-    data: bytes
-    source: str
-    first_line: int
+    def __init__(self, data: bytes, source: str, first_line: int) -> None:
+        self.data, self.source, self.first_line = data, source, first_line
+
+    @cached_property
+    def line_count(self) -> int:
+        """`bytes.count` takes several times as long."""
+        return int(np.count_nonzero(np.frombuffer(self.data, np.uint8) == LINE_END))
+
+    def with_data(self, data: bytes) -> "TextBlock":
+        """Other lines, which start at the same place."""
+        return TextBlock(data, self.source, self.first_line)
 
     def text(self) -> str:
         return decode(self.data, self.source, self.first_line)
@@ -55,13 +63,9 @@ def line_blocks(source: Source) -> Iterator[TextBlock]:
     while data := _whole_lines(source, line):
         if b"\r" in data:
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        yield TextBlock(data if data.endswith(b"\n") else data + b"\n", source.name, line)
-        line += count_lines(data)
-
-
-def count_lines(data: bytes) -> int:
-    """How many line feeds there are. `bytes.count` takes several times as long."""
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == LINE_END))
+        block = TextBlock(data if data.endswith(b"\n") else data + b"\n", source.name, line)
+        line += block.line_count
+        yield block
 
 
 def _whole_lines(source: Source, line: int) -> bytes:
@@ -84,13 +88,13 @@ def record_blocks(blocks: Iterable[TextBlock], separator: str) -> Iterator[TextB
     held: TextBlock | None = None
     for block in blocks:
         if held:
-            block = held._replace(data=held.data + block.data)
+            block = held.with_data(held.data + block.data)
         cut = _open_record(block, separator) if b'"' in block.data else None
         if cut is None:
             held = None
             yield block
             continue
-        whole = block._replace(data=block.data[:cut])
+        whole = block.with_data(block.data[:cut])
         held = TextBlock(block.data[cut:], block.source, block.first_line + whole.data.count(b"\n"))
         if len(held.data) > LINE_LIMIT:
             raise UserError(

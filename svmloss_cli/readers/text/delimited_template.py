@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from svmloss_cli.readers.table import Chunk, Locate, Wanted
-from svmloss_cli.readers.text.blocks import TextBlock, count_lines
+from svmloss_cli.readers.text.blocks import TextBlock
 from svmloss_cli.readers.text.dialect import SPACES, RowShape
 from svmloss_cli.readers.text.template import Kind, Slot, Template
 
@@ -30,7 +30,7 @@ def row_parser(shape: RowShape, wanted: Wanted) -> Callable[[TextBlock, Locate],
         chunk = template.parse(block, locate)
         # Where spaces separate, those beside a quoted line end are dropped.
         if chunk and separator == SPACES and b'"' in block.data:
-            return chunk if len(chunk.numbers) == count_lines(block.data) else None
+            return chunk if len(chunk.numbers) == block.line_count else None
         return chunk
 
     return parse

@@ -10,7 +10,7 @@ from svmloss_cli.core.arrays import AnyArray
 from svmloss_cli.core.categories import Coded
 from svmloss_cli.readers.cells import as_category, as_text
 from svmloss_cli.readers.table import Chunk, Locate, Wanted
-from svmloss_cli.readers.text.blocks import TextBlock, count_lines
+from svmloss_cli.readers.text.blocks import TextBlock
 from svmloss_cli.scanner import _scanner
 
 Decode = Callable[[str, Callable[[object], str]], Iterable[str]]
@@ -65,7 +65,7 @@ class Template:
 
     def parse(self, block: TextBlock, locate: Locate) -> Chunk | None:
         """None where the block needs the careful reader."""
-        data, room = block.valid_bytes(), max(1, count_lines(block.data))
+        data, room = block.valid_bytes(), max(1, block.line_count)
         numbers = np.empty((room, len(self._numbers)))
         spans = np.empty((len(self._spans), room, 2), np.int32)
         if (rows := _scanner.scan(data, self._slots, *self._marks, room, numbers, spans)) is None:
