@@ -13,7 +13,7 @@ import numpy as np
 from sklearn import datasets
 from sklearn.svm import SVC
 
-ALLOWED_LOSS, ALLOWED_WEIGHT = 1e-4, 5e-3
+ALLOWED_LOSS, ALLOWED_WEIGHT = 1e-8, 1e-4
 
 
 def tables(random):

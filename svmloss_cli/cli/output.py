@@ -9,6 +9,7 @@ import click
 
 from svmloss_cli.cli.command import Ending, Section, option
 from svmloss_cli.cli.destination import Destination, destination
+from svmloss_cli.cli.process import say
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.render import RENDERERS, json_text, render_document
@@ -46,7 +47,14 @@ class Output(NamedTuple):
 
     def document(self, blocks: Sequence[Block]) -> None:
         """Writes in a format for people."""
-        self.to.write(render_document(self.format, blocks, self.to.is_terminal))
+        text = render_document(self.format, blocks, self.to.is_terminal)
+        self.to.write(text)
+        needs_fonts = self.format == "latex" and "% Some names here need" in text[:100]
+        if needs_fonts and self.to.path and not click.get_current_context().params.get("quiet"):
+            say(
+                "Note: pdfLaTeX cannot print some of these names. The top of the file says what "
+                "can."
+            )
 
 
 def output_section(*formats: str) -> Section:

@@ -2,9 +2,18 @@ from collections.abc import Iterator
 
 from svmloss_cli.core.breakdown import breakdowns
 from svmloss_cli.lessons.cases import LECTURE, Step, ask, try_it
-from svmloss_cli.render.document import Heading, Paragraph
+from svmloss_cli.render.document import Equation, Heading, Line, Paragraph
+from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.example import worked
 from svmloss_cli.views.explanation import average
+
+
+def _ask_about(number: int) -> Paragraph:
+    """With its scores, since the table may have left the screen."""
+    pairs = zip(LECTURE.classes, LECTURE.values[number - 1].tolist(), strict=True)
+    scores = ", ".join(f"{name} {for_people(score)}" for name, score in pairs)
+    true = LECTURE.classes[LECTURE.labels[number - 1]]
+    return ask(f"Example {number} is a {true}, with the scores {scores}. What is its loss?")
 
 
 def lesson() -> Iterator[Step]:
@@ -16,22 +25,23 @@ def lesson() -> Iterator[Step]:
     yield [
         Heading("From scores to the average loss"),
         Paragraph(
-            "A classifier has scored three images. The score of the true class, s_y, should be "
-            "higher than that of each other class (a rival), s_j, by at least the margin, Δ = 1. "
-            "Each rival adds what is missing to the loss: max(0, s_j - s_y + Δ)."
+            "A classifier has scored three images. The score of the true class y should be "
+            "higher than that of each other class j (a rival) by at least the margin, Δ = 1. "
+            "Each rival adds what is missing to the loss:"
         ),
+        Equation("L", "i", [Line("=", ["Σ_{j≠y} max(0, s_j - s_y + Δ)"])]),
         *LECTURE.tables(),
         ask("What is the loss of example 1?"),
     ]
     yield [
         first,
         Paragraph("The car scores higher than the cat, so it adds to the loss. The frog adds 0."),
-        ask("What is the loss of example 2?"),
+        _ask_about(2),
     ]
     yield [
         second,
         Paragraph("The car leads both rivals by more than the margin, so there is no loss."),
-        ask("And example 3?"),
+        _ask_about(3),
     ]
     yield [
         third,

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from svmloss_cli.lessons.cases import POINTS, POOR_WEIGHTS, Case, Step, ask, table, try_it
-from svmloss_cli.render.document import Heading, Paragraph
+from svmloss_cli.render.document import Equation, Heading, Line, Paragraph
 
 BIAS = np.array([0.0, 0.5, 0.0])
 
@@ -26,9 +26,10 @@ def lesson() -> Iterator[Step]:
     yield [
         table(("c", "Δ", "data loss", "data loss / c", "predictions"), rows),
         Paragraph(
-            "Every score is multiplied by c, so the predictions stay the same. The loss is "
-            "multiplied by c, since max(0, c·s_j - c·s_y + c·Δ) = c·max(0, s_j - s_y + Δ)."
+            "Every score is multiplied by c, so the predictions stay the same. Every term of the "
+            "loss is multiplied by c too:"
         ),
+        Equation("max(0, c·s_j - c·s_y + c·Δ)", "", [Line("=", ["c·max(0, s_j - s_y + Δ)"])]),
         ask("Is it worth trying different values of Δ, then?"),
     ]
     yield [

@@ -27,7 +27,7 @@ def lesson() -> Iterator[Step]:
     rows = [(c, _loss(c * GOOD_WEIGHTS), _loss(c * POOR_WEIGHTS)) for c in (0, 0.25, 0.5, 1, 2, 10)]
     yield [
         Heading("Why W is not unique"),
-        Paragraph("On these three points, the weights W meet every margin, and V do not."),
+        Paragraph("On these three points, the matrix W meets every margin. The matrix V does not."),
         POINTS.points_table(),
         weights_table("W", POINTS.with_model(GOOD_WEIGHTS)),
         weights_table("V", POINTS.with_model(POOR_WEIGHTS)),
@@ -37,7 +37,7 @@ def lesson() -> Iterator[Step]:
     yield [
         table(("c", "loss of cW", "loss of cV"), rows),
         Paragraph(
-            "For c ≥ 1, the true class only leads by more, so cW has zero loss too. The data "
+            "A larger c only makes the true class lead by more, so the loss stays 0. The data "
             "alone cannot choose among these matrices."
         ),
         Paragraph(

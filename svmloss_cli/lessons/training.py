@@ -19,7 +19,7 @@ CASE = Case(
 
 def lesson() -> Iterator[Step]:
     problem, batch = CASE.problem(reg=REG), CASE.batch()
-    trainer = Trainer(problem, TrainingSet([batch], ("x1", "x2")), Plan())
+    trainer = Trainer(problem, TrainingSet([batch], ("x1", "x2")), Plan(no_standardize=True))
     models = [trainer.model(), *(trainer.model() for _ in trainer.steps())]
     rows = []
     for step in (0, 1, 2, 5, len(models) - 1):
@@ -48,6 +48,6 @@ def lesson() -> Iterator[Step]:
     picture = regions(models[-1], problem.settings, batch, 44, 10)
     yield [
         *frame(picture, CASE.classes, trainer.history, None),
-        weights_table("W", CASE._replace(model=models[-1].without_scaling())),
+        weights_table("W", CASE._replace(model=models[-1])),
     ]
-    yield try_it(f"train --watch --reg {REG} {CASE.arguments()}")
+    yield try_it(f"train --watch --no-standardize --reg {REG} {CASE.arguments()}")

@@ -38,9 +38,7 @@ def lesson() -> Iterator[Step]:
         ask(f"Only the first mistake can kill. How can the loss make it count {COST} times more?"),
     ]
     yield [
-        table(
-            ("true class", "predicted", "plain", "class cost", "class weight", "cost matrix"), rows
-        ),
+        table(("true class", "predicted", "plain", "class cost", "class weight", "matrix"), rows),
         Paragraph(
             f'A class cost belongs to the wrong class: every false "edible" counts {COST} times, '
             "whatever the true class. A class weight belongs to the true class: every error on a "

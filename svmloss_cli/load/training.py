@@ -36,6 +36,12 @@ def load_training(
     if binary and classes.count != 2:
         found = f"{classes.count:,}: {listing(classes.names)}"
         raise UserError(f"--binary needs exactly two classes, but there are {found}.")
+    if binary and classes.names[1] in ("-", "-1"):
+        first, second = classes.names
+        dataset.reading.notes.warn(
+            f"the second class, {second}, is taken as the positive one, so the signs of w and b "
+            f"are reversed. To change that, pass --classes {second},{first}."
+        )
     if not binary and classes.count == 2:
         dataset.reading.notes.note(
             "W has a row for each of the two classes. For the textbook SVM, with one w and one b, "

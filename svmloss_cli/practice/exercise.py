@@ -1,14 +1,14 @@
 """One problem: drawn again and again until a wrong answer to it can be diagnosed."""
 
 from collections.abc import Mapping
-from itertools import count, pairwise
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.checks.diagnosis import with_slips
-from svmloss_cli.core.checks.slips import Attempt
+from svmloss_cli.core.checks.slips import Attempt, Slip
 from svmloss_cli.core.gradient import gradient
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.lessons.cases import Case, typed
@@ -16,9 +16,9 @@ from svmloss_cli.practice.kinds import KINDS
 from svmloss_cli.practice.seeds import Dice
 from svmloss_cli.practice.slips import PRACTICE_SLIPS
 
-# Two results this far apart differ also when rounded to one decimal, or to within 1%. No draw
-# comes near these odd limits, so the last bit of a float never decides.
-LEAST_GAP, LEAST_SHARE = 0.1013, 0.0213
+# A slip this far from the answer is wrong also when rounded to one decimal, or to within 1%. No
+# draw comes near these odd limits, so the last bit of a float never decides.
+LEAST_GAP, LEAST_SHARE, BETWEEN_SLIPS = 0.1013, 0.021317, 0.0113
 LARGEST_VIOLATION = 6.01
 
 
@@ -35,6 +35,10 @@ class Exercise(NamedTuple):
     @property
     def asks_for_gradient(self) -> bool:
         return self.kind == "gradient"
+
+    @property
+    def slips(self) -> list[Slip]:
+        return [slip for slip in PRACTICE_SLIPS if slip.name in KINDS[self.kind].slips]
 
     def answer(self) -> Any:
         """The loss, or the rows of the gradient."""
@@ -70,7 +74,11 @@ def _teaches(exercise: Exercise) -> bool:
 
 
 def _tells_slips_apart(exercise: Exercise) -> bool:
-    right, names = Attempt(exercise.problem, exercise.case.batch()), KINDS[exercise.kind].slips
-    slipped = with_slips(right, 1, [slip for slip in PRACTICE_SLIPS if slip.name in names])
-    values = sorted([right.loss_sum().total(right.problem), *(found.value for found in slipped)])
-    return all(b - a > max(LEAST_GAP, LEAST_SHARE * abs(b)) for a, b in pairwise(values))
+    attempt = Attempt(exercise.problem, exercise.case.batch())
+    right, seen = attempt.loss_sum().total(attempt.problem), list[float]()
+    for found in (found for slip in exercise.slips for found in with_slips(attempt, 1, [slip])):
+        is_near_right = abs(found.value - right) < max(LEAST_GAP, LEAST_SHARE * right)
+        if is_near_right or any(abs(found.value - other) < BETWEEN_SLIPS for other in seen):
+            return False
+        seen.append(found.value)
+    return True

@@ -34,7 +34,7 @@ def _weighted(dice: Dice) -> Drawn:
 
 def _linear(dice: Dice) -> Drawn:
     case = Case(ANIMALS, dice.matrix(2, 2, -2, 3), [dice.whole(0, 2), dice.whole(0, 2)])
-    case = case.with_model(dice.matrix(3, 2, -2, 2), dice.matrix(1, 3, -2, 2)[0] / 2)
+    case = case.with_model(dice.matrix(3, 2, -2, 2), dice.matrix(1, 3, -3, 3)[0] / 2)
     return case, {"reg": dice.whole(1, 2) / 10}
 
 
@@ -51,7 +51,9 @@ _WITH_RIVALS = (
     "divided-by-rivals",
     "labels-off-by-one",
     "sorted-classes",
+    "worst-rival-only",
 )
+_IN_PENALTY = ("half-lambda", "no-penalty", "no-lambda", "bias-in-penalty", "weights-not-squared")
 _SCORED = "A classifier gave each example a score for each class."
 
 KINDS = {
@@ -65,27 +67,27 @@ KINDS = {
         lambda dice: (_scores(dice, 4, 1), {"squared": True}),
         f"{_SCORED} Find the average squared hinge loss L.",
         f"Σ_{{j≠y}} {_HINGE}²",
-        (*_WITH_RIVALS, "not-squared"),
+        (*_WITH_RIVALS, "not-squared", "squared-sum"),
     ),
     "weighted": Kind(
         _weighted,
-        f"{_SCORED} Each wrong class j has a cost c. Find the average weighted hinge loss L.",
+        f"{_SCORED} Each wrong class j has its own cost. Find the average weighted hinge loss L.",
         f"Σ_{{j≠y}} c_j × {_HINGE}",
-        (*_WITH_RIVALS, "squared", "no-costs"),
+        (*_WITH_RIVALS, "squared", "no-costs", "true-class-cost"),
     ),
     "linear": Kind(
         _linear,
         "A linear classifier computes the scores s = Wx + b. Find L: the average hinge loss plus "
         "λR(W), where R(W) is the sum of the squares of the entries of W.",
         f"Σ_{{j≠y}} {_HINGE}",
-        (*_WITH_RIVALS, "squared", "half-lambda", "no-penalty", "no-bias"),
+        (*_WITH_RIVALS, "squared", "no-bias", *_IN_PENALTY),
     ),
     "binary": Kind(
         _binary,
         "Each example has one score s, and a label t that is 1 or -1. Find the average hinge "
         "loss L.",
         "max(0, Δ - t·s)",
-        (*_IN_ANY, "squared", "labels-0-1"),
+        (*_IN_ANY, "squared", "labels-0-1", "no-label"),
     ),
     "gradient": Kind(
         lambda dice: (_scores(dice, 4, 2), {}),

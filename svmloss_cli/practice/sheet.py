@@ -11,14 +11,18 @@ from svmloss_cli.core.gradient import gradient
 from svmloss_cli.lessons.cases import table
 from svmloss_cli.practice.exercise import Exercise
 from svmloss_cli.practice.kinds import KINDS
-from svmloss_cli.practice.slips import PRACTICE_SLIPS
 from svmloss_cli.render.document import Block, Equation, Heading, Line, Paragraph, Table, as_span
-from svmloss_cli.render.numbers import as_typed
+from svmloss_cli.render.numbers import as_typed, for_people
 from svmloss_cli.views.checks.answer import marked
 from svmloss_cli.views.checks.finding import Finding
 from svmloss_cli.views.checks.gradient import verdict_finding
 from svmloss_cli.views.explanation import explanation
 from svmloss_cli.views.gradient import gradient_document, main_matrix
+
+_NO_SLIP = (
+    "No known slip gives it. Check each term, and give the decimals too. Is the problem above "
+    "yours? If not, name its kind."
+)
 
 
 def _question(exercise: Exercise) -> list[Paragraph | Equation | Table]:
@@ -52,9 +56,11 @@ def question_text(exercise: Exercise) -> str:
 
 def sheet(exercise: Exercise, name: str, solved: bool, precision: int | None) -> list[Block]:
     """The question, for a person if there is a name, and the solution if it is asked for."""
-    heading = Heading(
-        f"Problem for {name}" if name else "Problem", f"({exercise.kind}, seed {exercise.seed})"
+    title, detail = (
+        f"Problem for {name}" if name else "Problem",
+        f"({exercise.kind}, seed {exercise.seed})",
     )
+    heading = Heading(title, detail, starts_page=bool(name))
     blocks: list[Block] = [heading, *_question(exercise)]
     if not solved:
         return blocks
@@ -70,10 +76,14 @@ def mark_loss(exercise: Exercise, number: Decimal) -> tuple[Finding, dict[str, o
     """The verdict, and what the JSON gains."""
     problem, batches = exercise.problem, [exercise.case.batch()]
     classroom = [BY_NAME[CLASSROOM]]  # on paper, nobody has called a library
-    finding, matches = marked(
-        number, exercise.answer(), classroom, problem, batches, PRACTICE_SLIPS
-    )
-    return finding, {"ok": finding.ok, "matches": matches}
+    right = exercise.answer()
+    finding, matches = marked(number, right, classroom, problem, batches, exercise.slips)
+    if finding.ok:
+        is_exact = abs(float(number) - right) < 1e-6 * right
+        remark = "" if is_exact else f"Before rounding, it is {for_people(right)}."
+    else:  # the usual remark would tell whether a whole number is near the answer
+        remark = "" if matches else _NO_SLIP
+    return finding._replace(remark=remark), {"ok": finding.ok, "matches": matches}
 
 
 def mark_gradient(exercise: Exercise, theirs: Matrix) -> tuple[Finding, dict[str, object]]:

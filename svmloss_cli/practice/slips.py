@@ -1,5 +1,8 @@
 """Slips that are likely on paper, beside those that any check of a loss knows."""
 
+import numpy as np
+
+from svmloss_cli.core import loss
 from svmloss_cli.core.checks.slips import SLIPS, Attempt, Slip
 
 
@@ -10,17 +13,67 @@ def _without_bias(attempt: Attempt) -> Attempt:
     return attempt.with_data(values=model._replace(bias=0 * model.bias).scores(features))
 
 
+def _bias_in_penalty(attempt: Attempt) -> Attempt:
+    if (model := attempt.problem.model) is None:
+        return attempt
+    weights = np.column_stack([model.weights, model.bias])
+    return attempt._replace(problem=attempt.problem._replace(weights=weights))
+
+
+def _squared_sum(attempt: Attempt) -> Attempt:
+    """Each example's plain loss, weighted by itself."""
+    if not attempt.problem.settings.squared:
+        return attempt
+    plain, batch = attempt.with_settings(squared=False, divides_by_count=True), attempt.batch
+    losses = loss.example_losses(batch.values, batch.labels, plain.problem.settings)
+    return plain.with_data(sample_weights=losses)
+
+
+def _without_signs(attempt: Attempt) -> Attempt:
+    positive = np.ones_like(attempt.batch.labels)
+    return attempt.with_data(labels=positive) if attempt.problem.binary else attempt
+
+
+# The usual advice for these names options that `practice` does not have.
+_ON_PAPER = {
+    "squared": "Each term is squared. This problem has no square.",
+    "half-lambda": "The penalty is ½λR(W), as some courses write it. This problem has no ½.",
+}
+
 PRACTICE_SLIPS = (
-    *SLIPS,
+    *(slip._replace(advice=_ON_PAPER.get(slip.name, slip.advice)) for slip in SLIPS),
+    Slip(
+        "worst-rival-only",
+        "Only the largest term of each example is counted. Add the terms of all wrong classes.",
+        lambda a: a.with_settings(formulation="worst-rival"),
+    ),
     Slip(
         "not-squared",
         "The terms are not squared. Square each max(0, ·) before you add them.",
         lambda a: a.with_settings(squared=False),
     ),
+    Slip("squared-sum", "Each example's sum is squared. Square each term, then add.", _squared_sum),
     Slip(
         "no-costs",
         "The costs are missing. Multiply each term by the cost of its class j.",
         lambda a: a.with_settings(class_costs=None),
     ),
+    Slip(
+        "true-class-cost",
+        "Each term has the cost of the true class. Use that of the wrong class j.",
+        lambda a: a.with_settings(class_costs=None, class_weights=a.problem.settings.class_costs),
+    ),
     Slip("no-bias", "b is missing. The scores are s = Wx + b.", _without_bias),
+    Slip("bias-in-penalty", "R(W) includes b. Only W belongs in it.", _bias_in_penalty),
+    Slip(
+        "no-lambda",
+        "R(W) is added as it is. Multiply it by λ.",
+        lambda a: a.with_settings(reg=float(a.problem.settings.reg > 0)),
+    ),
+    Slip(
+        "weights-not-squared",
+        "R(W) adds the sizes of the weights. Add their squares.",
+        lambda a: a.with_settings(penalty="l1"),
+    ),
+    Slip("no-label", "t is missing. Multiply each score by its label.", _without_signs),
 )

@@ -4,19 +4,20 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import closing
 
-from svmloss_cli.errors import UserError, listing
+from svmloss_cli.errors import UserError, counted, listing, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.source import Source, decode
 
 MOST_NAMES, MOST_BYTES = 5000, 5_000_000
-_NAME_TITLES = ("name", "full name", "student name")
-_OTHER_TITLE = r"(?i).*\b(e-?mail|id|(first|last|given|family|sur|user)[ _]?name)\b.*"
+MOST_TITLE_LINES = 5
+_NO_NAME = r"(?i)[@\d]|\b(e-?mail|id)\b"
 
 
 def read_roster(path: str, encoding: str | None, notes: Notes) -> list[str]:
-    """The column called `name` or, if there is none, every line."""
+    """The column called `name`, or first and last names joined. Without a header, every line."""
     with closing(Source(path)) as source:
         source.as_utf8(encoding)
         data = source.read(MOST_BYTES + 1)
@@ -32,21 +33,44 @@ def read_roster(path: str, encoding: str | None, notes: Notes) -> list[str]:
     if not 0 < len(names) <= MOST_NAMES:
         problem = f"a roster needs 1 to {MOST_NAMES:,} names, but this has {len(names):,}."
         raise UserError(problem, source.name)
+    notes.note(
+        f"{source.name}: read {counted(len(names), 'name')}: {listing(list(map(quote, names)))}."
+    )
     if repeated := [name for name, times in Counter(names).items() if times > 1]:
         notes.warn(f"people with the same name get the same problem: {listing(repeated)}.")
     return names
 
 
 def _name_cells(text: str, source: str) -> list[str]:
-    for delimiter in sorted(",;\t", key=lambda mark: mark not in text.partition("\n")[0]):
-        header, *rows = [*csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)] or [[]]
-        titles = [title.strip().casefold().replace("_", " ") for title in header]
-        for column in (titles.index(title) for title in _NAME_TITLES if title in titles):
+    """A title may stand above the header."""
+    delimiter = max(",;\t", key=text.count)
+    rows = [row for row in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter) if row]
+    for place, header in enumerate(rows[:MOST_TITLE_LINES]):
+        if columns := _name_columns(header):
+            below = rows[place + 1 :]
             if len(header) == 1:  # then the comma in `Family, Given` separates nothing
-                return [delimiter.join(row) for row in rows]
-            if any(row and len(row) != len(header) for row in rows):
+                return [delimiter.join(row) for row in below]
+            if any(len(row) != len(header) for row in below):
                 raise UserError(f"not every row has the {len(header)} cells of the header.", source)
-            return [row[column] for row in rows if row]
-        if len(header) > 1 and any(re.fullmatch(_OTHER_TITLE, title) for title in titles):
-            raise UserError(f'no column is called "name". It has {listing(header)}.', source)
-    return [",".join(row) for row in csv.reader(io.StringIO(text, newline=""))]
+            return [" ".join(row[column] for column in columns) for row in below]
+    for row in rows:
+        is_a_name = len(row) == 1 or (len(row) == 2 and delimiter == ",")
+        if not is_a_name or (len(row) > 1 and re.search(_NO_NAME, delimiter.join(row))):
+            problem = f'there are several columns ({listing(row)}), but none is called "name".'
+            raise UserError(f"{problem} Give the column of names that title.", source)
+    return [",".join(row) for row in rows]
+
+
+def _name_columns(header: Sequence[str]) -> list[int]:
+    """The whole name, or the given name and the family name."""
+    titles = [re.sub(r"[\s_]", "", title.casefold()) for title in header]
+
+    def column(*names: str) -> list[int]:
+        return [titles.index(name) for name in names if name in titles][:1]
+
+    given, family = column("firstname", "givenname"), column("lastname", "familyname", "surname")
+    if whole := column("fullname", "studentname"):
+        return whole
+    return (
+        given + family if given and family else (name := column("name")) and given + name + family
+    )

@@ -26,6 +26,8 @@ def as_span(text: Text) -> Span:
 class Heading(NamedTuple):
     text: str
     detail: str = ""
+    starts_page: bool = False
+    """On paper."""
 
 
 class Paragraph(NamedTuple):
@@ -107,8 +109,10 @@ class Curve(NamedTuple):
         """About a dozen of the points, for a format that cannot draw."""
         points = list(zip(self.xs.tolist(), self.ys.tolist(), strict=True))
         shown = sorted({round(tenth * (len(points) - 1) / 10) for tenth in range(11)})
-        rows = [list(map(for_people, points[index])) for index in shown]
-        return Table([Column(self.x_title, True), Column(self.y_title, True)], rows)
+        marks = {points[index]: "" for index in shown} | ({self.marked: "●"} if self.marked else {})
+        in_order = sorted(marks, reverse=points[-1][0] < points[0][0])
+        rows = [[*map(for_people, point), marks[point]] for point in in_order]
+        return Table([Column(self.x_title, True), Column(self.y_title, True), Column("")], rows)
 
 
 class Map(NamedTuple):

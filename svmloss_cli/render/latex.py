@@ -7,7 +7,7 @@ from svmloss_cli.render import document as doc
 from svmloss_cli.render.escaping import printable
 from svmloss_cli.render.math import aligned_lines, as_math
 
-TABLE_LENGTH = 70  # characters of a table's row that fit a page, at 3 between cells
+TABLE_LENGTH = 68  # characters of a table's row that fit a page, at 3 between cells
 TABLE_ROWS = 30  # a tabular cannot break across pages
 
 _BEYOND_PDFLATEX = "[^\0-\u017f]|[«»ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ]"
@@ -56,7 +56,13 @@ _TEXT = str.maketrans(
 _TYPEWRITER = str.maketrans("┌┐└┘─│·", "++++-|.")
 _NUMBER = r"-?([\d.]+(e[-+]\d+)?|inf)"
 
-_FORMULAS = {"s_j - s_y + Δ": r"$s_j - s_y + \Delta$", "Δ - t·s": r"$\Delta - t \cdot s$"}
+_FORMULAS = {
+    "adds to ∂L_i/∂s": r"adds to $\partial L_i/\partial s$",
+    "adds to ∂L_i/∂w": r"adds to $\partial L_i/\partial w$",
+    "adds to the rows of ∂L_i/∂W": r"adds to the rows of $\partial L_i/\partial W$",
+    "s_j - s_y + Δ": r"$s_j - s_y + \Delta$",
+    "Δ - t·s": r"$\Delta - t \cdot s$",
+}
 
 
 def render(blocks: Iterable[doc.Block], is_terminal: bool) -> str:
@@ -71,10 +77,13 @@ def render(blocks: Iterable[doc.Block], is_terminal: bool) -> str:
 
 def _block(block: doc.Block) -> str:
     match block:
-        case doc.Heading(text, detail):
-            return rf"\subsubsection*{{{_escaped(f'{text} {detail}'.strip())}}}"
+        case doc.Heading(text, detail, starts_page):
+            return (
+                r"\clearpage" * starts_page
+                + rf"\subsubsection*{{{_escaped(f'{text} {detail}'.strip())}}}"
+            )
         case doc.Paragraph(text):
-            return rf"\noindent {_escaped(text)}"
+            return rf"\noindent {_escaped(text)}\par\medskip"
         case doc.Facts(pairs):
             rows = [rf"{_escaped(name)} & {_escaped(value)} \\" for name, value in pairs]
             return _tabular(r"@{}lp{0.65\linewidth}", rows)
@@ -117,12 +126,21 @@ def _tabular(columns: str, rows: Sequence[str]) -> str:
 def _table(table: doc.Table) -> str:
     def cell(column: doc.Column, text: doc.Text) -> str:
         plain = doc.as_span(text).text
-        is_number = column.numeric and re.fullmatch(_NUMBER, plain)
+        is_number = plain == "-1" or (column.numeric and re.fullmatch(_NUMBER, plain))
         return f"${as_math(plain)}$" if is_number else _escaped(text)
 
-    table = _without_spare_columns(table) if sum(_widths(table)) > TABLE_LENGTH else table
+    below: list[list[str]] = [[] for _ in table.rows]
+    if sum(_widths(table)) > TABLE_LENGTH:
+        below = [list(map(_escaped, row)) for row in _only(table, "stack").rows]
+        table = _only(table, "keep")
+    across = rf" & \multicolumn{{{len(table.columns) - 1}}}{{p{{0.6\linewidth}}}}"
     header = " & ".join(_escaped(column.title) for column in table.columns) + r" \\"
-    rows = [" & ".join(map(cell, table.columns, row)) + r" \\" for row in table.rows]
+    rows = [
+        " & ".join(map(cell, table.columns, row))
+        + r" \\"
+        + "".join(rf"{across}{{{text}}} \\" for text in stacked)
+        for row, stacked in zip(table.rows, below, strict=True)
+    ]
     kinds = _column_kinds(table)
     parts = [
         _tabular(kinds, [r"\hline", header, r"\hline", *rows[at : at + TABLE_ROWS], r"\hline"])
@@ -137,8 +155,8 @@ def _widths(table: doc.Table) -> list[int]:
     return [3 + max(len(doc.as_span(cell).text) for cell in cells) for cells in columns]
 
 
-def _without_spare_columns(table: doc.Table) -> doc.Table:
-    kept = [index for index, column in enumerate(table.columns) if column.if_narrow != "drop"]
+def _only(table: doc.Table, if_narrow: str) -> doc.Table:
+    kept = [index for index, column in enumerate(table.columns) if column.if_narrow == if_narrow]
     return table._replace(
         columns=[table.columns[index] for index in kept],
         rows=[[row[index] for index in kept] for row in table.rows],

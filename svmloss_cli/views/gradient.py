@@ -47,8 +47,7 @@ def _derivation(
         who: list[doc.Text] = [example.id, doc.Span(problem.classes[example.label], "true")]
         active = [term for term in example.terms if term.slope]
         for term in active:
-            rival = problem.classes[1 - example.label if problem.binary else term.column]
-            name = doc.Span(f"✗ {rival}", "bad")
+            name = doc.Span(f"✗ {'yes' if problem.binary else problem.classes[term.column]}", "bad")
             change = _change(problem, example, term, precision)
             rows.append([*who, name, for_people(term.violation, precision), change])
             who = ["", ""]
@@ -169,6 +168,9 @@ def descent_blocks(descent: Descent, before: float, precision: int | None) -> li
     ]
     if model and model.has_bias:
         blocks.append(bias_block(problem, "new b", model.bias, precision))
+    elif model:
+        zeros = ",".join("0" * len(model.bias)) if len(model.bias) <= 10 else "with zeros"
+        blocks.append(doc.Paragraph(f"b stays 0. To change it too, add --bias {zeros}.", "faint"))
     change = f"{for_people(descent.loss, precision)} (it was {for_people(before, precision)})"
     return [*blocks, doc.Facts([("New loss", doc.Span(change, "strong"))])]
 

@@ -81,11 +81,14 @@ def solution_blocks(outcome: Outcome, solution: Solution, precision: int | None)
     remarks = [f"{symbol} and b act on the features as given."]
     if problem.binary:
         remarks.append(f"Where w·x + b > 0, the class is {problem.classes[1]}.")
+    if solution.bias_range:
+        low, high = (for_people(end, precision) for end in solution.bias_range)
+        remarks.append(f"Every b from {low} to {high} gives the same loss; this is the middle.")
     if outcome.model.scaling and problem.settings.reg:
         remarks.append(
-            f"The penalty was on the standardised {symbol}: that for features with mean 0 and "
-            f"standard deviation 1. To put it on this {symbol}, as a textbook does, add "
-            "--no-standardize."
+            "For training, the features were standardised (scaled to mean 0 and standard "
+            f"deviation 1), and the penalty was on the standardised {symbol}. To get a "
+            "textbook's answer, add --no-standardize."
         )
     return [matrix_table(matrix, precision), Paragraph(" ".join(remarks), "faint")]
 

@@ -17,21 +17,21 @@ LOSS_KINDS = [kind for kind in KINDS if kind != "gradient"]
 PINNED = {
     ("loss", "week3"): "-1.4,1.9,1; -0.5,0.8,0.9; 2.5,3.6,3.9; 2.3,0.1,-1.7"
     " -y frog,cat,cat,car --classes cat,car,frog",
-    ("loss", "七"): "0.8,2.2,-2; 3.8,-0.6,0.9; 3.8,0.4,2.2; 2.8,2.3,1.4"
-    " -y cat,frog,car,cat --classes cat,car,frog",
+    ("loss", "七"): "1.4,-0.1,1.2; 2.3,0.9,-1.4; -0.8,2,1; -1.8,-1.8,-1"
+    " -y frog,car,cat,cat --classes cat,car,frog",
     ("squared", "week3"): "2,2,-1; 3,-1,1; 0,1,-2; 0,4,1"
     " -y cat,frog,frog,car --classes cat,car,frog --squared",
     ("squared", "七"): "3,-2,3; 1,3,4; 4,4,0; -1,-2,3"
     " -y cat,car,frog,frog --classes cat,car,frog --squared",
-    ("weighted", "week3"): "0,-2,4; 3.5,2.5,2.5; 0,2,3.5; 1,-2,0.5"
-    " -y frog,car,cat,frog --classes cat,car,frog --class-costs 2,1,1",
-    ("weighted", "七"): "1,-1,3.5; 2,2.5,-2; 1,3.5,-1.5; 1.5,1.5,0"
-    " -y car,frog,cat,cat --classes cat,car,frog --class-costs 2,4,4",
-    ("linear", "week3"): "-1,3; -2,3 --weights 2,2; -2,-2; 2,2 --bias 0.5,0.5,1"
-    " -y cat,car --classes cat,car,frog --reg 0.2",
-    ("linear", "七"): "0,-2; 0,-1 --weights 1,-1; -1,2; -1,0 --bias 1,-0.5,0.5"
-    " -y cat,car --classes cat,car,frog --reg 0.1",
-    ("binary", "week3"): "0.7; -0.9; -1.5; 1.6; -0.5 -y 1,1,-1,1,1 --classes -1,1",
+    ("weighted", "week3"): "3,1,0.5; 4,3.5,4; 1,-1.5,3.5; 4,2,0"
+    " -y car,cat,frog,cat --classes cat,car,frog --class-costs 2,1,2",
+    ("weighted", "七"): "2,2,2; -1.5,-1,0.5; 2,3,0.5; -1,2.5,-0.5"
+    " -y frog,cat,cat,car --classes cat,car,frog --class-costs 4,3,3",
+    ("linear", "week3"): "-2,-2; 3,-2 --weights 0,-2; -1,2; 0,1 --bias -1.5,1,1.5"
+    " -y frog,cat --classes cat,car,frog --reg 0.1",
+    ("linear", "七"): "-1,3; -2,1 --weights -1,1; -1,-2; -1,2 --bias 0.5,-0.5,-1"
+    " -y frog,car --classes cat,car,frog --reg 0.2",
+    ("binary", "week3"): "-2.1; 1.1; -0.9; -2.3; -2.4 -y -1,1,1,-1,1 --classes -1,1",
     ("binary", "七"): "-2.1; 2.2; -0.9; 0.2; 2.4 -y -1,1,1,-1,1 --classes -1,1",
     ("gradient", "week3"): "1.5,-1,2; -1,2.5,3; -0.5,3,4; 4,3.5,4"
     " -y cat,frog,cat,car --classes cat,car,frog",
@@ -76,7 +76,7 @@ def test_each_slip_gives_a_number_of_its_own(kind):
         slipped = with_slips(Attempt(exercise.problem, exercise.case.batch()), 1, PRACTICE_SLIPS)
         for found in slipped:
             changes.setdefault(found.names[0], []).append(abs(found.value - exercise.answer()))
-        wrong = [round(f.value, 1) for f in slipped if f.value != approx(exercise.answer())]
+        wrong = [round(f.value, 2) for f in slipped if f.value != approx(exercise.answer())]
         assert len(set(wrong)) == len(wrong)
     applying = {name for name, gaps in changes.items() if max(gaps) > 1e-9}
     assert applying == set(KINDS[kind].slips)

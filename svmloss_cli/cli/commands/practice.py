@@ -33,6 +33,7 @@ PROBLEM = Section("Problem", [
     flag("--solution", help="Add the worked solution."),
     option("--roster", type=InputPath(),
            help="A problem for each name in the file: one a line, or a column called name."),
+    flag("--decimal-comma", help="The numbers of your gradient are written as 0,25."),
     option("--encoding", type=Encoding(), help="Of the roster, if it is not UTF-8."),
 ])
 # fmt: on
@@ -45,6 +46,7 @@ def practice(
     answer: str | None,
     solution: bool,
     roster: str | None,
+    decimal_comma: bool,
     encoding: str | None,
     output: Output,
 ) -> Ending:
@@ -62,7 +64,7 @@ def practice(
         raise UserError("--answer needs --seed, to know the problem. The seed is in its heading.")
     if answer is not None and (roster or output.format == "csv"):
         raise UserError("--answer checks one problem, so it cannot go with --roster or -f csv.")
-    reading = Request(InputOptions(encoding=encoding)).reading()
+    reading = Request(InputOptions(encoding=encoding, decimal_comma=decimal_comma)).reading()
     notes, chosen = reading.notes, new_seed() if seed is None else seed
     if roster:
         names = read_roster(roster, encoding, notes)

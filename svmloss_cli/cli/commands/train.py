@@ -19,11 +19,12 @@ from svmloss_cli.cli.progress import Bar, open_bar
 from svmloss_cli.core import pictures
 from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.training.binary import settled
 from svmloss_cli.core.training.outcome import Outcome, best_on_test, measure
 from svmloss_cli.core.training.solution import solution_of
 from svmloss_cli.core.training.trainer import Plan, Trainer
 from svmloss_cli.errors import UserError, counted
-from svmloss_cli.load.examples import open_dataset
+from svmloss_cli.load.examples import open_dataset, open_features
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.training import TrainingData, load_training
 from svmloss_cli.notes import Notes
@@ -61,6 +62,8 @@ PLAN = Section("Training", [
 
 # fmt: off
 MODEL = Section("Model", [
+    option("--features", type=InputPath(), multiple=True, metavar="X",
+           help="The same as FILE or -s."),
     flag("--binary", help="The textbook SVM for two classes: one w and one b."),
     option("--reg", "--lambda", metavar="λ",
            help="0.01 by default. Several, as in 0.01,0.1,1, are compared on --test."),
@@ -81,6 +84,7 @@ def train(
     plot: str | None,
     reg: str | None,
     binary: bool,
+    features: tuple[str, ...],
 ) -> Ending:
     """The W and b that minimise the loss.
 
@@ -101,7 +105,10 @@ def train(
     if watch and (output.format != "table" or output.to.path):
         raise UserError("--watch draws on the screen, so it cannot go with -f or -o.")
     figure, model_file = open_figure(plot), None if save is None else destination(save)
-    dataset = open_dataset(request.reading("features"))
+    if features and (request.inputs.files or request.inputs.typed_rows):
+        raise UserError("give the features once: as FILE, with -s or with --features.")
+    reading = request.reading("features")
+    dataset = open_features(reading, features, ()) if features else open_dataset(reading)
     notes = dataset.reading.notes
     if watch and dataset.first.width != 2:
         raise UserError(f"--watch draws two features, but there are {dataset.first.width:,}.")
@@ -118,9 +125,9 @@ def train(
             watcher.train()
         else:
             _train_with_bar(trainer, open_bar(not notes.quiet))
-        candidates.append(_outcome(trainer, problem, data, notes))
+        candidates.append(_outcome(trainer, problem, data, plan, notes))
     outcome, precision = best_on_test(candidates), output.precision
-    solution = solution_of(data.problem, outcome.model, data.examples)
+    solution = solution_of(data.problem, outcome.model, data.examples, not plan.no_bias)
 
     if model_file:
         model_file.write(model_json(outcome.totals.problem, outcome.model))
@@ -168,7 +175,9 @@ def _strengths(text: str | None, has_test: bool, decimal_comma: bool) -> list[fl
     return list(dict.fromkeys(found))
 
 
-def _outcome(trainer: Trainer, problem: Problem, data: TrainingData, notes: Notes) -> Outcome:
+def _outcome(
+    trainer: Trainer, problem: Problem, data: TrainingData, plan: Plan, notes: Notes
+) -> Outcome:
     if not trainer.converged:
         steps, strength = counted(len(trainer.history) - 1, "step"), as_typed(problem.settings.reg)
         notes.warn(
@@ -176,6 +185,13 @@ def _outcome(trainer: Trainer, problem: Problem, data: TrainingData, notes: Note
             "falling. Raise --max-iter."
         )
     model, batches = trainer.model(), data.examples.batches
+    if problem.binary and trainer.converged:
+        model = settled(problem, model, data.examples, not plan.no_bias)
+    if problem.binary and not problem.settings.reg:
+        notes.note(
+            "with λ = 0, many w can have the same loss, and this one may not have the widest "
+            "margin. For a hard margin, use a small λ, such as 0.0001."
+        )
     tested = None if data.held_out is None else measure(problem, model, data.held_out)
     return Outcome(
         measure(problem, model, batches), tested, trainer.history, trainer.converged, model

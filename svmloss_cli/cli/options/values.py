@@ -56,6 +56,15 @@ class Number(_Value):
         return number
 
 
+class _Fraction(Decimal):
+    """It is exact, so it has as many digits as are ever compared. It is shown as it was typed."""
+
+    text = ""
+
+    def __format__(self, *_: Any) -> str:  # type: ignore[override, unused-ignore]
+        return self.text
+
+
 class NumberAsTyped(_Value):
     """Keeps trailing zeros, which say how many digits are meant."""
 
@@ -63,8 +72,10 @@ class NumberAsTyped(_Value):
 
     def parse(self, text: str) -> Decimal:
         number = typed_number(text)
-        if is_written_fraction(text):  # which is exact, so it has as many digits as are compared
-            return Decimal(f"{number:#.7g}")
+        if is_written_fraction(text):
+            fraction = _Fraction(f"{number:#.7g}")
+            fraction.text = text.strip()
+            return fraction
         return Decimal(plain(text).replace(",", "."))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from svmloss_cli.core import loss
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.training.binary import bias_range
 from svmloss_cli.core.training.trainer import TrainingSet
 
 # As shares of Δ. Training stops before the last digits of W are exact.
@@ -21,9 +22,13 @@ class Solution(NamedTuple):
     """2Δ/‖w‖ in a binary problem, unless w is 0."""
     support: Sequence[str] | None = None
     """In a binary problem, the ids of the examples that are on or inside the margin."""
+    bias_range: tuple[float, float] | None = None
+    """In a binary problem, if other values of b are as good."""
 
 
-def solution_of(problem: Problem, trained: LinearModel, examples: TrainingSet) -> Solution:
+def solution_of(
+    problem: Problem, trained: LinearModel, examples: TrainingSet, has_bias: bool
+) -> Solution:
     """A weight that is too small to move any score is written as 0."""
     model, margin = trained.without_scaling(), problem.settings.margin
     mean, deviation = examples.moments
@@ -40,4 +45,5 @@ def solution_of(problem: Problem, trained: LinearModel, examples: TrainingSet) -
         rows = np.flatnonzero(shortfalls[:, 0] >= -ON_THE_MARGIN * abs(margin))
         support += batch.take(rows).all_ids()
     length = float(np.linalg.norm(model.weights))
-    return Solution(model, 2 * margin / length if length else None, support)
+    ends = bias_range(problem, model, examples) if has_bias else None
+    return Solution(model, 2 * margin / length if length else None, support, ends)

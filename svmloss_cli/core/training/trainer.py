@@ -19,6 +19,7 @@ from svmloss_cli.core.training.objective import Objective, Point
 from svmloss_cli.core.training.smoothing import SmoothDataLoss, SmoothPenalty
 
 NEGLIGIBLE = 1e-12  # of the initial loss
+POLISHING_STEPS = 60
 
 
 class Plan(NamedTuple):
@@ -90,6 +91,8 @@ class Trainer:
                 is_closing = gap <= max(last_gap / 4, allowed)
                 descent = method.descend(objective.tighten(point, 1 if is_closing else 0.5))
                 settled, last_gap = point.value, gap
+            if self.converged and self._problem.binary and isinstance(method, Newton):
+                point = self._polished(objective, method, point)
             if self.converged:
                 self._clear_the_margins(objective, point)
             yield
@@ -97,8 +100,25 @@ class Trainer:
     def model(self) -> LinearModel:
         return self._coordinates.model(self._best, self._feature_names)
 
+    def _polished(self, objective: Objective, method: Newton, point: Point) -> Point:
+        """Homework asks for the digits of w, and a loss that is right to 6 gives only 3."""
+        best, lowest = point, self._true_loss(point)
+        for _ in range(POLISHING_STEPS):
+            point, to_gain = next(method.descend(point))
+            if (true := self._true_loss(point)) <= lowest:
+                best, lowest = point, true
+            if to_gain <= 1e-14 * true:
+                if true - point.value <= 1e-15 * true:
+                    break
+                point = objective.tighten(point, 0.5)
+        if lowest <= self.history[-1]:
+            self._best, self.history[-1] = best.parameters, lowest
+        return best
+
     def _clear_the_margins(self, objective: Objective, point: Point) -> None:
         """Margins missed by a hair would show as a data loss of 1e-08. A larger W meets them."""
+        if self._problem.binary and self._data_loss(point.scores) == 0:
+            return
         for stretch in (1 + 1e-7, 1 + 1e-6, 1 + 1e-5, 2):
             if not self._data_loss(stretch * point.scores):
                 larger = objective.at(stretch * point.parameters, stretch * point.scores)

@@ -46,6 +46,9 @@ def as_decimal(text: str) -> str:
 
 def typed_number(text: str) -> float:
     """One number from the command line, which may be a fraction."""
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", plain(text)):
+        advice = "Write decimals with a point, and thousands without a comma."
+        raise UserError(f"{quote(text)} could be a decimal or thousands. {advice}")
     return to_number(as_decimal(text))
 
 

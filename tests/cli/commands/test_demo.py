@@ -17,7 +17,7 @@ TAUGHT = {
     "squared": "6.25",
     "weighted": "20",
     "softmax": "0.0206",
-    "training": "0.3449",
+    "training": "0.0658",
 }
 
 

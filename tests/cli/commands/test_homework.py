@@ -1,6 +1,7 @@
 """W and b from `train`, the binary SVM, and `grad --step`."""
 
 import json
+from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
@@ -117,3 +118,29 @@ def test_a_binary_gradient_has_no_class_called_score():
     out = svmloss("grad --features '1,2; 0,1' --weights 1,-1 --bias 0 -y 1,-1 --step 1").out
     assert "∂L/∂w" in out
     assert "score" not in out
+
+
+@pytest.mark.parametrize(
+    ("data", "weights", "bias"),
+    [
+        ("'0,0; 1,1; 0,1; 1,0; 3,3' -y -1,-1,1,1,1 --reg 0.0001", [0, 0], 1),
+        ("'2,1; -1,0; 4,3; -3,-1; 2,2' -y -1,1,-1,-1,1 --reg 1/10", [0, 0], -1),
+        ("'-3,-2; 2,0; -2,-3; 5,2; -3,-1; 2,-1' -y 1,-1,1,-1,1,1 --reg 1/12", [0, -1], 0),
+        ("'3,1; 3,-1; 6,1; 1,0; 0,1; 0,-1' -y 1,1,1,-1,-1,-1 --reg 0.0001", [1, 0], -2),
+    ],
+)
+def test_a_round_answer_is_exact_also_in_the_saved_model(data, weights, bias):
+    found = svmloss(f"{BINARY} -s {data} --save m.json -f json").json
+    for model in (found, json.loads(Path("m.json").read_text())):
+        assert (model["weights"], model["bias"]) == ([weights], [bias])
+
+
+def test_a_bias_that_is_not_unique_is_the_middle_of_its_range():
+    asked = f"{BINARY} --features '2,0; -2,5; -1,-2; 1,0' -y 1,-1,-1,-1 --reg 1/8"
+    assert svmloss(f"{asked} -f json").json["bias"] == [-1.5]
+    assert "Every b from -2 to -1 " in svmloss(asked).words
+
+
+def test_what_would_surprise_in_a_binary_model_is_said():
+    assert "--classes -,+" in svmloss(f"{BINARY} -s '1; 2' -y -,+").err
+    assert "hard margin" in svmloss(f"{BINARY} -s '1; 2' -y 0,1 --reg 0").err

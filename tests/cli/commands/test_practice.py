@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -54,6 +55,8 @@ def test_a_chosen_seed_is_shown_and_gives_the_problem_again():
         "\ufeffid;Name\r\n1;Student, A\r\n2;=Student B\r\n",
         'name,email\n"Student, A",a@example.org\n=Student B,\n',
         "Name\nStudent, A\n=Student B",
+        'Course 1\nFirst name,Last name,Email\n"Student,",A,\n=Student,B,\n',
+        "Surname;Name\nA;Student,\nB;=Student\n",
     ],
 )
 def test_each_row_of_the_key_gives_its_problem_alone(roster):
@@ -77,12 +80,20 @@ def test_a_name_that_comes_twice_gets_a_warning():
         ("gradient --seed 1 --answer 3", "", "4 × 3"),
         ("--seed 1 --answer 3 --roster r.csv", "A", "--roster"),
         ("--roster r.csv", "\n", "names"),
-        ("--roster r.csv", "first name,last name\nA,B\n", '"name"'),
+        ("--roster r.csv", "Nachname;Vorname\nA;B\n", '"name"'),
+        ("--roster r.csv", "A,a@example.org\n", '"name"'),
+        ("--seed 1 --answer 5,175", "", "with a point"),
         ("--roster r.csv", "name,id\nStudent, A,1\n", "cells"),
         ("--roster r.csv", "A\n" * 5001, "5,000"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_what_is_refused(arguments, roster, word):
     write("r.csv", roster)
     assert svmloss(f"practice {arguments}").refused(word)
+
+
+def test_each_person_has_a_page_and_a_name_that_needs_a_font_gets_a_note():
+    run = svmloss("practice --roster - --seed 1 -o class.tex", "Student A\n学生")
+    assert Path("class.tex").read_text(encoding="utf-8").count(r"\clearpage") == 2
+    assert "pdfLaTeX" in run.err

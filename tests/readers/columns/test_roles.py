@@ -96,7 +96,7 @@ def test_a_plain_file_needs_no_note():
 
 def test_a_coordinate_taken_for_the_label_is_told():
     assert "--label-column" in svmloss("train", "x,y,kind\n1,0,a\n2,1,b\n").err
-    assert svmloss("train", "x,x2,y\n1,.5,0\n2,.5,1\n").err == ""
+    assert svmloss("train --binary", "x,x2,y\n1,.5,0\n2,.5,1\n").err == ""
 
 
 @pytest.mark.parametrize(
