@@ -49,12 +49,15 @@ class Output(NamedTuple):
         """Writes in a format for people."""
         text = render_document(self.format, blocks, self.to.is_terminal)
         self.to.write(text)
-        needs_fonts = self.format == "latex" and "% Some names here need" in text[:100]
-        if needs_fonts and self.to.path and not click.get_current_context().params.get("quiet"):
-            say(
-                "Note: pdfLaTeX cannot print some of these names. The top of the file says what "
-                "can."
-            )
+        if self.format == "latex" and self.to.path:  # on the screen, its first lines say so
+            _note_the_engine(text)
+
+
+def _note_the_engine(fragment: str) -> None:
+    from svmloss_cli.render.latex import needs_other_engine
+
+    if needs_other_engine(fragment) and not click.get_current_context().params.get("quiet"):
+        say("Note: pdfLaTeX cannot print some of these names. See the top of the file.")
 
 
 def output_section(*formats: str) -> Section:

@@ -71,6 +71,7 @@ def _name_columns(header: Sequence[str]) -> list[int]:
     given, family = column("firstname", "givenname"), column("lastname", "familyname", "surname")
     if whole := column("fullname", "studentname"):
         return whole
-    return (
-        given + family if given and family else (name := column("name")) and given + name + family
-    )
+    if given and family:
+        return given + family
+    name = column("name")  # beside only one of those, it is the other
+    return given + name + family if name else []

@@ -45,20 +45,21 @@ class Chunk(NamedTuple):
     faults: Mapping[int, tuple[int, UserError]] = {}
     """For each row with a cell that is no number, and so is NaN: its first, and what is wrong."""
 
-    def check(self, columns: Sequence[int], masks: int = 0, rows: Indexes | None = None) -> None:
+    def check(self, columns: Sequence[int], masks: int = 0, rows: Indexes | None = None) -> bool:
         """Refuses a number that is not finite, in all rows or in these.
 
-        `columns` are the wanted numbers, of which the first `masks` may be -inf.
+        `columns` are the wanted numbers, of which the first `masks` may be -inf. Says whether any is.
         """
         numbers = self.numbers if rows is None else self.numbers[rows]
         if numbers.dtype.kind != "f" or (is_fine := np.isfinite(numbers)).all():
-            return
+            return False
         is_fine[:, :masks] |= numbers[:, :masks] == -np.inf
         for row, place in np.argwhere(~is_fine)[:1].tolist():
             problem = UserError(f"{quote(str(numbers[row, place]))} is not a number.")
             row = row if rows is None else int(rows[row])
             column, error = self.faults.get(row, (columns[place], problem))
             raise error.at(self.locate(row, column))
+        return True
 
     def locator(self, column: int | None) -> Callable[[int], str]:
         """Where a row is, within one column."""

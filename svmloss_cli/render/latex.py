@@ -68,11 +68,12 @@ _FORMULAS = {
 def render(blocks: Iterable[doc.Block], is_terminal: bool) -> str:
     """The blocks as a LaTeX fragment."""
     text = "\n\n".join(map(_block, blocks)) + "\\par\n"
-    return (
-        "% Needs \\usepackage{amsmath}.\n"
-        + (_ENGINE if re.search(_BEYOND_PDFLATEX, text) else "")
-        + text
-    )
+    return "% Needs \\usepackage{amsmath}.\n" + _ENGINE * needs_other_engine(text) + text
+
+
+def needs_other_engine(fragment: str) -> bool:
+    """Whether it has letters that pdfLaTeX cannot print."""
+    return bool(re.search(_BEYOND_PDFLATEX, fragment))
 
 
 def _block(block: doc.Block) -> str:

@@ -83,8 +83,8 @@ def judge(
         signed = [data + share * d_penalty]
         if "sign" in slips:  # of the whole, or of the hinge's part alone
             signed = [-signed[0], share * d_penalty - data]
-        turned = [made.T if "transposed" in slips else made for made in signed]
-        return any(m.shape == theirs.shape and (_excess(theirs, m) <= 1).all() for m in turned)
+        oriented = [made.T if "transposed" in slips else made for made in signed]
+        return any(m.shape == theirs.shape and (_excess(theirs, m) <= 1).all() for m in oriented)
 
     tried = (slips for size in (1, 2) for slips in combinations(ADVICE, size))
     return Verdict(theirs, right, cells, next(filter(made_by, tried), ()))

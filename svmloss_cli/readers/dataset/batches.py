@@ -33,12 +33,8 @@ def _batches(dataset: Dataset, parts: Iterator[tuple[Part, Alignment]]) -> Itera
     matchers, current = set(), dataset.first
     chunks = ((part, aligned, chunk) for part, aligned in parts for chunk in _chunks(part, dataset))
     for part, aligned, chunk in chunks:
-        if (
-            part is not current
-            and dataset.options.by_file
-            and dataset.feed
-            and dataset.feed.is_spent()
-        ):
+        is_next_file = part is not current and dataset.options.by_file
+        if is_next_file and dataset.feed and dataset.feed.is_spent():
             dataset.restart_labels(part)
             before_labels = count
         current, size = part, len(chunk.numbers)
@@ -94,7 +90,7 @@ def _batch(
     """The examples that are not left out. Without labels, all count as the first class."""
     (table, roles), size = part, len(chunk.numbers)
     kept = None if labels is None else _kept_rows(labels.coded, aligned.matcher, dataset)
-    _check_numbers(chunk, kept, part, dataset.reading)
+    has_masks = _check_numbers(chunk, kept, part, dataset.reading)
     values, weights = values_and_weights(chunk, roles)
     carried = roles.carried_in(chunk) | dict(labels.carried if labels else {})
     if dataset.options.by_file:
@@ -114,7 +110,7 @@ def _batch(
     )
     classes = aligned.matcher.encode(coded, lambda row: labels.locate(rows[row]))
     batch = replace(batch if kept is None else batch.take(kept), labels=classes)
-    if part.width > 1 and dataset.reading.purpose == "scores":
+    if has_masks:
         for row in np.flatnonzero(batch.values[loss.true_cells(classes)] == -np.inf)[:1].tolist():
             place = classes[row] if aligned.order is None else aligned.order[classes[row]]
             problem = "the true class is masked: its score is -inf, so the loss is infinite."
@@ -134,10 +130,11 @@ def _kept_rows(labels: Coded, matcher: Matcher, dataset: Dataset) -> Indexes | N
     return np.flatnonzero(~is_ignored[labels.codes])
 
 
-def _check_numbers(chunk: Chunk, rows: Indexes | None, part: Part, reading: Reading) -> None:
+def _check_numbers(chunk: Chunk, rows: Indexes | None, part: Part, reading: Reading) -> bool:
+    """Also says whether a class is masked."""
     masks = part.width if part.width > 1 and reading.purpose == "scores" else 0
     try:
-        chunk.check(part.roles.wanted.numbers, masks, rows)
+        return chunk.check(part.roles.wanted.numbers, masks, rows)
     except TextForNumberError as error:
         advice = f"If the column holds no {reading.purpose}, leave it out with --score-columns."
         raise error if part.table.list_columns else error.with_advice(advice) from None

@@ -52,8 +52,8 @@ def transposed(body: TextBody, options: InputOptions) -> Table:
         line = "" if column is None else f"line {numbers[column]}"
         return table.place(line, row + skip)
 
-    turned = list(zip(*columns, strict=True))
-    return grid(table.source, names, turned, locate, body.shape.decimal_comma)
+    by_example = list(zip(*columns, strict=True))
+    return grid(table.source, names, by_example, locate, body.shape.decimal_comma)
 
 
 def _holds_labels(header: list[str], rows: list[list[str]], options: InputOptions) -> bool:

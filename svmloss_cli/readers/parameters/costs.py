@@ -25,8 +25,8 @@ def read_cost_matrix(argument: str, classes: Classes, reading: Reading) -> Matri
         )
     _check_not_negative(matrix.values, matrix.source)
     rows = in_class_order(matrix._replace(rows=matrix.rows or matrix.columns), classes)
-    turned = NamedMatrix(matrix.source, rows.T, matrix.columns or matrix.rows)
-    return in_class_order(turned, classes).T
+    transposed = NamedMatrix(matrix.source, rows.T, matrix.columns or matrix.rows)
+    return in_class_order(transposed, classes).T
 
 
 def read_per_class(flag: str, text: str, classes: Classes, reading: Reading) -> Vector:

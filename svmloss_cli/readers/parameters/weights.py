@@ -1,4 +1,4 @@
-"""W and b, as typed or saved, turned and ordered to fit the features and the classes."""
+"""W and b, as typed or saved, transposed and ordered to fit the features and the classes."""
 
 from collections.abc import Sequence
 
@@ -39,8 +39,8 @@ def align_weights(
 ) -> tuple[LinearModel, Classes | None]:
     """The model and its classes, which the labels decide if W has one row."""
     given = given_classes(dataset)
-    is_turned = _is_features_by_classes(written, layout, dataset, given)
-    matrix, own_bias = split_bias(written.transposed() if is_turned else written)
+    is_transposed = _is_features_by_classes(written, layout, dataset, given)
+    matrix, own_bias = split_bias(written.transposed() if is_transposed else written)
     count = len(matrix.values)
     if own_bias is not None and (len(own_bias) != count or not np.isfinite(own_bias).all()):
         raise UserError(
@@ -72,7 +72,7 @@ def align_weights(
         None
         if dataset.first.table.declared.is_sparse
         else _feature_names(matrix, dataset.first.names),
-        features_by_classes=is_turned,
+        features_by_classes=is_transposed,
         written_order=None if order is None else np.argsort(order),
         has_bias=bias is not None or own_bias is not None,
     )
@@ -93,8 +93,8 @@ def _is_features_by_classes(
     if layout is not None:
         del readings[layout != WEIGHT_LAYOUTS[1]]
     fitting = {
-        is_turned: matrix
-        for is_turned, matrix in readings.items()
+        is_transposed: matrix
+        for is_transposed, matrix in readings.items()
         if fits(matrix.values.shape[1] - len(bias_columns(matrix)))
         and not bias_columns(matrix.transposed())
     }
@@ -109,8 +109,8 @@ def _is_features_by_classes(
         return min(fitting)
     class_names = [*dataset.label_sample, *(given.names if given else ())]
     by_name = [
-        is_turned
-        for is_turned, matrix in fitting.items()
+        is_transposed
+        for is_transposed, matrix in fitting.items()
         if _names_some(matrix.columns, dataset.first.names or ())
         or _names_some(matrix.rows, class_names)
     ]

@@ -85,7 +85,7 @@ def split_off_sep_line(text: str) -> tuple[str | None, str]:
 
 
 def find_separator(text: str, decimal_comma: bool, has_phrases: bool) -> str:
-    """The first of bar, tab, semicolon and comma that parts the rows into numbers; else spaces."""
+    """The first of bar, tab, semicolon and comma that splits the rows into numbers, or spaces."""
     text = re.sub(r"(?m)^#[ \t].*\n", "", text)
     marks = [dialect_of(mark, text) for mark in "|\t;," if mark in text]
     if "," in marks and (decimal_comma or _has_spaced_decimal_commas(text)) and marks == [","]:
@@ -100,9 +100,9 @@ def find_separator(text: str, decimal_comma: bool, has_phrases: bool) -> str:
     all_numbers = bool(spaced) and all(map(is_number, spaced[-1].cells))
     if all_numbers or (_rows_parted(spaced) and not has_phrases):
         return SPACES
-    # No row is parted into numbers: a table of words, or a single column.
-    parted = (mark for mark, lines in tables.items() if lines and lines[-1].written > 1)
-    return next(parted, "\t" if decimal_comma or "," in marks else ",")
+    # No row splits into numbers: a table of words, or a single column.
+    splitting = (mark for mark, lines in tables.items() if lines and lines[-1].written > 1)
+    return next(splitting, "\t" if decimal_comma or "," in marks else ",")
 
 
 def _rows_parted(lines: Sequence[Line]) -> int:
