@@ -48,7 +48,8 @@ class Chunk(NamedTuple):
     def check(self, columns: Sequence[int], masks: int = 0, rows: Indexes | None = None) -> bool:
         """Refuses a number that is not finite, in all rows or in these.
 
-        `columns` are the wanted numbers, of which the first `masks` may be -inf. Says whether any is.
+        `columns` are the wanted numbers, of which the first `masks` may be -inf.
+        Returns whether any is.
         """
         numbers = self.numbers if rows is None else self.numbers[rows]
         if numbers.dtype.kind != "f" or (is_fine := np.isfinite(numbers)).all():
