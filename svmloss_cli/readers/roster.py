@@ -44,7 +44,8 @@ def read_roster(path: str, encoding: str | None, notes: Notes) -> list[str]:
 def _name_cells(text: str, source: str) -> list[str]:
     """A title may stand above the header."""
     delimiter = max(",;\t", key=text.count)
-    rows = [row for row in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter) if row]
+    every = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+    rows = [row for row in every if "".join(row).strip()]
     for place, header in enumerate(rows[:MOST_TITLE_LINES]):
         if columns := _name_columns(header):
             below = rows[place + 1 :]

@@ -53,7 +53,7 @@ def test_a_chosen_seed_is_shown_and_gives_the_problem_again():
     [
         "Student, A\n\n  =Student B \n",
         "\ufeffid;Name\r\n1;Student, A\r\n2;=Student B\r\n",
-        'name,email\n"Student, A",a@example.org\n=Student B,\n',
+        'name,email\n"Student, A",a@example.org\n  \n=Student B,\n',
         "Name\nStudent, A\n=Student B",
         'Course 1\nFirst name,Last name,Email\n"Student,",A,\n=Student,B,\n',
         "Surname;Name\nA;Student,\nB;=Student\n",
