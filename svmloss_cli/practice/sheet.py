@@ -1,5 +1,6 @@
 """A problem on the page: its question, its worked solution, and the verdict on an answer."""
 
+from collections.abc import Callable
 from decimal import Decimal
 
 import numpy as np
@@ -8,6 +9,7 @@ from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.core.checks.conventions import BY_NAME, CLASSROOM
 from svmloss_cli.core.checks.gradient_slips import judge
 from svmloss_cli.core.gradient import gradient
+from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.lessons.cases import table
 from svmloss_cli.practice.exercise import Exercise
 from svmloss_cli.practice.kinds import KINDS
@@ -86,12 +88,15 @@ def mark_loss(exercise: Exercise, number: Decimal) -> tuple[Finding, dict[str, o
     return finding._replace(remark=remark), {"ok": finding.ok, "matches": matches}
 
 
-def mark_gradient(exercise: Exercise, theirs: Matrix) -> tuple[Finding, dict[str, object]]:
+def mark_gradient(
+    exercise: Exercise, read_theirs: Callable[[NamedMatrix], Matrix]
+) -> tuple[Finding, dict[str, object]]:
     """The same. It says which cells are wrong, but not what belongs there."""
     problem, batch = exercise.problem, exercise.case.batch()
     found = gradient(problem, batch)
-    verdict = judge(theirs, problem, batch, found, np.asarray)
-    finding = verdict_finding(verdict, main_matrix(problem, batch, found), None)
+    right = main_matrix(problem, batch, found)
+    verdict = judge(read_theirs(right), problem, batch, found, np.asarray)
+    finding = verdict_finding(verdict, right, None)
     if cells := finding.table:
         hidden = Table(cells.columns[:-1], [row[:-1] for row in cells.rows])
         finding = finding._replace(table=hidden)

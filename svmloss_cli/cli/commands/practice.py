@@ -8,7 +8,6 @@ import click
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.options.values import Encoding, InputPath, NumberAsTyped
 from svmloss_cli.cli.output import Output, output_section
-from svmloss_cli.core.gradient import gradient
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import Request
 from svmloss_cli.practice.exercise import Exercise, exercise_for
@@ -22,7 +21,6 @@ from svmloss_cli.render import json_text
 from svmloss_cli.render.document import Block, Commands, Paragraph
 from svmloss_cli.render.escaping import csv_cell
 from svmloss_cli.views.checks.finding import Finding
-from svmloss_cli.views.gradient import main_matrix
 
 # fmt: off
 PROBLEM = Section("Problem", [
@@ -124,9 +122,9 @@ def _how_to_answer(exercise: Exercise) -> list[Block]:
 
 def _mark(exercise: Exercise, answer: str, reading: Reading) -> tuple[Finding, dict[str, object]]:
     if exercise.asks_for_gradient:
-        problem, batch = exercise.problem, exercise.case.batch()
-        right = main_matrix(problem, batch, gradient(problem, batch))
-        return mark_gradient(exercise, read_gradient(answer, right, reading, flag="--answer"))
+        return mark_gradient(
+            exercise, lambda right: read_gradient(answer, right, reading, flag="--answer")
+        )
     try:
         return mark_loss(exercise, NumberAsTyped().parse(answer))
     except UserError as error:

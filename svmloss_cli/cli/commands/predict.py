@@ -54,12 +54,9 @@ def predict(
     problem, count = loaded.problem, 0
 
     def predicted(batch: Batch) -> Scored:
-        for row in (
-            np.flatnonzero(batch.values.max(axis=1) == -np.inf)[:1]
-            if batch.values.min() == -np.inf
-            else ()
-        ):
-            raise UserError(f"example {batch.id_of(row)}: every class is masked with -inf.")
+        if batch.values.min() == -np.inf:  # quicker than a look at each row
+            for row in np.flatnonzero(batch.values.max(axis=1) == -np.inf)[:1]:
+                raise UserError(f"example {batch.id_of(row)}: every class is masked with -inf.")
         return Scored(batch, np.zeros(len(batch)), loss.predictions(batch.values))
 
     def counted_batches() -> Iterator[Batch]:
