@@ -41,6 +41,12 @@ def listing(names: Sequence[str], most: int = 12) -> str:
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 
+def either(names: Sequence[str]) -> str:
+    """The names as a choice: "a, b or c"."""
+    *others, last = names
+    return f"{', '.join(others)} or {last}" if others else last
+
+
 def counted(count: int, noun: str) -> str:
     """A number with its noun: "1 class", "3 classes"."""
     plural = "" if count == 1 else "es" if noun.endswith(("s", "x")) else "s"

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.core.settings import Settings
+from svmloss_cli.core.settings import LOSS_OPTIONS, Settings
 
 
 def decimals(low, high, places=1):
@@ -117,7 +117,8 @@ class Case(NamedTuple):
                 return np.array(given, dtype=float)
             return float(given) if isinstance(given, Decimal) else given
 
-        settings = Settings(**{name: floats(given) for name, given in self.options.items()})
+        names = {option.key: name for name, option in LOSS_OPTIONS.items()}
+        settings = Settings(**{names[key]: floats(given) for key, given in self.options.items()})
         numbers = np.arange(len(self.labels)) + 1
         labels, sample_weights = np.array(self.labels), floats(self.sample_weights)
         batch = Batch(floats(self.values), labels, numbers, None, sample_weights)

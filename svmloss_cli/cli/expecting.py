@@ -11,7 +11,7 @@ from svmloss_cli.load.scores import Loaded
 from svmloss_cli.load.settings import fitting_conventions
 from svmloss_cli.notes import Notes
 from svmloss_cli.render.document import Block
-from svmloss_cli.views.checks.finding import Finding
+from svmloss_cli.views.verdicts.finding import Finding
 
 EXPECT = Section(
     "Your answer",
@@ -42,7 +42,7 @@ class Expectation:
         """Compares the number, if one was given, with the loss. Returns what the JSON gains."""
         if self._number is None:
             return {}
-        from svmloss_cli.views.checks.answer import marked
+        from svmloss_cli.views.verdicts.answer import marked
 
         problem = self.loaded.classroom
         conventions = fitting_conventions(problem, self._options, Notes())

@@ -15,7 +15,7 @@ from svmloss_cli.notes import Notes
 from svmloss_cli.render import RENDERERS, json_text, render_document
 from svmloss_cli.render.document import Block
 from svmloss_cli.render.numbers import for_programs
-from svmloss_cli.views.checks.finding import Finding
+from svmloss_cli.views.verdicts.finding import Finding
 
 _EXTENSIONS = {".json": "json", ".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"} | {
     extension: name for name, renderer in RENDERERS.items() for extension in renderer.extensions

@@ -34,8 +34,8 @@ class Batch:
     def all_ids(self) -> list[str]:
         return list(map(str, self.positions.tolist()) if self.ids is None else self.ids)
 
-    def weights(self) -> Vector:
-        """v_i: the sample weights, or ones."""
+    def sample_weights_or_ones(self) -> Vector:
+        """v_i."""
         return np.ones(len(self)) if self.sample_weights is None else self.sample_weights
 
     def take(self, rows: Indexes) -> "Batch":
@@ -69,14 +69,14 @@ def gather(batches: Iterable[Batch]) -> Batch:
     if len(parts) == 1:
         return parts[0]
     has_ids = any(part.ids is not None for part in parts)
-    weights = [part.sample_weights for part in parts if part.sample_weights is not None]
+    sample_weights = [part.sample_weights for part in parts if part.sample_weights is not None]
     features = [part.features for part in parts if part.features is not None]
     return Batch(
         np.concatenate([part.values for part in parts]),
         np.concatenate([part.labels for part in parts]),
         np.concatenate([part.positions for part in parts]),
         [name for part in parts for name in part.all_ids()] if has_ids else None,
-        np.concatenate(weights) if weights else None,
+        np.concatenate(sample_weights) if sample_weights else None,
         np.concatenate(features) if features else None,
         {
             name: encode([cell for part in parts for cell in part.carried[name].cells()])
@@ -92,20 +92,8 @@ class Scored:
     batch: Batch
     losses: Vector
     predicted: Indexes
-    rivals: Indexes | None = None
-    """Found only on request, since it takes as long as the loss."""
-
-    @property
-    def margins(self) -> Vector:
-        return loss.margins(self.batch.values, self.batch.labels, self.all_rivals())
-
-    def all_rivals(self) -> Indexes:
-        """Each example's rival, whether or not they were found beforehand."""
-        return (
-            loss.rivals(self.batch.values, self.batch.labels)
-            if self.rivals is None
-            else self.rivals
-        )
+    computed: dict[str, AnyArray] = field(default_factory=dict)
+    """The other columns that have been computed so far."""
 
     def __len__(self) -> int:
         return len(self.losses)
@@ -114,15 +102,10 @@ class Scored:
         return Scored(self.batch.take(rows), self.losses[rows], self.predicted[rows])
 
 
-def score(batch: Batch, settings: Settings, finds_rivals: bool = False) -> Scored:
+def score(batch: Batch, settings: Settings) -> Scored:
     """Each example's loss and predicted class."""
     losses = finite(loss.example_losses(batch.values, batch.labels, settings))
-    return Scored(
-        batch,
-        losses,
-        loss.predictions(batch.values),
-        loss.rivals(batch.values, batch.labels) if finds_rivals else None,
-    )
+    return Scored(batch, losses, loss.predictions(batch.values))
 
 
 def gather_scored(parts: Sequence[Scored]) -> Scored:

@@ -54,7 +54,7 @@ def breakdowns(problem: Problem, scored: Scored) -> Iterator[Breakdown]:
         scores,
         loss.targets(scores, labels),
         violations,
-        np.maximum(violations, 0),
+        loss.clamp(violations),
         loss.hinge(violations, settings),
         loss.costs(scores, labels, settings),
         terms,

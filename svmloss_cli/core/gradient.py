@@ -48,7 +48,9 @@ def from_slopes(problem: Problem, batch: Batch, d_examples: Matrix) -> Gradient:
     """The rest of the chain rule, from ∂L_i/∂s."""
     sums, d_examples = loss_sum(batch, problem.settings), finite(d_examples, "the gradient") + 0.0
     divisor = sums.denominator(problem.settings)
-    d_scores = finite(d_examples * batch.weights()[:, None] / divisor, "the gradient") + 0.0
+    d_scores = (
+        finite(d_examples * batch.sample_weights_or_ones()[:, None] / divisor, "the gradient") + 0.0
+    )
     return Gradient(
         sums.total(problem), d_examples, divisor, d_scores, _linear(problem, batch, d_scores)
     )
@@ -96,7 +98,7 @@ def descend(problem: Problem, batch: Batch, found: Gradient, rate: float) -> Des
         model = problem.model
         model = model._replace(
             weights=moved(model.weights, found.linear.d_weights),
-            bias=moved(model.bias, found.linear.d_bias * model.has_bias),
+            bias=moved(model.bias, found.linear.d_bias) if model.has_bias else model.bias,
         )
         problem = problem._replace(model=model, weights=model.weights)
         assert batch.features is not None

@@ -8,6 +8,9 @@ labels are 0 for the negative class and 1 for the positive. A rival's score may 
 is masked, and max(0, ·) makes its term 0 before anything multiplies it.
 """
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
 from svmloss_cli.core.arrays import ROUNDING, AnyArray, Indexes, Matrix, Vector, denoise, finite
@@ -42,28 +45,28 @@ def targets(scores: Matrix, labels: Indexes) -> Matrix:
 
 def violations(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
     """What goes into max(0, ·): s_j - s_y + Δ, or Δ - t·s. The true class is no rival of itself."""
-    margin = settings.margin
+    delta = settings.delta
     if not compares_rivals(scores, settings):
-        return _add_margin(-targets(scores, labels) * scores, margin, np.zeros(len(labels)))
+        return _add_delta(-targets(scores, labels) * scores, delta, np.zeros(len(labels)))
     true = scores[true_cells(labels)]
     others = (
         np.where(np.isfinite(scores), scores.clip(0), scores) if settings.floor_rivals else scores
     )
-    found = _add_margin(others - true[:, None], margin, true)  # subtract first: 1e17 + 1 is 1e17
+    found = _add_delta(others - true[:, None], delta, true)  # subtract first: 1e17 + 1 is 1e17
     found[true_cells(labels)] = -np.inf if takes_worst(scores, settings) else 0
     return found
 
 
-def _add_margin(gaps: Matrix, margin: float, true: Vector) -> Matrix:
+def _add_delta(gaps: Matrix, delta: float, true: Vector) -> Matrix:
     """gaps + Δ, in place, less the float noise that shows where the sum nearly cancels."""
-    gaps += margin
-    widest = 1e-3 * (np.abs(true).max(initial=0) + abs(margin))
+    gaps += delta
+    widest = 1e-3 * (np.abs(true).max(initial=0) + abs(delta))
     rows, columns = np.divmod(np.flatnonzero((gaps < widest) & (gaps > -widest)), gaps.shape[1])
-    near, magnitudes = gaps[rows, columns], np.abs(true[rows]) + abs(margin)
-    # Where the scores' last place is as coarse as the margin, noise and margin look alike.
-    is_fine = ROUNDING * magnitudes < 1e-2 * (abs(margin) or 1)
+    near, magnitudes = gaps[rows, columns], np.abs(true[rows]) + abs(delta)
+    # Where the scores' last place is as coarse as Δ, noise and Δ look alike.
+    is_fine = ROUNDING * magnitudes < 1e-2 * (abs(delta) or 1)
     # Equal scores leave Δ exactly.
-    is_noisy = is_fine & (np.abs(near) < 1e-3 * magnitudes) & (near != margin)
+    is_noisy = is_fine & (np.abs(near) < 1e-3 * magnitudes) & (near != delta)
     gaps[rows, columns] = np.where(is_noisy, denoise(near, magnitudes), near)
     return gaps
 
@@ -82,10 +85,25 @@ def costs(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
     return found
 
 
-def hinge(violation: Matrix, settings: Settings) -> Matrix:
-    """max(0, v)^p."""
+def clamp(violation: Matrix) -> Matrix:
+    """max(0, v)."""
     clamped = np.zeros_like(violation)  # against a lone 0, NumPy takes twice as long
-    np.maximum(violation, clamped, out=clamped)
+    return np.maximum(violation, clamped, out=clamped)
+
+
+class Steps(NamedTuple):
+    """The steps that a slip can replace. By default they are the right ones."""
+
+    violations: Callable[[Matrix, Indexes, Settings], Matrix] = violations
+    clamp: Callable[[Matrix], Matrix] = clamp
+
+
+DEFINITION = Steps()
+
+
+def hinge(violation: Matrix, settings: Settings, steps: Steps = DEFINITION) -> Matrix:
+    """max(0, v)^p."""
+    clamped = steps.clamp(violation)
     return clamped * clamped if settings.squared else clamped
 
 
@@ -94,9 +112,9 @@ def hinge_slope(violation: Matrix, settings: Settings) -> Matrix:
     return 2 * np.maximum(violation, 0) if settings.squared else (violation > 0).astype(float)
 
 
-def terms(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
+def terms(scores: Matrix, labels: Indexes, settings: Settings, steps: Steps = DEFINITION) -> Matrix:
     """C[y_i, j] · max(0, violation)^p for every score."""
-    found = hinge(violations(scores, labels, settings), settings)
+    found = hinge(steps.violations(scores, labels, settings), settings, steps)
     return found * costs(scores, labels, settings) if settings.has_costs else found
 
 
@@ -109,13 +127,16 @@ def combine(all_terms: Matrix, settings: Settings) -> Vector:
 
 def example_factors(labels: Indexes, settings: Settings) -> Vector:
     """What multiplies each example's combined terms: w[y], and a library's 1/K."""
-    weights = settings.class_weights
-    return (np.ones(len(labels)) if weights is None else weights[labels]) / settings.divisor
+    by_class = settings.class_weights
+    return (np.ones(len(labels)) if by_class is None else by_class[labels]) / settings.divisor
 
 
-def example_losses(scores: Matrix, labels: Indexes, settings: Settings) -> Vector:
+def example_losses(
+    scores: Matrix, labels: Indexes, settings: Settings, steps: Steps = DEFINITION
+) -> Vector:
     """L_i for every example."""
-    return combine(terms(scores, labels, settings), settings) * example_factors(labels, settings)
+    all_terms = terms(scores, labels, settings, steps)
+    return combine(all_terms, settings) * example_factors(labels, settings)
 
 
 def term_slopes(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
@@ -166,7 +187,8 @@ def rivals(scores: Matrix, labels: Indexes) -> Indexes:
     others = scores.copy()
     others[true_cells(labels)] = -np.inf
     found = others.argmax(axis=1)
-    return np.asarray(found + (found == labels))  # the first class, where all are masked
+    found[found == labels] = 1  # with every rival masked, argmax gave 0: the true class itself
+    return np.asarray(found)
 
 
 def margins(scores: Matrix, labels: Indexes, rival_classes: Indexes) -> Vector:
@@ -176,7 +198,7 @@ def margins(scores: Matrix, labels: Indexes, rival_classes: Indexes) -> Vector:
     return np.asarray(scores[true_cells(labels)] - scores[true_cells(rival_classes)])
 
 
-def are_met(leads: Vector, scores: Matrix, labels: Indexes, margin: float) -> AnyArray:
+def are_met(example_margins: Vector, scores: Matrix, labels: Indexes, delta: float) -> AnyArray:
     """Whether each of these margins is Δ or more, with float noise forgiven as in the loss."""
     true = np.zeros(len(labels)) if is_binary(scores) else scores[true_cells(labels)]
-    return _add_margin(-leads[:, None], margin, true)[:, 0] <= 0
+    return _add_delta(-example_margins[:, None], delta, true)[:, 0] <= 0

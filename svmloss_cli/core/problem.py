@@ -17,7 +17,6 @@ class Problem(NamedTuple):
     """What computes the scores, if they are not given."""
     weights: Matrix | None = None
     """The W in λR(W): the model's, or one given beside the scores."""
-    sample_weight_column: str | None = None
 
     @property
     def score_names(self) -> Sequence[str]:
@@ -29,22 +28,3 @@ class Problem(NamedTuple):
 
     def under(self, settings: Settings) -> "Problem":
         return self._replace(settings=settings)
-
-    def settings_by_name(self) -> dict[str, object]:
-        """Every option that affects the number, as plain values."""
-        settings = self.settings
-        arrays = {
-            "class_costs": settings.class_costs,
-            "cost_matrix": settings.cost_matrix,
-            "class_weights": settings.class_weights,
-        }
-        return {
-            "margin": settings.margin,
-            "squared": settings.squared,
-            "formulation": settings.formulation,
-            "reduction": settings.reduction,
-            "reg": settings.reg,
-            "penalty": settings.penalty,
-            **{name: None if array is None else array.tolist() for name, array in arrays.items()},
-            "sample_weight_column": self.sample_weight_column,
-        }

@@ -1,24 +1,64 @@
-"""Everything but the data that decides the loss."""
+"""Everything but the data that decides the loss.
 
-from typing import Literal, NamedTuple
+A loss option is declared here and nowhere else. Its flag, its JSON key, its words in the summary
+and its place in the model file follow from `LOSS_OPTIONS`.
+"""
+
+from typing import Annotated, Any, Literal, NamedTuple
+
+import numpy as np
 
 from svmloss_cli.core.arrays import Matrix, Vector
-
-Formulation = Literal["all-rivals", "worst-rival", "one-vs-all"]
-Reduction = Literal["mean", "sum"]
-Penalty = Literal["l2", "l1"]
+from svmloss_cli.core.options import Kind, LossOption, Part
 
 
+# fmt: off
 class Settings(NamedTuple):
-    margin: float = 1.0
-    squared: bool = False
-    formulation: Formulation = "all-rivals"
-    reduction: Reduction = "mean"
-    reg: float = 0.0
-    penalty: Penalty = "l2"
-    class_costs: Vector | None = None
-    cost_matrix: Matrix | None = None
-    class_weights: Vector | None = None
+    delta: Annotated[float, LossOption(
+        "margin", Kind.NUMBER, Part.TERM, "margin {margin}",
+        help="1 by default.", metavar="Δ", other_flags=("--delta",), always_told=True,
+    )] = 1.0
+    squared: Annotated[bool, LossOption(
+        "squared", Kind.SWITCH, Part.TERM, "squared",
+        help="Square each hinge.",
+    )] = False
+    formulation: Annotated[Literal["all-rivals", "worst-rival", "one-vs-all"], LossOption(
+        "formulation", Kind.CHOICE, Part.TERM, "{formulation}",
+        help="all-rivals (the default), worst-rival or one-vs-all.", metavar="NAME",
+        choices={name: name for name in ("all-rivals", "worst-rival", "one-vs-all")},
+        always_told=True,
+    )] = "all-rivals"
+    reduction: Annotated[Literal["mean", "sum"], LossOption(
+        "reduction", Kind.CHOICE, Part.TOTAL, "{reduction}",
+        help="How to combine the examples; mean by default.", metavar="mean|sum",
+        choices={"mean": "averaged", "sum": "summed"},
+    )] = "mean"
+    reg: Annotated[float, LossOption(
+        "reg", Kind.AMOUNT, Part.TOTAL, "{penalty} penalty with λ = {reg}",
+        help="Add λR(W).", metavar="λ", other_flags=("--lambda",),
+    )] = 0.0
+    penalty: Annotated[Literal["l2", "l1"], LossOption(
+        "penalty", Kind.CHOICE, Part.TOTAL, "",  # it is named with λ
+        help="R(W): ΣW² (the default) or Σ|W|.", metavar="l2|l1", choices={"l2": "L2", "l1": "L1"},
+    )] = "l2"
+    class_costs: Annotated[Vector | None, LossOption(
+        "class_costs", Kind.PER_CLASS, Part.FACTORS, "class costs {class_costs}",
+        help="A cost for each rival (wrong) class: 1,2,3 or frog=3.", metavar="COSTS",
+        replaces="cost_matrix",
+    )] = None
+    cost_matrix: Annotated[Matrix | None, LossOption(
+        "cost_matrix", Kind.PER_PAIR, Part.FACTORS, "cost matrix {cost_matrix}",
+        help="A row for each true class, a column for each rival.", metavar="C",
+        replaces="class_costs",
+    )] = None
+    class_weights: Annotated[Vector | None, LossOption(
+        "class_weights", Kind.PER_CLASS, Part.FACTORS, "class weights {class_weights}",
+        help="A weight for each true class: 1,2,3 or frog=3.", metavar="WEIGHTS",
+    )] = None
+    sample_weight_column: Annotated[str | None, LossOption(
+        "sample_weight_column", Kind.COLUMN, Part.FACTORS, "sample weights",
+        help="Weights of the examples in the mean.", metavar="COLUMN",
+    )] = None
 
     # No option sets these: they are how libraries depart from the formula.
     convention: str = "classroom"
@@ -30,3 +70,25 @@ class Settings(NamedTuple):
     @property
     def has_costs(self) -> bool:
         return self.class_costs is not None or self.cost_matrix is not None
+
+    def plain(self, name: str) -> Any:
+        """An option's value, with lists in place of arrays."""
+        value = getattr(self, name)
+        return value.tolist() if isinstance(value, np.ndarray) else value
+
+    def changed(self) -> list[str]:
+        """The options that are not at their defaults."""
+        return [name for name in LOSS_OPTIONS if self.plain(name) != self._field_defaults[name]]
+
+    def by_key(self) -> dict[str, object]:
+        """Every option, as JSON has it."""
+        return {option.key: self.plain(name) for name, option in LOSS_OPTIONS.items()}
+# fmt: on
+
+
+LOSS_OPTIONS: dict[str, LossOption] = {
+    name: annotation.__metadata__[0]
+    for name, annotation in Settings.__annotations__.items()
+    if hasattr(annotation, "__metadata__")
+}
+"""By their names in `Settings`."""

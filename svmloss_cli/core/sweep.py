@@ -56,18 +56,18 @@ def sweep(quantity: Quantity, start: float | None, stop: float | None, points: i
     )
 
 
-def margin(problem: Problem, batch: Batch) -> Quantity:
+def delta(problem: Problem, batch: Batch) -> Quantity:
     """By default, far enough to pass most kinks."""
     settings = problem.settings
-    kinks = -loss.violations(batch.values, batch.labels, settings._replace(margin=0.0))
+    kinks = -loss.violations(batch.values, batch.labels, settings._replace(delta=0.0))
     kinks = kinks[np.isfinite(kinks) & (kinks > 0)]
     far = float(np.quantile(kinks, 0.9)) if len(kinks) else 0.0
-    stop = _round_up(max(2 * abs(settings.margin), 1.25 * far) or 1)
+    stop = _round_up(max(2 * abs(settings.delta), 1.25 * far) or 1)
 
     def loss_at(x: float) -> float:
-        return total_loss(problem.under(settings._replace(margin=x)), batch)
+        return total_loss(problem.under(settings._replace(delta=x)), batch)
 
-    return Quantity("margin Δ", settings.margin, min(0, 2 * settings.margin), stop, loss_at)
+    return Quantity("margin Δ", settings.delta, min(0, 2 * settings.delta), stop, loss_at)
 
 
 def scale(problem: Problem, batch: Batch) -> Quantity:
@@ -94,7 +94,7 @@ def reg(problem: Problem, batch: Batch) -> Quantity:
 
 def one_score(problem: Problem, batch: Batch, row: int, column: int) -> Quantity:
     """By default, a range that holds the score and every kink that it can cross."""
-    scores, delta, label = batch.values[row], problem.settings.margin, batch.labels[row]
+    scores, delta, label = batch.values[row], problem.settings.delta, batch.labels[row]
     if not loss.compares_rivals(batch.values, problem.settings):
         kinks = np.array([-delta, delta])
     else:

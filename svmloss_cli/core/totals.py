@@ -17,23 +17,25 @@ class Sum(NamedTuple):
     """Σ v_i L_i, Σ v_i and N."""
 
     loss: float = 0.0
-    weight: float = 0.0
+    sample_weight: float = 0.0
     examples: int = 0
 
     def plus(self, other: "Sum") -> "Sum":
         """The sums of both."""
         return Sum(
-            self.loss + other.loss, self.weight + other.weight, self.examples + other.examples
+            self.loss + other.loss,
+            self.sample_weight + other.sample_weight,
+            self.examples + other.examples,
         )
 
     def denominator(self, settings: Settings) -> float:
         """What the sum of the losses is divided by."""
-        finite(self.weight, "the sum of the sample weights")
+        finite(self.sample_weight, "the sum of the sample weights")
         if settings.reduction == "sum":
             return 1.0
-        if not self.weight and not settings.divides_by_count:
+        if not self.sample_weight and not settings.divides_by_count:
             raise UserError("every sample weight is 0, so there is no average.")
-        return self.examples if settings.divides_by_count else self.weight
+        return self.examples if settings.divides_by_count else self.sample_weight
 
     def data_loss(self, settings: Settings) -> float:
         """L without the penalty."""
@@ -84,17 +86,17 @@ class Tally:
 
     counts = property(lambda self: self._sums[0])
     correct = property(lambda self: self._sums[1])
-    weights = property(lambda self: self._sums[3])
+    sample_weights = property(lambda self: self._sums[3])
 
     def add(self, scored: Scored, groups: Indexes) -> None:
         """`groups` has each example's group."""
         if (missing := int(groups.max()) + 1 - self._sums.shape[1]) > 0:
             self._sums = np.pad(self._sums, [(0, 0), (0, missing)])
-        weights = scored.batch.sample_weights
-        losses = scored.losses if weights is None else weights * scored.losses
+        sample_weights = scored.batch.sample_weights
+        losses = scored.losses if sample_weights is None else sample_weights * scored.losses
         for sums, amounts in zip(
             self._sums,
-            (None, scored.predicted == scored.batch.labels, losses, weights),
+            (None, scored.predicted == scored.batch.labels, losses, sample_weights),
             strict=True,
         ):
             sums += np.bincount(groups, amounts, len(sums))
@@ -105,10 +107,12 @@ class Tally:
             GroupTotals(
                 name,
                 int(count),
-                Sum(losses, weight, int(count)).data_loss(settings) if weight else None,
+                Sum(losses, sample_weight, int(count)).data_loss(settings)
+                if sample_weight
+                else None,
                 correct / count if count else None,
             )
-            for name, (count, correct, losses, weight) in zip(
+            for name, (count, correct, losses, sample_weight) in zip(
                 names, self._sums.T.tolist(), strict=True
             )
         ]

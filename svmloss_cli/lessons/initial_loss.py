@@ -2,8 +2,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from svmloss_cli.core.checks.initial import check
-from svmloss_cli.core.checks.slips import Attempt
+from svmloss_cli.core.judging.initial import check
+from svmloss_cli.core.judging.slips import Attempt, with_true_class
 from svmloss_cli.lessons.cases import Case, Step, ask, table, try_it
 from svmloss_cli.render.document import Heading, Paragraph
 from svmloss_cli.render.numbers import for_people
@@ -41,7 +41,7 @@ def lesson() -> Iterator[Step]:
     right = Attempt(small.problem(), small.batch())
     attempts = {
         "right": right,
-        "sums over j = y too": right._replace(counts_true_class=True),
+        "sums over j = y too": with_true_class(right),
         "divides by K": right.with_settings(divisor=CLASSES),
         "takes the largest term": right.with_settings(formulation="worst-rival"),
         "starts with large weights": right._replace(batch=_random_start(1).batch()),

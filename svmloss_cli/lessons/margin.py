@@ -15,7 +15,7 @@ def _scaled(factor: float) -> Case:
 def lesson() -> Iterator[Step]:
     rows = []
     for factor in (0.1, 1.0, 2.0, 10.0):
-        loss = _scaled(factor).report(margin=factor).totals.data_loss
+        loss = _scaled(factor).report(delta=factor).totals.data_loss
         rows.append((factor, factor, loss, loss / factor, _scaled(factor).predictions()))
     yield [
         Heading("Δ only sets the scale"),

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from svmloss_cli.core.checks.conventions import cross_entropies
+from svmloss_cli.core.judging.conventions import cross_entropies
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.lessons.cases import ANIMALS, Case, Step, ask, table, try_it
 from svmloss_cli.render.document import Heading, Paragraph

@@ -32,7 +32,7 @@ def load_linear(
             listed = listing(problem.classes)
             raise UserError(f"its classes are {listed}, and --classes cannot {verb} them.", owner)
         reading = reading._replace(
-            usual_weight_column=problem.sample_weight_column,
+            usual_sample_weight_column=problem.settings.sample_weight_column,
             model_features=model.feature_names,
             feature_counts=model.weights.shape[1:],
         )

@@ -1,8 +1,8 @@
 """What the user said about the model and the loss, and which of it can go together."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
-from svmloss_cli.core.settings import Formulation, Penalty, Reduction
 from svmloss_cli.errors import UserError
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.options import InputOptions, Purpose, Reading
@@ -17,18 +17,8 @@ class ModelOptions(NamedTuple):
 
 
 class LossOptions(NamedTuple):
-    """None, or nothing, where an option is not given: a model file may then supply it."""
-
-    margin: float | None = None
-    squared: bool | None = None
-    reg: float | None = None
-    penalty: Penalty | None = None
-    formulation: Formulation | None = None
-    reduction: Reduction | None = None
-    class_costs: tuple[str, ...] = ()
-    cost_matrix: str | None = None
-    class_weights: tuple[str, ...] = ()
-    sample_weight_column: str | None = None
+    given: Mapping[str, Any] = {}
+    """The options that were given, by their names in `Settings`. A model file may have others."""
     convention: str | None = None
 
 
@@ -45,7 +35,7 @@ class Request(NamedTuple):
             self.inputs,
             Notes(self.inputs.strict, self.inputs.quiet),
             purpose,
-            self.loss.sample_weight_column,
+            self.loss.given.get("sample_weight_column"),
         )
 
 
@@ -58,7 +48,7 @@ def check_model_options(request: Request, sweeps_reg: bool = False) -> None:
     """Refuses options about W and b that do not go together."""
     inputs, model, options = request
     has_weights, is_saved = model.weights is not None, model.model_file is not None
-    has_features, has_reg = bool(model.features), options.reg is not None or sweeps_reg
+    has_features, has_reg = bool(model.features), "reg" in options.given or sweeps_reg
     shapes_weights = model.bias is not None or model.weights_layout is not None
     rules = (
         (
@@ -88,7 +78,10 @@ def check_model_options(request: Request, sweeps_reg: bool = False) -> None:
             has_reg and not has_weights and not is_saved,
             "the penalty λR(W) of --reg needs W. Give it with --weights.",
         ),
-        (options.penalty and not has_reg and not is_saved, "--penalty applies only with --reg."),
+        (
+            "penalty" in options.given and not has_reg and not is_saved,
+            "--penalty applies only with --reg.",
+        ),
     )
     for is_broken, message in rules:
         if is_broken:

@@ -16,6 +16,7 @@ from svmloss_cli.readers.checks import checked
 from svmloss_cli.readers.dataset.parts import Dataset
 from svmloss_cli.readers.dataset.scores import read_scores
 from svmloss_cli.readers.labels.classes import Classes
+from svmloss_cli.readers.labels.matching import class_index
 from svmloss_cli.readers.options import InputOptions, Reading
 
 
@@ -31,6 +32,15 @@ class Loaded(NamedTuple):
     def notes(self) -> Notes:
         """They are complete once the batches have been read."""
         return self.dataset.reading.notes
+
+    @property
+    def ignored(self) -> int:
+        """How many examples have been left out so far."""
+        return self.dataset.ignored.total()
+
+    def class_called(self, name: str) -> int:
+        """The class that an option names, in any way that a label could."""
+        return class_index(name, self.classes, self.dataset.options.label_base)
 
     def for_people(self) -> "Loaded":
         """With classes that have no names numbered as the user's labels are."""
@@ -59,11 +69,9 @@ def load(
         classes, batches = read_scores(dataset)
         weights = _weights_for_penalty(request.model, reading)
         problem = Problem([], binary=dataset.first.width == 1, weights=weights)
-    problem = problem._replace(
-        classes=classes.names,
-        settings=settings_from(request.loss, problem.settings, classes, reading),
-        sample_weight_column=dataset.sample_weight_column,
-    )
+    settings = settings_from(request.loss, problem.settings, classes, reading)
+    settings = settings._replace(sample_weight_column=dataset.sample_weight_column)
+    problem = problem._replace(classes=classes.names, settings=settings)
     expects_skill = needs_labels and not may_be_untrained and request.model.weights is None
     batches = checked(batches, dataset, classes, expects_skill)
     return Loaded(with_convention(problem, request.loss), batches, classes, dataset, problem)
@@ -82,7 +90,7 @@ def load_without_examples(request: Request, class_count: int | None) -> tuple[Pr
     ):
         if value != getattr(InputOptions(), name):
             raise UserError(f"{flag_of(name)} applies only to scores: a FILE, - or -s.")
-    if options.reduction == "sum" or options.sample_weight_column:
+    if options.given.get("reduction") == "sum" or options.given.get("sample_weight_column"):
         raise UserError(
             "--reduction sum and sample weights need the examples. Give the scores, or divide "
             "the observed loss by their number."

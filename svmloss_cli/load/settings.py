@@ -2,70 +2,61 @@
 
 from typing import Any
 
-from svmloss_cli.core.checks.conventions import BY_NAME, Convention, for_case
+from svmloss_cli.core.judging.conventions import BY_NAME, Convention, for_case
+from svmloss_cli.core.options import Kind, LossOption
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.core.settings import Settings
+from svmloss_cli.core.settings import LOSS_OPTIONS, Settings
 from svmloss_cli.errors import UserError
-from svmloss_cli.load.options import LossOptions, flag_of
+from svmloss_cli.load.options import LossOptions
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.options import Reading
 
-_PLAIN = ("margin", "squared", "reg", "penalty", "formulation", "reduction")
+_NAME_OF = {option.key: name for name, option in LOSS_OPTIONS.items()}
 
 
 def settings_from(
     options: LossOptions, base: Settings, classes: Classes, reading: Reading
 ) -> Settings:
     """`base`, changed by each option that was given."""
-    given: dict[str, Any] = {name: getattr(options, name) for name in _PLAIN}
-    changes = {name: value for name, value in given.items() if value is not None}
-    if options.class_costs or options.cost_matrix is not None or options.class_weights:
-        changes |= _per_class(options, classes, reading)
+    changes: dict[str, Any] = {}
+    for name, given in options.given.items():
+        option = LOSS_OPTIONS[name]
+        if option.replaces:
+            other = _NAME_OF[option.replaces]
+            if other in options.given:
+                raise UserError(f"{option.flag} and {LOSS_OPTIONS[other].flag} cannot go together.")
+            changes[other] = Settings._field_defaults[other]
+        changes[name] = _value_of(option, given, classes, reading)
     settings = base._replace(**changes)
-    if settings.margin <= 0:
+    if settings.delta <= 0:
         reading.notes.note("with a margin of 0 or less, all-zero scores cost nothing.")
     return settings
 
 
-def _per_class(options: LossOptions, classes: Classes, reading: Reading) -> dict[str, Any]:
-    from svmloss_cli.readers.parameters.costs import read_cost_matrix, read_per_class
+def _value_of(option: LossOption, given: Any, classes: Classes, reading: Reading) -> Any:
+    """Values by class can be read only now that the classes are known."""
+    if option.kind not in (Kind.PER_CLASS, Kind.PER_PAIR):
+        return given
+    from svmloss_cli.readers.parameters.costs import read_per_class, read_per_pair
 
-    def per_class(name: str) -> Any:
-        text = ",".join(getattr(options, name))
-        return read_per_class(flag_of(name), text, classes, reading)
-
-    changes = {"class_weights": per_class("class_weights")} if options.class_weights else {}
-    if options.class_costs and options.cost_matrix is not None:
-        raise UserError("--class-costs and --cost-matrix cannot go together.")
-    if options.class_costs:
-        changes |= {"class_costs": per_class("class_costs"), "cost_matrix": None}
-    if options.cost_matrix is not None:
-        matrix = read_cost_matrix(options.cost_matrix, classes, reading)
-        changes |= {"class_costs": None, "cost_matrix": matrix}
-        if matrix.diagonal().any():
-            reading.notes.note(
-                "the cost matrix's diagonal is not used: a class is not its own rival."
-            )
-    return changes
+    if option.kind is Kind.PER_CLASS:
+        return read_per_class(option.flag, ",".join(given), classes, reading)
+    return read_per_pair(option, given, classes, reading)
 
 
 def _asked_for(problem: Problem, options: LossOptions) -> dict[str, object]:
     """The options that were given, or that differ from their defaults."""
-    defaults = Problem(problem.classes).settings_by_name()
-    return {
-        name: value
-        for name, value in problem.settings_by_name().items()
-        if value != defaults[name] or getattr(options, name) not in (None, ())
-    }
+    asked = {*options.given, *problem.settings.changed()}
+    return {name: problem.settings.plain(name) for name in LOSS_OPTIONS if name in asked}
 
 
 def _lacking_flags(names: list[str]) -> str:
+    """A column can be in use without its flag, so it is called by what it holds too."""
+    options = (LOSS_OPTIONS[name] for name in names)
     return " or ".join(
-        "sample weights (--sample-weight-column)"
-        if name == "sample_weight_column"
-        else flag_of(name)
-        for name in names
+        f"{option.summary} ({option.flag})" if option.kind is Kind.COLUMN else option.flag
+        for option in options
     )
 
 

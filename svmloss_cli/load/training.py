@@ -48,18 +48,19 @@ def load_training(
             "add --binary."
         )
     batches = list(checked(batches, dataset, classes, expects_skill=False))
-    held_out, width, weights = None, batches[0].values.shape[1], dataset.sample_weight_column
+    held_out, width = None, batches[0].values.shape[1]
     if test:
         reading = dataset.reading.with_options(
             files=test, typed_rows=(), labels=(), labels_file=test_labels_file
         )._replace(
-            weight_column=None,
-            usual_weight_column=weights,
+            sample_weight_column=None,
+            usual_sample_weight_column=dataset.sample_weight_column,
             model_features=names,
             feature_counts=[width],
         )
         tested, owner = open_dataset(reading, names or ()), dataset.first.table.source
         held_out = list(read_features(tested, names, width, owner, class_matcher(tested, classes)))
     settings = settings_from(options, DEFAULTS, classes, dataset.reading)
-    problem = Problem(classes.names, settings, binary, sample_weight_column=weights)
+    settings = settings._replace(sample_weight_column=dataset.sample_weight_column)
+    problem = Problem(classes.names, settings, binary)
     return TrainingData(problem, TrainingSet(batches, names), held_out)

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmloss_cli.core import loss
-from svmloss_cli.core.checks.diagnosis import with_slips
-from svmloss_cli.core.checks.slips import Attempt, Slip
 from svmloss_cli.core.gradient import gradient
+from svmloss_cli.core.judging.diagnosis import with_slips
+from svmloss_cli.core.judging.slips import Attempt, Slip
 from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.settings import LOSS_OPTIONS
 from svmloss_cli.lessons.cases import Case, typed
 from svmloss_cli.practice.kinds import KINDS
 from svmloss_cli.practice.seeds import Dice
@@ -49,7 +50,7 @@ class Exercise(NamedTuple):
         """What follows `svmloss` to compute the answer."""
         words = ["grad" if self.asks_for_gradient else "loss", *self.case.words()]
         for name, value in self.settings.items():
-            flag = "--" + name.replace("_", "-")
+            flag = LOSS_OPTIONS[name].flag
             words += [flag] if value is True else [flag, typed(np.atleast_1d(value))]
         return words
 

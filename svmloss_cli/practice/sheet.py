@@ -6,20 +6,20 @@ from decimal import Decimal
 import numpy as np
 
 from svmloss_cli.core.arrays import Matrix
-from svmloss_cli.core.checks.conventions import BY_NAME, CLASSROOM
-from svmloss_cli.core.checks.gradient_slips import judge
 from svmloss_cli.core.gradient import gradient
+from svmloss_cli.core.judging.conventions import BY_NAME, CLASSROOM
+from svmloss_cli.core.judging.gradient_slips import judge
 from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.lessons.cases import table
 from svmloss_cli.practice.exercise import Exercise
 from svmloss_cli.practice.kinds import KINDS
 from svmloss_cli.render.document import Block, Equation, Heading, Line, Paragraph, Table, as_span
 from svmloss_cli.render.numbers import as_typed, for_people
-from svmloss_cli.views.checks.answer import marked
-from svmloss_cli.views.checks.finding import Finding
-from svmloss_cli.views.checks.gradient import verdict_finding
 from svmloss_cli.views.explanation import explanation
 from svmloss_cli.views.gradient import gradient_document, main_matrix
+from svmloss_cli.views.verdicts.answer import marked
+from svmloss_cli.views.verdicts.finding import Finding
+from svmloss_cli.views.verdicts.gradient import verdict_finding
 
 _NO_SLIP = (
     "No known slip gives it. Check each term, and give the decimals too. Is the problem above "

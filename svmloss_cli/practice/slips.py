@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmloss_cli.core import loss
-from svmloss_cli.core.checks.slips import SLIPS, Attempt, Slip
+from svmloss_cli.core.judging.slips import SLIPS, Attempt, Slip
 
 
 def _without_bias(attempt: Attempt) -> Attempt:

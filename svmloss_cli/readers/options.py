@@ -59,9 +59,9 @@ class Reading(NamedTuple):
     options: InputOptions
     notes: Notes
     purpose: Purpose = "scores"
-    weight_column: str | None = None
+    sample_weight_column: str | None = None
     """The sample weights that the user named."""
-    usual_weight_column: str | None = None
+    usual_sample_weight_column: str | None = None
     """The sample weights that a model was trained with, to use if they are there."""
     model_features: Sequence[str] | None = None
     """The features that a model was trained on, to take by name if they are there."""

@@ -68,7 +68,8 @@ _FORMULAS = {
 def render(blocks: Iterable[doc.Block], is_terminal: bool) -> str:
     """The blocks as a LaTeX fragment."""
     text = "\n\n".join(map(_block, blocks)) + "\\par\n"
-    return "% Needs \\usepackage{amsmath}.\n" + _ENGINE * needs_other_engine(text) + text
+    engine = _ENGINE if needs_other_engine(text) else ""
+    return "% Needs \\usepackage{amsmath}.\n" + engine + text
 
 
 def needs_other_engine(fragment: str) -> bool:
@@ -79,10 +80,8 @@ def needs_other_engine(fragment: str) -> bool:
 def _block(block: doc.Block) -> str:
     match block:
         case doc.Heading(text, detail, starts_page):
-            return (
-                r"\clearpage" * starts_page
-                + rf"\subsubsection*{{{_escaped(f'{text} {detail}'.strip())}}}"
-            )
+            heading = rf"\subsubsection*{{{_escaped(f'{text} {detail}'.strip())}}}"
+            return rf"\clearpage{heading}" if starts_page else heading
         case doc.Paragraph(text):
             return rf"\noindent {_escaped(text)}\par\medskip"
         case doc.Facts(pairs):

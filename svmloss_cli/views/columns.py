@@ -6,41 +6,46 @@ import numpy as np
 
 from svmloss_cli.core.batch import Scored
 from svmloss_cli.core.categories import Coded
+from svmloss_cli.core.evaluation.columns import COMPUTED, column_names, computed
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.render.document import Column
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.render.rows import DataColumn
 
-COMPUTED_COLUMNS = ("margin", "rival", "scores")
-_TAKEN = ("id", "label", "predicted", "loss")
-
 
 def example_columns(
     problem: Problem, scored: Scored, show: Sequence[str], has_labels: bool = True
 ) -> list[DataColumn]:
-    """Id, label, predicted class and loss, and then what --show names."""
-    batch, classes = scored.batch, problem.classes
-    columns = [
+    """The id and the standard columns, and then what --show names."""
+    batch, standard = scored.batch, column_names(is_standard=True, has_labels=has_labels)
+    return [
         DataColumn("id", batch.positions if batch.ids is None else batch.ids),
-        DataColumn("label", Coded(batch.labels, classes)),
-        DataColumn("predicted", Coded(scored.predicted, classes)),
-        DataColumn("loss", scored.losses),
-    ]
-    return columns[:: 1 if has_labels else 2] + [
-        _shown(problem, scored, name, has_labels) for name in show
+        *(_computed_column(problem, scored, name) for name in standard),
+        *shown_columns(problem, scored, show, has_labels),
     ]
 
 
-def _shown(problem: Problem, scored: Scored, name: str, has_labels: bool) -> DataColumn:
-    if name == "scores":
-        prefix = "" if {*_TAKEN, *COMPUTED_COLUMNS}.isdisjoint(problem.score_names) else "score_"
-        return DataColumn(name, scored.batch.values, [prefix + n for n in problem.score_names])
-    if name == "margin" and has_labels:
-        return DataColumn(name, scored.margins)
-    if name == "rival" and has_labels:
-        return DataColumn(name, Coded(scored.all_rivals(), problem.classes))
-    is_taken = name in _TAKEN[:: 1 if has_labels else 2]
-    return DataColumn(f"input_{name}" if is_taken else name, scored.batch.carried[name])
+def shown_columns(
+    problem: Problem, scored: Scored, show: Sequence[str], has_labels: bool = True
+) -> list[DataColumn]:
+    """What --show names. An input column gets another name if a standard one has its own."""
+    taken = ["id", *column_names(is_standard=True, has_labels=has_labels)]
+    return [
+        _computed_column(problem, scored, name)
+        if name in column_names(is_standard=False, has_labels=has_labels)
+        else DataColumn(f"input_{name}" if name in taken else name, scored.batch.carried[name])
+        for name in show
+    ]
+
+
+def _computed_column(problem: Problem, scored: Scored, name: str) -> DataColumn:
+    values, holds = computed(name, scored), COMPUTED[name].holds
+    if holds == "classes":
+        return DataColumn(name, Coded(values, problem.classes))
+    if holds == "numbers":
+        return DataColumn(name, values)
+    prefix = "" if {"id", *COMPUTED}.isdisjoint(problem.score_names) else "score_"
+    return DataColumn(name, values, [prefix + title for title in problem.score_names])
 
 
 def for_a_table(

@@ -102,23 +102,23 @@ def _arithmetic(
     shown, smaller, zeros = folded(example.terms, MOST_UNFOLDED_TERMS)
 
     def inside(term: Term) -> str:
-        score, margin = writer.datum(term.score, in_full), writer.setting(settings.margin)
+        score, delta = writer.datum(term.score, in_full), writer.setting(settings.delta)
         if example.compares_rivals:
             true = operand(writer.datum(example.scores[example.label], in_full))
             return (
-                f"{f'max(0, {score})' if settings.floor_rivals else score} - {true} {plus(margin)}"
+                f"{f'max(0, {score})' if settings.floor_rivals else score} - {true} {plus(delta)}"
             )
-        return f"{margin} - {operand(f'{term.target:g}')} × {operand(score)}"
+        return f"{delta} - {operand(f'{term.target:g}')} × {operand(score)}"
 
     def costed(term: Term, hinge: str) -> str:
         return f"{writer.setting(term.cost)} × {hinge}" if settings.has_costs else hinge
 
     def scaled(pieces: Sequence[str], is_sum: bool) -> list[str]:
-        weight = (
+        factor = (
             "" if example.class_weight is None else f"{writer.setting(example.class_weight)} × "
         )
         divisor = f" / {settings.divisor}" if settings.divisor > 1 else ""
-        return enclosed(weight, grouped(pieces) if is_sum and weight + divisor else pieces, divisor)
+        return enclosed(factor, grouped(pieces) if is_sum and factor + divisor else pieces, divisor)
 
     def line(write: Callable[[Term], str]) -> None:
         terms = list(map(write, shown))

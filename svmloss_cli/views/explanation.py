@@ -57,10 +57,11 @@ def average(report: Report, precision: int | None) -> Equation:
 
     if (everything := report.everything) is not None:
         terms = list(map(writer.result, everything.losses.tolist()))
-        if (weights := everything.batch.sample_weights) is not None:
-            terms = [f"{writer.datum(v)} × {term}" for v, term in zip(weights, terms, strict=True)]
+        if (sample_weights := everything.batch.sample_weights) is not None:
+            pairs = zip(sample_weights, terms, strict=True)
+            terms = [f"{writer.datum(v)} × {term}" for v, term in pairs]
         line(terms, is_mean)
-    if totals.count > 1 or totals.sum.weight != 1 or everything is None:
+    if totals.count > 1 or totals.sum.sample_weight != 1 or everything is None:
         line([writer.result(totals.sum.loss)], is_mean)
     if settings.reg:
         writer.line(writer.result(totals.data_loss), f"+ {writer.result(problem.reg_loss)}")

@@ -85,9 +85,13 @@ def _score_rows(
     equations = []
     for row, number in enumerate(batch.positions):
         writer = EquationWriter(precision)
-        weight = "" if batch.sample_weights is None else f"{writer.datum(batch.weights()[row])} × "
+        factor = (
+            ""
+            if batch.sample_weights is None
+            else f"{writer.datum(batch.sample_weights_or_ones()[row])} × "
+        )
         writer.line(
-            weight + writer.vector(found.d_examples[row]) + _divided(problem, found, writer)
+            factor + writer.vector(found.d_examples[row]) + _divided(problem, found, writer)
         )
         writer.line(writer.vector(found.d_scores[row]))
         equations.append(writer.one_line("∂L/∂s", str(number)))
@@ -101,7 +105,7 @@ def _weight_rows(
     assert model and linear and batch.features is not None
     blocks: list[doc.Block] = []
     for row, name in enumerate(problem.score_names):
-        amounts = found.d_examples[:, row] * batch.weights()
+        amounts = found.d_examples[:, row] * batch.sample_weights_or_ones()
         writer, for_bias = EquationWriter(precision), EquationWriter(precision)
         symbol, subscript = weights_symbol(problem), "" if problem.binary else name
         xs = [writer.vector(x) for x in model.inputs(batch.features)[amounts != 0]]
@@ -156,7 +160,7 @@ def moved_matrix(descent: Descent) -> NamedMatrix:
 def descent_blocks(descent: Descent, before: float, precision: int | None) -> list[doc.Block]:
     """What `--step` adds to the document."""
     problem, model, rate = descent.problem, descent.problem.model, as_typed(descent.rate)
-    moving = [weights_symbol(problem), *["b"] * model.has_bias] if model else ["s"]
+    moving = [weights_symbol(problem), *(["b"] if model.has_bias else [])] if model else ["s"]
     rules = [
         doc.Equation(f"{name}'", "", [doc.Line("=", [name, f"- {rate} × ∂L/∂{name}"])])
         for name in moving

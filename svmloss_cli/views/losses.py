@@ -6,7 +6,7 @@ from svmloss_cli.core.evaluation.report import Report, Summaries
 from svmloss_cli.errors import counted
 from svmloss_cli.render.document import Column, Span, Table, Text
 from svmloss_cli.render.numbers import for_people
-from svmloss_cli.views.columns import example_columns, for_a_table
+from svmloss_cli.views.columns import for_a_table, shown_columns
 from svmloss_cli.views.groups import group_fields
 from svmloss_cli.views.margins import margin_fields
 from svmloss_cli.views.summary import total_fields
@@ -30,12 +30,12 @@ def examples_table(report: Report, precision: int | None, show: Sequence[str] = 
     losses, predicted = report.examples.losses, report.examples.predicted
     score_names = problem.score_names if len(problem.score_names) <= MOST_SCORE_COLUMNS else []
     score_names = [] if "scores" in show else score_names
-    titles, more = for_a_table(example_columns(problem, report.examples, show)[4:], precision)
-    weights = [] if batch.sample_weights is None else [batch.sample_weights]
+    titles, more = for_a_table(shown_columns(problem, report.examples, show), precision)
+    sample_weights = [] if batch.sample_weights is None else [batch.sample_weights]
     columns = [
         *map(Column, ("id", "label", "predicted")),
         *(Column(name, numeric=True, if_narrow="drop") for name in score_names),
-        *(Column("weight", numeric=True) for _ in weights),
+        *(Column("weight", numeric=True) for _ in sample_weights),
         Column("loss", numeric=True),
         *titles,
     ]
@@ -54,7 +54,7 @@ def examples_table(report: Report, precision: int | None, show: Sequence[str] = 
                     Span(for_people(s, precision), "true" if k == true_column else "")
                     for k, s in scores
                 ),
-                *(for_people(weight[row], precision) for weight in weights),
+                *(for_people(column[row], precision) for column in sample_weights),
                 Span(for_people(losses[row], precision), "strong" if losses[row] else "good"),
                 *(cells[row] for cells in more),
             ]

@@ -17,9 +17,11 @@ def histogram_blocks(histogram: Histogram, precision: int | None) -> list[Block]
     decimals = 6 if precision is None else precision
     rows: list[Sequence[Text]] = []
     for (start, stop), count in zip(pairwise(edges), counts, strict=True):
-        bar = "█" * round(LONGEST_BAR * count / max(counts)) or "▏" * bool(count)
+        bar = "█" * round(LONGEST_BAR * count / max(counts))
+        if count and not bar:
+            bar = "▏"
         tone: Tone = "bad" if start < 0 else "" if start < delta else "good"
-        marks = ["0"] * (start == 0) + [f"Δ = {as_typed(delta)}"] * (start == delta)
+        marks = [name for at, name in ((0, "0"), (delta, f"Δ = {as_typed(delta)}")) if at == start]
         mark = f"◀ {', '.join(marks)}" if marks else ""
         rows.append(
             [

@@ -1,14 +1,19 @@
 """The totals and settings that close a result."""
 
-from svmloss_cli.core.arrays import Vector
-from svmloss_cli.core.checks.conventions import CLASSROOM
+from typing import Any
+
+from svmloss_cli.core.judging.conventions import CLASSROOM
+from svmloss_cli.core.options import Kind, LossOption, Part
 from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.settings import LOSS_OPTIONS
 from svmloss_cli.core.totals import Totals
 from svmloss_cli.errors import counted, listing
 from svmloss_cli.render.document import Facts, Span, Table, Text
 from svmloss_cli.render.json_text import Verbatim
 from svmloss_cli.render.numbers import as_typed, for_people, percent
 from svmloss_cli.views.groups import group_table
+
+MOST_MATRIX_ROWS = 4
 
 Pairs = list[tuple[str, Text]]
 
@@ -46,33 +51,40 @@ def accuracy_text(totals: Totals) -> str:
 
 def settings_text(problem: Problem) -> str:
     """Every option that affects the number, in one line."""
-    settings = problem.settings
-
-    def numbers(name: str, values: Vector | None) -> str:
-        return "" if values is None else f"{name} ({listing(list(map(as_typed, values.tolist())))})"
-
-    matrix = settings.cost_matrix
-    if matrix is not None and len(matrix) <= 4:
-        costs = "cost matrix ({})".format("; ".join(" ".join(map(as_typed, r)) for r in matrix))
-    else:
-        costs = "" if matrix is None else "cost matrix"
+    settings, changed = problem.settings, problem.settings.changed()
+    values = {o.key: _value_text(o, settings.plain(name)) for name, o in LOSS_OPTIONS.items()}
+    if problem.binary:  # with one score, the formulations are all the same
+        values["formulation"] = "binary"
+    told = [
+        (option.part, option.summary.format_map(values).strip())
+        for name, option in LOSS_OPTIONS.items()
+        if option.always_told or name in changed
+    ]
+    if settings.floor_rivals:
+        told.append((Part.LIBRARY, "rivals below 0 count as 0"))
+    if settings.divisor > 1:
+        told.append((Part.LIBRARY, f"divided by {settings.divisor}"))
     parts = (
         "" if settings.convention == CLASSROOM else f"as {settings.convention}",
-        f"margin {as_typed(settings.margin)}",
-        "squared" if settings.squared else "",
-        "binary" if problem.binary else settings.formulation,
-        "rivals below 0 count as 0" if settings.floor_rivals else "",
-        f"divided by {settings.divisor}" if settings.divisor > 1 else "",
-        numbers("class costs", settings.class_costs),
-        costs,
-        numbers("class weights", settings.class_weights),
-        "sample weights" if problem.sample_weight_column is not None else "",
-        "summed" if settings.reduction == "sum" else "",
-        f"{settings.penalty.upper()} penalty with λ = {as_typed(settings.reg)}"
-        * bool(settings.reg),
+        *(text for _, text in sorted(told, key=lambda pair: pair[0])),
         "standardised features" if problem.model and problem.model.scaling else "",
     )
     return ", ".join(filter(None, parts))
+
+
+def _value_text(option: LossOption, value: Any) -> str:
+    if value is None:
+        return ""
+    match option.kind:
+        case Kind.NUMBER | Kind.AMOUNT:
+            return as_typed(value)
+        case Kind.CHOICE:
+            return option.choices[value]
+        case Kind.PER_CLASS:
+            return f"({listing(list(map(as_typed, value)))})"
+        case Kind.PER_PAIR if len(value) <= MOST_MATRIX_ROWS:
+            return "({})".format("; ".join(" ".join(map(as_typed, row)) for row in value))
+    return ""
 
 
 def by_class_table(totals: Totals, precision: int | None) -> Table:
@@ -85,7 +97,7 @@ def by_class_table(totals: Totals, precision: int | None) -> Table:
 
 def setting_fields(problem: Problem) -> dict[str, object]:
     """The JSON keys that are known before any example is read."""
-    settings = problem.settings_by_name() | {"as": problem.settings.convention}
+    settings = problem.settings.by_key() | {"as": problem.settings.convention}
     return {"classes": problem.classes, "settings": Verbatim(settings)}
 
 
@@ -96,7 +108,7 @@ def total_fields(totals: Totals, by_class: bool = False) -> dict[str, object]:
         "data_loss": totals.data_loss,
         "reg_loss": totals.problem.reg_loss,
         "sum": totals.sum.loss,
-        "total_weight": totals.sum.weight,
+        "total_weight": totals.sum.sample_weight,
         "count": totals.count,
         "accuracy": totals.accuracy,
     }

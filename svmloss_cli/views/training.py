@@ -97,6 +97,7 @@ def _binary_facts(solution: Solution, precision: int | None) -> Pairs:
     if solution.support is None:
         return []
     width, support = solution.margin_width, solution.support
+    names = f": {listing(support)}" if support else ""
     return [
         (
             "Margin width",
@@ -104,7 +105,7 @@ def _binary_facts(solution: Solution, precision: int | None) -> Pairs:
         ),
         (
             "Support vectors",
-            f"{len(support):,} on or inside the margin" + f": {listing(support)}" * bool(support),
+            f"{len(support):,} on or inside the margin{names}",
         ),
     ]
 

@@ -77,14 +77,14 @@ def test_splitting_into_batches_changes_nothing(case, parts, worst):
 @given(decimals(-(10**7), 10**7, 3), decimals(0, 10, 2), st.sampled_from(["0", "0.001", "1e-6"]))
 def test_a_margin_met_or_narrowly_missed_is_as_on_paper(true, margin, miss):
     rival = true - margin + Decimal(miss)
-    found = loss_of([float(true), float(rival)], margin=float(margin))
+    found = loss_of([float(true), float(rival)], delta=float(margin))
     assert found == exactly(float(miss))
 
 
 @pytest.mark.parametrize("size", [0, 1, 1e9, 1e14, 1e15, 1e17, 1e300])
 @pytest.mark.parametrize("margin", [1, 0.1234567890123, 1e-20])
 def test_equal_scores_violate_by_the_margin(size, margin):
-    assert loss_of([size, size], margin=margin) == margin
+    assert loss_of([size, size], delta=margin) == margin
 
 
 def test_noise_of_a_few_last_places_is_forgiven_but_no_more():

@@ -11,9 +11,9 @@ from svmloss_cli.readers.options import InputOptions
 
 
 def test_a_file_becomes_a_problem_and_batches():
-    loaded = load(Request(InputOptions(files=(LECTURE,)), loss=LossOptions(margin=2)))
+    loaded = load(Request(InputOptions(files=(LECTURE,)), loss=LossOptions({"delta": 2})))
     batch = gather(loaded.batches)
-    assert (loaded.problem.classes, loaded.problem.settings.margin) == (["cat", "car", "frog"], 2)
+    assert (loaded.problem.classes, loaded.problem.settings.delta) == (["cat", "car", "frog"], 2)
     assert (batch.values.tolist(), batch.labels.tolist()) == (SCORES, [0, 1, 2])
     assert loaded.notes == []
 

@@ -3,8 +3,8 @@ import pytest
 from helpers import svmloss
 from pytest import approx
 
-from svmloss_cli.core.checks.diagnosis import with_slips
-from svmloss_cli.core.checks.slips import Attempt
+from svmloss_cli.core.judging.diagnosis import with_slips
+from svmloss_cli.core.judging.slips import Attempt
 from svmloss_cli.practice.exercise import exercise_for
 from svmloss_cli.practice.kinds import KINDS
 from svmloss_cli.practice.seeds import seed_for

@@ -5,19 +5,20 @@ import numpy as np
 
 from svmloss_cli.cli.command import Ending, Section, command, option
 from svmloss_cli.cli.loading import open_input, reading_fields
-from svmloss_cli.cli.options.sections import INPUT, LOSS, MODEL
+from svmloss_cli.cli.options.loss import LOSS
+from svmloss_cli.cli.options.sections import INPUT, MODEL
 from svmloss_cli.cli.options.values import Number
 from svmloss_cli.cli.output import Output, output_section
-from svmloss_cli.core.checks import initial
 from svmloss_cli.core.evaluation.report import report
 from svmloss_cli.core.evaluation.selection import First
+from svmloss_cli.core.judging import initial
 from svmloss_cli.errors import UserError, counted
 from svmloss_cli.load.options import (
     Request,
 )
 from svmloss_cli.load.scores import load_without_examples
 from svmloss_cli.readers.limits import CLASS_LIMIT
-from svmloss_cli.views.checks.initial import check_document, check_fields
+from svmloss_cli.views.verdicts.initial import check_document, check_fields
 
 # fmt: off
 CHECK = Section("Check", [
@@ -56,7 +57,10 @@ def check(
         problem, notes = loaded.problem, loaded.notes
         totals = report(problem, loaded.batches, First(0)).totals
         read = reading_fields(loaded.dataset)
-        shares, observed = totals.classes.weights, totals.loss if observed is None else observed
+        shares, observed = (
+            totals.classes.sample_weights,
+            totals.loss if observed is None else observed,
+        )
     else:
         problem, notes = load_without_examples(request, num_classes)
         shares, read = (

@@ -4,15 +4,16 @@ from decimal import Decimal
 
 from svmloss_cli.cli.command import Ending, Section, command, option
 from svmloss_cli.cli.loading import open_input, reading_fields
-from svmloss_cli.cli.options.sections import INPUT, LOSS, MODEL
+from svmloss_cli.cli.options.loss import LOSS
+from svmloss_cli.cli.options.sections import INPUT, MODEL
 from svmloss_cli.cli.options.values import NumberAsTyped
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.core.batch import gather
-from svmloss_cli.core.checks.conventions import evaluate
-from svmloss_cli.core.checks.diagnosis import diagnose
+from svmloss_cli.core.judging.conventions import evaluate
+from svmloss_cli.core.judging.diagnosis import diagnose
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.settings import fitting_conventions
-from svmloss_cli.views.checks.comparison import comparison, comparison_fields
+from svmloss_cli.views.verdicts.comparison import comparison, comparison_fields
 
 MATCH = option("--match", type=NumberAsTyped(), help="Your result, with all the digits you have.")
 

@@ -5,7 +5,8 @@ from decimal import Decimal
 from svmloss_cli.cli.command import Ending, command
 from svmloss_cli.cli.expecting import EXPECT, Expectation
 from svmloss_cli.cli.loading import open_input, reading_fields
-from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY, MODEL
+from svmloss_cli.cli.options.loss import LOSS_OR_LIBRARY
+from svmloss_cli.cli.options.sections import INPUT, MODEL
 from svmloss_cli.cli.options.selection import SELECTION, Selection
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.core.evaluation.report import report

@@ -1,24 +1,21 @@
 """`svmloss grad`."""
 
-import numpy as np
-
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.loading import open_input, reading_fields
-from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY, MODEL
+from svmloss_cli.cli.options.loss import LOSS_OR_LIBRARY
+from svmloss_cli.cli.options.sections import INPUT, MODEL
 from svmloss_cli.cli.options.values import InputPath, Number
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.core.batch import Batch, gather
-from svmloss_cli.core.checks.differences import numeric_check
-from svmloss_cli.core.checks.gradient_slips import Verdict, judge
 from svmloss_cli.core.gradient import Gradient, descend, gradient
+from svmloss_cli.core.judging.differences import numeric_check
+from svmloss_cli.core.judging.gradient_slips import Verdict, judge
+from svmloss_cli.load.gradient import load_gradient
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import Loaded
-from svmloss_cli.readers.parameters.gradient import read_gradient
 from svmloss_cli.render.document import Block
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.render.rows import number_rows
-from svmloss_cli.views.checks.finding import Finding
-from svmloss_cli.views.checks.gradient import numeric_finding, verdict_finding
 from svmloss_cli.views.gradient import (
     descent_blocks,
     descent_fields,
@@ -28,6 +25,8 @@ from svmloss_cli.views.gradient import (
     moved_matrix,
 )
 from svmloss_cli.views.matrices import as_written
+from svmloss_cli.views.verdicts.finding import Finding
+from svmloss_cli.views.verdicts.gradient import numeric_finding, verdict_finding
 
 # fmt: off
 CHECKS = Section("Gradient checks", [
@@ -97,11 +96,8 @@ def grad(
 
 
 def _judge(argument: str, loaded: Loaded, batch: Batch, found: Gradient) -> Verdict:
-    problem, rows = loaded.problem, len(batch) + loaded.dataset.ignored.total()
-    kept = None if problem.model else np.isin(np.arange(1, rows + 1), batch.positions)
-    theirs = read_gradient(
-        argument, main_matrix(problem, batch, found), loaded.dataset.reading, kept
-    )
+    problem = loaded.problem
+    theirs = load_gradient(argument, main_matrix(problem, batch, found), loaded, batch)
     return judge(
         theirs, problem, batch, found, lambda values: as_written(problem, batch, values).values
     )

@@ -10,7 +10,8 @@ from svmloss_cli.cli.expecting import EXPECT, Expectation
 from svmloss_cli.cli.figure import open_figure
 from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.evaluation import EVALUATION, Evaluation
-from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY, MODEL
+from svmloss_cli.cli.options.loss import LOSS_OR_LIBRARY
+from svmloss_cli.cli.options.sections import INPUT, MODEL
 from svmloss_cli.cli.options.selection import SELECTION, Selection
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.core.batch import Batch, Scored

@@ -20,7 +20,7 @@ from svmloss_cli.readers.roster import read_roster
 from svmloss_cli.render import json_text
 from svmloss_cli.render.document import Block, Commands, Paragraph
 from svmloss_cli.render.escaping import csv_cell
-from svmloss_cli.views.checks.finding import Finding
+from svmloss_cli.views.verdicts.finding import Finding
 
 # fmt: off
 PROBLEM = Section("Problem", [
@@ -79,7 +79,8 @@ def practice(
     fields, blocks = _fields(exercise), sheet(exercise, "", solution, output.precision)
     if answer is None:
         is_on_screen = output.format == "table" and not output.to.path and not solution
-        output.result(lambda: fields, lambda: blocks + _how_to_answer(exercise) * is_on_screen)
+        help_blocks = _how_to_answer(exercise) if is_on_screen else []
+        output.result(lambda: fields, lambda: blocks + help_blocks)
         return Ending(notes)
     finding, verdict = _mark(exercise, answer, reading)
     if not finding.ok and not solution:

@@ -14,8 +14,9 @@ from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.cli.streaming import RowStream
 from svmloss_cli.core import loss
 from svmloss_cli.core.batch import Batch, Scored
+from svmloss_cli.core.evaluation.columns import column_names
 from svmloss_cli.core.evaluation.selection import First
-from svmloss_cli.errors import NoInputError, UserError, counted
+from svmloss_cli.errors import NoInputError, UserError, counted, either
 from svmloss_cli.load.options import Request
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.render import RENDERERS
@@ -24,14 +25,15 @@ from svmloss_cli.render.rows import DataColumn
 from svmloss_cli.views.columns import example_columns, for_a_table
 
 MOST_SHOWN = 20
+_TO_SHOW = column_names(is_standard=False, has_labels=False)
 _FOR_LABELS = ("labels", "labels_file", "labels_in_order", "ignore_label")
 EXAMPLES = INPUT._replace(options=[p for p in INPUT.options if p.name not in _FOR_LABELS])
 
 # fmt: off
 SHOW = Section("What to show", [
     flag("--all", "show_all", help="Every example, however many."),
-    option("--show", multiple=True, type=Names(False, ["scores"]), metavar="NAMES",
-           help="More for each example: input columns, or scores."),
+    option("--show", multiple=True, type=Names(False, _TO_SHOW), metavar="NAMES",
+           help=f"More for each example: input columns, or {either(_TO_SHOW)}."),
 ])
 # fmt: on
 
@@ -94,11 +96,13 @@ def predict(
 def _for_features(request: Request, shown: Sequence[str]) -> Request:
     """With a model, FILE and -s stand for --features."""
     inputs, model = (
-        request.inputs._replace(carried_columns=tuple(n for n in shown if n != "scores")),
+        request.inputs._replace(carried_columns=tuple(n for n in shown if n not in _TO_SHOW)),
         request.model,
     )
     if (model.weights or model.model_file) and not model.features:
-        if not (features := inputs.files + inputs.typed_rows or ("-",) * inputs.has_pipe):
+        given = inputs.files + inputs.typed_rows
+        if not given and not inputs.has_pipe:
             raise NoInputError
+        features = given or ("-",)
         inputs, model = inputs._replace(files=(), typed_rows=()), model._replace(features=features)
     return Request(inputs, model)

@@ -8,21 +8,20 @@ import numpy as np
 from svmloss_cli.cli.command import Ending, Section, command, option
 from svmloss_cli.cli.figure import PLOT, open_figure
 from svmloss_cli.cli.loading import open_input, reading_fields
-from svmloss_cli.cli.options.sections import INPUT, LOSS, MODEL
+from svmloss_cli.cli.options.loss import LOSS
+from svmloss_cli.cli.options.sections import INPUT, MODEL
 from svmloss_cli.cli.options.values import Number
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.core import sweep as quantities
 from svmloss_cli.core.batch import Batch, gather, score
 from svmloss_cli.core.evaluation.selection import Named
-from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import Request
-from svmloss_cli.readers.labels.classes import Classes
-from svmloss_cli.readers.labels.matching import class_index
+from svmloss_cli.load.scores import Loaded
 from svmloss_cli.render.rows import number_rows
 from svmloss_cli.views.sweep import sweep_document, sweep_fields
 
-_WHOLE = {"margin": quantities.margin, "scale": quantities.scale, "reg": quantities.reg}
+_WHOLE = {"margin": quantities.delta, "scale": quantities.scale, "reg": quantities.reg}
 
 # fmt: off
 SWEEP = Section("Sweep", [
@@ -68,7 +67,7 @@ def sweep(
     if cell is None:
         quantity = _WHOLE[over](problem, batch)
     else:
-        place = _find_cell(cell, problem, batch, loaded.classes, request.inputs.label_base)
+        place = _find_cell(cell, loaded, batch)
         quantity = quantities.one_score(problem, batch, *place)
     found = quantities.sweep(quantity, start, stop, points)
     if over == "reg" and found.xs.min() < 0:
@@ -89,9 +88,8 @@ def sweep(
     return Ending(loaded.notes)
 
 
-def _find_cell(
-    cell: str, problem: Problem, batch: Batch, classes: Classes, base: int | None
-) -> tuple[int, int]:
+def _find_cell(cell: str, loaded: Loaded, batch: Batch) -> tuple[int, int]:
+    problem = loaded.problem
     example, comma, name = (part.strip() for part in cell.rpartition(","))
     if not comma and not problem.binary:
         raise UserError("give the example and the class, as in 1,cat.", "--cell")
@@ -99,6 +97,6 @@ def _find_cell(
     picker.offer(score(batch, problem.settings))
     try:
         row = int(np.searchsorted(batch.positions, picker.kept().batch.positions[0]))
-        return row, 0 if problem.binary else class_index(name, classes, base)
+        return row, 0 if problem.binary else loaded.class_called(name)
     except UserError as error:
         raise error.at("--cell") from None

@@ -12,7 +12,8 @@ from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.destination import destination
 from svmloss_cli.cli.figure import PLOT, open_figure
 from svmloss_cli.cli.loading import reading_fields
-from svmloss_cli.cli.options.sections import INPUT, LOSS
+from svmloss_cli.cli.options.loss import LOSS
+from svmloss_cli.cli.options.sections import INPUT
 from svmloss_cli.cli.options.values import InputPath, Number
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.cli.progress import Bar, open_bar

@@ -7,10 +7,11 @@ from svmloss_cli.cli.command import Section, flag, option
 from svmloss_cli.cli.figure import PLOT
 from svmloss_cli.cli.options.selection import Selection
 from svmloss_cli.cli.options.values import ColumnName, Names
-from svmloss_cli.core.evaluation.groups import COMPUTED_CLASSES
-from svmloss_cli.errors import UserError
+from svmloss_cli.core.evaluation.columns import TO_GROUP_BY, column_names
+from svmloss_cli.errors import UserError, either
 from svmloss_cli.load.options import Request
-from svmloss_cli.views.columns import COMPUTED_COLUMNS
+
+_TO_SHOW = column_names(is_standard=False)
 
 
 class Evaluation(NamedTuple):
@@ -23,7 +24,7 @@ class Evaluation(NamedTuple):
     @property
     def keys(self) -> list[str]:
         """What the examples are grouped by."""
-        return list(dict.fromkeys(["file"] * self.by_file + list(self.by)))
+        return list(dict.fromkeys(["file", *self.by] if self.by_file else self.by))
 
     @property
     def shown(self) -> list[str]:
@@ -54,8 +55,8 @@ class Evaluation(NamedTuple):
 
     def applied_to(self, request: Request) -> Request:
         """The request, asking for the input columns that are needed."""
-        grouped = (name for name in self.by if name not in COMPUTED_CLASSES)
-        carried = (*grouped, *(name for name in self.shown if name not in COMPUTED_COLUMNS))
+        grouped = (name for name in self.by if name not in TO_GROUP_BY)
+        carried = (*grouped, *(name for name in self.shown if name not in _TO_SHOW))
         carried = tuple(name for name in carried if not (self.by_file and name == "file"))
         inputs = request.inputs._replace(
             carried_columns=tuple(dict.fromkeys(carried)), by_file=self.by_file
@@ -65,11 +66,11 @@ class Evaluation(NamedTuple):
 
 # fmt: off
 EVALUATION = Section("Looking closer", [
-    option("--by", multiple=True, type=ColumnName(tuple(COMPUTED_CLASSES)), metavar="COLUMN",
-           help="Totals for each value of a column, or of label, predicted or rival."),
+    option("--by", multiple=True, type=ColumnName(TO_GROUP_BY), metavar="COLUMN",
+           help=f"Totals for each value of a column, or of {either(TO_GROUP_BY)}."),
     flag("--by-file", help="Totals for each FILE."),
-    option("--show", multiple=True, type=Names(False, COMPUTED_COLUMNS), metavar="NAMES",
-           help="More for each example: input columns, margin, rival or scores."),
+    option("--show", multiple=True, type=Names(False, _TO_SHOW), metavar="NAMES",
+           help=f"More for each example: input columns, {either(_TO_SHOW)}."),
     flag("--histogram", help="How the margins are spread."),
     PLOT,
 ], "evaluation", Evaluation)

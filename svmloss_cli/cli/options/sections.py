@@ -1,7 +1,7 @@
 """The options that commands share, declared once."""
 
 import sys
-from typing import Any, get_args
+from typing import Any
 
 import click
 
@@ -11,12 +11,9 @@ from svmloss_cli.cli.options.values import (
     Encoding,
     InputPath,
     Names,
-    Number,
     expand_on_windows,
 )
-from svmloss_cli.core.checks.conventions import CONVENTIONS
-from svmloss_cli.core.settings import Formulation, Penalty, Reduction
-from svmloss_cli.load.options import LossOptions, ModelOptions
+from svmloss_cli.load.options import ModelOptions
 from svmloss_cli.readers.options import WEIGHT_LAYOUTS, InputOptions
 
 
@@ -70,35 +67,4 @@ MODEL = Section("Model (s = Wx + b)", [
     option("--weights-layout", type=click.Choice(WEIGHT_LAYOUTS), metavar="LAYOUT",
            help=f"{WEIGHT_LAYOUTS[0]} or {WEIGHT_LAYOUTS[1]}, for a square W."),
 ], "model", ModelOptions)
-# fmt: on
-
-
-_APPLICABLE = [convention.name for convention in CONVENTIONS if convention.can_be_applied]
-
-# fmt: off
-LOSS = Section("Loss", [
-    option("--margin", "--delta", type=Number(), metavar="Δ", help="1 by default."),
-    flag("--squared/--no-squared", help="Square each hinge."),
-    option("--reg", "--lambda", type=Number(may_be_negative=False), metavar="λ",
-           help="Add λR(W)."),
-    option("--penalty", type=click.Choice(get_args(Penalty)), metavar="l2|l1",
-           help="R(W): ΣW² (the default) or Σ|W|."),
-    option("--class-costs", multiple=True, metavar="COSTS",
-           help="A cost for each rival (wrong) class: 1,2,3 or frog=3."),
-    option("--class-weights", multiple=True, metavar="WEIGHTS",
-           help="A weight for each true class: 1,2,3 or frog=3."),
-    option("--cost-matrix", type=InputPath(), metavar="C",
-           help="A row for each true class, a column for each rival."),
-    option("--sample-weight-column", metavar="COLUMN", help="Weights of the examples in the mean."),
-    option("--formulation", type=click.Choice(get_args(Formulation)), metavar="NAME",
-           help="all-rivals (the default), worst-rival or one-vs-all."),
-    option("--reduction", type=click.Choice(get_args(Reduction)), metavar="mean|sum",
-           help="How to combine the examples; mean by default."),
-], "loss", LossOptions)
-
-LOSS_OR_LIBRARY = LOSS._replace(options=[
-    *LOSS.options,
-    option("--as", "convention", type=click.Choice(_APPLICABLE), metavar="LIBRARY",
-           help=f"Use a library's definition: {', '.join(_APPLICABLE)}."),
-])
 # fmt: on

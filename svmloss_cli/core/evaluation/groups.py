@@ -1,27 +1,22 @@
 """The count, loss and accuracy for each value of one or more columns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.core.batch import Scored
 from svmloss_cli.core.categories import Coded, distinct_values
+from svmloss_cli.core.evaluation.columns import TO_GROUP_BY, computed
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import GroupTotals, Tally
 from svmloss_cli.errors import UserError
 
 GROUP_LIMIT = 100_000
-COMPUTED_CLASSES: dict[str, Callable[[Scored], Indexes]] = {
-    "label": lambda scored: scored.batch.labels,
-    "predicted": lambda scored: scored.predicted,
-    "rival": Scored.all_rivals,
-}
 
 
 class Groups:
     def __init__(self, problem: Problem, keys: Sequence[str]) -> None:
-        """A key is a carried column, or one of `COMPUTED_CLASSES`."""
+        """A key is a carried column, or one of `TO_GROUP_BY`."""
         self._problem, self.keys, self._tally = problem, keys, Tally()
         self._numbers: dict[tuple[str, ...], int] = {}
 
@@ -50,6 +45,6 @@ class Groups:
         return self._tally.rows(self._numbers, self._problem.settings)
 
     def _column(self, scored: Scored, key: str) -> Coded:
-        if key in COMPUTED_CLASSES:
-            return Coded(COMPUTED_CLASSES[key](scored), self._problem.classes)
+        if key in TO_GROUP_BY:
+            return Coded(computed(key, scored), self._problem.classes)
         return scored.batch.carried[key]

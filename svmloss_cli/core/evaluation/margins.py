@@ -12,6 +12,7 @@ import numpy as np
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Indexes, Vector
 from svmloss_cli.core.batch import Scored
+from svmloss_cli.core.evaluation.columns import computed
 
 _SHIFT = 45  # keeps the exponent of a float, and 7 bits of its digits
 _LOWEST, _HIGHEST = (int(np.float64(2.0**power).view(np.int64)) >> _SHIFT for power in (-60, 60))
@@ -26,23 +27,23 @@ class Histogram(NamedTuple):
     edges: list[float]
     counts: list[int]
     """From each edge up to the next; the last also has its upper edge."""
-    margin: float
+    delta: float
 
 
 class Margins:
-    def __init__(self, margin: float) -> None:
-        self._margin, self._fine = margin, np.zeros(2 * _HALF, np.int64)
+    def __init__(self, delta: float) -> None:
+        self._delta, self._fine = delta, np.zeros(2 * _HALF, np.int64)
         self._count = self._inside = self._met = 0
         self._least, self._most = np.inf, -np.inf
 
     def add(self, scored: Scored) -> None:
         """Takes in the next batch."""
-        leads = scored.margins
-        are_met = loss.are_met(leads, scored.batch.values, scored.batch.labels, self._margin)
+        margins = computed("margin", scored)
+        are_met = loss.are_met(margins, scored.batch.values, scored.batch.labels, self._delta)
         self._met += int(are_met.sum())
-        self._inside += int((~are_met & (leads >= 0)).sum())
-        self._count += len(leads)
-        finite = leads[np.isfinite(leads)]  # with every rival masked, a margin is infinite
+        self._inside += int((~are_met & (margins >= 0)).sum())
+        self._count += len(margins)
+        finite = margins[np.isfinite(margins)]  # with every rival masked, a margin is infinite
         # 2.3 - 1.3 is a hair under 1 in floats, but belongs in the bar that starts at 1.
         nudged = finite + 1e-12 * np.abs(finite)
         self._fine += np.bincount(_fine_bins(nudged), minlength=len(self._fine))
@@ -54,21 +55,21 @@ class Margins:
         low, high = _bulk(below) if below[-1] else (0.0, 0.0)
         total, edges = self._count, self._edges(_even_edges(low, high))
         before = below[_fine_bins(np.array(edges))]
-        before[edges.index(self._margin)] = total - self._met  # Δ may lie inside a fine bin
+        before[edges.index(self._delta)] = total - self._met  # Δ may lie inside a fine bin
         before[[0, -1]] = 0, total
         counts = np.diff(np.maximum.accumulate(before)).tolist()
         negative = int(below[_HALF])
-        return Histogram(negative, self._inside, self._met, edges, counts, self._margin)
+        return Histogram(negative, self._inside, self._met, edges, counts, self._delta)
 
     def _edges(self, even: list[float]) -> list[float]:
         """The even edges, 0 and Δ, and one more for the outliers at each end."""
-        edges = sorted({*even, 0.0, self._margin})
+        edges = sorted({*even, 0.0, self._delta})
         if self._least < edges[0]:
             edges.insert(0, float(self._least))
         if self._most > edges[-1]:
             edges.append(float(self._most))
-        if edges[-1] == self._margin:  # a bar always starts at Δ
-            edges.append(self._margin + max(even[1] - even[0], self._margin / 64))
+        if edges[-1] == self._delta:  # a bar always starts at Δ
+            edges.append(self._delta + max(even[1] - even[0], self._delta / 64))
         return edges
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from svmloss_cli.core.batch import Batch, Scored, score
+from svmloss_cli.core.evaluation.columns import TO_GROUP_BY, computed
 from svmloss_cli.core.evaluation.groups import Groups
 from svmloss_cli.core.evaluation.margins import Margins
 from svmloss_cli.core.evaluation.selection import First, Picker
@@ -22,12 +23,16 @@ class Summaries:
     ) -> None:
         self.problem, self.totals = problem, Totals(problem)
         self.groups = Groups(problem, by) if by else None
-        self.margins = Margins(problem.settings.margin) if with_margins else None
-        self._finds_rivals = with_margins or "rival" in by
+        self.margins = Margins(problem.settings.delta) if with_margins else None
+        self._needed = [name for name in by if name in TO_GROUP_BY]
+        self._needed += ["margin"] if with_margins else []
 
     def score(self, batch: Batch) -> Scored:
         """The part of the work that any thread can do."""
-        return score(batch, self.problem.settings, self._finds_rivals)
+        scored = score(batch, self.problem.settings)
+        for name in self._needed:
+            computed(name, scored)
+        return scored
 
     def add(self, scored: Scored) -> None:
         """Takes in the next batch, in order."""

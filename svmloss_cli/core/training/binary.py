@@ -25,13 +25,13 @@ def bias_range(
 
     def data_loss(bias: float) -> float:
         losses = loss.example_losses(scores + bias, examples.labels, problem.settings)
-        return float(losses @ examples.weights)
+        return float(losses @ examples.sample_weights)
 
-    margin = abs(problem.settings.margin)
-    reach = float(np.abs(scores).max() + abs(model.bias[0])) + margin + 1
+    delta = abs(problem.settings.delta)
+    reach = float(np.abs(scores).max() + abs(model.bias[0])) + delta + 1
     biases = np.array([-reach, model.bias[0], reach])
     low, high, _ = minimum(data_loss, biases, np.array(list(map(data_loss, biases))))
-    return (low, high) if high - low > 1e-3 * margin and -reach < low and high < reach else None
+    return (low, high) if high - low > 1e-3 * delta and -reach < low and high < reach else None
 
 
 def settled(

@@ -21,8 +21,8 @@ def is_affordable(objective: Objective, classes: int) -> bool:
 class Newton:
     tolerance = 1e-6
 
-    def __init__(self, objective: Objective, margin: float) -> None:
-        self._objective, self._margin = objective, margin
+    def __init__(self, objective: Objective, delta: float) -> None:
+        self._objective, self._delta = objective, delta
         rows = objective.features.sample(objective.features.count)
         self._rows = np.column_stack([rows, np.full(len(rows), float(objective.has_bias))])
 
@@ -40,7 +40,7 @@ class Newton:
             return gradient
         hessian = self._hessian(point)
         # The hinge is straight in most directions. Damping keeps a step there within reach.
-        reach = self._margin + np.linalg.norm(point.parameters)
+        reach = self._delta + np.linalg.norm(point.parameters)
         damping = max(np.linalg.norm(gradient) / reach, 1e-14 * hessian.diagonal().max())
         hessian[np.diag_indices_from(hessian)] += damping
         return -np.linalg.solve(hessian, gradient.ravel()).reshape(gradient.shape)

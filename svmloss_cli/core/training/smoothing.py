@@ -84,10 +84,10 @@ class SmoothDataLoss:
         if self._takes_worst:  # the costs decide which term is the worst, so they go inside
             self._costs: Matrix = costs
             width = np.maximum(costs.mean(axis=1, keepdims=True), 1e-300)
-            self._kink: Kink = Maximum(width * settings.margin ** (1 + settings.squared))
+            self._kink: Kink = Maximum(width * settings.delta ** (1 + settings.squared))
         else:
             self._factors = self._factors * costs
-            self._kink = Corner(settings.margin, lowest=0)
+            self._kink = Corner(settings.delta, lowest=0)
 
     def at(self, scores: Matrix) -> Smoothed:
         """The value, and its slopes by score."""
@@ -142,7 +142,7 @@ class SmoothPenalty:
 
     def __init__(self, unit: Vector, settings: Settings) -> None:
         self._unit, self._settings = unit[:, None], settings
-        self._kink = Corner(settings.margin, lowest=-1)
+        self._kink = Corner(settings.delta, lowest=-1)
 
     def at(self, scaled: Matrix) -> Smoothed:
         if self._settings.penalty == "l2":

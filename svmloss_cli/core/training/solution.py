@@ -30,20 +30,20 @@ def solution_of(
     problem: Problem, trained: LinearModel, examples: TrainingSet, has_bias: bool
 ) -> Solution:
     """A weight that is too small to move any score is written as 0."""
-    model, margin = trained.without_scaling(), problem.settings.margin
+    model, delta = trained.without_scaling(), problem.settings.delta
     mean, deviation = examples.moments
     effects = np.abs(model.weights) * np.hypot(mean, deviation)
     model = model._replace(
-        weights=np.where(effects < NO_EFFECT * margin, 0, model.weights),
-        bias=np.where(np.abs(model.bias) < NO_EFFECT * margin, 0, model.bias),
+        weights=np.where(effects < NO_EFFECT * delta, 0, model.weights),
+        bias=np.where(np.abs(model.bias) < NO_EFFECT * delta, 0, model.bias),
     )
     if not problem.binary:
         return Solution(model)
     support = []
     for batch in examples.batches:
         shortfalls = loss.violations(trained.scores(batch.values), batch.labels, problem.settings)
-        rows = np.flatnonzero(shortfalls[:, 0] >= -ON_THE_MARGIN * abs(margin))
+        rows = np.flatnonzero(shortfalls[:, 0] >= -ON_THE_MARGIN * abs(delta))
         support += batch.take(rows).all_ids()
     length = float(np.linalg.norm(model.weights))
     ends = bias_range(problem, model, examples) if has_bias else None
-    return Solution(model, 2 * margin / length if length else None, support, ends)
+    return Solution(model, 2 * delta / length if length else None, support, ends)

@@ -38,19 +38,20 @@ class TrainingSet:
         self.batches, self.feature_names = batches, feature_names
         self.parts = [batch.values for batch in batches]
         self.labels = np.concatenate([batch.labels for batch in batches])
-        self.weights = np.concatenate([batch.weights() for batch in batches])
+        self.sample_weights = np.concatenate([batch.sample_weights_or_ones() for batch in batches])
         self.moments = moments(self.parts)
 
 
 class Trainer:
     def __init__(self, problem: Problem, examples: TrainingSet, plan: Plan) -> None:
         self._problem, self._plan, self._feature_names = problem, plan, examples.feature_names
-        settings, self._labels, weights = problem.settings, examples.labels, examples.weights
-        self._shares = weights / Sum(0, float(weights.sum()), len(weights)).denominator(settings)
+        settings, self._labels = problem.settings, examples.labels
+        total = Sum(0, float(examples.sample_weights.sum()), len(self._labels))
+        self._shares = examples.sample_weights / total.denominator(settings)
         self._zeros = np.zeros((len(self._labels), len(problem.score_names)))
 
         self.history = [self._data_loss(self._zeros)]
-        typical = self.history[0] / (len(problem.classes) - 1) / (settings.margin**2 or 1)
+        typical = self.history[0] / (len(problem.classes) - 1) / (settings.delta**2 or 1)
         self._coordinates = Coordinates(
             examples.parts,
             examples.moments,
@@ -73,7 +74,7 @@ class Trainer:
         objective = Objective(self._coordinates.features, data, penalty, not self._plan.no_bias)
         method: Newton | Lbfgs
         if is_affordable(objective, classes):
-            method = Newton(objective, settings.margin)
+            method = Newton(objective, settings.delta)
         else:
             method = Lbfgs(objective, self._coordinates.ridge, self._plan.seed)
 

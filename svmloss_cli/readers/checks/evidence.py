@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.readers.checks.survey import Survey
 from svmloss_cli.readers.columns.proofs import FEWEST_FOR_SPREAD
@@ -27,7 +29,8 @@ class Evidence(NamedTuple):
     @property
     def label_counts(self) -> Indexes:
         """How often each class is the label; never, where the labels are not read."""
-        return self.survey.label_counts * self.dataset.reading.needs_labels
+        counts = self.survey.label_counts
+        return counts if self.dataset.reading.needs_labels else np.zeros_like(counts)
 
     @property
     def has_positions(self) -> bool:

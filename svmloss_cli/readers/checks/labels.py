@@ -82,7 +82,7 @@ def coordinate_as_label(evidence: Evidence) -> str | None:
     keys = [(name or "").casefold() for name in table.names]
     if roles.label is None or keys[roles.label] != "y" or "x" not in keys:
         return None
-    others = set(table.columns) - {keys.index("x"), roles.label, roles.id, roles.weight}
+    others = set(table.columns) - {keys.index("x"), roles.label, roles.id, roles.sample_weight}
     if not any(table.is_text(column) or table.is_whole(column) for column in others):
         return None
     advice = "If it is a coordinate, name the labels with --label-column."

@@ -28,7 +28,7 @@ TIMES_LARGER, TIMES_NARROWER = 5, 10
 
 def ranked_list(evidence: Evidence) -> str | None:
     """Positions in a ranking are not classes."""
-    return RANKED_LIST[0].lower() + RANKED_LIST[1:] if is_ranked_list(evidence.part.table) else None
+    return f"the {RANKED_LIST}" if is_ranked_list(evidence.part.table) else None
 
 
 def score_beside_probability(evidence: Evidence) -> str | None:

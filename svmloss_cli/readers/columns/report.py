@@ -8,8 +8,8 @@ from svmloss_cli.readers.table import Table
 
 
 def skipped_columns(table: Table, roles: Roles) -> list[int]:
-    """Those that have no role, apart from an empty margin."""
-    used = {*roles.values, roles.label, roles.id, roles.weight, *roles.carried.values()}
+    """Those that have no role, apart from empty ones without a name."""
+    used = {*roles.values, roles.label, roles.id, roles.sample_weight, *roles.carried.values()}
     return [
         c
         for c, name in enumerate(table.names)
@@ -26,7 +26,7 @@ def note_choices(table: Table, roles: Roles, reading: Reading) -> None:
         reading.notes.note(
             f"{table.source}: skipped {listing(skipped)}. --score-columns chooses the columns."
         )
-    for column in set(roles.carried.values()) - {*roles.values, roles.weight}:
+    for column in set(roles.carried.values()) - {*roles.values, roles.sample_weight}:
         if table.has_fractions(column):
             reading.notes.note(
                 f"{table.source}: {table.title(column)} is not among the {reading.purpose}, since "

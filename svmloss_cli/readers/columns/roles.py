@@ -28,7 +28,7 @@ class Roles(NamedTuple):
     """The scores, or the features."""
     label: int | None = None
     id: int | None = None
-    weight: int | None = None
+    sample_weight: int | None = None
     carried: Mapping[str, int] = {}
     """The columns that go along as text, by the names that the user gave."""
     spelling: Sequence[str] | None = None
@@ -36,12 +36,13 @@ class Roles(NamedTuple):
 
     @property
     def wanted(self) -> Wanted:
-        numbers = self.values if self.weight is None else [*self.values, self.weight]
+        numbers = self.values if self.sample_weight is None else [*self.values, self.sample_weight]
         return Wanted(numbers, [*present(self.label), *self.carried.values()], present(self.id))
 
     def carried_in(self, chunk: Chunk) -> dict[str, Coded]:
         """The carried columns of a chunk that was read for these roles."""
-        return dict(zip(self.carried, chunk.categories[self.label is not None :], strict=True))
+        after_labels = chunk.categories if self.label is None else chunk.categories[1:]
+        return dict(zip(self.carried, after_labels, strict=True))
 
 
 def assign_roles(
@@ -51,9 +52,9 @@ def assign_roles(
     options = reading.options
     label = None if labels is not None else find_column(table, options.label_column, "label")
     id_ = find_column(table, options.id_column, "id")
-    weight = find_column(table, reading.weight_column, "sample-weight")
+    sample_weight = find_column(table, reading.sample_weight_column, "sample-weight")
     chosen = chosen_columns(table, options.score_columns, "--score-columns")
-    taken = present(label, id_, weight)
+    taken = present(label, id_, sample_weight)
     if len(set(taken)) < len(taken):
         raise UserError("one column cannot have two roles.", table.source)
 
@@ -71,20 +72,26 @@ def assign_roles(
     if reading.purpose == "scores":
         free = _not_named(table, free, labels)
     id_ = id_by_name(table, free) if id_ is None else id_
-    weight = next(iter(table.marked("weight")), None) if weight is None else weight
-    if weight is None:
-        usual = [c for c in free if (table.names[c] or None) == (reading.usual_weight_column or "")]
-        weight = next(iter(usual + columns_named(table, free, names.SAMPLE_WEIGHT)), None)
+    sample_weight = (
+        next(iter(table.marked("weight")), None) if sample_weight is None else sample_weight
+    )
+    if sample_weight is None:
+        usual = [
+            c
+            for c in free
+            if (table.names[c] or None) == (reading.usual_sample_weight_column or "")
+        ]
+        sample_weight = next(iter(usual + columns_named(table, free, names.SAMPLE_WEIGHT)), None)
 
     spare = {column for column in free if _is_spare(table, column, reading.purpose)}
     carried = {
         name: column_called(table, name, "--by or --show") for name in options.carried_columns
     }
-    numeric = [c for c in free if c not in spare and c not in (id_, weight)]
+    numeric = [c for c in free if c not in spare and c not in (id_, sample_weight)]
     spare |= _only_carried(table, numeric, carried.values(), labels, reading)
     chosen = chosen or _features_of_the_model(table, reading)
     candidates = chosen or table.list_columns or (c for c in table.columns if c not in spare)
-    if not (values := [c for c in candidates if c not in (label, id_, weight)]):
+    if not (values := [c for c in candidates if c not in (label, id_, sample_weight)]):
         raise UserError(
             f"no column is left for the {reading.purpose}: each is a label, an id, a prediction or "
             "text. Name them with --score-columns, or see --delimiter.",
@@ -93,10 +100,11 @@ def assign_roles(
     if not chosen and len(values) not in reading.feature_counts:  # a W may be meant for fewer
         numbers = [column for column in values if not table.is_boolean(column)]
         values = numbers if len(numbers) in reading.feature_counts else values
-        lacks_one = {len(values), len(values) + 1} & {*reading.feature_counts} == {len(values) + 1}
+        fitting = reading.feature_counts
+        lacks_one = len(values) not in fitting and len(values) + 1 in fitting
         if lacks_one and label is not None and _may_be_a_feature(table, label, reading):
             values, label = sorted([*values, label]), None
-    return Roles(values, label, id_, weight, carried)
+    return Roles(values, label, id_, sample_weight, carried)
 
 
 def _may_be_a_feature(table: Table, label: int, reading: Reading) -> bool:
@@ -229,7 +237,7 @@ def _is_spare(table: Table, column: int, purpose: Purpose) -> bool:
         return True
     if table.is_text(column) and not (purpose == "features" and table.is_boolean(column)):
         return True
-    if name is None:  # only a margin on the left; elsewhere an empty cell is a missing score
+    if name is None:  # only empty columns on the left; elsewhere an empty cell is a missing score
         return all(map(table.is_blank, range(column + 1)))
     key = names.role_key(name)
     is_role = key not in names.ALSO_DATA and key in names.LABEL + names.ID + names.SKIPPED_IF_WHOLE
@@ -237,12 +245,12 @@ def _is_spare(table: Table, column: int, purpose: Purpose) -> bool:
     return key in names.ALWAYS_SKIPPED or (is_role and not table.has_fractions(column))
 
 
-def values_and_weights(chunk: Chunk, roles: Roles) -> tuple[AnyArray, Vector | None]:
+def values_and_sample_weights(chunk: Chunk, roles: Roles) -> tuple[AnyArray, Vector | None]:
     """The numbers of a chunk that was read for these roles."""
-    if roles.weight is None:
+    if roles.sample_weight is None:
         return chunk.numbers, None
-    weights = chunk.numbers[:, -1].astype(np.float64)
-    for row in np.flatnonzero(weights < 0)[:1]:
-        problem = f"the sample weight {weights[row]:g} is negative."
-        raise UserError(problem, chunk.locate(int(row), roles.weight))
-    return chunk.numbers[:, :-1], weights
+    sample_weights = chunk.numbers[:, -1].astype(np.float64)
+    for row in np.flatnonzero(sample_weights < 0)[:1]:
+        problem = f"the sample weight {sample_weights[row]:g} is negative."
+        raise UserError(problem, chunk.locate(int(row), roles.sample_weight))
+    return chunk.numbers[:, :-1], sample_weights

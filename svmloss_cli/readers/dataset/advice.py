@@ -17,7 +17,7 @@ _TRANSPOSE = " If each row is a class, pass --transpose."
 
 
 RANKED_LIST = (
-    "The columns look like a ranked list: a class and its score, the best first. Its positions are "
+    "columns look like a ranked list: a class and its score, the best first. Its positions are "
     "not classes. Save one column for each class, or name the scores with --score-columns."
 )
 
@@ -49,7 +49,7 @@ def advice_on_label(part: Part, options: InputOptions, label: str) -> str:
     if has_row and (roles.label != 0 or names.role_key(table.names[0] or "") == "class"):
         return "" if options.transpose else _TRANSPOSE
     if is_ranked_list(table):
-        return f" {RANKED_LIST}"
+        return f" The {RANKED_LIST}"
     skipped = [
         table.title(column)
         for column in skipped_columns(table, roles)

@@ -13,7 +13,7 @@ from svmloss_cli.core.categories import Coded
 from svmloss_cli.errors import UserError, counted, quote
 from svmloss_cli.readers.cells import TextForNumberError, spelling_key
 from svmloss_cli.readers.columns import names
-from svmloss_cli.readers.columns.roles import Roles, values_and_weights
+from svmloss_cli.readers.columns.roles import Roles, values_and_sample_weights
 from svmloss_cli.readers.dataset.advice import advice_on_counts, note_if_none_is_zero
 from svmloss_cli.readers.dataset.parts import Alignment, Dataset, Part
 from svmloss_cli.readers.labels.feed import Labels
@@ -91,7 +91,7 @@ def _batch(
     (table, roles), size = part, len(chunk.numbers)
     kept = None if labels is None else _kept_rows(labels.coded, aligned.matcher, dataset)
     has_masks = _check_numbers(chunk, kept, part, dataset.reading)
-    values, weights = values_and_weights(chunk, roles)
+    values, sample_weights = values_and_sample_weights(chunk, roles)
     carried = roles.carried_in(chunk) | dict(labels.carried if labels else {})
     if dataset.options.by_file:
         carried["file"] = Coded(np.zeros(size, np.intp), [table.source])
@@ -100,7 +100,7 @@ def _batch(
         np.zeros(size, np.intp),
         np.arange(before + 1, before + size + 1),
         None if roles.id is None else chunk.texts[0],
-        labels.weights if labels and weights is None else weights,
+        labels.sample_weights if labels and sample_weights is None else sample_weights,
         carried=carried,
     )
     if labels is None:

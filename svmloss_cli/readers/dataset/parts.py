@@ -110,8 +110,8 @@ class Dataset:
     @property
     def sample_weight_column(self) -> str | None:
         for table, roles in (self.first, (self.labels_file or self.first)[:2]):
-            if roles.weight is not None:
-                return table.name_or_number(roles.weight)
+            if roles.sample_weight is not None:
+                return table.name_or_number(roles.sample_weight)
         return None
 
     @property
@@ -132,7 +132,7 @@ class Dataset:
         """The files after the first. Opening one closes the one before."""
         while table := self._open_next():
             part = self._part(table, self.first)
-            if (part.roles.weight is None) != (self.first.roles.weight is None):
+            if (part.roles.sample_weight is None) != (self.first.roles.sample_weight is None):
                 problem = f"only one of this and {self.first.table.source} has sample weights."
                 raise UserError(problem, part.table.source)
             yield part
@@ -162,8 +162,8 @@ class Dataset:
         if file and file.roles.carried:
             own = (n for n in self.options.carried_columns if n not in file.roles.carried)
             reading = reading.with_options(carried_columns=tuple(own))
-        if file and file.roles.weight is not None:
-            reading = reading._replace(weight_column=None)
+        if file and file.roles.sample_weight is not None:
+            reading = reading._replace(sample_weight_column=None)
         if reading.purpose == "scores":
             known = self.options.classes or table.classes or known
         roles = assign_roles(table, reading, feed.sample if feed else None, known)

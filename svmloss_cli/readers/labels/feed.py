@@ -19,7 +19,7 @@ class Labels(NamedTuple):
     coded: Coded
     locate: Callable[[int], str]
     ids: Sequence[str] | None = None
-    weights: Vector | None = None
+    sample_weights: Vector | None = None
     carried: Mapping[str, Coded] = {}
 
 
@@ -45,7 +45,9 @@ class LabelFeed:
         """The width of one-hot rows that have no header."""
         self._texts: dict[str, int] = {}
         self._codes: Indexes = np.empty(0, np.intp)  # from the label at `_used` on
-        self._beside: dict[str | None, AnyArray] = {}  # the carried columns; None for the weights
+        self._beside: dict[
+            str | None, AnyArray
+        ] = {}  # the carried columns; None for sample weights
         self._ids: list[str] = []
         self._used = 0
         self._places: list[tuple[int, Callable[[int], str]]] = []
@@ -115,8 +117,8 @@ class LabelFeed:
             parts.append(np.array(codes, dtype=np.intp)[piece.coded.codes])
             self._places.append((self._used + held, piece.locate))
             self._ids += piece.ids or ()
-            if piece.weights is not None:
-                beside.setdefault(None, []).append(piece.weights)
+            if piece.sample_weights is not None:
+                beside.setdefault(None, []).append(piece.sample_weights)
             for name, column in piece.carried.items():
                 beside.setdefault(name, []).append(np.array(column.texts, object)[column.codes])
             held += len(parts[-1])

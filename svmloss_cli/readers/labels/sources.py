@@ -13,7 +13,7 @@ from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import as_category, as_text, whole_number
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import column_called, columns_named, find_column, has_column
-from svmloss_cli.readers.columns.roles import Roles, values_and_weights
+from svmloss_cli.readers.columns.roles import Roles, values_and_sample_weights
 from svmloss_cli.readers.columns.spellings import numbering
 from svmloss_cli.readers.labels.feed import LabelFeed, Labels, LabelsFile, is_one_hot
 from svmloss_cli.readers.labels.keys import find_key
@@ -52,15 +52,17 @@ def _from_file(path: str, reading: Reading, examples: Table) -> LabelFeed:
             *table.marked("nominal")[-1:],
         ]
         label = next(iter(named), 0 if len(table.names) == 1 else None)
-    weight = _weight_column(table, reading, examples)
+    sample_weight = _sample_weight_column(table, reading, examples)
     own = (
         n for n in options.carried_columns if has_column(table, n) and not has_column(examples, n)
     )
     carried = {name: column_called(table, name, "") for name in own}
-    free = [c for c in table.columns if c not in (label, weight) and c not in table.list_columns]
+    free = [
+        c for c in table.columns if c not in (label, sample_weight) and c not in table.list_columns
+    ]
     id_, key = find_key(table, free, examples, options)
     bits = table.list_columns or [
-        column for column in table.columns if column not in (id_, weight, *carried.values())
+        column for column in table.columns if column not in (id_, sample_weight, *carried.values())
     ]
     if (
         label is None
@@ -77,7 +79,7 @@ def _from_file(path: str, reading: Reading, examples: Table) -> LabelFeed:
         reading.notes.note(
             f"{table.source}: took the labels in order, since no column holds the examples' ids."
         )
-    roles = Roles([], label, None if options.labels_in_order else id_, weight, carried)
+    roles = Roles([], label, None if options.labels_in_order else id_, sample_weight, carried)
     file = LabelsFile(table, roles, None if key is None else examples.name_or_number(key))
     if label is not None:
         return LabelFeed(table.source, _pieces(source, file, None), reading.notes, file)
@@ -98,9 +100,9 @@ def _from_file(path: str, reading: Reading, examples: Table) -> LabelFeed:
     return LabelFeed(table.source, pieces, reading.notes, file, None if all(classes) else len(bits))
 
 
-def _weight_column(table: Table, reading: Reading, examples: Table) -> int | None:
+def _sample_weight_column(table: Table, reading: Reading, examples: Table) -> int | None:
     """The examples' own sample weights come first."""
-    if (given := reading.weight_column) is not None:
+    if (given := reading.sample_weight_column) is not None:
         is_here = has_column(table, given) and not has_column(examples, given)
         return find_column(table, given, "sample-weight") if is_here else None
     if columns_named(examples, examples.columns, names.SAMPLE_WEIGHT):
@@ -116,12 +118,14 @@ def _listed(source: str, labels: Sequence[str], notes: Notes) -> LabelFeed:
 def _pieces(source: Source, file: LabelsFile, one_hot: Sequence[str] | None) -> Iterator[Labels]:
     roles = file.roles
     for chunk in file.table.chunks(roles.wanted):
-        bits, weights = values_and_weights(chunk, roles)
+        bits, sample_weights = values_and_sample_weights(chunk, roles)
         coded = (
             chunk.categories[0] if one_hot is None else Coded(_ones(bits, chunk.locate), one_hot)
         )
         ids = None if roles.id is None else chunk.texts[0]
-        yield Labels(coded, chunk.locator(roles.label), ids, weights, roles.carried_in(chunk))
+        yield Labels(
+            coded, chunk.locator(roles.label), ids, sample_weights, roles.carried_in(chunk)
+        )
     source.close()
 
 

@@ -48,8 +48,8 @@ def is_header(rows: Sequence[Sequence[str]], reading: Reading, source: str) -> b
     """Whether the first of these rows names the columns."""
     if reading.options.header is not None:
         return reading.options.header
-    margin = min(next((i for i, cell in enumerate(row) if cell), 0) for row in rows)
-    first = rows[0][margin:]
+    indent = min(next((i for i, cell in enumerate(row) if cell), 0) for row in rows)
+    first = rows[0][indent:]
     if reading.purpose == "labels":
         return not first[0] or _heads_labels(rows, reading) or _names_one_hot_columns(rows)
     if not any(map(is_number, first)):

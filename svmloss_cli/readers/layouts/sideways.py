@@ -13,7 +13,8 @@ from svmloss_cli.readers.text.rows import TextBody
 def labelled_examples(table: Table) -> list[tuple[str, str]] | None:
     """The id and label in each of the headers, if all are like `image1(class=cat)`."""
     examples = []
-    for name in table.names[_first_column_names_classes(table) :]:
+    headings = table.names[1:] if _first_column_names_classes(table) else table.names
+    for name in headings:
         if (example := labelled_example(name or "")) is None:
             return None
         examples.append(example)

@@ -4,6 +4,7 @@ import numpy as np
 
 from svmloss_cli.core.arrays import Matrix, Vector
 from svmloss_cli.core.matrix import NamedMatrix
+from svmloss_cli.core.options import LossOption
 from svmloss_cli.errors import UserError, counted, listing, quote
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.matching import class_index
@@ -13,12 +14,13 @@ from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.parameters.matrices import in_class_order, matrix_of, read_matrix
 
 
-def read_cost_matrix(argument: str, classes: Classes, reading: Reading) -> Matrix:
-    """The costs, with rows and columns in class order."""
-    matrix = read_matrix("--cost-matrix", argument, reading, classes.count)
+def read_per_pair(option: LossOption, argument: str, classes: Classes, reading: Reading) -> Matrix:
+    """A row for each true class and a column for each rival, in class order."""
+    what = option.key.replace("_", " ")
+    matrix = read_matrix(option.flag, argument, reading, classes.count)
     if matrix.values.shape != (classes.count, classes.count):
         raise UserError(
-            f"the cost matrix is {matrix.size}, but {counted(classes.count, 'class')} need "
+            f"the {what} is {matrix.size}, but {counted(classes.count, 'class')} need "
             f"{classes.count} × {classes.count}: a row for each true class, and a column for "
             "each rival.",
             matrix.source,
@@ -26,7 +28,10 @@ def read_cost_matrix(argument: str, classes: Classes, reading: Reading) -> Matri
     _check_not_negative(matrix.values, matrix.source)
     rows = in_class_order(matrix._replace(rows=matrix.rows or matrix.columns), classes)
     transposed = NamedMatrix(matrix.source, rows.T, matrix.columns or matrix.rows)
-    return in_class_order(transposed, classes).T
+    values = in_class_order(transposed, classes).T
+    if values.diagonal().any():
+        reading.notes.note(f"the {what}'s diagonal is not used: a class is not its own rival.")
+    return values
 
 
 def read_per_class(flag: str, text: str, classes: Classes, reading: Reading) -> Vector:

@@ -3,29 +3,43 @@
 import json
 from collections.abc import Sequence
 from contextlib import closing
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
 from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.core.linear import LinearModel, Scaling
+from svmloss_cli.core.options import Kind, LossOption
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.core.settings import Formulation, Penalty, Reduction, Settings
+from svmloss_cli.core.settings import LOSS_OPTIONS, Settings
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.formats.json import read_document
 from svmloss_cli.readers.source import Source
 
-FORMAT_VERSION = 2  # which adds `binary`. Other models are written as 1, which any release opens.
+BINARY_FORMAT = 2  # the version that adds `binary`
+FORMAT_VERSION = max(BINARY_FORMAT, *(option.first_format for option in LOSS_OPTIONS.values()))
+
+
+def _version_needed(problem: Problem) -> int:
+    """The oldest that holds this model, so that as many releases as possible open it."""
+    of_options = (LOSS_OPTIONS[name].first_format for name in problem.settings.changed())
+    return max([BINARY_FORMAT if problem.binary else 1, *of_options])
+
+
+def _options_in(version: int) -> dict[str, LossOption]:
+    return {name: o for name, o in LOSS_OPTIONS.items() if o.first_format <= version}
 
 
 def model_json(problem: Problem, model: LinearModel) -> str:
     """Floats are written in full, so the model reads back bit for bit."""
-    scaling = model.scaling
+    scaling, version = model.scaling, _version_needed(problem)
+    settings = {o.key: problem.settings.plain(name) for name, o in _options_in(version).items()}
     fields = {
-        **({"format_version": 2, "binary": True} if problem.binary else {"format_version": 1}),
+        "format_version": version,
+        **({"binary": problem.binary} if version >= BINARY_FORMAT else {}),
         "classes": list(problem.classes),
         "features": model.feature_names and list(model.feature_names),
-        "settings": problem.settings_by_name(),
+        "settings": settings,
         "scaling": scaling and {"mean": scaling.mean.tolist(), "scale": scaling.scale.tolist()},
         "bias": model.bias.tolist(),
         "weights": model.weights.tolist(),
@@ -61,8 +75,8 @@ class _DamagedError(Exception):
 
 
 def _parse(document: dict[str, Any]) -> tuple[Problem, LinearModel]:
-    classes = _names(document, "classes")
-    binary = document["format_version"] > 1 and _choice(document, "binary", (False, True))
+    classes, version = _names(document, "classes"), document["format_version"]
+    binary = version >= BINARY_FORMAT and _choice(document, "binary", (False, True))
     weights = _numbers(document, "weights", (1 if binary else len(classes), -1))
     count, width = len(classes), weights.shape[1]
     if count < 2 or (binary and count > 2):
@@ -77,25 +91,30 @@ def _parse(document: dict[str, Any]) -> tuple[Problem, LinearModel]:
             raise _DamagedError("scale")
     model = LinearModel(weights, _numbers(document, "bias", (len(weights),)), features, scaling)
 
-    given = _get(document, "settings")
+    stored = _get(document, "settings")
+    settings = {name: _setting(stored, o, count) for name, o in _options_in(version).items()}
+    return Problem(classes, Settings(**settings), binary, model, weights), model
 
-    def optional(key: str, shape: tuple[int, ...]) -> Matrix | None:
-        return None if _get(given, key) is None else _numbers(given, key, shape, least=0)
 
-    settings = Settings(
-        margin=float(_numbers(given, "margin", ())),
-        squared=_choice(given, "squared", (False, True)),
-        formulation=_choice(given, "formulation", get_args(Formulation)),
-        reduction=_choice(given, "reduction", get_args(Reduction)),
-        reg=float(_numbers(given, "reg", (), least=0)),
-        penalty=_choice(given, "penalty", get_args(Penalty)),
-        class_costs=optional("class_costs", (count,)),
-        cost_matrix=optional("cost_matrix", (count, count)),
-        class_weights=optional("class_weights", (count,)),
-    )
-    if not isinstance(column := _get(given, "sample_weight_column"), str | None):
-        raise _DamagedError("sample_weight_column")
-    return Problem(classes, settings, binary, model, weights, column), model
+def _setting(stored: object, option: LossOption, classes: int) -> Any:
+    key, value = option.key, _get(stored, option.key)
+    match option.kind:
+        case Kind.NUMBER:
+            return float(_numbers(stored, key, ()))
+        case Kind.AMOUNT:
+            return float(_numbers(stored, key, (), least=0))
+        case Kind.SWITCH:
+            return _choice(stored, key, (False, True))
+        case Kind.CHOICE:
+            return _choice(stored, key, list(option.choices))
+        case Kind.PER_CLASS:
+            return None if value is None else _numbers(stored, key, (classes,), least=0)
+        case Kind.PER_PAIR:
+            return None if value is None else _numbers(stored, key, (classes, classes), least=0)
+        case Kind.COLUMN:
+            if not isinstance(value, str | None):
+                raise _DamagedError(key)
+            return value
 
 
 def _get(holder: object, key: str) -> Any:

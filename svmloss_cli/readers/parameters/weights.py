@@ -91,7 +91,8 @@ def _is_features_by_classes(
 
     readings = {False: written, True: written.transposed()}
     if layout is not None:
-        del readings[layout != WEIGHT_LAYOUTS[1]]
+        chosen = layout == WEIGHT_LAYOUTS[1]
+        readings = {chosen: readings[chosen]}
     fitting = {
         is_transposed: matrix
         for is_transposed, matrix in readings.items()

@@ -5,7 +5,7 @@ import pytest
 from helpers import LECTURE, LINEAR, ROOT, svmloss, tiny_blocks, value
 from pytest import approx
 
-from svmloss_cli.core.checks.conventions import CONVENTIONS
+from svmloss_cli.core.judging.conventions import CONVENTIONS
 
 # Written by `conformance/run.py --record`, from the real libraries.
 RECORDED = json.loads((ROOT / "tests/fixtures/libraries.json").read_text())

@@ -5,7 +5,7 @@ import pytest
 from helpers import LECTURE, LINEAR, svmloss, typed, write
 
 from svmloss_cli.core import loss
-from svmloss_cli.core.checks.conventions import CONVENTIONS
+from svmloss_cli.core.judging.conventions import CONVENTIONS
 
 MODEL = f"{LINEAR} --reg 0.1"
 D_DATA = np.array([[1.3, 0], [-1, -0.4], [-0.3, 0.4]]) / 9

@@ -67,7 +67,7 @@ def test_binary_is_for_two_classes():
 @pytest.mark.parametrize("weights", [[[1.0, 0]], [[-0.5, 0], [0.5, 0]]])
 def test_the_margin_lines_are_where_the_loss_reaches_zero(weights):
     model = LinearModel(np.array(weights), np.zeros(len(weights)))
-    found = regions(model, Settings(margin=2), batch_of(np.array([[-5, 0], [5, 1]]), [0, 1]), 12, 1)
+    found = regions(model, Settings(delta=2), batch_of(np.array([[-5, 0], [5, 1]]), [0, 1]), 12, 1)
     assert found.shortfall[0] == approx(2 - np.abs(np.arange(12) - 5.5))
 
 

@@ -21,7 +21,7 @@ def histogram_of(margins, delta=1.0, batches=1):
     found = Margins(delta)
     for part in np.array_split(np.array(margins, float), batches):
         scores = np.column_stack([np.zeros(len(part)), -part])
-        found.add(score(batch_of(scores, [0] * len(part)), Settings(margin=delta)))
+        found.add(score(batch_of(scores, [0] * len(part)), Settings(delta=delta)))
     return found.histogram()
 
 

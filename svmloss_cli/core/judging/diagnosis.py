@@ -7,8 +7,8 @@ from itertools import chain, combinations
 from typing import NamedTuple
 
 from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.checks.conventions import BY_NAME, CLASSROOM
-from svmloss_cli.core.checks.slips import SLIPS, Attempt, Slip
+from svmloss_cli.core.judging.conventions import BY_NAME, CLASSROOM
+from svmloss_cli.core.judging.slips import SLIPS, Attempt, Slip
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import UserError
 

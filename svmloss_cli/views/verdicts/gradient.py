@@ -3,14 +3,14 @@
 import math
 
 from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.checks.differences import NumericCheck, Probe
-from svmloss_cli.core.checks.gradient_slips import ADVICE, Verdict, allowance
+from svmloss_cli.core.judging.differences import NumericCheck, Probe
+from svmloss_cli.core.judging.gradient_slips import ADVICE, Verdict, allowance
 from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
 from svmloss_cli.render.document import Column, Table
 from svmloss_cli.render.numbers import for_people
-from svmloss_cli.views.checks.finding import Finding
+from svmloss_cli.views.verdicts.finding import Finding
 
 MOST_CELLS = 5
 

@@ -1,6 +1,6 @@
 """What `check` says."""
 
-from svmloss_cli.core.checks.initial import ADVICE, Check
+from svmloss_cli.core.judging.initial import ADVICE, Check
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
 from svmloss_cli.render.document import Block, Facts, Paragraph, Span
@@ -11,7 +11,7 @@ from svmloss_cli.views.summary import Pairs, settings_text
 def check_document(problem: Problem, check: Check, precision: int | None) -> list[Block]:
     """The document of `check`."""
     classes = len(problem.classes)
-    if check.expected == classes - 1 and problem.settings.margin == 1 and not problem.binary:
+    if check.expected == classes - 1 and problem.settings.delta == 1 and not problem.binary:
         reason = f"K - 1: with equal scores, each of {counted(classes - 1, 'rival')} costs 1"
     else:
         reason = f"the loss of all-zero scores for {counted(classes, 'class')}"

@@ -1,13 +1,14 @@
 """The loss before training, when all scores are about equal."""
 
 import math
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes, Vector
 from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.checks.slips import Attempt
+from svmloss_cli.core.judging.slips import Attempt, with_true_class
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import add_up
 
@@ -45,11 +46,11 @@ def check(
         parts = (slice(start, start + step) for start in range(0, len(labels), step))
         return [Batch(zeros[p], labels[p], labels[p] + 1, None, shares[p]) for p in parts]
 
-    def under(counts_true_class: bool = False, **changes: Any) -> float:
-        attempts = (Attempt(problem, batch, counts_true_class) for batch in zero_scores())
-        return add_up(a.with_settings(**changes).loss_sum() for a in attempts).total(problem)
+    def loss_with(slip: Callable[[Attempt], Attempt]) -> float:
+        attempts = (slip(Attempt(problem, batch)) for batch in zero_scores())
+        return add_up(attempt.loss_sum() for attempt in attempts).total(problem)
 
-    expected = under()
+    expected = loss_with(lambda attempt: attempt)
     if observed is None:
         return Check(expected, tolerance)
 
@@ -61,9 +62,9 @@ def check(
 
     examples = float(shares.sum()) if problem.settings.reduction == "sum" else 1
     causes = {
-        "true-class-included": under(counts_true_class=True),
-        "pytorch": under(divisor=len(problem.score_names)),
-        "worst-rival": under(formulation="worst-rival"),
+        "true-class-included": loss_with(with_true_class),
+        "pytorch": loss_with(lambda a: a.with_settings(divisor=len(problem.score_names))),
+        "worst-rival": loss_with(lambda a: a.with_settings(formulation="worst-rival")),
         "cross-entropy": examples * math.log(len(problem.classes)) + problem.reg_loss,
     }
     nearest = min(causes, key=lambda name: distance(causes[name]))

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from svmloss_cli.core.checks.conventions import CLASSROOM, for_case
-from svmloss_cli.core.checks.diagnosis import Diagnosis, Explanation
+from svmloss_cli.core.judging.conventions import CLASSROOM, for_case
+from svmloss_cli.core.judging.diagnosis import Diagnosis, Explanation
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.render.document import Block, Column, Facts, Heading, Paragraph, Span, Table, Text
 from svmloss_cli.render.numbers import for_people

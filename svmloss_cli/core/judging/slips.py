@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmloss_cli.core import loss
+from svmloss_cli.core.arrays import Indexes, Matrix
 from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.checks.conventions import BY_NAME, is_outside_0_1
+from svmloss_cli.core.judging.conventions import BY_NAME, is_outside_0_1
 from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.totals import Sum, sum_of
 
 
@@ -19,8 +21,11 @@ class Attempt(NamedTuple):
 
     problem: Problem
     batch: Batch
-    counts_true_class: bool = False
-    clamps: bool = True
+    steps: loss.Steps = loss.DEFINITION
+
+    def with_steps(self, **changes: Any) -> "Attempt":
+        """The same attempt, with some steps of the definition replaced."""
+        return self._replace(steps=self.steps._replace(**changes))
 
     def with_settings(self, **changes: Any) -> "Attempt":
         """The same attempt under other settings."""
@@ -38,16 +43,25 @@ class Attempt(NamedTuple):
             return convention.loss_sum(
                 self.batch, settings, convention.squashes and is_outside_0_1(scores)
             )
-        found = loss.violations(scores, labels, settings)
-        if self.counts_true_class and loss.compares_rivals(scores, settings):
-            found[loss.true_cells(labels)] = settings.margin
-        found = np.maximum(found, 0) if self.clamps else found
-        terms = found ** (1 + settings.squared) * loss.costs(scores, labels, settings)
-        losses = loss.combine(terms, settings) * loss.example_factors(labels, settings)
-        sums = sum_of(losses, self.batch)
+        sums = sum_of(loss.example_losses(scores, labels, settings, self.steps), self.batch)
+        if self.steps.clamp is loss.clamp:
+            return sums
         # Without max(0, ·) the terms can cancel, and leave only float noise.
-        noise = 1e-13 * float(np.abs(terms[np.isfinite(terms)]).sum()) * (not self.clamps)
+        terms = loss.terms(scores, labels, settings, self.steps)
+        noise = 1e-13 * float(np.abs(terms[np.isfinite(terms)]).sum())
         return sums._replace(loss=0.0) if abs(sums.loss) < noise else sums
+
+
+def with_true_class(attempt: Attempt) -> Attempt:
+    """The true class counts as its own rival, and s_y - s_y + Δ is Δ."""
+
+    def violations(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
+        found = loss.violations(scores, labels, settings)
+        if loss.compares_rivals(scores, settings):
+            found[loss.true_cells(labels)] = settings.delta
+        return found
+
+    return attempt.with_steps(violations=violations)
 
 
 def _transposed(attempt: Attempt) -> Attempt:
@@ -90,7 +104,7 @@ SLIPS = (
     Slip(
         "true-class-included",
         "The sum includes j = y, which adds Δ to every example. Skip the true class.",
-        lambda a: a._replace(counts_true_class=True),
+        with_true_class,
     ),
     Slip(
         "sum-not-mean",
@@ -105,12 +119,12 @@ SLIPS = (
     Slip(
         "no-margin",
         "Δ is missing. Each term is max(0, s_j - s_y + Δ).",
-        lambda a: a.with_settings(margin=0.0),
+        lambda a: a.with_settings(delta=0.0),
     ),
     Slip(
         "no-clamp",
         "Negative terms are added too. Take max(0, ·) of each term first.",
-        lambda a: a._replace(clamps=False),
+        lambda a: a.with_steps(clamp=lambda violation: violation),
     ),
     Slip(
         "flipped-sign",

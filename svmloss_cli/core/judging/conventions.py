@@ -69,7 +69,9 @@ class Convention(NamedTuple):
         if self.losses is cross_entropies and settings.class_weights is not None:
             # There, class weights also count in what the sum is divided by.
             batch = replace(
-                batch, sample_weights=batch.weights() * settings.class_weights[batch.labels]
+                batch,
+                sample_weights=batch.sample_weights_or_ones()
+                * settings.class_weights[batch.labels],
             )
         return sum_of(losses, batch)
 
@@ -93,7 +95,7 @@ CONVENTIONS = (
         "pytorch",
         "torch.nn.MultiMarginLoss",
         "Divides by the number of classes, K.",
-        options=("margin", "squared", "reduction", "class_weights"),
+        options=("delta", "squared", "reduction", "class_weights"),
         divides_by_classes=True,
     ),
     Convention(
@@ -151,7 +153,7 @@ CONVENTIONS = (
         "torch.nn.CrossEntropyLoss",
         "The softmax loss, for contrast: no hinge, no margin.",
         options=(
-            "margin",
+            "delta",
             "squared",
             "formulation",
             "reduction",

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
 
 from svmloss_cli.core.batch import Batch, gather
-from svmloss_cli.core.checks.conventions import Convention, evaluate
-from svmloss_cli.core.checks.diagnosis import diagnose, fits, rounds_to
-from svmloss_cli.core.checks.slips import SLIPS, Slip
+from svmloss_cli.core.judging.conventions import Convention, evaluate
+from svmloss_cli.core.judging.diagnosis import diagnose, fits, rounds_to
+from svmloss_cli.core.judging.slips import SLIPS, Slip
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.views.checks.comparison import advice_for
-from svmloss_cli.views.checks.finding import Finding
+from svmloss_cli.views.verdicts.comparison import advice_for
+from svmloss_cli.views.verdicts.finding import Finding
 
 
 def marked(

@@ -1,1 +1,0 @@
-"""Checks of a user's numbers: library conventions, slips, the initial loss and gradients."""

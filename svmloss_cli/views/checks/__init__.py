@@ -1,1 +1,0 @@
-"""What the checks of a user's numbers say."""

@@ -1,0 +1,1 @@
+"""What is said about a user's numbers, once they have been judged."""
