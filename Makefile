@@ -43,8 +43,8 @@ minima: .venv/.base .venv-conformance/.ready
 # The tests at the lower bounds of pyproject.toml. PYTHON should be 3.10.
 oldest:
 	$(PYTHON) -m venv .venv-oldest
-	sed -n 's/>=/==/gp' pyproject.toml | grep -E '^(dependencies|parquet|excel|plot) ' | grep -oE '[a-z-]+==[0-9.]+' > .venv-oldest/bounds.txt
-	.venv-oldest/bin/python $(PIP) -c .venv-oldest/bounds.txt -e ".[parquet,excel,plot,dev]"
+	sed -n 's/>=/==/gp' pyproject.toml | grep -E '^(dependencies|parquet|excel|plot|scipy) ' | grep -oE '[a-z-]+==[0-9.]+' > .venv-oldest/bounds.txt
+	.venv-oldest/bin/python $(PIP) -c .venv-oldest/bounds.txt -e ".[parquet,excel,plot,scipy,dev]"
 	.venv-oldest/bin/python -m pytest
 
 picture: .venv/.base
@@ -57,7 +57,7 @@ picture: .venv/.base
 	touch $@
 
 .venv/.dev: .venv/.base
-	.venv/bin/python $(PIP) -e ".[parquet,excel,plot,dev]"
+	.venv/bin/python $(PIP) -e ".[parquet,excel,plot,scipy,dev]"
 	touch $@
 
 .bench/peers/.ready: benchmarks/requirements.txt

@@ -5,7 +5,12 @@ from importlib.util import find_spec
 
 from svmloss_cli.errors import UserError
 
-_MODULES = {"parquet": "pyarrow", "excel": "python_calamine", "plot": "matplotlib"}
+_MODULES = {
+    "parquet": "pyarrow",
+    "excel": "python_calamine",
+    "plot": "matplotlib",
+    "scipy": "scipy",
+}
 
 
 @cache
