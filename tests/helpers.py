@@ -13,6 +13,7 @@ import pytest
 
 from svmloss_cli import extras
 from svmloss_cli.cli.group import run
+from svmloss_cli.readers import table
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.render import columns
 from svmloss_cli.scanner import has_scanner
@@ -102,6 +103,13 @@ def tiny_blocks(size=40):
         patch.multiple(blocks, BLOCK_BYTES=size, QUICK_BYTES=1, HEAD_BYTES=size),
         patch.object(columns, "QUICK_FROM_ROWS", 1),
     ):
+        yield
+
+
+@contextmanager
+def tiny_batches(rows=3):
+    """Makes every format yield a few examples at a time."""
+    with tiny_blocks(20 * rows), patch.object(table, "CHUNK_CELLS", 8 * rows):
         yield
 
 

@@ -12,7 +12,7 @@ LAYERS = [
     ("core", "scanner"),
     ("readers", "readers.text"),
     ("readers.formats",),
-    ("readers.options", "readers.columns"),
+    ("readers.purpose", "readers.options", "readers.columns"),
     ("readers.layouts",),
     ("readers.labels",),
     ("readers.dataset",),

@@ -5,7 +5,7 @@ from svmloss_cli.cli.progress import with_progress
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import Loaded, load
 from svmloss_cli.readers.columns.report import column_fields
-from svmloss_cli.readers.dataset.parts import Dataset
+from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.render import RENDERERS
 
 
@@ -20,10 +20,10 @@ def open_input(
     return loaded.for_people() if output.format in RENDERERS else loaded
 
 
-def reading_fields(dataset: Dataset) -> dict[str, object]:
+def reading_fields(stream: Stream) -> dict[str, object]:
     """The JSON keys that say how the input was read. They are complete once all of it has been."""
     return {
-        "ignored": dataset.ignored.total(),
-        "columns": column_fields(*dataset.first),
-        "warnings": dataset.reading.notes.warnings,
+        "ignored": stream.tally.ignored.total(),
+        "columns": column_fields(*stream.dataset.first),
+        "warnings": stream.dataset.reading.notes.warnings,
     }

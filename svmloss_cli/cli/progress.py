@@ -65,8 +65,8 @@ def open_bar(wanted: bool = True) -> Bar:
 
 def with_progress(loaded: Loaded, wanted: bool = True) -> Iterator[Batch]:
     """The batches, with a bar that follows them."""
-    bar, dataset = open_bar(wanted), loaded.dataset
+    bar, files = open_bar(wanted), loaded.stream.files
     for batch in loaded.batches:
-        bar.update(f"{batch.positions[-1]:,} examples", dataset.bytes_read(), dataset.total_bytes)
+        bar.update(f"{batch.positions[-1]:,} examples", files.bytes_read(), files.total_bytes)
         yield batch
     bar.close()

@@ -17,8 +17,8 @@ class Kind(Enum):
     COLUMN = "a column of the input"
 
 
-class Part(IntEnum):
-    """The parts of the formula, from the inside out. The summary names them in this order."""
+class Layer(IntEnum):
+    """The layers of the formula, from the inside out. The summary names them in this order."""
 
     TERM, LIBRARY, FACTORS, TOTAL = range(4)
 
@@ -27,7 +27,7 @@ class LossOption(NamedTuple):
     key: str
     """In JSON and in the model file. With hyphens, it is the flag."""
     kind: Kind
-    part: Part
+    layer: Layer
     summary: str
     """Its words in the summary, where `{key}` stands for an option's value."""
     help: str

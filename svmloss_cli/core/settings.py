@@ -9,54 +9,54 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 
 from svmloss_cli.core.arrays import Matrix, Vector
-from svmloss_cli.core.options import Kind, LossOption, Part
+from svmloss_cli.core.options import Kind, Layer, LossOption
 
 
 # fmt: off
 class Settings(NamedTuple):
     delta: Annotated[float, LossOption(
-        "margin", Kind.NUMBER, Part.TERM, "margin {margin}",
+        "margin", Kind.NUMBER, Layer.TERM, "margin {margin}",
         help="1 by default.", metavar="Δ", other_flags=("--delta",), always_told=True,
     )] = 1.0
     squared: Annotated[bool, LossOption(
-        "squared", Kind.SWITCH, Part.TERM, "squared",
+        "squared", Kind.SWITCH, Layer.TERM, "squared",
         help="Square each hinge.",
     )] = False
     formulation: Annotated[Literal["all-rivals", "worst-rival", "one-vs-all"], LossOption(
-        "formulation", Kind.CHOICE, Part.TERM, "{formulation}",
+        "formulation", Kind.CHOICE, Layer.TERM, "{formulation}",
         help="all-rivals (the default), worst-rival or one-vs-all.", metavar="NAME",
         choices={name: name for name in ("all-rivals", "worst-rival", "one-vs-all")},
         always_told=True,
     )] = "all-rivals"
     reduction: Annotated[Literal["mean", "sum"], LossOption(
-        "reduction", Kind.CHOICE, Part.TOTAL, "{reduction}",
+        "reduction", Kind.CHOICE, Layer.TOTAL, "{reduction}",
         help="How to combine the examples; mean by default.", metavar="mean|sum",
         choices={"mean": "averaged", "sum": "summed"},
     )] = "mean"
     reg: Annotated[float, LossOption(
-        "reg", Kind.AMOUNT, Part.TOTAL, "{penalty} penalty with λ = {reg}",
+        "reg", Kind.AMOUNT, Layer.TOTAL, "{penalty} penalty with λ = {reg}",
         help="Add λR(W).", metavar="λ", other_flags=("--lambda",),
     )] = 0.0
     penalty: Annotated[Literal["l2", "l1"], LossOption(
-        "penalty", Kind.CHOICE, Part.TOTAL, "",  # it is named with λ
+        "penalty", Kind.CHOICE, Layer.TOTAL, "",  # it is named with λ
         help="R(W): ΣW² (the default) or Σ|W|.", metavar="l2|l1", choices={"l2": "L2", "l1": "L1"},
     )] = "l2"
     class_costs: Annotated[Vector | None, LossOption(
-        "class_costs", Kind.PER_CLASS, Part.FACTORS, "class costs {class_costs}",
+        "class_costs", Kind.PER_CLASS, Layer.FACTORS, "class costs {class_costs}",
         help="A cost for each rival (wrong) class: 1,2,3 or frog=3.", metavar="COSTS",
         replaces="cost_matrix",
     )] = None
     cost_matrix: Annotated[Matrix | None, LossOption(
-        "cost_matrix", Kind.PER_PAIR, Part.FACTORS, "cost matrix {cost_matrix}",
+        "cost_matrix", Kind.PER_PAIR, Layer.FACTORS, "cost matrix {cost_matrix}",
         help="A row for each true class, a column for each rival.", metavar="C",
         replaces="class_costs",
     )] = None
     class_weights: Annotated[Vector | None, LossOption(
-        "class_weights", Kind.PER_CLASS, Part.FACTORS, "class weights {class_weights}",
+        "class_weights", Kind.PER_CLASS, Layer.FACTORS, "class weights {class_weights}",
         help="A weight for each true class: 1,2,3 or frog=3.", metavar="WEIGHTS",
     )] = None
     sample_weight_column: Annotated[str | None, LossOption(
-        "sample_weight_column", Kind.COLUMN, Part.FACTORS, "sample weights",
+        "sample_weight_column", Kind.COLUMN, Layer.FACTORS, "sample weights",
         help="Weights of the examples in the mean.", metavar="COLUMN",
     )] = None
 

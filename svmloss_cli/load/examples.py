@@ -3,12 +3,13 @@
 from collections.abc import Collection
 
 from svmloss_cli.errors import NoInputError, UserError
-from svmloss_cli.readers.dataset.parts import Dataset
+from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.layouts.typed import is_typed, typed_table
 from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.purpose import FEATURES
 
 
-def open_dataset(reading: Reading, known: Collection[str] = (), flag: str = "-s") -> Dataset:
+def open_examples(reading: Reading, known: Collection[str] = (), flag: str = "-s") -> Stream:
     """FILE, a pipe, or what follows `flag`. A column with a `known` name is data."""
     inputs = reading.options
     if inputs.labels and inputs.labels_file:
@@ -20,7 +21,7 @@ def open_dataset(reading: Reading, known: Collection[str] = (), flag: str = "-s"
     if not inputs.typed_rows:
         if not inputs.files and not inputs.has_pipe:
             raise NoInputError
-        return Dataset(reading.with_options(files=inputs.files or ("-",)), known=known)
+        return Stream(reading.with_options(files=inputs.files or ("-",)), known=known)
     if inputs.files:
         raise UserError(
             f"{inputs.files[0]} is read as a file name, and cannot go with {flag}. If it is part "
@@ -29,12 +30,12 @@ def open_dataset(reading: Reading, known: Collection[str] = (), flag: str = "-s"
     inputs.refuse_text_options(flag)
     if inputs.sheet is not None:
         raise UserError("--sheet applies only to a workbook.", flag)
-    return Dataset(reading, typed_table(flag, inputs.typed_rows, reading))
+    return Stream(reading, typed_table(flag, inputs.typed_rows, reading))
 
 
-def open_features(reading: Reading, features: tuple[str, ...], known: Collection[str]) -> Dataset:
+def open_features(reading: Reading, features: tuple[str, ...], known: Collection[str]) -> Stream:
     """What --features gives: files, or typed numbers."""
     typed = tuple(filter(is_typed, features))
     files = tuple(argument for argument in features if argument not in typed)
-    reading = reading.with_options(files=files, typed_rows=typed)._replace(purpose="features")
-    return open_dataset(reading, known, "--features")
+    reading = reading.with_options(files=files, typed_rows=typed)._replace(purpose=FEATURES)
+    return open_examples(reading, known, "--features")

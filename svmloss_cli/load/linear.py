@@ -11,7 +11,7 @@ from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.columns.spellings import order_of
 from svmloss_cli.readers.dataset.classes import binary_classes, class_matcher
 from svmloss_cli.readers.dataset.features import read_features
-from svmloss_cli.readers.dataset.parts import Dataset
+from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.parameters.matrices import read_matrix, without_bias
@@ -21,7 +21,7 @@ from svmloss_cli.readers.parameters.weights import align_weights
 
 def load_linear(
     reading: Reading, options: ModelOptions
-) -> tuple[Problem, Iterator[Batch], Classes, Dataset]:
+) -> tuple[Problem, Iterator[Batch], Classes, Stream]:
     """The problem that the model sets, and batches of the scores that it computes."""
     classes: Classes | None
     if (owner := options.model_file) is not None:
@@ -36,17 +36,20 @@ def load_linear(
             model_features=model.feature_names,
             feature_counts=model.weights.shape[1:],
         )
-        dataset = open_features(reading, options.features, model.feature_names or ())
+        stream = open_features(reading, options.features, model.feature_names or ())
     else:
         written = read_matrix("--weights", options.weights or "", reading)
         owner, names = written.source, [*(written.rows or ()), *(written.columns or ())]
         reading = reading._replace(feature_counts=without_bias(written).values.shape)
-        dataset = open_features(reading, options.features, names)
-        model, classes = align_weights(written, options.bias, options.weights_layout, dataset)
+        stream = open_features(reading, options.features, names)
+        model, classes = align_weights(
+            written, options.bias, options.weights_layout, stream.dataset
+        )
         problem = Problem([], binary=classes is None, model=model, weights=model.weights)
 
+    dataset = stream.dataset
     classes, matcher = (
         (classes, class_matcher(dataset, classes)) if classes else binary_classes(dataset)
     )
-    features = read_features(dataset, model.feature_names, model.weights.shape[1], owner, matcher)
-    return problem, ordered_map(model.apply, features), classes, dataset
+    features = read_features(stream, model.feature_names, model.weights.shape[1], owner, matcher)
+    return problem, ordered_map(model.apply, features), classes, stream

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from svmloss_cli.errors import UserError
 from svmloss_cli.notes import Notes
-from svmloss_cli.readers.options import InputOptions, Purpose, Reading
+from svmloss_cli.readers.options import InputOptions, Reading
+from svmloss_cli.readers.purpose import SCORES, Purpose
 
 
 class ModelOptions(NamedTuple):
@@ -29,7 +30,7 @@ class Request(NamedTuple):
     model: ModelOptions = ModelOptions()
     loss: LossOptions = LossOptions()
 
-    def reading(self, purpose: Purpose = "scores") -> Reading:
+    def reading(self, purpose: Purpose = SCORES) -> Reading:
         """A new reading of the examples, with no notes yet."""
         return Reading(
             self.inputs,

@@ -8,13 +8,14 @@ from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.errors import UserError
-from svmloss_cli.load.examples import open_dataset
+from svmloss_cli.load.examples import open_examples
 from svmloss_cli.load.options import ModelOptions, Request, check_model_options, flag_of
 from svmloss_cli.load.settings import settings_from, with_convention
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.checks import checked
-from svmloss_cli.readers.dataset.parts import Dataset
+from svmloss_cli.readers.dataset.head import Dataset
 from svmloss_cli.readers.dataset.scores import read_scores
+from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.matching import class_index
 from svmloss_cli.readers.options import InputOptions, Reading
@@ -24,9 +25,13 @@ class Loaded(NamedTuple):
     problem: Problem
     batches: Iterator[Batch]
     classes: Classes
-    dataset: Dataset
+    stream: Stream
     classroom: Problem
     """The problem before --as changes it."""
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.stream.dataset
 
     @property
     def notes(self) -> Notes:
@@ -36,7 +41,7 @@ class Loaded(NamedTuple):
     @property
     def ignored(self) -> int:
         """How many examples have been left out so far."""
-        return self.dataset.ignored.total()
+        return self.stream.tally.ignored.total()
 
     def class_called(self, name: str) -> int:
         """The class that an option names, in any way that a label could."""
@@ -63,18 +68,18 @@ def load(
     if request.model.features:
         from svmloss_cli.load.linear import load_linear
 
-        problem, batches, classes, dataset = load_linear(reading, request.model)
+        problem, batches, classes, stream = load_linear(reading, request.model)
     else:
-        dataset = open_dataset(reading)
-        classes, batches = read_scores(dataset)
+        stream = open_examples(reading)
+        classes, batches = read_scores(stream)
         weights = _weights_for_penalty(request.model, reading)
-        problem = Problem([], binary=dataset.first.width == 1, weights=weights)
+        problem = Problem([], binary=stream.dataset.first.width == 1, weights=weights)
     settings = settings_from(request.loss, problem.settings, classes, reading)
-    settings = settings._replace(sample_weight_column=dataset.sample_weight_column)
+    settings = settings._replace(sample_weight_column=stream.dataset.sample_weight_column)
     problem = problem._replace(classes=classes.names, settings=settings)
     expects_skill = needs_labels and not may_be_untrained and request.model.weights is None
-    batches = checked(batches, dataset, classes, expects_skill)
-    return Loaded(with_convention(problem, request.loss), batches, classes, dataset, problem)
+    batches = checked(batches, stream, classes, expects_skill)
+    return Loaded(with_convention(problem, request.loss), batches, classes, stream, problem)
 
 
 def load_without_examples(request: Request, class_count: int | None) -> tuple[Problem, Notes]:

@@ -1,13 +1,15 @@
 """What the user said about the input, and what one file is read for."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from svmloss_cli.errors import UserError
 from svmloss_cli.notes import Notes
+from svmloss_cli.readers.cells import spelling_key
+from svmloss_cli.readers.columns.names import PADDING_LABEL
+from svmloss_cli.readers.purpose import LABELS, SCORES, Purpose
 
 WEIGHT_LAYOUTS = ("classes-by-features", "features-by-classes")
-Purpose = Literal["scores", "features", "labels", "matrix"]
 
 
 class InputOptions(NamedTuple):
@@ -38,6 +40,11 @@ class InputOptions(NamedTuple):
     by_file: bool = False
     """Whether each file is a set of its own, whose name goes along as the column `file`."""
 
+    def ignored_labels(self, padding_is_a_class: bool = False) -> set[str]:
+        """The labels whose examples are left out, as `spelling_key` spells them."""
+        padding = () if padding_is_a_class else (PADDING_LABEL,)
+        return set(map(spelling_key, (*padding, *self.ignore_label)))
+
     def refuse_text_options(self, source: str) -> None:
         """For an input that is not a text table."""
         for flag, value in (("--delimiter", self.delimiter), ("--skip-lines", self.skip_lines)):
@@ -58,7 +65,7 @@ class Reading(NamedTuple):
 
     options: InputOptions
     notes: Notes
-    purpose: Purpose = "scores"
+    purpose: Purpose = SCORES
     sample_weight_column: str | None = None
     """The sample weights that the user named."""
     usual_sample_weight_column: str | None = None
@@ -81,6 +88,6 @@ class Reading(NamedTuple):
         """For a file beside the main input, whose layout is its own."""
         main = self.options
         own = InputOptions(encoding=main.encoding, decimal_comma=main.decimal_comma)
-        if purpose == "labels":
+        if purpose is LABELS:
             own = own._replace(label_column=main.label_column, id_column=main.id_column)
         return Reading(own, self.notes, purpose, numbered_header=main.header)

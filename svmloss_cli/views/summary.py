@@ -3,7 +3,7 @@
 from typing import Any
 
 from svmloss_cli.core.judging.conventions import CLASSROOM
-from svmloss_cli.core.options import Kind, LossOption, Part
+from svmloss_cli.core.options import Kind, Layer, LossOption
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import LOSS_OPTIONS
 from svmloss_cli.core.totals import Totals
@@ -56,14 +56,14 @@ def settings_text(problem: Problem) -> str:
     if problem.binary:  # with one score, the formulations are all the same
         values["formulation"] = "binary"
     told = [
-        (option.part, option.summary.format_map(values).strip())
+        (option.layer, option.summary.format_map(values).strip())
         for name, option in LOSS_OPTIONS.items()
         if option.always_told or name in changed
     ]
     if settings.floor_rivals:
-        told.append((Part.LIBRARY, "rivals below 0 count as 0"))
+        told.append((Layer.LIBRARY, "rivals below 0 count as 0"))
     if settings.divisor > 1:
-        told.append((Part.LIBRARY, f"divided by {settings.divisor}"))
+        told.append((Layer.LIBRARY, f"divided by {settings.divisor}"))
     parts = (
         "" if settings.convention == CLASSROOM else f"as {settings.convention}",
         *(text for _, text in sorted(told, key=lambda pair: pair[0])),

@@ -56,7 +56,7 @@ def check(
         loaded = open_input(request, output, may_be_untrained=True)
         problem, notes = loaded.problem, loaded.notes
         totals = report(problem, loaded.batches, First(0)).totals
-        read = reading_fields(loaded.dataset)
+        read = reading_fields(loaded.stream)
         shares, observed = (
             totals.classes.sample_weights,
             totals.loss if observed is None else observed,

@@ -46,7 +46,7 @@ def compare(request: Request, output: Output, match: Decimal | None) -> Ending:
     if problem.reg_loss:
         notes.note("every row includes the penalty λR(W), which the libraries leave to you to add.")
     output.result(
-        lambda: comparison_fields(problem, values, found) | reading_fields(loaded.dataset),
+        lambda: comparison_fields(problem, values, found) | reading_fields(loaded.stream),
         lambda: comparison(problem, values, found, output.precision),
     )
     return Ending(notes, not found or bool(found.matches))

@@ -38,7 +38,7 @@ def explain(
     output.result(
         lambda: (
             explanation_fields(found, by_class)
-            | reading_fields(loaded.dataset)
+            | reading_fields(loaded.stream)
             | expectation.judge(total)
         ),
         lambda: explanation(found, by_class, output.precision) + expectation.blocks(total),

@@ -76,7 +76,7 @@ def grad(
     def fields() -> dict[str, object]:
         stepped = descent_fields(descent) if descent else {}
         own = gradient_fields(problem, batch, found) | stepped
-        return own | reading_fields(loaded.dataset) | checked
+        return own | reading_fields(loaded.stream) | checked
 
     def blocks() -> list[Block]:
         return [

@@ -118,7 +118,7 @@ def _stream(
             yield text
 
     def closing() -> dict[str, object]:
-        fields = loss_fields(summaries, selection.by_class) | reading_fields(loaded.dataset)
+        fields = loss_fields(summaries, selection.by_class) | reading_fields(loaded.stream)
         return fields | expectation.judge(summaries.totals.loss)
 
     stream.write(texts(), setting_fields(problem), closing)

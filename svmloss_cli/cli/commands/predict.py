@@ -76,7 +76,7 @@ def predict(
         stream.write(
             texts,
             {"classes": problem.classes},
-            lambda: {"count": count} | reading_fields(loaded.dataset),
+            lambda: {"count": count} | reading_fields(loaded.stream),
         )
         return Ending(loaded.notes)
     first = First(math.inf if show_all else MOST_SHOWN)

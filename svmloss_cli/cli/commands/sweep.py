@@ -82,7 +82,7 @@ def sweep(
         output.to.write("x,loss\n" + number_rows(pairs, output.precision))
     else:
         output.result(
-            lambda: sweep_fields(problem, found) | reading_fields(loaded.dataset),
+            lambda: sweep_fields(problem, found) | reading_fields(loaded.stream),
             lambda: sweep_document(problem, found, output.precision),
         )
     return Ending(loaded.notes)

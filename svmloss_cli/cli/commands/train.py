@@ -25,13 +25,14 @@ from svmloss_cli.core.training.outcome import Outcome, best_on_test, measure
 from svmloss_cli.core.training.solution import solution_of
 from svmloss_cli.core.training.trainer import Plan, Trainer
 from svmloss_cli.errors import UserError, counted
-from svmloss_cli.load.examples import open_dataset, open_features
+from svmloss_cli.load.examples import open_examples, open_features
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.training import TrainingData, load_training
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import is_number
 from svmloss_cli.readers.layouts.typed import typed_words
 from svmloss_cli.readers.parameters.model_file import model_json
+from svmloss_cli.readers.purpose import FEATURES
 from svmloss_cli.render.numbers import as_typed, for_people
 from svmloss_cli.views.training import (
     candidates_blocks,
@@ -108,12 +109,12 @@ def train(
     figure, model_file = open_figure(plot), None if save is None else destination(save)
     if features and (request.inputs.files or request.inputs.typed_rows):
         raise UserError("give the features once: as FILE, with -s or with --features.")
-    reading = request.reading("features")
-    dataset = open_features(reading, features, ()) if features else open_dataset(reading)
-    notes = dataset.reading.notes
+    reading = request.reading(FEATURES)
+    stream = open_features(reading, features, ()) if features else open_examples(reading)
+    dataset, notes = stream.dataset, reading.notes
     if watch and dataset.first.width != 2:
         raise UserError(f"--watch draws two features, but there are {dataset.first.width:,}.")
-    data = load_training(dataset, request.loss, test, test_labels_file, binary)
+    data = load_training(stream, request.loss, test, test_labels_file, binary)
 
     candidates, watcher = [], None
     for strength in strengths or [data.problem.settings.reg]:
@@ -142,7 +143,7 @@ def train(
         _note_the_test(outcome, len(candidates) > 1, notes)
         output.value(outcome.totals.loss)
     else:
-        more = candidates_fields(candidates) | reading_fields(dataset)
+        more = candidates_fields(candidates) | reading_fields(stream)
         output.result(
             lambda: training_fields(outcome, solution) | more,
             lambda: [*candidates_blocks(candidates, outcome, precision), *parameters, summary],

@@ -10,9 +10,9 @@ from svmloss_cli.core.batch import Batch
 from svmloss_cli.readers.checks import labels, scores
 from svmloss_cli.readers.checks.evidence import Evidence
 from svmloss_cli.readers.checks.survey import Survey
-from svmloss_cli.readers.dataset.parts import Dataset
+from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.labels.classes import Classes
-from svmloss_cli.readers.options import Purpose
+from svmloss_cli.readers.purpose import FEATURES, SCORES, Purpose
 
 
 def _counter_as_feature(evidence: Evidence) -> str | None:
@@ -34,37 +34,43 @@ class Check(NamedTuple):
 
 
 CHECKS = (
-    Check(scores.ranked_list, ["scores"], ("score_columns",)),
-    Check(scores.score_beside_probability, ["scores"], ("score_columns",)),
-    Check(scores.columns_out_of_place, ["scores"], ("score_columns",)),
-    Check(scores.sideways, ["scores"], ("transpose",)),
-    Check(labels.coordinate_as_label, ["features"], ("label_column",)),
-    Check(labels.second_label_column, ["scores", "features"], ("label_column",)),
-    Check(labels.fresh_index, ["scores", "features"], ("id_column",)),
-    Check(labels.header_may_be_an_example, ["features"], ("header",)),
-    Check(labels.one_hot_beside_numbered_columns, ["scores"], ("label_base",)),
-    Check(labels.moving_keys, ["scores"], ("classes",)),
-    Check(labels.merged_labels, ["features"], ("classes",)),
-    Check(_counter_as_feature, ["features"], ("id_column", "score_columns")),
-    Check(scores.probabilities, ["scores"]),
-    Check(scores.one_vs_one, ["scores"]),
-    Check(labels.no_better_than_chance, ["scores", "features"]),
+    Check(scores.ranked_list, [SCORES], ("score_columns",)),
+    Check(scores.score_beside_probability, [SCORES], ("score_columns",)),
+    Check(scores.columns_out_of_place, [SCORES], ("score_columns",)),
+    Check(scores.sideways, [SCORES], ("transpose",)),
+    Check(labels.coordinate_as_label, [FEATURES], ("label_column",)),
+    Check(labels.second_label_column, [SCORES, FEATURES], ("label_column",)),
+    Check(labels.fresh_index, [SCORES, FEATURES], ("id_column",)),
+    Check(labels.header_may_be_an_example, [FEATURES], ("header",)),
+    Check(labels.one_hot_beside_numbered_columns, [SCORES], ("label_base",)),
+    Check(labels.moving_keys, [SCORES], ("classes",)),
+    Check(labels.merged_labels, [FEATURES], ("classes",)),
+    Check(_counter_as_feature, [FEATURES], ("id_column", "score_columns")),
+    Check(scores.probabilities, [SCORES]),
+    Check(scores.one_vs_one, [SCORES]),
+    Check(labels.no_better_than_chance, [SCORES, FEATURES]),
 )
 
 
 def checked(
-    batches: Iterable[Batch], dataset: Dataset, classes: Classes, expects_skill: bool
+    batches: Iterable[Batch], stream: Stream, classes: Classes, expects_skill: bool
 ) -> Iterator[Batch]:
     """The same batches. After the last, what the checks find is added to the notes."""
+    dataset, tally = stream.dataset, stream.tally
     reading = dataset.reading
     survey = Survey(
-        classes.count, has_scores=reading.purpose == "scores" or bool(reading.feature_counts)
+        classes.count,
+        has_scores=reading.purpose.columns_are_classes or bool(reading.feature_counts),
     )
     for batch in batches:
         survey.add(batch)
         yield batch
-    for part, alignment in dataset.layouts.values():
-        _run(Evidence(dataset, part, alignment, classes, survey, expects_skill))
+    for part, alignment in tally.layouts.values():
+        _run(
+            Evidence(
+                dataset, part, alignment, classes, survey, expects_skill, tally.is_matched_by_id
+            )
+        )
 
 
 def _run(evidence: Evidence) -> None:

@@ -7,7 +7,8 @@ import numpy as np
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.readers.checks.survey import Survey
 from svmloss_cli.readers.columns.proofs import FEWEST_FOR_SPREAD
-from svmloss_cli.readers.dataset.parts import Alignment, Dataset, Part
+from svmloss_cli.readers.dataset.head import Dataset
+from svmloss_cli.readers.dataset.parts import Alignment, Part
 from svmloss_cli.readers.labels.classes import Classes
 
 
@@ -19,6 +20,7 @@ class Evidence(NamedTuple):
     survey: Survey
     expects_skill: bool
     """Whether the scores should predict the labels, as those of a trained model do."""
+    is_matched_by_id: bool
 
     @property
     def columns(self) -> list[int]:
@@ -35,8 +37,7 @@ class Evidence(NamedTuple):
     @property
     def has_positions(self) -> bool:
         """Whether labels count the columns, so that one column too many shifts their meaning."""
-        feed, options = self.dataset.feed, self.dataset.options
-        is_forced = options.label_base is not None or bool(feed and feed.one_hot_positions)
+        is_forced = self.dataset.options.label_base is not None or bool(self.dataset.one_hot_width)
         return is_forced or bool(self.alignment.matcher.positions_used)
 
     @property

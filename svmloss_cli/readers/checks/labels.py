@@ -69,7 +69,7 @@ def _classes_in(table: Table, column: int, matcher: Matcher) -> list[int] | None
 
 
 def _are_predictions(evidence: Evidence, classes: Sequence[int]) -> bool:
-    if evidence.dataset.reading.purpose != "scores":
+    if not evidence.dataset.reading.purpose.columns_are_classes:
         return False
     return bool(
         (loss.predictions(evidence.part.table.numbers_in(evidence.columns)) == classes).all()
@@ -91,8 +91,8 @@ def coordinate_as_label(evidence: Evidence) -> str | None:
 
 def fresh_index(evidence: Evidence) -> str | None:
     """pandas numbers a new table's rows from 0, whatever the labels' own index is."""
-    feed, file = evidence.dataset.feed, evidence.dataset.labels_file
-    if not feed or not file or not feed.is_matched_by_id:
+    file = evidence.dataset.labels_file
+    if not file or not evidence.is_matched_by_id:
         return None
     for table, roles in (evidence.part, file[:2]):
         ids = list(table.sample(roles.id))
@@ -161,8 +161,8 @@ def header_may_be_an_example(evidence: Evidence) -> str | None:
 
 def one_hot_beside_numbered_columns(evidence: Evidence) -> str | None:
     """Beside `p2,p0,p1`, the first entry of a one-hot row could mean `p2` or `p0`."""
-    feed, spelling = evidence.dataset.feed, evidence.part.roles.spelling
-    if not feed or not feed.one_hot_positions or not spelling or merely_numbers(spelling):
+    spelling = evidence.part.roles.spelling
+    if not evidence.dataset.one_hot_width or not spelling or merely_numbers(spelling):
         return None
     return (
         "took the one-hot rows to be in the order of the score columns, which are numbered in "

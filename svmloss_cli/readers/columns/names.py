@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 
 from svmloss_cli.readers.cells import spelling_key
-from svmloss_cli.readers.options import Purpose
 
 LABEL = (
     "label", "labels", "y_true", "true_label", "true_class", "truth", "target", "actual", "obs",
@@ -41,14 +40,6 @@ NO_SCORES_IF_WHOLE = (
 ALWAYS_SKIPPED = ("epoch", "loss", "confidence")
 
 _PREDICTION = r"(.*_)?(pred|predict(ed|ion)?|response|guess|argmax|y?hat|top_?\d)s?(_.*)?"
-
-# Keys under which JSON, .npz and Parquet hold the numbers, if there is a choice.
-CONTAINERS: dict[Purpose, tuple[str, ...]] = {
-    "scores": ("scores", "logits"),
-    "features": ("features", "x"),
-    "labels": LABEL,
-    "matrix": ("weights", "w"),
-}
 
 _UNNAMED = re.compile(r"unnamed:_\d+|index_level_\d+")
 _EXAMPLE = re.compile(r"(.+?)\s*[(\[\uff08]\s*(\w[\w ]*?)\s*[=:]\s*(.+?)\s*[)\]\uff09]")

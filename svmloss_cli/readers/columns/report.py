@@ -29,15 +29,15 @@ def note_choices(table: Table, roles: Roles, reading: Reading) -> None:
     for column in set(roles.carried.values()) - {*roles.values, roles.sample_weight}:
         if table.has_fractions(column):
             reading.notes.note(
-                f"{table.source}: {table.title(column)} is not among the {reading.purpose}, since "
-                "--by or --show names it. --score-columns can make it both."
+                f"{table.source}: {table.title(column)} is not among the {reading.purpose.noun}, "
+                "since --by or --show names it. --score-columns can make it both."
             )
     if roles.id is None or reading.options.id_column or table.list_columns or table.marked("index"):
         return
     cells = list(table.sample(roles.id))
     all_whole = not any(map(table.has_fractions, roles.values))
     if not any(map(is_word, cells)) and (all_whole or any("." in cell for cell in cells)):
-        advice = f"If it holds {reading.purpose}, name it in --score-columns."
+        advice = f"If it holds {reading.purpose.noun}, name it in --score-columns."
         reading.notes.note(f"{table.source}: took {table.title(roles.id)} as the id. {advice}")
 
 

@@ -19,7 +19,8 @@ from svmloss_cli.readers.columns.lookup import (
     columns_named,
     find_column,
 )
-from svmloss_cli.readers.options import Purpose, Reading
+from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.purpose import Purpose
 from svmloss_cli.readers.table import Chunk, Table, Wanted, present
 
 
@@ -69,7 +70,7 @@ def assign_roles(
         )
     free = [column for column in free if column != label]
     labels = list(table.sample(label)) if labels is None else labels
-    if reading.purpose == "scores":
+    if reading.purpose.columns_are_classes:
         free = _not_named(table, free, labels)
     id_ = id_by_name(table, free) if id_ is None else id_
     sample_weight = (
@@ -93,8 +94,8 @@ def assign_roles(
     candidates = chosen or table.list_columns or (c for c in table.columns if c not in spare)
     if not (values := [c for c in candidates if c not in (label, id_, sample_weight)]):
         raise UserError(
-            f"no column is left for the {reading.purpose}: each is a label, an id, a prediction or "
-            "text. Name them with --score-columns, or see --delimiter.",
+            f"no column is left for the {reading.purpose.noun}: each is a label, an id, a "
+            "prediction or text. Name them with --score-columns, or see --delimiter.",
             table.source,
         )
     if not chosen and len(values) not in reading.feature_counts:  # a W may be meant for fewer
@@ -123,7 +124,7 @@ def _only_carried(
     """A carried column is no score or feature, unless the labels or the model need it."""
     if not (spare := set(carried).intersection(numeric)):
         return spare
-    if reading.purpose == "features":
+    if not reading.purpose.columns_are_classes:
         return set() if len(numeric) in reading.feature_counts else spare
     spare -= _family_of_scores(table, numeric, spare, labels)
     return spare if _fit_in(len(numeric) - len(spare), table, labels, reading) else set()
@@ -186,7 +187,7 @@ def _label_by_name(table: Table, free: Sequence[int]) -> int | None:
 
 def _label_at_an_end(table: Table, reading: Reading, unavailable: set[int]) -> int | None:
     """Without a header: the first or last column, if only that one could be the labels."""
-    options, has_scores = reading.options, reading.purpose == "scores"
+    options, has_scores = reading.options, reading.purpose.columns_are_classes
     columns = [column for column in table.columns if column not in unavailable]
     while columns and table.is_blank(columns[0]):
         del columns[0]
@@ -196,7 +197,7 @@ def _label_at_an_end(table: Table, reading: Reading, unavailable: set[int]) -> i
     if len(columns) < (1 if options.score_columns else 2):
         return None
     classes = {spelling_key(name) for name in options.classes or ()} | {"true", "false"}
-    ignored = set(map(spelling_key, (names.PADDING_LABEL, *options.ignore_label)))
+    ignored = options.ignored_labels()
     texts = list(filter(table.is_text, ends))
 
     def could_be_indexes(column: int) -> bool:
@@ -232,16 +233,15 @@ def id_by_name(table: Table, free: Sequence[int]) -> int | None:
 
 def _is_spare(table: Table, column: int, purpose: Purpose) -> bool:
     name = table.names[column]
-    unused = ("class", "index", "ignore", "meta" if purpose == "features" else "nominal")
-    if table.declared.marks.get(name) in unused:
+    if table.declared.marks.get(name) in purpose.unused_marks:
         return True
-    if table.is_text(column) and not (purpose == "features" and table.is_boolean(column)):
+    if table.is_text(column) and not (purpose.booleans_are_numbers and table.is_boolean(column)):
         return True
     if name is None:  # only empty columns on the left; elsewhere an empty cell is a missing score
         return all(map(table.is_blank, range(column + 1)))
     key = names.role_key(name)
     is_role = key not in names.ALSO_DATA and key in names.LABEL + names.ID + names.SKIPPED_IF_WHOLE
-    is_role = is_role or (purpose == "scores" and key in names.NO_SCORES_IF_WHOLE)
+    is_role = is_role or key in purpose.unused_if_whole
     return key in names.ALWAYS_SKIPPED or (is_role and not table.has_fractions(column))
 
 

@@ -8,7 +8,8 @@ from svmloss_cli.errors import listing, quote
 from svmloss_cli.readers.cells import as_text, is_number, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.report import skipped_columns
-from svmloss_cli.readers.dataset.parts import Dataset, Part
+from svmloss_cli.readers.dataset.head import Dataset
+from svmloss_cli.readers.dataset.parts import Part
 from svmloss_cli.readers.labels.classes import pairwise_advice
 from svmloss_cli.readers.options import InputOptions, Reading
 from svmloss_cli.readers.table import Table
@@ -67,7 +68,11 @@ def advice_on_label(part: Part, options: InputOptions, label: str) -> str:
 def advice_on_counts(dataset: Dataset, labels: int, examples: int) -> str:
     """For more labels than examples, or fewer."""
     options, first, advice = dataset.options, dataset.first, ""
-    if labels == first.width and not options.transpose and dataset.reading.purpose == "scores":
+    if (
+        labels == first.width
+        and not options.transpose
+        and dataset.reading.purpose.columns_are_classes
+    ):
         advice += _TRANSPOSE
     if labels == examples + 1 and options.labels_file:
         advice += ' If the first label is a header, change it to "label".'
@@ -79,7 +84,7 @@ def advice_on_counts(dataset: Dataset, labels: int, examples: int) -> str:
 def note_if_none_is_zero(positions: set[int], reading: Reading) -> None:
     """Labels that are positions, and never 0, may count from 1."""
     if positions and 0 not in positions:
-        label, what = min(positions), "score" if reading.purpose == "scores" else "class"
+        label, what = min(positions), "score" if reading.purpose.columns_are_classes else "class"
         ordinals = {1: "second", 2: "third", 3: "fourth", 4: "fifth"}
         where = (
             f"the {ordinals[label]} {what}" if label in ordinals else f"{what} number {label + 1}"

@@ -1,5 +1,6 @@
 """The chunks of every file, with their labels, as batches of examples."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain
@@ -15,43 +16,48 @@ from svmloss_cli.readers.cells import TextForNumberError, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.roles import Roles, values_and_sample_weights
 from svmloss_cli.readers.dataset.advice import advice_on_counts, note_if_none_is_zero
-from svmloss_cli.readers.dataset.parts import Alignment, Dataset, Part
+from svmloss_cli.readers.dataset.head import Dataset
+from svmloss_cli.readers.dataset.parts import Alignment, Part
+from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.labels.feed import Labels
 from svmloss_cli.readers.labels.matching import Matcher
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.table import Chunk
 
 
-def read_batches(dataset: Dataset, align: Callable[[Part], Alignment]) -> Iterator[Batch]:
+def read_batches(stream: Stream, align: Callable[[Part], Alignment]) -> Iterator[Batch]:
     """The first file is aligned at once, so that its classes are known before any batch."""
-    later = ((part, align(part)) for part in dataset.later_parts())
-    return _batches(dataset, chain([(dataset.first, align(dataset.first))], later))
+    first, later = stream.dataset.first, ((part, align(part)) for part in stream.later_parts())
+    return _batches(stream, chain([(first, align(first))], later))
 
 
-def _batches(dataset: Dataset, parts: Iterator[tuple[Part, Alignment]]) -> Iterator[Batch]:
+def _batches(stream: Stream, parts: Iterator[tuple[Part, Alignment]]) -> Iterator[Batch]:
+    dataset, tally = stream.dataset, stream.tally
     count = before_labels = 0  # rows in all, and before the labels last began
-    matchers, current = set(), dataset.first
+    current = dataset.first
     chunks = ((part, aligned, chunk) for part, aligned in parts for chunk in _chunks(part, dataset))
     for part, aligned, chunk in chunks:
         is_next_file = part is not current and dataset.options.by_file
-        if is_next_file and dataset.feed and dataset.feed.is_spent():
-            dataset.restart_labels(part)
+        if is_next_file and stream.feed and stream.feed.is_spent():
+            stream.restart_labels(part)
             before_labels = count
         current, size = part, len(chunk.numbers)
-        dataset.layouts.setdefault(tuple(part.table.names), (part, aligned))
-        matchers.add(aligned.matcher)
-        labels = _labels(chunk, part.roles, dataset)
+        tally.layouts.setdefault(tuple(part.table.names), (part, aligned))
+        labels = _labels(chunk, part.roles, stream)
         if labels and len(labels.coded.codes) < size:
             count += size + sum(len(later.numbers) for _, _, later in chunks)
             break
-        if len(batch := _batch(chunk, labels, count, part, aligned, dataset)):
+        if len(batch := _batch(chunk, labels, count, part, aligned, stream)):
             yield batch
+        tally.positions_used |= aligned.matcher.positions_used
         count += size
-    if dataset.feed and (labelled := dataset.feed.count()) != (examples := count - before_labels):
-        counts = f"{counted(labelled, 'label')} for {counted(examples, 'example')}."
-        raise UserError(counts + advice_on_counts(dataset, labelled, examples), dataset.feed.source)
-    _tell_of_ignored(dataset, count)
-    note_if_none_is_zero({p for m in matchers for p in m.positions_used}, dataset.reading)
+    if feed := stream.feed:
+        tally.is_matched_by_id = feed.is_matched_by_id
+        if (labelled := feed.count()) != (examples := count - before_labels):
+            counts = f"{counted(labelled, 'label')} for {counted(examples, 'example')}."
+            raise UserError(counts + advice_on_counts(dataset, labelled, examples), feed.source)
+    _tell_of_ignored(dataset, tally.ignored, count)
+    note_if_none_is_zero(tally.positions_used, dataset.reading)
 
 
 def _chunks(part: Part, dataset: Dataset) -> Iterator[Chunk]:
@@ -69,14 +75,12 @@ def _chunks(part: Part, dataset: Dataset) -> Iterator[Chunk]:
         yield chunk
 
 
-def _labels(chunk: Chunk, roles: Roles, dataset: Dataset) -> Labels | None:
-    if dataset.feed:
-        return dataset.feed.take(len(chunk.numbers), None if roles.id is None else chunk.texts[0])
-    return (
-        Labels(chunk.categories[0], chunk.locator(roles.label))
-        if dataset.reading.needs_labels
-        else None
-    )
+def _labels(chunk: Chunk, roles: Roles, stream: Stream) -> Labels | None:
+    if stream.feed:
+        return stream.feed.take(len(chunk.numbers), None if roles.id is None else chunk.texts[0])
+    if stream.dataset.reading.needs_labels:
+        return Labels(chunk.categories[0], chunk.locator(roles.label))
+    return None
 
 
 def _batch(
@@ -85,11 +89,11 @@ def _batch(
     before: int,
     part: Part,
     aligned: Alignment,
-    dataset: Dataset,
+    stream: Stream,
 ) -> Batch:
     """The examples that are not left out. Without labels, all count as the first class."""
-    (table, roles), size = part, len(chunk.numbers)
-    kept = None if labels is None else _kept_rows(labels.coded, aligned.matcher, dataset)
+    (table, roles), size, dataset = part, len(chunk.numbers), stream.dataset
+    kept = None if labels is None else _kept_rows(labels.coded, aligned.matcher, stream)
     has_masks = _check_numbers(chunk, kept, part, dataset.reading)
     values, sample_weights = values_and_sample_weights(chunk, roles)
     carried = roles.carried_in(chunk) | dict(labels.carried if labels else {})
@@ -118,25 +122,27 @@ def _batch(
     return batch
 
 
-def _kept_rows(labels: Coded, matcher: Matcher, dataset: Dataset) -> Indexes | None:
+def _kept_rows(labels: Coded, matcher: Matcher, stream: Stream) -> Indexes | None:
     """None if no label is one to leave out."""
-    padding = () if matcher.has_class(names.PADDING_LABEL) else (names.PADDING_LABEL,)
-    keys = set(map(spelling_key, (*padding, *dataset.options.ignore_label)))
+    keys = stream.dataset.options.ignored_labels(matcher.has_class(names.PADDING_LABEL))
     is_ignored = np.array([spelling_key(text) in keys for text in labels.texts])
     if not is_ignored.any():
         return None
     for code in np.flatnonzero(is_ignored).tolist():
-        dataset.ignored[spelling_key(labels.texts[code])] += int((labels.codes == code).sum())
+        count = int((labels.codes == code).sum())
+        stream.tally.ignored[spelling_key(labels.texts[code])] += count
     return np.flatnonzero(~is_ignored[labels.codes])
 
 
 def _check_numbers(chunk: Chunk, rows: Indexes | None, part: Part, reading: Reading) -> bool:
     """Also says whether a class is masked."""
-    masks = part.width if part.width > 1 and reading.purpose == "scores" else 0
+    masks = part.width if part.width > 1 and reading.purpose.columns_are_classes else 0
     try:
         return chunk.check(part.roles.wanted.numbers, masks, rows)
     except TextForNumberError as error:
-        advice = f"If the column holds no {reading.purpose}, leave it out with --score-columns."
+        advice = (
+            f"If the column holds no {reading.purpose.noun}, leave it out with --score-columns."
+        )
         raise error if part.table.list_columns else error.with_advice(advice) from None
 
 
@@ -144,8 +150,8 @@ def _in_order(values: AnyArray, order: Indexes) -> AnyArray:
     return np.where(order < 0, 0, values[:, order]) if order.min() < 0 else values[:, order]
 
 
-def _tell_of_ignored(dataset: Dataset, rows: int) -> None:
-    labels, count = " or ".join(map(quote, dataset.ignored)), dataset.ignored.total()
+def _tell_of_ignored(dataset: Dataset, ignored: Counter[str], rows: int) -> None:
+    labels, count = " or ".join(map(quote, ignored)), ignored.total()
     if count == rows:
         problem = f"every example has the label {labels}, which is ignored, so no examples remain."
         raise UserError(problem, dataset.first.table.source)

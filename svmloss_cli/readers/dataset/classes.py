@@ -5,7 +5,8 @@ from functools import partial
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.errors import UserError, counted, listing
 from svmloss_cli.readers.dataset.advice import advice_on_label
-from svmloss_cli.readers.dataset.parts import Dataset, Part
+from svmloss_cli.readers.dataset.head import Dataset
+from svmloss_cli.readers.dataset.parts import Part
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.matching import BinaryMatcher, ClassMatcher, Matcher, binary_names
 
@@ -42,9 +43,9 @@ def class_matcher(
 
 
 def _label_base(dataset: Dataset, class_count: int) -> int | None:
-    if dataset.feed is None or (width := dataset.feed.one_hot_positions) is None:
+    if (apart := dataset.labels_apart) is None or (width := apart.one_hot_width) is None:
         return dataset.options.label_base
     if width != class_count:
         problem = f"its one-hot rows have {width:,} entries, but there are {class_count:,} classes."
-        raise UserError(problem, dataset.feed.source)
+        raise UserError(problem, apart.source)
     return 0

@@ -11,18 +11,19 @@ from svmloss_cli.notes import Notes
 from svmloss_cli.readers.columns.spellings import check_distinct, order_of
 from svmloss_cli.readers.dataset.batches import read_batches
 from svmloss_cli.readers.dataset.classes import class_matcher, given_classes
-from svmloss_cli.readers.dataset.parts import Alignment, Dataset, Part
+from svmloss_cli.readers.dataset.parts import Alignment, Part
+from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.matching import ClassCollector, Matcher
 
 
 def read_features(
-    dataset: Dataset, names: Sequence[str] | None, width: int, owner: str, matcher: Matcher
+    stream: Stream, names: Sequence[str] | None, width: int, owner: str, matcher: Matcher
 ) -> Iterator[Batch]:
     """Batches whose columns are the `owner`'s features, in its order."""
-    notes = dataset.reading.notes
+    notes = stream.dataset.reading.notes
     return read_batches(
-        dataset, lambda part: Alignment(_order(part, names, width, owner, notes), matcher)
+        stream, lambda part: Alignment(_order(part, names, width, owner, notes), matcher)
     )
 
 
@@ -62,11 +63,12 @@ def _sparse_order(
     return np.array([place_of.get(name, -1) for name in names])
 
 
-def read_training_set(dataset: Dataset) -> tuple[Classes, Sequence[str] | None, list[Batch]]:
+def read_training_set(stream: Stream) -> tuple[Classes, Sequence[str] | None, list[Batch]]:
     """The classes, the features' names, and batches: joining those would double the memory."""
+    dataset = stream.dataset
     first, classes, names = dataset.first, given_classes(dataset), dataset.first.names
-    if classes is None and dataset.feed and dataset.feed.one_hot_positions:
-        classes = Classes(dataset.feed.one_hot_positions)
+    if classes is None and dataset.one_hot_width:
+        classes = Classes(dataset.one_hot_width)
     collector = ClassCollector(dataset.label_sample)
     matcher = collector if classes is None else class_matcher(dataset, classes)
 
@@ -76,7 +78,7 @@ def read_training_set(dataset: Dataset) -> tuple[Classes, Sequence[str] | None, 
         width, owner = len(names) if names else first.width, first.table.source
         return Alignment(_order(part, names, width, owner, dataset.reading.notes), matcher)
 
-    batches = list(read_batches(dataset, align))
+    batches = list(read_batches(stream, align))
     width = batches[-1].values.shape[1]
     batches = [_widened(batch, width) for batch in batches]
     if classes is None:

@@ -1,27 +1,20 @@
-"""The files of one data set, opened in turn, with a role for each column."""
+"""One file of a data set, with a role for each column."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection
 from typing import NamedTuple
-
-import numpy as np
 
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.errors import UserError, counted
-from svmloss_cli.readers.arrays import InMemory, array_table
 from svmloss_cli.readers.cells import is_fraction, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.proofs import corrected
 from svmloss_cli.readers.columns.report import note_choices
 from svmloss_cli.readers.columns.roles import Roles, assign_roles
-from svmloss_cli.readers.labels.feed import LabelFeed
+from svmloss_cli.readers.labels.feed import LabelsApart, LabelsFile
 from svmloss_cli.readers.labels.matching import Matcher
-from svmloss_cli.readers.labels.sources import open_labels
-from svmloss_cli.readers.layouts import EmptyTableError, open_table
 from svmloss_cli.readers.limits import check_classes
-from svmloss_cli.readers.options import Reading
-from svmloss_cli.readers.source import Source, size_of
-from svmloss_cli.readers.table import Table, Wanted
+from svmloss_cli.readers.options import InputOptions, Reading
+from svmloss_cli.readers.table import Table
 from svmloss_cli.scanner import HOW_TO_BUILD, has_scanner
 
 
@@ -62,159 +55,70 @@ class Alignment(NamedTuple):
     matcher: Matcher
 
 
-class Dataset:
-    def __init__(
-        self, reading: Reading, typed: Table | None = None, known: Collection[str] = ()
-    ) -> None:
-        """Reads `typed`, or else the options' files. Columns with a `known` name are data."""
-        self.reading, self.options, self._known = reading, reading.options, known
-        self._paths = list(self.options.files)
-        self._source: Source | None = None
-        self._bytes_done = 0
-        sizes = [size_of(path) for path in self._paths]
-        self.total_bytes = None if None in sizes else sum(filter(None, sizes))
-        self.layouts: dict[tuple[str | None, ...], tuple[Part, Alignment]] = {}
-        """The first file with each set of columns that has been read, for the checks."""
-        self.ignored: Counter[str] = Counter()
-        """How many examples have been left out, by their label."""
-        table = typed or self._open_next(must_have_rows=True)
-        assert table is not None
-        self.feed = open_labels(reading, table)
-        self.labels_file = self.feed.file if self.feed else None
-        self.first = self._part(
-            table if self._paths else _oriented(table, self.feed, reading), None
-        )
-
-    @property
-    def label_sample(self) -> Sequence[str]:
-        table, roles = self.first
-        return self._labels_of(table, roles)
-
-    def _labels_of(self, table: Table, roles: Roles) -> list[str]:
-        """The first labels, without those that will be left out."""
-        ignored = set(map(spelling_key, ("", names.PADDING_LABEL, *self.options.ignore_label)))
-        labels = self.feed.sample if self.feed else table.sample(roles.label)
-        return [label for label in labels if spelling_key(label) not in ignored]
-
-    def restart_labels(self, part: Part) -> None:
-        """Hands out the same labels again, for the examples of this file."""
-        path = self.options.labels_file
-        if path == "-" or (path and size_of(path) is None):
-            raise UserError(
-                "the labels ended with the first FILE, and a pipe cannot be read again. Save "
-                "them in a file, so that every FILE can use them.",
-                "--labels-file",
-            )
-        self.feed = open_labels(self.reading, part.table)
-
-    @property
-    def sample_weight_column(self) -> str | None:
-        for table, roles in (self.first, (self.labels_file or self.first)[:2]):
-            if roles.sample_weight is not None:
-                return table.name_or_number(roles.sample_weight)
-        return None
-
-    @property
-    def label_names(self) -> Sequence[str] | None:
-        """What the labels 0, 1, 2… stand for, if their file says so."""
-        table, roles = (self.labels_file or self.first)[:2]
-        return (
-            None
-            if roles.label is None
-            else table.declared.value_names.get(table.names[roles.label])
-        )
-
-    def bytes_read(self) -> int:
-        """How far the reading has come, over all files."""
-        return self._bytes_done + (self._source.bytes_read() if self._source else 0)
-
-    def later_parts(self) -> Iterator[Part]:
-        """The files after the first. Opening one closes the one before."""
-        while table := self._open_next():
-            part = self._part(table, self.first)
-            if (part.roles.sample_weight is None) != (self.first.roles.sample_weight is None):
-                problem = f"only one of this and {self.first.table.source} has sample weights."
-                raise UserError(problem, part.table.source)
-            yield part
-
-    def _open_next(self, must_have_rows: bool = False) -> Table | None:
-        """Programs that write Parquet in parts leave some of them empty."""
-        while True:
-            if self._source:
-                self._bytes_done = self.bytes_read()
-                self._source.close()
-            if not self._paths:
-                return None
-            self._source = Source(self._paths.pop(0))
-            try:
-                return open_table(self._source, self.reading)
-            except EmptyTableError:
-                if self._source.extension != ".parquet" or (must_have_rows and not self._paths):
-                    raise
-                self.reading.notes.note(f"{self._source.name}: skipped, since it has no rows.")
-
-    def _part(self, table: Table, first: Part | None) -> Part:
-        reading, known, feed, file = self.reading, self._known, self.feed, self.labels_file
-        if table.is_large_text and not has_scanner():
-            reading.notes.note(f"large files are read much faster with the scanner. {HOW_TO_BUILD}")
-        if file and file.key:
-            reading = reading.with_options(id_column=file.key)
-        if file and file.roles.carried:
-            own = (n for n in self.options.carried_columns if n not in file.roles.carried)
-            reading = reading.with_options(carried_columns=tuple(own))
-        if file and file.roles.sample_weight is not None:
-            reading = reading._replace(sample_weight_column=None)
-        if reading.purpose == "scores":
-            known = self.options.classes or table.classes or known
-        roles = assign_roles(table, reading, feed.sample if feed else None, known)
-        check_classes(len(roles.values), table.source)
-        if roles.label is None and not feed and reading.needs_labels:
-            raise _no_labels(table)
-        if reading.purpose == "scores":
-            roles = self._corrected(table, roles, first)
-        elif booleans := set(filter(table.is_boolean, set(roles.values) - set(table.list_columns))):
-            from svmloss_cli.readers.layouts.cells import with_booleans
-
-            table = with_booleans(table, booleans)
-        if not self.options.score_columns:
-            note_choices(table, roles, reading)
-        return Part(table, roles)
-
-    def _corrected(self, table: Table, roles: Roles, first: Part | None) -> Roles:
-        """The first file decides which columns are scores, so that all files agree."""
-        options = self.options
-        if first is not None:
-            if table.names == first.table.names and set(first.roles.values) <= set(roles.values):
-                return roles._replace(values=first.roles.values, spelling=first.roles.spelling)
-            if first.width == len(roles.values):
-                return corrected(table, roles, first.roles.spelling or (), is_chosen=True)
-        labels = set(self._labels_of(table, roles))
-        is_chosen = bool(options.score_columns) or len(options.classes or ()) == len(roles.values)
-        return corrected(table, roles, labels, is_chosen)
+def part_of(
+    table: Table,
+    reading: Reading,
+    apart: LabelsApart | None,
+    known: Collection[str],
+    first: Part | None = None,
+) -> Part:
+    """A file with a role for each column. Columns with a `known` name are data."""
+    options, has_scores = reading.options, reading.purpose.columns_are_classes
+    if table.is_large_text and not has_scanner():
+        reading.notes.note(f"large files are read much faster with the scanner. {HOW_TO_BUILD}")
+    own = _beside_labels_file(reading, apart.file) if apart and apart.file else reading
+    if has_scores:
+        known = options.classes or table.classes or known
+    roles = assign_roles(table, own, apart.sample if apart else None, known)
+    check_classes(len(roles.values), table.source)
+    if roles.label is None and not apart and reading.needs_labels:
+        raise _no_labels(table)
+    if has_scores:
+        roles = _proven_roles(Part(table, roles), options, apart, first)
+    if reading.purpose.booleans_are_numbers:
+        table = _with_booleans(table, roles)
+    if not options.score_columns:
+        note_choices(table, roles, own)
+    return Part(table, roles)
 
 
-def _oriented(table: Table, feed: LabelFeed | None, reading: Reading) -> Table:
-    """A lone row with a label for each score is a column, and the other way round."""
-    if not feed:
+def first_labels(part: Part, apart: LabelsApart | None, options: InputOptions) -> list[str]:
+    """Without those that are empty, or will be left out."""
+    ignored = {"", *options.ignored_labels()}
+    labels = apart.sample if apart else part.table.sample(part.roles.label)
+    return [label for label in labels if spelling_key(label) not in ignored]
+
+
+def _beside_labels_file(reading: Reading, file: LabelsFile) -> Reading:
+    """What the labels file supplies is not looked for among the examples."""
+    if file.key:
+        reading = reading.with_options(id_column=file.key)
+    if file.roles.sample_weight is not None:
+        reading = reading._replace(sample_weight_column=None)
+    own = (name for name in reading.options.carried_columns if name not in file.roles.carried)
+    return reading.with_options(carried_columns=tuple(own))
+
+
+def _proven_roles(
+    part: Part, options: InputOptions, apart: LabelsApart | None, first: Part | None
+) -> Roles:
+    """The first file decides which columns are scores, so that all files agree."""
+    table, roles = part
+    if first is not None:
+        if table.names == first.table.names and set(first.roles.values) <= set(roles.values):
+            return roles._replace(values=first.roles.values, spelling=first.roles.spelling)
+        if first.width == part.width:
+            return corrected(table, roles, first.roles.spelling or (), is_chosen=True)
+    is_chosen = bool(options.score_columns) or len(options.classes or ()) == part.width
+    return corrected(table, roles, set(first_labels(part, apart, options)), is_chosen)
+
+
+def _with_booleans(table: Table, roles: Roles) -> Table:
+    if not (booleans := set(filter(table.is_boolean, set(roles.values) - set(table.list_columns)))):
         return table
-    if table.is_vector:
-        turns = len(table.head) > 1 and feed.has_exactly(1)
-    else:
-        is_lone_row = len(table.head) == 1 and not table.has_names
-        is_binary = reading.purpose == "scores" and len(table.names) > 1
-        turns = is_lone_row and is_binary and feed.has_exactly(len(table.names))
-        if turns and feed.looks_one_hot():
-            reading.notes.warn(
-                "read each score as a binary example, since each has a label. If the labels "
-                "are one-hot, give the position of the 1 instead, counting from 0."
-            )
-    if not turns:
-        return table
-    chunks = list(table.unchecked_chunks(Wanted(table.columns)))
-    for chunk in chunks:
-        chunk.check(table.columns, masks=len(table.names))
-    matrix = np.concatenate([chunk.numbers for chunk in chunks])
-    return array_table(table.source, InMemory(matrix.T), {})._replace(classes=table.classes)
+    from svmloss_cli.readers.layouts.cells import with_booleans
+
+    return with_booleans(table, booleans)
 
 
 def _no_labels(table: Table) -> UserError:

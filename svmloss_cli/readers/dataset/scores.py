@@ -10,13 +10,15 @@ from svmloss_cli.readers.cells import whole_number
 from svmloss_cli.readers.columns.spellings import order_of
 from svmloss_cli.readers.dataset.batches import read_batches
 from svmloss_cli.readers.dataset.classes import binary_classes, class_matcher, given_classes
-from svmloss_cli.readers.dataset.parts import Alignment, Dataset, Part
+from svmloss_cli.readers.dataset.parts import Alignment, Part
+from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.options import InputOptions
 
 
-def read_scores(dataset: Dataset) -> tuple[Classes, Iterator[Batch]]:
+def read_scores(stream: Stream) -> tuple[Classes, Iterator[Batch]]:
     """The classes, and batches of float64 scores in class order."""
+    dataset = stream.dataset
     first, notes = dataset.first, dataset.reading.notes
     if first.width == 1:
         classes, matcher = binary_classes(dataset)
@@ -45,7 +47,7 @@ def read_scores(dataset: Dataset) -> tuple[Classes, Iterator[Batch]]:
             return Alignment(order, class_matcher(dataset, classes, part, order))
 
         _refuse_classes_down_the_rows(first, dataset.options)
-    batches = read_batches(dataset, align)
+    batches = read_batches(stream, align)
     return classes, (batch.with_values(np.asarray(batch.values, np.float64)) for batch in batches)
 
 

@@ -30,6 +30,16 @@ class LabelsFile(NamedTuple):
     """The examples' column that its ids refer to, where that is not their usual id."""
 
 
+class LabelsApart(NamedTuple):
+    """What the head of the labels shows."""
+
+    source: str
+    sample: Sequence[str]
+    file: LabelsFile | None
+    one_hot_width: int | None
+    """For one-hot rows that have no header."""
+
+
 class LabelFeed:
     def __init__(
         self,
@@ -40,9 +50,6 @@ class LabelFeed:
         one_hot: int | None = None,
     ) -> None:
         self.source, self._pieces, self._notes = source, pieces, notes
-        self.file = file
-        self.one_hot_positions = one_hot
-        """The width of one-hot rows that have no header."""
         self._texts: dict[str, int] = {}
         self._codes: Indexes = np.empty(0, np.intp)  # from the label at `_used` on
         self._beside: dict[
@@ -53,7 +60,7 @@ class LabelFeed:
         self._places: list[tuple[int, Callable[[int], str]]] = []
         self._rows_by_id: dict[str, int] | None = None
         self._fill(2)
-        self.sample = list(self._texts)
+        self.apart = LabelsApart(source, list(self._texts), file, one_hot)
 
     @property
     def is_matched_by_id(self) -> bool:

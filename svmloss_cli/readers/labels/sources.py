@@ -20,6 +20,7 @@ from svmloss_cli.readers.labels.keys import find_key
 from svmloss_cli.readers.layouts import open_table
 from svmloss_cli.readers.layouts.typed import typed_words
 from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.purpose import LABELS
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Locate, Table
 
@@ -42,7 +43,7 @@ def open_labels(reading: Reading, examples: Table) -> LabelFeed | None:
 def _from_file(path: str, reading: Reading, examples: Table) -> LabelFeed:
     options, source = reading.options, Source(path)
     table = open_table(
-        source, reading.side_file("labels")._replace(position_shape=examples.position_shape)
+        source, reading.side_file(LABELS)._replace(position_shape=examples.position_shape)
     )
     label = find_column(table, options.label_column, "label")
     if label is None:

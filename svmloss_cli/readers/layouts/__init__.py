@@ -22,7 +22,7 @@ def open_table(source: Source, reading: Reading) -> Table:
     """Any file as a table with an example, a label or a row of a matrix in each row."""
     options, purpose = reading.options, reading.purpose
     found = find_format(source, options.encoding)
-    if found.only_holds and purpose == "scores":
+    if found.only_holds and purpose.columns_are_classes:
         advice = "Give it to `svmloss train`, or as --features with --model."
         raise UserError(f"{found.only_holds}, not scores. {advice}", source.name)
     if not found.has_lines:
@@ -35,15 +35,14 @@ def open_table(source: Source, reading: Reading) -> Table:
         options.decimal_comma,
         options.skip_lines,
         options.sheet,
-        wants_text=purpose == "labels",
+        wants_text=purpose.values_are_text,
     )
     table = _table_in(found.parse(source, parsing), source.name, reading)
     check_width(len(table.names), source.name)
     if not table.head or not table.names:
-        wanted = {"labels": "labels", "matrix": "numbers"}.get(purpose, "examples")
-        raise EmptyTableError(f"there are no {wanted} in it.", source.name)
+        raise EmptyTableError(f"there are no {purpose.row_noun} in it.", source.name)
     has_list = any(isinstance(cell, str) and "[" in cell for cell in table.head[0])
-    if has_list and purpose in ("scores", "features"):
+    if has_list and purpose.has_examples:
         from svmloss_cli.readers.layouts.cells import with_list_spread
 
         return with_list_spread(table, reading)

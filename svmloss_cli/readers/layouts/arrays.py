@@ -44,7 +44,7 @@ def arrays_table(source: str, named: Mapping[str, StoredArray], reading: Reading
     if positions:
         beside |= {n: Positions(a, None) for n, a in plain.items() if has_shape(a.shape, positions)}
     bias = None
-    if reading.purpose == "matrix":
+    if reading.purpose.may_have_bias:
         beside = {n: a for n, a in beside.items() if names.role_key(n) in names.BIAS}
         named_b = [n for n in arrays if names.role_key(n) in ("b", *names.BIAS) and n not in beside]
         bias = _whole(arrays.pop(named_b[0])).astype(np.float64) if named_b else None
@@ -57,7 +57,7 @@ def arrays_table(source: str, named: Mapping[str, StoredArray], reading: Reading
                 f"{counted(matrix.rows, 'row')}, and needs one value for each.",
                 source,
             )
-        if reading.purpose != "labels":
+        if not reading.purpose.values_are_text:
             reading.notes.note(f"{source}: skipped the array {quote(other)}.")
     listed = None if classes is None else list(map(as_text, _whole(classes).tolist()))
     return array_table(source, matrix, beside)._replace(
@@ -73,13 +73,13 @@ def _oriented(
     array: StoredArray, others: Mapping[str, StoredArray], reading: Reading
 ) -> tuple[RowSource, Shape | None]:
     """The array with a row for each example, and the shape of those if they had several axes."""
-    if len(array.shape) > 2 and reading.purpose == "scores":
+    if len(array.shape) > 2 and reading.purpose.more_axes == "positions":
         labels = shape_of_labels_file(reading) or shape_of_labels(others, reading)
         axis = class_axis(array, labels, reading)
         return Positions(array, axis), position_shape(array, axis)
     if reading.position_shape and has_shape(array.shape, reading.position_shape):
         return Positions(array, None), reading.position_shape
-    if len(array.shape) > 2 and reading.purpose != "features":
+    if len(array.shape) > 2 and reading.purpose.more_axes == "refused":
         raise UserError(f"the array has the shape {array.shape}, with too many axes.", array.source)
     return InMemory(array.take(array.rows).T) if reading.options.transpose else array, None
 
@@ -87,12 +87,14 @@ def _oriented(
 def _main_array(arrays: Mapping[str, StoredArray], reading: Reading, source: str) -> str:
     if len(arrays) == 1:
         return next(iter(arrays))
-    usual = names.CONTAINERS[reading.purpose] + tuple(reading.options.score_columns or ())
+    usual = reading.purpose.list_names + tuple(reading.options.score_columns or ())
     candidates = [name for name, array in arrays.items() if len(array.shape) > 1 or name in usual]
     deepest = [name for name in candidates if len(arrays[name].shape) > 2]
     candidates = (
         deepest
-        if len(deepest) == 1 and reading.purpose == "scores" and not set(usual) & set(candidates)
+        if len(deepest) == 1
+        and reading.purpose.more_axes == "positions"
+        and not set(usual) & set(candidates)
         else candidates
     )
     if (chosen := choose_container(candidates, [], reading, source)) is None:

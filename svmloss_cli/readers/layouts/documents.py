@@ -9,6 +9,7 @@ from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.grid import check_rectangle, grid, matrix_grid
 from svmloss_cli.readers.layouts.records import record_grid
 from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.purpose import SCORES
 from svmloss_cli.readers.records import Record
 from svmloss_cli.readers.table import Table
 
@@ -65,7 +66,7 @@ def _object_table(source: str, document: dict[str, Any], reading: Reading) -> Ta
     if document and all(isinstance(value, dict) for value in document.values()):
         reading.options.refuse_transpose(source)
         return record_grid(source, _pandas_records(source, document), reading)
-    if reading.purpose == "labels" and _maps_ids_to_labels(document, reading):
+    if reading.purpose.values_are_text and _maps_ids_to_labels(document, reading):
         return grid(source, ["id", "label"], list(document.items()))
     if _is_one_example(document, reading):
         record = {key: _unwrapped(key, value) for key, value in document.items()}
@@ -73,7 +74,7 @@ def _object_table(source: str, document: dict[str, Any], reading: Reading) -> Ta
 
     columns = {key: value for key, value in document.items() if isinstance(value, list)}
     for key in document.keys() - columns.keys():
-        if reading.purpose == "matrix":
+        if reading.purpose.may_have_bias:
             raise UserError(f"{quote(key)} is not a list. Give only the matrix.", source)
         reading.notes.note(f"{source}: skipped {quote(key)}, which is not a list.")
     if reading.options.transpose:
@@ -105,7 +106,7 @@ def _key_of_records(columns: dict[str, list[Any]], reading: Reading) -> str | No
         for name, cell in columns[key][0].items()
     )
     for_scores = {
-        *names.CONTAINERS[reading.purpose],
+        *reading.purpose.list_names,
         *map(str.casefold, reading.options.score_columns or ()),
     }
     is_bare_list = len(columns) == 1 and key.casefold() not in for_scores
@@ -132,7 +133,7 @@ def _is_one_example(document: Record, reading: Reading) -> bool:
     if any(value and isinstance(value[0], list | dict) for value in lists.values()):
         return False
     labels = [value for key, value in document.items() if _is_label(key, reading)]
-    if labels and reading.purpose != "labels":
+    if labels and not reading.purpose.values_are_text:
         has_long_list = any(len(value) > 1 for value in lists.values())
         return not isinstance(labels[0], list) or (len(labels[0]) == 1 and has_long_list)
     return not lists
@@ -156,7 +157,7 @@ def _turned(source: str, column: list[Any]) -> list[Any]:
 def _pandas_records(source: str, document: dict[str, dict[str, Any]]) -> list[Record]:
     """pandas' default `{column: {index: value}}`, or `{index: {column: value}}`."""
     inner = list(dict.fromkeys(key for value in document.values() for key in value))
-    if len(document) == 1 and names.role_key(next(iter(document))) in names.CONTAINERS["scores"]:
+    if len(document) == 1 and names.role_key(next(iter(document))) in SCORES.list_names:
         return [document] if not all(map(str.isdecimal, inner)) else _by_column(source, document)
     is_numbered = all(map(str.isdecimal, document)) and not all(map(str.isdecimal, inner))
     if is_numbered or any(map(names.is_label_name, inner)):

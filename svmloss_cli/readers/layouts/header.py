@@ -50,7 +50,7 @@ def is_header(rows: Sequence[Sequence[str]], reading: Reading, source: str) -> b
         return reading.options.header
     indent = min(next((i for i, cell in enumerate(row) if cell), 0) for row in rows)
     first = rows[0][indent:]
-    if reading.purpose == "labels":
+    if reading.purpose.values_are_text:
         return not first[0] or _heads_labels(rows, reading) or _names_one_hot_columns(rows)
     if not any(map(is_number, first)):
         return True
@@ -147,7 +147,7 @@ def _table_start(lines: Sequence[Line], separator: str, reading: Reading, source
         is_set_apart = below.number > line.number + 1
         if _is_mostly_numbers(line) or (_is_full_row(line, width) and not is_set_apart):
             break
-    if reading.purpose == "labels":
+    if reading.purpose.values_are_text:
         return 0
     for index, line in enumerate(lines[:-1]):
         if len(line.cells) < width and _is_row_with_another_separator(line, width):

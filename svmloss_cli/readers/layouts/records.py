@@ -10,6 +10,7 @@ from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import pattern_of
 from svmloss_cli.readers.grid import grid
 from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.purpose import PURPOSES
 from svmloss_cli.readers.records import Record, Records, RecordShape
 from svmloss_cli.readers.table import HEAD_ROWS, Table
 
@@ -73,7 +74,7 @@ def _are_chosen(fields: Collection[str], reading: Reading) -> bool:
 
 
 def _refuse_a_batch(first: Record, reading: Reading, source: str) -> None:
-    for key in first.keys() & (reading.options.score_columns or names.CONTAINERS[reading.purpose]):
+    for key in first.keys() & (reading.options.score_columns or reading.purpose.list_names):
         if isinstance(first[key], list) and any(isinstance(item, list) for item in first[key]):
             raise UserError(f"{quote(key)} holds a batch. Write a record for each example.", source)
 
@@ -81,7 +82,7 @@ def _refuse_a_batch(first: Record, reading: Reading, source: str) -> None:
 def _is_ragged_and_whole(records: Sequence[Record], key: str) -> bool:
     """As a list of tokens is, and no list of scores."""
     lists = [held for record in records if isinstance(held := record.get(key), list)]
-    is_usual = any(key in usual for usual in names.CONTAINERS.values())
+    is_usual = any(key in purpose.list_names for purpose in PURPOSES)
     return (
         not is_usual
         and len(set(map(len, lists))) > 1
@@ -96,12 +97,12 @@ def choose_container(
     wanted = {name.casefold() for name in reading.options.score_columns or ()}
     if chosen := [name for name in containers if name.casefold() in wanted]:
         return chosen[0]
-    for usual in names.CONTAINERS[reading.purpose]:
+    for usual in reading.purpose.list_names:
         if chosen := [name for name in containers if names.role_key(name) == usual]:
             return chosen[0]
     containers = [name for name in containers if not names.is_label_name(name)]
     loose = [name for name in loose if names.role_key(name) not in names.ALWAYS_SKIPPED]
-    if not containers or reading.purpose == "labels" or (wanted and loose):
+    if not containers or reading.purpose.values_are_text or (wanted and loose):
         return None
     if len(containers) > 1 or len(loose) > 1:
         raise UserError(

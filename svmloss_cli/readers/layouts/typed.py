@@ -16,6 +16,7 @@ from svmloss_cli.readers.layouts.notation import (
     named_rows,
 )
 from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.purpose import SCORES
 from svmloss_cli.readers.table import Table
 
 # Compiled on first use, which spares start-up the time where nothing is typed.
@@ -38,7 +39,7 @@ def typed_table(flag: str, texts: Sequence[str], reading: Reading) -> Table:
     """The numbers given to a flag, perhaps several times, as rows."""
     names, transpose = None, reading.options.transpose
     try:
-        if reading.purpose == "scores" and any(map(has_class_names, texts)):
+        if reading.purpose.columns_are_classes and any(map(has_class_names, texts)):
             if transpose:
                 raise UserError("scores that name their classes cannot go with --transpose.")
             names, rows = named_rows(list(texts))
@@ -72,7 +73,7 @@ def _with_points(flag: str, row: str, reading: Reading) -> str:
     if not commas or not are_numbers or any(word != word.strip(",") for word in words):
         return row
     # Other than in scores, the flag may be there for a file, and a lone `1,2` is two numbers.
-    if reading.options.decimal_comma and (len(words) > 1 or reading.purpose == "scores"):
+    if reading.options.decimal_comma and (len(words) > 1 or reading.purpose is SCORES):
         return " ".join(words).replace(",", ".")
     if commas > 1:
         raise UserError(

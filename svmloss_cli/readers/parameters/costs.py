@@ -12,6 +12,7 @@ from svmloss_cli.readers.layouts.notation import typed_number
 from svmloss_cli.readers.layouts.typed import is_typed, typed_list, typed_table
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.parameters.matrices import in_class_order, matrix_of, read_matrix
+from svmloss_cli.readers.purpose import MATRIX
 
 
 def read_per_pair(option: LossOption, argument: str, classes: Classes, reading: Reading) -> Matrix:
@@ -37,7 +38,7 @@ def read_per_pair(option: LossOption, argument: str, classes: Classes, reading: 
 def read_per_class(flag: str, text: str, classes: Classes, reading: Reading) -> Vector:
     """`1,2,3` in class order, or `frog=3` with the other classes at 1."""
     if "=" not in text or (is_typed(text) and "(" in text):
-        table = typed_table(flag, [text], reading.side_file("matrix"))
+        table = typed_table(flag, [text], reading.side_file(MATRIX))
         values = matrix_of(table, reading.notes).values.ravel()
         if len(values) != classes.count:
             raise UserError(

@@ -15,6 +15,7 @@ from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.layouts import open_table
 from svmloss_cli.readers.layouts.typed import is_typed, typed_table
 from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.purpose import MATRIX
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Table, Wanted, present
 
@@ -44,7 +45,7 @@ def without_bias(matrix: NamedMatrix) -> NamedMatrix:
 
 def read_matrix(flag: str, argument: str, reading: Reading, rows: int | None = None) -> NamedMatrix:
     """`rows`, if known, settles whether a first row of 0, 1, 2… is a header."""
-    side = reading.side_file("matrix")
+    side = reading.side_file(MATRIX)
     side = side if rows is None else side._replace(numbered_header=False)
     if is_typed(argument):
         return matrix_of(typed_table(flag, [argument], side), side.notes)

@@ -17,7 +17,7 @@ from svmloss_cli.readers.columns.spellings import (
     spellings_of,
 )
 from svmloss_cli.readers.dataset.classes import given_classes
-from svmloss_cli.readers.dataset.parts import Dataset
+from svmloss_cli.readers.dataset.head import Dataset
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.options import WEIGHT_LAYOUTS, Reading
 from svmloss_cli.readers.parameters.matrices import (

@@ -196,3 +196,16 @@ def test_a_score_for_each_pair_of_classes_gets_a_hint():
     scores = typed(RANDOM.normal(size=(4, 6)))
     assert "one-vs-one" in svmloss(["-s", scores, "-y", "0,1,2,3"]).err
     assert svmloss(["-s", scores, "-y", "a,b,c,d", "--classes", "a,b,c,d"]).refused("one-vs-one")
+
+
+def test_examples_far_down_a_file_count_against_chance():
+    """The first rows alone are no better than chance."""
+    labels = RANDOM.integers(2, size=25_000)
+    is_right = np.concatenate([np.arange(5000) % 2 == 0, np.ones(20_000, bool)])
+    np.savez("s.npz", scores=2 * np.eye(2)[np.where(is_right, labels, 1 - labels)], labels=labels)
+    assert svmloss("s.npz --summary").err == ""
+
+
+@pytest.mark.parametrize(("total", "is_noted"), [(1, True), (1.015, True), (1.025, False)])
+def test_probabilities_add_up_to_one(total, is_noted):
+    assert ("probabilities" in svmloss(f"-s 0.5,0.25,{total - 0.75} -y 0").err) == is_noted

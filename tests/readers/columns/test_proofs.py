@@ -3,8 +3,11 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers import svmloss, tiny_blocks, value, write
+
+from svmloss_cli.readers.columns.proofs import are_probabilities
 
 
 def read(text, options=""):
@@ -225,3 +228,17 @@ def test_doubts_that_need_the_whole_file_or_both_files():
     ).refused("one-hot")
     assert read("logit_a,logit_b,logit_max,label / 1.5,2,2,a").refused("logit_max")
     assert read("logit_a,logit_b,prob_a,prob_b,label / 1,2,.3,.7,a").refused('"logit_*"')
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        ([0.33, 0.33, 0.33], True),
+        ([0.33, 0.33, 0.32], False),
+        ([0.3333, 0.3333, 0.3333], True),
+        ([0.3333, 0.3333, 0.333], False),
+        ([0.3, 0.3, 0.3], False),
+    ],
+)
+def test_probabilities_may_miss_1_only_by_their_rounding(row, expected):
+    assert are_probabilities(np.array([row])) == expected

@@ -7,6 +7,9 @@ import pytest
 from helpers import ROOT, svmloss, value, write
 from pytest import approx
 
+from svmloss_cli.core.options import Kind
+from svmloss_cli.core.settings import LOSS_OPTIONS, Settings
+
 APPLY = "--model model.json --features samples/points.csv"
 
 
@@ -104,3 +107,31 @@ def test_a_failed_run_keeps_the_old_model(version_1):
     before = version_1.read_bytes()
     assert svmloss("train -s '1; x' -y a,b --save model.json").refused('"x"')
     assert version_1.read_bytes() == before
+
+
+def another_value(name, option):
+    """Arguments that take an option away from its default."""
+    default = Settings._field_defaults[name]
+    return {
+        Kind.NUMBER: "0.75",
+        Kind.AMOUNT: "0.25",
+        Kind.SWITCH: "",
+        Kind.CHOICE: next((word for word in option.choices if word != default), None),
+        Kind.PER_CLASS: "1,2,3",
+        Kind.PER_PAIR: "'0 1 2; 3 0 4; 5 6 0'",
+        Kind.COLUMN: "care",
+    }[option.kind]
+
+
+@pytest.mark.parametrize("name", LOSS_OPTIONS)
+def test_every_loss_option_survives_in_a_model(name):
+    option = LOSS_OPTIONS[name]
+    rows = "".join(f"{n % 5}.5,{n % 7}.25,{1 + n % 2},{'abc'[n % 3]}\n" for n in range(30))
+    write("t.csv", "u,v,care,label\n" + rows)
+    given = f"{option.flag} {another_value(name, option)}"
+    usual = svmloss("train t.csv -f json").json
+    trained = svmloss(f"train t.csv {given} --save m.json -f json").json
+    opened = svmloss("--features t.csv --model m.json -f json").json
+    assert opened["settings"][option.key] == trained["settings"][option.key]
+    assert opened["settings"][option.key] != usual["settings"][option.key]
+    assert opened["loss"] == pytest.approx(trained["loss"])

@@ -1,0 +1,43 @@
+"""The files of the input, opened one at a time."""
+
+from collections.abc import Iterator
+
+from svmloss_cli.readers.layouts import EmptyTableError, open_table
+from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.source import Source, size_of
+from svmloss_cli.readers.table import Table
+
+
+class Files:
+    def __init__(self, reading: Reading) -> None:
+        self._reading, self._paths = reading, list(reading.options.files)
+        self._source: Source | None = None
+        self._bytes_done = 0
+        sizes = [size_of(path) for path in self._paths]
+        self.total_bytes = None if None in sizes else sum(filter(None, sizes))
+
+    @property
+    def has_more(self) -> bool:
+        return bool(self._paths)
+
+    def bytes_read(self) -> int:
+        """How far the reading has come, over all files."""
+        return self._bytes_done + (self._source.bytes_read() if self._source else 0)
+
+    def tables(self) -> Iterator[Table]:
+        """At least one. Opening each closes the one before."""
+        has_rows = False
+        while self._paths:
+            source = self._source = Source(self._paths.pop(0))
+            try:
+                table = open_table(source, self._reading)
+            except EmptyTableError:
+                # Programs that write Parquet in parts leave some of them empty.
+                if source.extension != ".parquet" or not (has_rows or self._paths):
+                    raise
+                self._reading.notes.note(f"{source.name}: skipped, since it has no rows.")
+            else:
+                has_rows = True
+                yield table
+            self._bytes_done = self.bytes_read()
+            source.close()
