@@ -18,7 +18,7 @@ _WRAPPED_NUMBER = (
     r"([-+.\w]+)\s*\]*(?:,\s*\w+=.*)?[)>]"
 )
 _NO_VALUE = re.compile(
-    r"[-+]?(nan|inf|infinity|∞)|n/?a|<na>|null|none|[-?.]*|#(n/a|[\w/]+[!?])", re.IGNORECASE
+    r"[-+]?(nan|inf|infinity|∞)|n/?a|<na>|null|none|[-?.~]*|#(n/a|[\w/]+[!?])", re.IGNORECASE
 )
 
 
@@ -58,6 +58,11 @@ def whole_number(cell: str) -> int | None:
     """The whole number in a cell, also if it is written as 2.0."""
     number = number_in(cell)
     return int(number) if number is not None and number.is_integer() else None
+
+
+def is_bit(cell: str) -> bool:
+    """Whether a cell is 0 or 1, or false or true."""
+    return spelling_key(cell) in ("0", "1", "false", "true")
 
 
 def begins_like_number(cell: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from operator import itemgetter
 
 import numpy as np
@@ -18,7 +18,6 @@ from svmloss_cli.readers.table import (
     Row,
     Table,
     Wanted,
-    rows_in_head,
     rows_per_chunk,
 )
 
@@ -80,19 +79,6 @@ def grid(
             yield parse_rows(rows[start : start + step], wanted, in_chunk, decimal_comma)
 
     return Table(source, names, rows[:HEAD_ROWS], read)
-
-
-def streamed(source: str, names: Sequence[str], rows: Iterator[tuple[int, Row]]) -> Table:
-    """A table of rows that are read as they are needed, each with the number of its line."""
-    head = list(islice(rows, rows_in_head(len(names))))
-
-    def read(table: Table, wanted: Wanted) -> Iterator[Chunk]:
-        every = chain(head, rows)
-        while part := list(islice(every, rows_per_chunk(len(names)))):
-            lines, cells = zip(*part, strict=True)
-            yield parse_rows(cells, wanted, table.at_lines(lines))
-
-    return Table(source, names, [row for _, row in head], read)
 
 
 def _moved_down(locate: Locate, rows: int, row: int, column: int | None) -> str:

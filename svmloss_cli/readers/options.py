@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from svmloss_cli.errors import UserError
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import spelling_key
-from svmloss_cli.readers.columns.names import PADDING_LABEL
+from svmloss_cli.readers.columns.names import PADDING_LABEL, start_of
 from svmloss_cli.readers.purpose import LABELS, SCORES, Purpose
 
 WEIGHT_LAYOUTS = ("classes-by-features", "features-by-classes")
@@ -77,12 +77,22 @@ class Reading(NamedTuple):
     needs_labels: bool = True
     position_shape: tuple[int, ...] | None = None
     """For a labels file: the axes that the examples run over, if they have several."""
+    class_names: Collection[str] = ()
+    """For a labels file: what the examples' file may call a class, as `spelling_key` spells it."""
     numbered_header: bool | None = None
     """Whether a first row of 0, 1, 2… is a header, where --header is left open."""
 
     def with_options(self, **changes: Any) -> "Reading":
         """The same reading, under other options."""
         return self._replace(options=self.options._replace(**changes))
+
+    def names_a_class(self, cell: str) -> bool:
+        """Whether a cell of a labels file is a word for one of the examples' classes."""
+        return spelling_key(cell) in self.class_names
+
+    def class_in_name(self, name: str) -> str | None:
+        """The class that a column is named like: `cat`, for `cat` and for `label_cat`."""
+        return next(filter(self.names_a_class, (name, name.removeprefix(start_of(name)))), None)
 
     def side_file(self, purpose: Purpose) -> "Reading":
         """For a file beside the main input, whose layout is its own."""

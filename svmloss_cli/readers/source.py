@@ -8,9 +8,17 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from typing import BinaryIO, cast
 
 from svmloss_cli.errors import UserError, reason_of, suggestion
+
+# By extension: the module that reads it, and a pattern for how such a file begins.
+COMPRESSIONS = {
+    ".gz": ("gzip", rb"\x1f\x8b"),
+    ".bz2": ("bz2", rb"BZh\d1AY&SY"),
+    ".xz": ("lzma", rb"\xfd7zXZ"),
+}
 
 
 class _AsUtf8:
@@ -26,15 +34,17 @@ class Source:
         """`content` is for text that a format has made, which `path` then only names."""
         self.path = path
         self.name = "standard input" if path == "-" else path
-        self._peeked = b""
+        self._peeked, self._is_at_start = b"", True
+        self._damage: tuple[type[Exception], ...] = (EOFError, zlib.error)
         with self.reading():
             self._raw = _opened(path) if content is None else io.BytesIO(content)
         self.stream: BinaryIO = self._raw
         stem, self.extension = os.path.splitext(path.lower())
-        if self.extension == ".gz":
-            import gzip
-
-            self.stream = cast(BinaryIO, gzip.GzipFile(fileobj=self._raw))
+        if self.extension in COMPRESSIONS:
+            module, _ = COMPRESSIONS[self.extension]
+            unpacker = import_module(module)
+            self.stream = unpacker.open(self._raw)
+            self._damage += (getattr(unpacker, "LZMAError", EOFError),)
             self.extension = os.path.splitext(stem)[1]
 
     def peek(self, size: int) -> bytes:
@@ -46,7 +56,7 @@ class Source:
 
     def read(self, size: int) -> bytes:
         data = self.peek(size)
-        self._peeked = self._peeked[size:]
+        self._peeked, self._is_at_start = self._peeked[size:], False
         return data
 
     def as_utf8(self, encoding: str | None) -> None:
@@ -59,10 +69,22 @@ class Source:
     def file(self) -> BinaryIO:
         """The whole file from its start, for a format that seeks."""
         if not self.stream.seekable():
-            raise UserError("this format cannot come through a pipe. Name the file.", self.name)
+            self.stream = self._copy_of_pipe()
         self.stream.seek(0)
         self._peeked = b""
         return self.stream
+
+    def _copy_of_pipe(self) -> BinaryIO:
+        import shutil
+        import tempfile
+
+        if not self._is_at_start:
+            raise UserError("this format cannot come through a pipe. Name the file.", self.name)
+        with self.reading():
+            copy = tempfile.TemporaryFile()  # noqa: SIM115
+            copy.write(self._peeked)
+            shutil.copyfileobj(self.stream, copy)
+        return cast(BinaryIO, copy)
 
     def bytes_read(self) -> int:
         return self._raw.tell() if not self._raw.closed and self._raw.seekable() else 0
@@ -79,7 +101,7 @@ class Source:
             raise UserError(f"there is no such file.{_near_file(self.path)}", self.name) from None
         except UnicodeError:
             raise UserError("the text is not in the given --encoding.", self.name) from None
-        except (EOFError, zlib.error) as error:
+        except self._damage as error:
             raise UserError(f"the file is cut short or damaged ({error}).", self.name) from None
         except OSError as error:
             raise UserError(f"cannot read it: {reason_of(error)}.", self.name) from None

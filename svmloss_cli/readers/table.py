@@ -78,6 +78,8 @@ class Declared(NamedTuple):
     """What the values 0, 1, 2… of a column stand for."""
     is_sparse: bool = False
     """Whether a column that is not there is all zeros."""
+    nominal: Mapping[str | None, Sequence[str]] = {}
+    """The columns that hold categories, each with the values that the file lists for it."""
 
 
 class Table(NamedTuple):
@@ -110,6 +112,11 @@ class Table(NamedTuple):
     @property
     def has_names(self) -> bool:
         return any(name is not None for name in self.names)
+
+    @property
+    def nominal(self) -> list[int]:
+        """The columns that the file declares to hold categories."""
+        return [column for column in self.columns if self.names[column] in self.declared.nominal]
 
     def chunks(self, wanted: Wanted) -> Iterator[Chunk]:
         """All rows, with finite numbers. They can be read only once."""

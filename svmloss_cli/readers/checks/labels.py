@@ -32,7 +32,9 @@ def second_label_column(evidence: Evidence) -> str | None:
         evidence.classes, evidence.dataset.options.label_base, evidence.alignment.order
     )
     others = (
-        c for c in skipped_columns(table, roles) if table.names[c] and c not in table.list_columns
+        c
+        for c in skipped_columns(table, roles)
+        if table.names[c] and c not in table.list_columns and c not in table.marked("ignore")
     )
     for column in (c for c in others if not _has_another_role(table.names[c] or "")):
         labels, found = (_classes_in(table, c, matcher) for c in (roles.label, column))

@@ -68,6 +68,8 @@ def assign_roles(
             if table.has_names
             else _label_at_an_end(table, reading, unavailable)
         )
+    if label is None and labels is None and not reading.purpose.columns_are_classes:
+        label = _only_text_column(table, free, reading)
     free = [column for column in free if column != label]
     labels = list(table.sample(label)) if labels is None else labels
     if reading.purpose.columns_are_classes:
@@ -183,6 +185,26 @@ def _label_by_name(table: Table, free: Sequence[int]) -> int | None:
         chain(table.marked("class"), _not_named(table, candidates, said), candidates, nominal[-1:]),
         None,
     )
+
+
+def _only_text_column(table: Table, free: Sequence[int], reading: Reading) -> int | None:
+    """Under a header with no label name: the one column of words, if it is the first or last."""
+    ids = {*columns_named(table, free, names.ID), *table.marked("index", "meta", "ignore")}
+    columns = [column for column in table.columns if column not in ids]
+    texts = [c for c in free if c not in ids and table.is_text(c)]
+    texts = [c for c in texts if not table.is_boolean(c)] or texts
+    if not reading.needs_labels or not table.has_names or len(texts) != 1:
+        return None
+    [column], cells = texts, list(table.sample(texts[0]))
+    are_ids = len(set(cells)) == len(cells) > 3
+    is_prediction = names.is_prediction_name(table.names[column] or "")
+    if column not in (columns[0], columns[-1]) or are_ids or is_prediction:
+        return None
+    reading.notes.note(
+        f"{table.source}: took {table.title(column)} as the label, since no other holds words. "
+        "--label-column chooses another."
+    )
+    return column
 
 
 def _label_at_an_end(table: Table, reading: Reading, unavailable: set[int]) -> int | None:

@@ -44,7 +44,8 @@ def class_matcher(
 
 def _label_base(dataset: Dataset, class_count: int) -> int | None:
     if (apart := dataset.labels_apart) is None or (width := apart.one_hot_width) is None:
-        return dataset.options.label_base
+        base = dataset.options.label_base
+        return 0 if base is None and dataset.label_names else base
     if width != class_count:
         problem = f"its one-hot rows have {width:,} entries, but there are {class_count:,} classes."
         raise UserError(problem, apart.source)

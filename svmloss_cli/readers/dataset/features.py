@@ -69,7 +69,7 @@ def read_training_set(stream: Stream) -> tuple[Classes, Sequence[str] | None, li
     first, classes, names = dataset.first, given_classes(dataset), dataset.first.names
     if classes is None and dataset.one_hot_width:
         classes = Classes(dataset.one_hot_width)
-    collector = ClassCollector(dataset.label_sample)
+    collector = ClassCollector(dataset.label_sample, dataset.declared_labels)
     matcher = collector if classes is None else class_matcher(dataset, classes)
 
     def align(part: Part) -> Alignment:

@@ -1,7 +1,10 @@
 """The files of the input, opened one at a time."""
 
+import os
+import re
 from collections.abc import Iterator
 
+from svmloss_cli.errors import UserError
 from svmloss_cli.readers.layouts import EmptyTableError, open_table
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.source import Source, size_of
@@ -10,7 +13,10 @@ from svmloss_cli.readers.table import Table
 
 class Files:
     def __init__(self, reading: Reading) -> None:
-        self._reading, self._paths = reading, list(reading.options.files)
+        self._reading, self._paths = (
+            reading,
+            [part for path in reading.options.files for part in _parts_of(path)],
+        )
         self._source: Source | None = None
         self._bytes_done = 0
         sizes = [size_of(path) for path in self._paths]
@@ -41,3 +47,19 @@ class Files:
                 yield table
             self._bytes_done = self.bytes_read()
             source.close()
+
+
+def _parts_of(path: str) -> list[str]:
+    """A file itself, or the Parquet parts in a folder, with `part-2` before `part-10`."""
+    if not os.path.isdir(path):
+        return [path]
+    from glob import glob
+
+    found = glob("**/*.parquet", root_dir=path, recursive=True)
+    # A name that starts with _ is the writer's own, as `_temporary` is.
+    parts = [name for name in found if "/_" not in "/" + name.replace(os.sep, "/")]
+    parts = [part for name in parts if os.path.isfile(part := os.path.join(path, name))]
+    if not parts:
+        advice = f"Name its files, as in {os.path.join(path, '*.csv')}."
+        raise UserError(f"this is a folder, with no .parquet files in it. {advice}", path)
+    return sorted(parts, key=lambda part: re.sub(r"\d+", lambda digits: digits[0].zfill(20), part))

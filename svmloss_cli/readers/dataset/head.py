@@ -1,6 +1,6 @@
 """The first stage of reading: what the head of the input decides."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from svmloss_cli.readers.arrays import InMemory, array_table
 from svmloss_cli.readers.dataset.parts import Part, first_labels, part_of
 from svmloss_cli.readers.labels.feed import LabelFeed, LabelsApart, LabelsFile
 from svmloss_cli.readers.options import InputOptions, Reading
-from svmloss_cli.readers.table import Table, Wanted
+from svmloss_cli.readers.table import Declared, Table, Wanted
 
 
 class Dataset(NamedTuple):
@@ -41,10 +41,20 @@ class Dataset(NamedTuple):
     @property
     def label_names(self) -> Sequence[str] | None:
         """What the labels 0, 1, 2… stand for, if their file says so."""
+        return self._of_label_column(lambda declared: declared.value_names)
+
+    @property
+    def declared_labels(self) -> Sequence[str]:
+        """Those that their file lists."""
+        return self._of_label_column(lambda declared: declared.nominal) or ()
+
+    def _of_label_column(
+        self, by_column: Callable[[Declared], Mapping[str | None, Sequence[str]]]
+    ) -> Sequence[str] | None:
         table, roles = (self.labels_file or self.first)[:2]
-        if roles.label is None:
-            return None
-        return table.declared.value_names.get(table.names[roles.label])
+        return (
+            None if roles.label is None else by_column(table.declared).get(table.names[roles.label])
+        )
 
     @property
     def sample_weight_column(self) -> str | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from svmloss_cli.errors import UserError
 from svmloss_cli.extras import require_extra
 from svmloss_cli.readers.contents import Content, ParseOptions
-from svmloss_cli.readers.source import Source
+from svmloss_cli.readers.source import COMPRESSIONS, Source
 
 
 class Format(NamedTuple):
@@ -41,6 +41,7 @@ _WORKBOOK_START = (
 _SVMLIGHT_START = (
     rb"(\s*(#.*|[-+]?\d+ *)\n)*\s*[-+]?[\d.]+([ \t]+(qid|\d+):[-+.\deE]+)+[ \t]*([#\r\n]|\S*\Z)"
 )
+_WEKA_START = rb"(\s*===.*\n)*\s*inst#[,\t]actual[,\t]predicted[,\t]error[,\t]"
 
 DELIMITED = Format("delimited", (), is_text=True, has_lines=True)  # any text that is left
 FORMATS = (
@@ -56,6 +57,7 @@ FORMATS = (
     Format("npy", (".npy",), rb"\x93NUMPY"),
     Format("npz", (".npz",), rb"PK\x03\x04"),
     Format("parquet", (".parquet",), rb"PAR1\x15", extra="parquet"),
+    Format("matlab", (".mat",), rb"MATLAB \d\.\d MAT-file", extra="scipy"),
     Format("json", (".json", ".jsonl", ".ndjson"), _JSON_START, is_text=True),
     Format("arff", (".arff",), rb"(?i)(\s*%.*\n)*\s*@relation\s", is_text=True),
     Format(
@@ -65,6 +67,7 @@ FORMATS = (
         is_text=True,
         has_lines=True,
     ),
+    Format("weka_output", (), _WEKA_START, is_text=True, has_lines=True),
     Format("libsvm_output", (), rb"labels( -?\d+){2,} *\r?\n", is_text=True, has_lines=True),
     Format(
         "svmlight",
@@ -84,9 +87,9 @@ _REFUSED = {
     + " For a scikit-learn model, the array is model.decision_function(X).",
     (".safetensors",): "this format is not read. "
     + _SAVE.format("safetensors.numpy.load_file(path)[name]"),
-    (".h5", ".hdf5", ".mat"): "this format is not read. " + _SAVE.format("array"),
+    (".h5", ".hdf5"): "this format is not read. " + _SAVE.format("array"),
     (".feather", ".arrow"): "this format is not read. Save the table as Parquet or CSV.",
-    (".zip", ".bz2", ".xz", ".zst", ".tar"): "unpack it first. Only gzip is read as it is.",
+    (".zip", ".zst", ".tar"): "unpack it first. Only .gz, .bz2 and .xz are read as they are.",
 }
 
 
@@ -100,8 +103,10 @@ def find_format(source: Source, encoding: str | None) -> Format:
     start = b"" if encoding else source.peek(64)
     if found := _fitting(source.extension, start, is_text=False):
         return found
-    if start.startswith(b"\x1f\x8b"):
-        raise UserError("this is gzipped. Unpack it, or give it a name ending in .gz.", source.name)
+    for extension, (module, signature) in COMPRESSIONS.items():
+        if re.match(signature, start):
+            advice = f"Unpack it, or give it a name ending in {extension}."
+            raise UserError(f"this is compressed with {module}. {advice}", source.name)
     source.as_utf8(encoding)
     start = source.peek(1 << 13)
     # The reader of text tables explains an empty file, and one that is not UTF-8.

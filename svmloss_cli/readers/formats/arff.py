@@ -1,56 +1,159 @@
-"""Dense ARFF, as Weka and OpenML write it: `@attribute` lines, then `@data` and the rows."""
+"""ARFF, as Weka and OpenML write it: `@attribute` lines, then `@data` and the rows."""
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
 
 from svmloss_cli.errors import UserError, counted, quote
+from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.contents import ParseOptions
-from svmloss_cli.readers.grid import streamed
+from svmloss_cli.readers.grid import parse_rows
 from svmloss_cli.readers.source import Source
-from svmloss_cli.readers.table import Declared, Mark, Table
-from svmloss_cli.readers.text.blocks import numbered_lines
+from svmloss_cli.readers.table import Chunk, Declared, Mark, Table, Wanted, rows_in_head
+from svmloss_cli.readers.text import blocks
+from svmloss_cli.readers.text.blocks import TextBlock, paired_quotes
+from svmloss_cli.readers.text.dialect import RowShape
+from svmloss_cli.readers.text.rows import quick_parser
+from svmloss_cli.scanner import has_scanner
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
-_CELL = re.compile(rf"{_QUOTED}|[^\s,%]+(?: +[^\s,%]+)*|%.*|,")
+_BEFORE_COMMENT = re.compile(rf"(?:(?<![^\s,{{])(?:{_QUOTED})|[^%])*")
+_WORD = re.compile(rf"{_QUOTED}|[^\s,]+")
+_BETWEEN_COMMAS = re.compile(rf"\s*({_QUOTED}|[^,]*?)\s*,")
+_ROW_WEIGHT = re.compile(r"[\s,]+\{\s*([^\s{}]+)\s*\}$")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+_WEIGHT_COLUMN = "{weight}"
+
+
+class Attribute(NamedTuple):
+    name: str
+    is_numeric: bool
+    values: list[str] | None
+    """Those of a nominal attribute."""
 
 
 def parse(source: Source, options: ParseOptions) -> Table:
-    """A column for each attribute. Those with a list of values are marked as nominal."""
-    lines = ((number, line) for number, line in numbered_lines(source) if line[0] != "%")
-    names: list[str] = []
-    marks: dict[str | None, Mark] = {}
-    for number, line in lines:
-        if line.lower().startswith("@data"):
-            break
-        if attribute := _ATTRIBUTE.fullmatch(line):
-            names.append(_unquoted(attribute[1]))
-            kind = attribute[2].split()[0].lower()
-            if kind not in ("numeric", "real", "integer"):
-                marks[names[-1]] = "nominal" if kind[0] == "{" else "ignore"
-        elif not line.lower().startswith("@relation"):
-            problem = f"expected @attribute or @data, but found {quote(line)}."
-            raise UserError(problem, f"{source.name}, line {number}")
-    rows = (
-        (number, _row(line, len(names), f"{source.name}, line {number}")) for number, line in lines
-    )
-    return streamed(source.name, names, rows)._replace(declared=Declared(marks))
+    """A column for each attribute, and one more if the first rows have weights."""
+    is_large = blocks.is_large(source)
+    attributes, body = _header(blocks.line_blocks(source))
+    names, declared = [attribute.name for attribute in attributes], _declared(attributes)
+    opening, body = _first_lines(body, rows_in_head(len(names)))
+    has_weights = any(_ROW_WEIGHT.search(line) for _, line in opening)
+    if has_weights:
+        names.append(_WEIGHT_COLUMN)
+        declared = declared._replace(marks={**declared.marks, _WEIGHT_COLUMN: "weight"})
+
+    def rows_of(lines: Iterable[tuple[int, str]]) -> list[list[str]]:
+        return [
+            _row(line, len(attributes), has_weights, f"{source.name}, line {number}")
+            for number, line in lines
+        ]
+
+    def read(table: Table, wanted: Wanted) -> Iterator[Chunk]:
+        quickly = quick_parser(RowShape(",", len(names), len(names), False), wanted)
+
+        def chunk_of(block: TextBlock) -> Chunk:
+            def locate(row: int, column: int | None) -> str:
+                number, _ = next(islice(_lines(block), row, None))
+                return table.place(f"line {number}", column)
+
+            as_csv = _as_csv(block) if wanted.numbers and not has_weights else None
+            chunk = quickly(as_csv, locate) if as_csv else None
+            return chunk or parse_rows(rows_of(_lines(block)), wanted, locate)
+
+        return (ordered_map if has_scanner() else map)(chunk_of, body)
+
+    head = rows_of(opening)
+    return Table(source.name, names, head, read, is_large_text=is_large, declared=declared)
 
 
-def _row(line: str, width: int, place: str) -> list[str]:
-    if line[0] == "{" or line[-1] == "}":
-        raise UserError("sparse rows and row weights in {…} are not read. Save it as CSV.", place)
-    parts = [part for part in _CELL.findall(line) if part[0] != "%"]
-    cells = [part for part in parts if part != ","]
-    if "," not in parts and len(cells) < width:  # Weka also takes spaces between the cells
-        cells = re.findall(rf"{_QUOTED}|\S+", " ".join(cells))
+def _lines(block: TextBlock) -> Iterator[tuple[int, str]]:
+    """Without comments."""
+    for number, line in block.numbered_lines():
+        if bare := _BEFORE_COMMENT.findall(line)[0].strip() if "%" in line else line:
+            yield number, bare
+
+
+def _header(text: Iterator[TextBlock]) -> tuple[list[Attribute], Iterator[TextBlock]]:
+    """The attributes, and the text below `@data`."""
+    attributes: list[Attribute] = []
+    for block in text:
+        for number, line in _lines(block):
+            if line.lower().startswith("@data"):
+                return attributes, chain([block.from_line(number + 1)], text)
+            if not line.lower().startswith("@relation"):
+                attributes.append(_attribute(line, f"{block.source}, line {number}"))
+    return attributes, text
+
+
+def _attribute(line: str, place: str) -> Attribute:
+    if not (match := _ATTRIBUTE.fullmatch(line)):
+        raise UserError(f"expected @attribute or @data, but found {quote(line)}.", place)
+    name, kind = _unquoted(match[1]), match[2]
+    if kind.lower() == "relational":
+        raise UserError(
+            "a relational attribute holds a table in each cell, and is not read.", place
+        )
+    values = list(map(_unquoted, _WORD.findall(kind.strip("{}")))) if kind[0] == "{" else None
+    return Attribute(name, bool(re.match(r"(?i)(numeric|real|integer)\b", kind)), values)
+
+
+def _declared(attributes: list[Attribute]) -> Declared:
+    """Weka adds its prediction as a copy of the class attribute, perhaps with a flag for errors."""
+    nominal = {name: values for name, _, values in attributes if values is not None}
+    if list(nominal.values()).count(nominal.get("classification", [])) > 1:
+        nominal = {
+            n: values for n, values in nominal.items() if n not in ("classification", "error")
+        }
+    marks: dict[str | None, Mark] = {
+        name: "nominal" if name in nominal else "ignore"
+        for name, is_numeric, _ in attributes
+        if not is_numeric
+    }
+    return Declared(marks, nominal=dict(nominal.items()))
+
+
+def _first_lines(
+    body: Iterator[TextBlock], count: int
+) -> tuple[list[tuple[int, str]], Iterator[TextBlock]]:
+    """Those of the first block that has any, and the text from that block on."""
+    for block in body:
+        if lines := list(islice(_lines(block), count)):
+            return lines, chain([block], body)
+    return [], body
+
+
+def _as_csv(block: TextBlock) -> TextBlock | None:
+    """None unless the rows differ from CSV only in their kind of quotes."""
+    if len(block.data) < blocks.QUICK_BYTES or any(mark in block.data for mark in b'%{"\\?'):
+        return None
+    if b"'" not in block.data:
+        return block
+    data = block.data.replace(b"'", b'"')
+    return None if paired_quotes(data, ",") is None else block.with_data(data)
+
+
+def _row(line: str, width: int, has_weights: bool, place: str) -> list[str]:
+    if line[0] == "{":
+        raise UserError("sparse rows in {…} are not read. Save it as CSV.", place)
+    weight = _ROW_WEIGHT.search(line) if line[-1] == "}" else None
+    if weight and not has_weights:
+        raise UserError("this row has a weight, so write {1} after the first row too.", place)
+    line = line[: weight.start()] if weight else line
+    # To Weka, a space parts two values as a comma does. Other programs leave spaces unquoted.
+    cells = _BETWEEN_COMMAS.findall(line + ",")
+    if len(cells) != width or not all(cells):
+        cells = _WORD.findall(line)
     if len(cells) != width:
         problem = f"this row has {counted(len(cells), 'value')}, for {counted(width, 'attribute')}."
         raise UserError(problem, place)
-    return ["" if cell == "?" else _unquoted(cell) for cell in cells]
+    row = ["" if cell == "?" else _unquoted(cell) for cell in cells]
+    return [*row, weight[1] if weight else "1"] if has_weights else row
 
 
 def _unquoted(cell: str) -> str:
-    if not re.fullmatch(_QUOTED, cell):
+    if cell[:1] not in ("'", '"') or not re.fullmatch(_QUOTED, cell):
         return cell
     return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), cell[1:-1])

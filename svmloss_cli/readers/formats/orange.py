@@ -1,52 +1,95 @@
-"""Orange's tables, with three header rows: the columns' names, their types and their roles."""
+"""Orange's tables, whose header gives each column a name, a type and a role."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
 
 from svmloss_cli.core.categories import Coded
 from svmloss_cli.readers.contents import ParseOptions
 from svmloss_cli.readers.formats import delimited
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Chunk, Declared, Mark, Table, Wanted
+from svmloss_cli.readers.text.dialect import Line
 from svmloss_cli.readers.text.rows import TextBody, TextRows
 
-_TYPE = r"|[cdnst]|continuous|numeric|discrete|categorical|string|text|time|.+ .+"  # or the values
+_NOMINAL, _TEXT = ("d", "discrete", "categorical"), ("s", "string", "text")
+_OTHER_TYPES = ("", "c", "n", "continuous", "numeric", "t", "time")
 _ROLES: dict[str, Mark] = {"class": "class", "meta": "meta", "ignore": "ignore", "weight": "weight"}
 _ROLES |= {role[0]: mark for role, mark in _ROLES.items()}
+_MISSING = ("?", "~", ".", "NA", "nan")
+_PREFIXED_NAME = r"([cimw]?)([CDST]?)([cimw]?)#(.+)"  # as in `cD#kind`
+
+
+class Heading(NamedTuple):
+    name: str
+    types: Sequence[str]
+    """One type, or the values of a nominal column."""
+    roles: Sequence[str]
+
+    @property
+    def is_valid(self) -> bool:
+        has_type = len(self.types) > 1 or "".join(self.types) in _NOMINAL + _TEXT + _OTHER_TYPES
+        return has_type and all(word in _ROLES or "=" in word for word in self.roles)
+
+    @property
+    def mark(self) -> Mark | None:
+        roles = (_ROLES[word] for word in self.roles if word in _ROLES)
+        return next(roles, "ignore" if "".join(self.types) in _TEXT else None)
+
+    @property
+    def values(self) -> Sequence[str] | None:
+        """None unless the column is nominal."""
+        return (
+            self.types if len(self.types) > 1 else () if "".join(self.types) in _NOMINAL else None
+        )
 
 
 def parse(source: Source, options: ParseOptions) -> Table | TextRows:
-    """A file without the rows of types and roles is ordinary text."""
+    """A file that gives no types and no roles is ordinary text."""
     text = delimited.parse(source, options)
-    by_number = {line.number: line.cells for line in text.head[:3]}
-    types, roles = by_number.get(2, []), [cell.split() for cell in by_number.get(3, [])]
-    has_types = all(re.fullmatch(_TYPE, cell) for cell in types)
-    has_roles = all(word in _ROLES or "=" in word for word in chain(*roles))
-    if (
-        1 not in by_number
-        or not (types or roles)
-        or not has_types
-        or not has_roles
-        or text.separator != "\t"
-    ):
+    if text.separator != "\t" or not text.head or text.head[0].number != 1:
         return text
-    header = text.head[0]
-    marks: dict[str | None, Mark] = {
-        name: _ROLES[word]
-        for name, words in zip(header.cells, roles, strict=False)
-        for word in words
-        if word in _ROLES
-    }
-    table = TextBody(text, header, [line for line in text.head if line.number > 3]).table
+    for headings, last_line in ((_in_three_rows(text.head), 3), (_in_one_row(text.head[0]), 1)):
+        if any(h.types or h.roles for h in headings) and all(h.is_valid for h in headings):
+            return _table(text, headings, last_line)
+    return text
+
+
+def _in_three_rows(lines: Sequence[Line]) -> list[Heading]:
+    by_number = {line.number: line.cells for line in lines[:3]}
+    columns = zip_longest(*(by_number.get(number, []) for number in (1, 2, 3)), fillvalue="")
+    return [Heading(name, _words(types), _words(roles)) for name, types, roles in columns]
+
+
+def _words(cell: str) -> list[str]:
+    """A space after a backslash is part of a word."""
+    return [word.replace("\\ ", " ") for word in re.findall(r"(?:\\ |\S)+", cell)]
+
+
+def _in_one_row(header: Line) -> list[Heading]:
+    return [
+        Heading(match[4], match[2].lower(), match[1] + match[3])
+        if (match := re.fullmatch(_PREFIXED_NAME, name))
+        else Heading(name, (), ())
+        for name in header.cells
+    ]
+
+
+def _table(text: TextRows, headings: Sequence[Heading], last_line: int) -> Table:
+    header = text.head[0]._replace(cells=[heading.name for heading in headings])
+    table = TextBody(text, header, [line for line in text.head if line.number > last_line]).table
 
     def read(_: Table, wanted: Wanted) -> Iterator[Chunk]:
         for chunk in table.unchecked_chunks(wanted):
-            yield chunk._replace(categories=list(map(_without_unknowns, chunk.categories)))
+            yield chunk._replace(categories=list(map(_without_missing, chunk.categories)))
 
-    return table._replace(read=read, declared=Declared(marks))
+    declared = Declared(
+        {heading.name: heading.mark for heading in headings if heading.mark},
+        nominal={h.name: h.values for h in headings if h.values is not None},
+    )
+    return table._replace(read=read, declared=declared)
 
 
-def _without_unknowns(column: Coded) -> Coded:
-    """Orange writes a missing value as `?`."""
-    return column._replace(texts=["" if text == "?" else text for text in column.texts])
+def _without_missing(column: Coded) -> Coded:
+    return column._replace(texts=["" if text in _MISSING else text for text in column.texts])

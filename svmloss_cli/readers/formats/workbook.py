@@ -2,69 +2,103 @@
 
 import csv
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from svmloss_cli.errors import UserError, listing, quote
+from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import is_number
 from svmloss_cli.readers.contents import ParseOptions
 from svmloss_cli.readers.formats import delimited
+from svmloss_cli.readers.formats.workbook_xml import (
+    Extent,
+    ods_extents,
+    with_errors_as_text,
+    xlsx_extent,
+)
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Row
 from svmloss_cli.readers.text.rows import TextRows
 
 UNPACKED_LIMIT = 256 << 20
-CELL_LIMIT = 100_000_000  # the empty cells count too, since the library keeps each in memory
-_EXTENT = rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"'
+# The library keeps every cell up to the furthest in memory, empty or not.
+CELL_LIMIT, CELLS_FOR_EACH_FILLED = 2_000_000, 10
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
+_BROKEN_XML = (KeyError, StopIteration, SyntaxError)
+
+
+class _Workbook:
+    def __init__(self, data: bytes, source: str) -> None:
+        self._source = source
+        archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
+        size = sum(member.file_size for member in archive.infolist()) if archive else len(data)
+        if size > UNPACKED_LIMIT:
+            raise _too_large(source)
+        is_ods = archive is not None and "content.xml" in archive.namelist()
+        for extent in ods_extents(archive) if archive and is_ods else ():  # it loads every sheet
+            self._check(extent, "a sheet")
+        self._xlsx = None if is_ods else archive
+        self.shows_errors = archive is not None
+        self.book = CalamineWorkbook.from_filelike(
+            with_errors_as_text(archive) if archive else io.BytesIO(data)
+        )
+
+    def rows_of(self, name: str) -> Sequence[Row]:
+        if self._xlsx:
+            self._check(xlsx_extent(self._xlsx, name), f"the sheet {quote(name)}")
+        return self.book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+
+    def _check(self, extent: Extent, sheet: str) -> None:
+        if extent.columns * extent.rows > max(CELL_LIMIT, CELLS_FOR_EACH_FILLED * extent.filled):
+            raise UserError(
+                f"{sheet} is nearly all empty, but reaches to the cell {extent.corner}. Delete the "
+                "cells that are far from the table, or save the table as CSV.",
+                self._source,
+            )
 
 
 def parse(source: Source, options: ParseOptions) -> TextRows:
     """The sheet that was asked for, or else the first with data."""
-    data = source.read(UNPACKED_LIMIT + 1)
+    if len(data := source.read(UNPACKED_LIMIT + 1)) > UNPACKED_LIMIT:
+        raise _too_large(source.name)
     try:
-        _check_size(data, source.name)
-        name, rows = _sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), source.name, options)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+        workbook = _Workbook(data, source.name)
+        name, rows = _sheet(workbook, source.name, options)
+    except BaseException as error:
+        is_panic = type(error).__name__ == "PanicException"  # the library's, which has no import
+        if not is_panic and not isinstance(error, _DAMAGE + _BROKEN_XML):
+            raise
         problem = f"the workbook is damaged, or has a password ({error}). Save it again, or as CSV."
         raise UserError(problem, source.name) from None
+    place = f"{source.name}, sheet {quote(name)}"
+    if not workbook.shows_errors:
+        _note_empty_rows(rows, place, options.notes)
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(_as_shown, row) for row in rows)
-    sheet = Source(f"{source.name}, sheet {quote(name)}", text.getvalue().encode())
+    sheet = Source(place, text.getvalue().encode())
     return delimited.parse(sheet, options._replace(delimiter=","))._replace(is_large=False)
 
 
-def _check_size(data: bytes, source: str) -> None:
-    size = len(data)
-    if data.startswith(b"PK") and size <= UNPACKED_LIMIT:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        size = sum(member.file_size for member in archive.infolist())
-        for member in (name for name in archive.namelist() if "/worksheets/" in name):
-            if extent := re.search(_EXTENT, archive.open(member).read(4096)):
-                width = sum(
-                    26**place * (letter - 64) for place, letter in enumerate(extent[1][::-1])
-                )
-                if width * int(extent[2]) > CELL_LIMIT:
-                    corner = (extent[1] + extent[2]).decode()
-                    problem = (
-                        f"a sheet is too large: it extends to the cell {corner}. Save it as CSV."
-                    )
-                    raise UserError(problem, source)
-    if size > UNPACKED_LIMIT:
-        problem = f"a workbook is limited to {UNPACKED_LIMIT >> 20} MB unpacked. Save it as CSV."
-        raise UserError(problem, source)
+def _too_large(source: str) -> UserError:
+    problem = f"a workbook is limited to {UNPACKED_LIMIT >> 20} MB unpacked. Save it as CSV."
+    return UserError(problem, source)
 
 
-def _sheet(
-    workbook: CalamineWorkbook, source: str, options: ParseOptions
-) -> tuple[str, Sequence[Row]]:
-    def rows_of(name: str) -> Sequence[Row]:
-        return workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+def _note_empty_rows(rows: Sequence[Row], place: str, notes: Notes) -> None:
+    below_a_number = dropwhile(lambda pair: not _has_number([pair[1]]), enumerate(rows, 1))
+    if empty := [str(number) for number, row in below_a_number if all(c == "" for c in row)]:
+        notes.note(
+            f"{place}: skipped the empty rows {listing(empty)}. In an .xls file, cells such as "
+            "#N/A look empty too. Save it as .xlsx to tell them apart."
+        )
 
-    names = workbook.sheet_names
+
+def _sheet(workbook: _Workbook, source: str, options: ParseOptions) -> tuple[str, Sequence[Row]]:
+    names, rows_of = workbook.book.sheet_names, workbook.rows_of
     if (wanted := options.sheet) is not None:
         known = {str(number): name for number, name in enumerate(names, 1)}
         known |= {name.casefold(): name for name in names}
@@ -73,7 +107,7 @@ def _sheet(
         return name, rows_of(name)
     shown = [
         sheet.name
-        for sheet in workbook.sheets_metadata
+        for sheet in workbook.book.sheets_metadata
         if (sheet.typ, sheet.visible) == (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
     ]
     for name in shown:

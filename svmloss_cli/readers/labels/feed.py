@@ -10,7 +10,7 @@ from svmloss_cli.core.arrays import AnyArray, Indexes, Vector
 from svmloss_cli.core.categories import Coded, encode
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.notes import Notes
-from svmloss_cli.readers.cells import spelling_key, whole_number
+from svmloss_cli.readers.cells import is_bit, spelling_key, whole_number
 from svmloss_cli.readers.columns.roles import Roles
 from svmloss_cli.readers.table import Table
 
@@ -59,6 +59,7 @@ class LabelFeed:
         self._used = 0
         self._places: list[tuple[int, Callable[[int], str]]] = []
         self._rows_by_id: dict[str, int] | None = None
+        self._key_of, self._looked_up = id_key, 0
         self._fill(2)
         self.apart = LabelsApart(source, list(self._texts), file, one_hot)
 
@@ -137,21 +138,41 @@ class LabelFeed:
         """Out of step with the examples, all remaining labels have to be held."""
         if self._rows_by_id is None:
             self._fill(np.inf)
-            self._rows_by_id = {}
-            for row, name in enumerate(self._ids):
-                if self._rows_by_id.setdefault(id_key(name), row) != row:
-                    raise UserError(f"the id {quote(name)} is repeated.", self.source)
-            self._notes.note(f"{self.source}: matched the labels to the examples by id.")
-        rows = []
-        for name in ids:
-            if id_key(name) not in self._rows_by_id:
-                raise UserError(
-                    f"no label is left for the id {quote(name)}. If the labels are in the order of "
-                    "the examples, pass --labels-in-order.",
-                    self.source,
-                )
-            rows.append(self._rows_by_id.pop(id_key(name)))
+            self._rows_by_id = self._index(ids)
+        keys = list(map(self._key_of, ids))
+        rows = [self._rows_by_id.pop(key, -1) for key in keys]
+        if -1 in rows:
+            # In the examples' order, the labels that were found would stand in their own rows.
+            are_enough = self._looked_up == 0 and len(self._ids) >= len(ids)
+            is_in_order = are_enough and all(row in (-1, n) for n, row in enumerate(rows))
+            advice = (
+                "If the labels are in the order of the examples, pass --labels-in-order."
+                if is_in_order
+                else "Each example needs one label, with its own id."
+            )
+            problem = f"no label is left for the id {quote(ids[rows.index(-1)])}."
+            raise UserError(f"{problem} {advice}", self.source)
+        self._looked_up += len(rows)
         return np.array(rows, dtype=np.intp)
+
+    def _index(self, first_ids: Sequence[str]) -> dict[str, int]:
+        """Each label's row by its id, or by its file name if only those match the examples'."""
+        how = "id"
+        if set(map(id_key, first_ids)).isdisjoint(map(id_key, self._ids)):
+            file_names = set(map(file_name_key, self._ids))
+            if len(file_names) == len(self._ids) and file_name_key(first_ids[0]) in file_names:
+                self._key_of, how = file_name_key, "the file names at the ends of their ids"
+        rows_by_id: dict[str, int] = {}
+        for row, name in enumerate(self._ids):
+            if rows_by_id.setdefault(self._key_of(name), row) != row:
+                raise UserError(f"the id {quote(name)} is repeated.", self.source)
+        self._notes.note(f"{self.source}: matched the labels to the examples by {how}.")
+        return rows_by_id
+
+
+def file_name_key(name: str) -> str:
+    """The same for `val/a.png` and `a.png`."""
+    return id_key(name.replace("\\", "/").rpartition("/")[2])
 
 
 def id_key(name: str) -> str:
@@ -161,4 +182,4 @@ def id_key(name: str) -> str:
 
 def is_one_hot(cells: Sequence[str]) -> bool:
     """Whether the cells are a single 1 among 0s."""
-    return sorted(map(spelling_key, cells)) == ["0"] * (len(cells) - 1) + ["1"]
+    return all(map(is_bit, cells)) and sum(spelling_key(c) in ("1", "true") for c in cells) == 1

@@ -10,7 +10,7 @@ from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import find_column, has_column
 from svmloss_cli.readers.columns.proofs import FEWEST_FOR_SPREAD
 from svmloss_cli.readers.columns.roles import id_by_name
-from svmloss_cli.readers.labels.feed import id_key
+from svmloss_cli.readers.labels.feed import file_name_key
 from svmloss_cli.readers.options import InputOptions
 from svmloss_cli.readers.table import Table, present
 
@@ -93,7 +93,9 @@ def _tells_rows_apart(table: Table, column: int) -> bool:
 
 def _overlap(labels: Table, column: int, examples: Table, other: int) -> float:
     """The share of the first ids that both have. Long files with ids of one form count as 1."""
-    mine, theirs = (set(map(id_key, t.sample(c))) for t, c in ((labels, column), (examples, other)))
+    mine, theirs = (
+        set(map(file_name_key, t.sample(c))) for t, c in ((labels, column), (examples, other))
+    )
     fewest = min(len(mine), len(theirs))
     if fewest >= MANY_ROWS and _is_wordy(labels, column) and _form(mine) == _form(theirs):
         return 1

@@ -1,6 +1,7 @@
 """From a label, as it was written, to the index of its class."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
@@ -166,8 +167,13 @@ def binary_names(labels: Sequence[str], base: int | None) -> Names:
 class ClassCollector(Matcher):
     """For training, where the labels themselves say which classes there are."""
 
-    def __init__(self, first_labels: Iterable[str]) -> None:
+    def __init__(self, first_labels: Iterable[str], declared: Sequence[str] = ()) -> None:
+        """Labels that the file has `declared` are different classes, however alike they look."""
         super().__init__()
+        keys = Counter(map(spelling_key, set(declared)))
+        self._alike = {
+            name for name in declared if keys[spelling_key(name)] > 1 and not is_number(name)
+        }
         self.merged: list[tuple[str, str]] = []
         """Pairs of labels that differ in letter case, and were taken for one class."""
         self._has_numbers = any(map(is_number, first_labels))
@@ -175,7 +181,7 @@ class ClassCollector(Matcher):
         self._names: list[str] = []
 
     def index(self, label: str) -> int:
-        key = spelling_key(label)
+        key = label if label in self._alike else spelling_key(label)
         if key == "nan" and self._has_numbers:
             raise UserError("the label is missing: it is NaN.")
         if key not in self._indexes:
@@ -191,6 +197,6 @@ class ClassCollector(Matcher):
         if all(map(is_number, self._names)):
             names = sorted(self._names, key=lambda name: number_in(name) or 0)
         else:
-            names = sorted(self._names, key=str.casefold)
+            names = sorted(self._names, key=lambda name: (name.casefold(), name))
         position = {name: index for index, name in enumerate(names)}
         return names, np.array([position[name] for name in self._names])

@@ -10,7 +10,14 @@ from svmloss_cli.core.arrays import AnyArray, Indexes
 from svmloss_cli.core.categories import Coded, encode
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.notes import Notes
-from svmloss_cli.readers.cells import as_category, as_text, whole_number
+from svmloss_cli.readers.cells import (
+    as_category,
+    as_text,
+    is_bit,
+    is_word,
+    spelling_key,
+    whole_number,
+)
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import column_called, columns_named, find_column, has_column
 from svmloss_cli.readers.columns.roles import Roles, values_and_sample_weights
@@ -18,11 +25,14 @@ from svmloss_cli.readers.columns.spellings import numbering
 from svmloss_cli.readers.labels.feed import LabelFeed, Labels, LabelsFile, is_one_hot
 from svmloss_cli.readers.labels.keys import find_key
 from svmloss_cli.readers.layouts import open_table
+from svmloss_cli.readers.layouts.cells import with_booleans
 from svmloss_cli.readers.layouts.typed import typed_words
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.purpose import LABELS
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Locate, Table
+
+MOST_NAMES_TRIED = 100_000
 
 
 def open_labels(reading: Reading, examples: Table) -> LabelFeed | None:
@@ -42,29 +52,32 @@ def open_labels(reading: Reading, examples: Table) -> LabelFeed | None:
 
 def _from_file(path: str, reading: Reading, examples: Table) -> LabelFeed:
     options, source = reading.options, Source(path)
-    table = open_table(
-        source, reading.side_file(LABELS)._replace(position_shape=examples.position_shape)
+    side = reading.side_file(LABELS)._replace(
+        position_shape=examples.position_shape, class_names=_class_names(examples, reading)
     )
+    table = open_table(source, side)
     label = find_column(table, options.label_column, "label")
+    one_hot = _named_one_hot(table, side) if label is None else {}
     if label is None:
-        named = [
-            *table.marked("class"),
-            *columns_named(table, table.columns, names.LABEL),
-            *table.marked("nominal")[-1:],
-        ]
-        label = next(iter(named), 0 if len(table.names) == 1 else None)
+        label = _label_column(table, side, bool(one_hot))
     sample_weight = _sample_weight_column(table, reading, examples)
     own = (
         n for n in options.carried_columns if has_column(table, n) and not has_column(examples, n)
     )
     carried = {name: column_called(table, name, "") for name in own}
-    free = [
-        c for c in table.columns if c not in (label, sample_weight) and c not in table.list_columns
-    ]
+    one_hot = one_hot if label is None else {}
+    taken = {label, sample_weight, *table.list_columns, *one_hot}
+    free = [column for column in table.columns if column not in taken]
     id_, key = find_key(table, free, examples, options)
-    bits = table.list_columns or [
-        column for column in table.columns if column not in (id_, sample_weight, *carried.values())
-    ]
+    bits = (
+        table.list_columns
+        or list(one_hot)
+        or [
+            column
+            for column in table.columns
+            if column not in (id_, sample_weight, *carried.values())
+        ]
+    )
     if (
         label is None
         and len(bits) == 1
@@ -73,7 +86,7 @@ def _from_file(path: str, reading: Reading, examples: Table) -> LabelFeed:
         )
     ):
         [label] = bits  # a pandas Series, or a key and one more column
-    has_other_text = label is not None and any(
+    has_other_text = (label is not None or bool(one_hot)) and any(
         map(table.is_text, set(free) - {id_, *carried.values()})
     )
     if id_ is None and has_other_text and not options.labels_in_order:
@@ -89,16 +102,60 @@ def _from_file(path: str, reading: Reading, examples: Table) -> LabelFeed:
     if len(table.head) == 1 and not table.has_names and not is_one_hot(first_row):
         source.close()
         return _listed(table.source, list(map(as_category, table.head[0])), reading.notes)
-    if len(bits) < 2 or any(whole_number(cell) is None for cell in first_row):
+    if len(bits) < 2 or not all(is_bit(cell) or whole_number(cell) for cell in first_row):
         raise UserError(
             "say which column holds the labels with --label-column, or write one-hot rows in 0s "
             "and 1s.",
             table.source,
         )
-    classes = [table.names[column] or "" for column in bits]
-    file = file._replace(roles=roles._replace(values=bits))
+    classes = [one_hot.get(column, table.names[column] or "") for column in bits]
+    table = with_booleans(table, set(filter(table.is_boolean, set(bits) - set(table.list_columns))))
+    file = file._replace(table=table, roles=roles._replace(values=bits))
     pieces = _pieces(source, file, classes if all(classes) else numbering(len(bits)))
     return LabelFeed(table.source, pieces, reading.notes, file, None if all(classes) else len(bits))
+
+
+def _class_names(examples: Table, reading: Reading) -> set[str]:
+    """Those that are given, or else the words in the names of the score columns."""
+    given = reading.options.classes or examples.classes
+    if given is None and reading.purpose.columns_are_classes:
+        own = [name for name in examples.names[:MOST_NAMES_TRIED] if name]
+        own = [name for name in own if names.role_key(name) not in names.ID + names.LABEL]
+        given = own + [name.removeprefix(names.start_of(name)) for name in own]
+    return {spelling_key(name) for name in given or () if is_word(name)}
+
+
+def _named_one_hot(table: Table, reading: Reading) -> dict[int, str]:
+    """The columns of 0s and 1s that are named like classes, as `cat` and `label_cat` are."""
+    found = {}
+    for column, name in enumerate(table.names):
+        spelling = reading.class_in_name(name or "")
+        if spelling and all(map(is_bit, table.sample(column))):
+            found[column] = spelling
+    are_one_hot = all(is_one_hot([as_text(row[c]) for c in found]) for row in table.head)
+    return found if len(found) > 1 and are_one_hot else {}
+
+
+def _label_column(table: Table, reading: Reading, has_one_hot: bool) -> int | None:
+    """By its name or its mark; or else the only one whose cells all name classes."""
+    named = [
+        *table.marked("class"),
+        *columns_named(table, table.columns, names.LABEL),
+        *table.marked("nominal")[-1:],
+    ]
+    ignored = reading.options.ignored_labels()
+    naming = [
+        column
+        for column in table.columns
+        if reading.class_names and not names.is_prediction_name(table.names[column] or "")
+        if all(reading.names_a_class(c) or c in ignored for c in table.sample(column))
+    ]
+    if len(table.names) == 1:
+        return 0
+    if named and (has_one_hot or len(naming) == 1):  # its name is no proof against those
+        cells = list(table.sample(named[0]))
+        named = named if any(reading.names_a_class(c) or not is_word(c) for c in cells) else []
+    return next(iter(named), naming[0] if len(naming) == 1 and len(table.head) > 1 else None)
 
 
 def _sample_weight_column(table: Table, reading: Reading, examples: Table) -> int | None:

@@ -88,7 +88,11 @@ def _main_array(arrays: Mapping[str, StoredArray], reading: Reading, source: str
     if len(arrays) == 1:
         return next(iter(arrays))
     usual = reading.purpose.list_names + tuple(reading.options.score_columns or ())
-    candidates = [name for name, array in arrays.items() if len(array.shape) > 1 or name in usual]
+    candidates = [
+        name
+        for name, array in arrays.items()
+        if len(array.shape) > 1 or name in usual or name.casefold() in usual
+    ]
     deepest = [name for name in candidates if len(arrays[name].shape) > 2]
     candidates = (
         deepest

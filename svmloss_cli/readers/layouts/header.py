@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from svmloss_cli.errors import UserError
-from svmloss_cli.readers.cells import is_fraction, is_number, is_word, whole_number
+from svmloss_cli.readers.cells import is_bit, is_fraction, is_number, is_word
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.text.dialect import SPACES, Line, repeats
@@ -51,7 +51,12 @@ def is_header(rows: Sequence[Sequence[str]], reading: Reading, source: str) -> b
     indent = min(next((i for i, cell in enumerate(row) if cell), 0) for row in rows)
     first = rows[0][indent:]
     if reading.purpose.values_are_text:
-        return not first[0] or _heads_labels(rows, reading) or _names_one_hot_columns(rows)
+        return (
+            not first[0]
+            or _heads_labels(rows, reading)
+            or _heads_class_names(rows, reading)
+            or _names_one_hot_columns(rows, reading)
+        )
     if not any(map(is_number, first)):
         return True
     if len(first) > 1 and all(cell == str(index) for index, cell in enumerate(first)):
@@ -100,10 +105,19 @@ def _names_labels(cells: Sequence[str], reading: Reading) -> bool:
     return any(names.role_key(word) in sure or word.casefold() == given for word in words)
 
 
-def _names_one_hot_columns(rows: Sequence[Sequence[str]]) -> bool:
+def _heads_class_names(rows: Sequence[Sequence[str]], reading: Reading) -> bool:
+    """Whether the first row has only words, and is the only one that names no class."""
+    first, *below = rows
+    if not below or not all(map(is_word, first)) or any(map(reading.names_a_class, first)):
+        return False
+    return len(first) > 1 and all(any(map(reading.names_a_class, row)) for row in below)
+
+
+def _names_one_hot_columns(rows: Sequence[Sequence[str]], reading: Reading) -> bool:
     if len(rows) < 2 or len(rows[0]) < 2 or any(map(is_number, rows[0])):
         return False
-    return all(whole_number(cell) in (0, 1) for cell in rows[1])
+    bits = [name for name, cell in zip(*rows[:2], strict=False) if is_bit(cell)]
+    return len(bits) == len(rows[1]) or len(set(map(reading.class_in_name, bits)) - {None}) > 1
 
 
 def _width(lines: Sequence[Line]) -> int:
@@ -122,7 +136,8 @@ def _without_comments(lines: Sequence[Line], separator: str, reading: Reading) -
         mark, *rest = line.cells
         is_full = len(line.cells) >= width
         starts_header = mark == "#" and bool(rest) and separator != SPACES
-        is_row = is_full and mark[1:2].strip() != "" and any(map(is_number, rest))
+        has_values = any(map(is_number, rest)) or not is_word(mark)  # as `#N/A` is
+        is_row = is_full and mark[1:2].strip() != "" and has_values
         if not mark.startswith("#") or starts_header or is_row:
             if is_full and (any(map(is_number, line.cells)) or _names_labels(line.cells, reading)):
                 return [*kept, *lines[index:]]

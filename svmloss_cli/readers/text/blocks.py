@@ -37,6 +37,11 @@ class TextBlock:
     def text(self) -> str:
         return decode(self.data, self.source, self.first_line)
 
+    def numbered_lines(self) -> Iterator[tuple[int, str]]:
+        """Each line that is not empty, with its number, and without spaces at its ends."""
+        lines = enumerate(map(str.strip, self.text().split("\n")), self.first_line)
+        return ((number, line) for number, line in lines if line)
+
     def valid_bytes(self) -> bytes:
         """For a parser that does not check that they are UTF-8."""
         if not self.data.isascii():
@@ -139,7 +144,6 @@ def _open_record(block: TextBlock, separator: str) -> int | None:
 
 
 def numbered_lines(source: Source) -> Iterator[tuple[int, str]]:
-    """Each line that is not empty, with its number, and without spaces at its ends."""
+    """Those of every block."""
     for block in line_blocks(source):
-        lines = enumerate(map(str.strip, block.text().split("\n")), block.first_line)
-        yield from ((number, line) for number, line in lines if line)
+        yield from block.numbered_lines()

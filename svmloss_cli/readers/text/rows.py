@@ -76,7 +76,7 @@ class TextBody:
         is_quick = len(self._text.opening.data) >= blocks.QUICK_BYTES and can_separate(
             self.shape.separator
         )
-        quickly = _quick_parser(self.shape, wanted) if is_quick else None
+        quickly = quick_parser(self.shape, wanted) if is_quick else None
 
         header = self.header.cells if self.header else []
         if header and wanted.numbers and not all(is_number(header[c]) for c in wanted.numbers):
@@ -111,7 +111,8 @@ class TextBody:
         return not (self.header and repeats(line, self.header))
 
 
-def _quick_parser(shape: RowShape, wanted: Wanted) -> Callable[[TextBlock, Locate], Chunk | None]:
+def quick_parser(shape: RowShape, wanted: Wanted) -> Callable[[TextBlock, Locate], Chunk | None]:
+    """A function that reads a whole block of regular rows at once, or declines it."""
     if has_scanner():
         from svmloss_cli.readers.text.delimited_template import row_parser
 

@@ -242,3 +242,24 @@ def test_doubts_that_need_the_whole_file_or_both_files():
 )
 def test_probabilities_may_miss_1_only_by_their_rounding(row, expected):
     assert are_probabilities(np.array([row])) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["u,v,species / 1,1,a / 2,3,b / 0,0,a / 4,4,b", "id,species,u / p,a,1 / q,b,5 / r,a,2 / s,b,7"],
+)
+def test_in_train_the_only_text_column_is_the_label(text):
+    run = read(text, "train")
+    assert run.json["columns"]["label"] == "species" and '"species" as the label' in run.err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "u,species,v / 1,a,1 / 2,b,3 / 0,a,0",
+        "town,u,species / p,1,a / q,2,b / p,0,a",
+        "person,u / p,1 / q,2 / r,0 / s,7",
+    ],
+)
+def test_other_text_columns_are_not_guessed(text):
+    assert read(text, "train").refused("--label-column")

@@ -146,7 +146,7 @@ def test_a_forgotten_transpose_is_named():
 
 
 def test_a_folder_is_no_file():
-    assert svmloss(f"{LECTURE} samples").refused("samples", "cannot read")
+    assert svmloss(f"{LECTURE} samples").refused("samples", "folder")
 
 
 def test_without_a_header_a_row_of_labels_ends_no_title():
@@ -157,3 +157,7 @@ def test_the_first_of_two_faults_is_told_though_blocks_are_read_ahead():
     rows = "a,b,label\n" + "1.5,2,a\n" * 20 + "1,oops,a\n" + '1,2,"a\n'
     with tiny_blocks(20):
         assert svmloss("", rows).refused("line 22", "oops")
+
+
+def test_a_first_row_of_error_cells_is_no_comment():
+    assert svmloss("-y 0", "a,b\n#N/A,#N/A\n1.5,2\n").refused("line 2", "#N/A")

@@ -84,7 +84,6 @@ def test_arff_as_openml_writes_predictions():
         ("?,a", "empty"),
         ("1", "1 value"),
         ("{0 1, 1 a}", "sparse"),
-        ("1,a,{2}", "weights"),
     ],
 )
 def test_bad_arff(row, word):

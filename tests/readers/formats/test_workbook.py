@@ -1,6 +1,8 @@
+import zipfile
 from pathlib import Path
 from unittest.mock import patch
 
+import pytest
 from helpers import LECTURE, svmloss, value, without_extras, write
 from openpyxl import Workbook
 
@@ -51,3 +53,62 @@ def test_refusals():
     with patch.object(workbook, "UNPACKED_LIMIT", 10_000):
         assert svmloss("in.xlsx").refused("unpacked")
     assert svmloss(saved(Far=[*TABLE, *[[]] * 9000, {"XFD": 1}])).refused("XFD9007")
+
+
+def rewritten(name, old, new):
+    with zipfile.ZipFile(name) as archive:
+        members = {member: archive.read(member) for member in archive.namelist()}
+    with zipfile.ZipFile(name, "w") as archive:
+        for member, content in members.items():
+            archive.writestr(member, content.replace(old, new))
+    return name
+
+
+@pytest.mark.parametrize("error", ["#N/A", "#DIV/0!"])
+def test_a_row_of_error_cells_is_not_an_empty_row(error):
+    name = saved(Scores=[*TABLE, [None, *[error] * 4], TABLE[3]])
+    assert b't="e"' in zipfile.ZipFile(name).read("xl/worksheets/sheet1.xml")
+    assert svmloss(name).refused("line 7", error)
+
+
+def test_a_far_cell_is_found_whatever_the_sheet_says_of_its_size():
+    far = b'<row r="1000000"><c r="CU1000000"><v>1</v></c></row></sheetData>'
+    run = svmloss(rewritten(saved(Only=TABLE), b"</sheetData>", far))
+    assert run.refused("CU1000000") and "damaged" not in run.err
+
+
+def test_a_far_cell_does_no_harm_if_it_is_empty_or_on_another_sheet():
+    assert value(saved(First=TABLE, Far=[*[[]] * 9000, {"XFD": 1}])) == 0.75
+    far = b'<row r="1000000"><c r="CU1000000" s="0"/></row></sheetData>'
+    assert value(rewritten(saved(Only=TABLE), b"</sheetData>", far)) == 0.75
+
+
+def ods(*rows):
+    names = "office", "table", "text"
+    spaces = "".join(f' xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in names)
+    with zipfile.ZipFile("in.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content{spaces}><office:body><office:spreadsheet><table:table "
+            f'table:name="S">{"".join(rows)}</table:table></office:spreadsheet></office:body>'
+            "</office:document-content>",
+        )
+    return "in.ods"
+
+
+def ods_row(*cells, about='office:value-type="string"'):
+    tags = (f"<table:table-cell {about}><text:p>{c}</text:p></table:table-cell>" for c in cells)
+    return f"<table:table-row>{''.join(tags)}</table:table-row>"
+
+
+def test_the_same_in_libreoffice_files():
+    table = ods_row("a", "b", "label"), ods_row(1.5, 2, "a")
+    error = 'office:value-type="string" office:string-value="" calcext:value-type="error"'
+    empty = (
+        '<table:table-row table:number-rows-repeated="999997"><table:table-cell/></table:table-row>'
+    )
+    assert value(ods(*table, empty)) == 1.5
+    assert svmloss(ods(*table, ods_row(*["#N/A"] * 3, about=error))).refused("line 3", "#N/A")
+    assert svmloss(ods(*table, empty, ods_row(1))).refused("C1000000")

@@ -46,12 +46,10 @@ def test_label_arrays(labels):
         ("1,0,0\n0,1,1\n", ["line 2", "one-hot"]),
         ("1,0\n0,1\n", ["2 entries", "3 classes"]),
         ("0\n0\n1\n", ["header"]),
-        ("cat,car,frog\nTrue,False,False\nFalse,True,False\n", ["0s and 1s"]),
         ("id,label\nb,car\nc,cat\n", ['"a"']),
         ("id,label\nb,car\nb,cat\n", ['"b"', "repeated"]),
         ("id,label\nb,car\na,cat\nc,cat\n", ["3 labels"]),
         ("id,label\nb,cra\na,cat\n", ["line 2", '"cra"']),
-        ("a,cat\nb,car\n", ["--label-column"]),
     ],
 )
 def test_refusals(text, words):
@@ -94,3 +92,46 @@ def test_a_bad_label_far_down_has_its_own_line():
     write("y.txt", "a\n" * 90 + "\nc\n" + "a\n" * 9)
     with tiny_blocks():
         assert svmloss("--labels-file y.txt", "a,b\n" + "1.5,2\n" * 100).refused("y.txt, line 92")
+
+
+BY_IMAGE = (
+    "image,logit_cat,logit_car,logit_frog\n"
+    "a.png,3.2,5.1,-1.7\nb.png,1.3,4.9,2\nc.png,2.2,2.5,-3.1\n"
+)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        "image,source,frog,cat,car / c.png,web,1,0,0 / a.png,web,0,1,0 / b.png,zoo,0,0,1",
+        "image,blurred,is_frog,is_cat,is_car / c.png,1,True,False,False / "
+        "a.png,0,False,True,False / b.png,1,False,False,True",
+        "image,animal,source / c.png,frog,web / a.png,cat,zoo / b.png,car,web",
+        "image,class,kind / c.png,wild,frog / a.png,tame,cat / b.png,tame,car",
+        r"image,animal / val/frog/c.png,frog / val/cat/a.png,cat / val\car\b.png,car",
+        "c.png,frog / a.png,cat / b.png,car",
+        "path,label / val/c.png,frog / val/a.png,cat / val/b.png,car",
+    ],
+)
+def test_labels_that_the_file_proves(labels):
+    write("y.csv", labels.replace(" / ", "\n"))
+    assert svmloss("--labels-file y.csv --strict -f json", BY_IMAGE).losses == [2.9, 0, 12.9]
+
+
+def test_two_columns_that_name_classes_need_a_choice():
+    write("y.csv", "image,first,second\na.png,cat,car\nb.png,car,car\nc.png,frog,cat\n")
+    assert svmloss("--labels-file y.csv", BY_IMAGE).refused("--label-column")
+
+
+def test_file_names_must_match_one_to_one():
+    write("y.csv", "image,label\ncat/a.png,cat\ncar/a.png,car\nfrog/c.png,frog\n")
+    assert svmloss("--labels-file y.csv", BY_IMAGE).refused('"a.png"')
+
+
+@pytest.mark.parametrize(
+    ("ids", "is_offered"), [("x y z", True), ("a.png y c.png", True), ("c.png y a.png", False)]
+)
+def test_taking_the_labels_in_order_is_offered_only_if_the_ids_allow_it(ids, is_offered):
+    write("y.csv", "image,label\n" + "".join(f"{name},cat\n" for name in ids.split()))
+    run = svmloss("--labels-file y.csv", BY_IMAGE)
+    assert run.refused("no label is left") and ("--labels-in-order" in run.err) == is_offered

@@ -1,0 +1,123 @@
+"""Compressed files, pipes, folders of parts, pandas' index, and MATLAB's files."""
+
+import bz2
+import json
+import lzma
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import scipy.io
+import scipy.sparse
+from helpers import AVERAGE, LECTURE, PROGRAM, ROOT, SCORES, svmloss, tiny_batches, value, write
+
+COLUMNS = dict(zip(["cat", "car", "frog"], np.transpose(SCORES), strict=True))
+TABLE = pa.table(COLUMNS | {"label": [0, 1, 2]})
+
+
+@pytest.mark.parametrize(("extension", "module"), [("bz2", bz2), ("xz", lzma)])
+def test_compressed_text(extension, module):
+    packed = module.compress(Path(LECTURE).read_bytes())
+    assert value(write(f"a.csv.{extension}", packed)) == pytest.approx(AVERAGE)
+    assert svmloss(write(f"cut.csv.{extension}", packed[:-20])).refused("damaged")
+    assert svmloss(write(f"bad.csv.{extension}", packed[:30] + bytes(99))).refused("bad.csv")
+    assert svmloss("", packed).refused(f".{extension}")
+
+
+@pytest.mark.parametrize("name", ["a.npz", "a.parquet"])
+def test_formats_that_seek_come_through_a_real_pipe(name):
+    np.savez("a.npz", scores=SCORES, labels=[0, 1, 2])
+    pq.write_table(TABLE, "a.parquet")
+    out = subprocess.check_output(
+        [*PROGRAM, "-f", "value"], input=Path(name).read_bytes(), cwd=ROOT
+    )
+    assert float(out) == pytest.approx(AVERAGE)
+
+
+def test_a_folder_of_parts_is_read_in_the_order_of_their_numbers():
+    os.makedirs("out/_temporary")
+    for name in ("_SUCCESS", ".part.2.parquet", "_temporary/part.0.parquet"):
+        write(f"out/{name}", "")
+    assert svmloss("out").refused("folder", ".parquet")
+    for row, number in enumerate((1, 2, 10)):
+        pq.write_table(TABLE[row : row + 1], f"out/part.{number}.parquet")
+    assert svmloss("out -f json").losses == [2.9, 0, 12.9]
+
+
+def with_range_index(name, start, stop, step=1):
+    index = {"kind": "range", "name": name, "start": start, "stop": stop, "step": step}
+    metadata = {"pandas": json.dumps({"index_columns": [index]})}
+    pq.write_table(TABLE.replace_schema_metadata(metadata), "a.parquet")
+    return "a.parquet"
+
+
+@pytest.mark.parametrize(
+    ("index", "ids"),
+    [
+        (("id", 101, 104), ["101", "102", "103"]),
+        (("patient", 0, 3), ["0", "1", "2"]),
+        ((None, 10, 4, -2), ["10", "8", "6"]),
+        ((None, 0, 3), ["1", "2", "3"]),
+        (("id", 101, 200), ["1", "2", "3"]),
+    ],
+)
+def test_a_range_index_is_the_id(index, ids):
+    with tiny_batches(2):
+        found = svmloss(f"{with_range_index(*index)} -f json").json
+    assert [example["id"] for example in found["examples"]] == ids
+    assert found["loss"] == pytest.approx(AVERAGE)
+
+
+def test_labels_are_matched_by_a_range_index():
+    write("y.csv", "id,label\n103,cat\n101,frog\n102,car\n")
+    run = svmloss(f"{with_range_index('id', 101, 104)} --labels-file y.csv -f json")
+    assert [example["label"] for example in run.json["examples"]] == ["frog", "car", "cat"]
+
+
+def test_class_names_that_are_numbers_do_not_take_over_from_the_positions():
+    features = {"label": {"names": ["1", "2", "3"]}}
+    table = pa.table({"logits": SCORES[1:], "label": [1, 2]})
+    metadata = {"huggingface": json.dumps({"info": {"features": features}})}
+    pq.write_table(table.replace_schema_metadata(metadata), "a.parquet")
+    assert svmloss("a.parquet -f json").losses == [0, 12.9]
+
+
+def test_a_page_that_fails_its_checksum():
+    scores = np.random.default_rng(0).normal(size=(2, 5000))
+    table = pa.table({"a": scores[0], "b": scores[1], "label": np.arange(5000) % 2})
+    pq.write_table(table, "a.parquet", write_page_checksum=True)
+    data = Path("a.parquet").read_bytes()
+    assert svmloss(write("a.parquet", data[:9000] + bytes(64) + data[9064:])).refused("damaged")
+
+
+@pytest.mark.parametrize(
+    ("variables", "options"),
+    [
+        ({"scores": SCORES, "labels": [0, 1, 2]}, ""),
+        ({"X": SCORES, "y": [[1], [2], [3]]}, "--label-base 1"),
+        ({"X": scipy.sparse.csc_matrix(SCORES), "y": [0, 1, 2], "about": {"a": 1}}, ""),
+        (
+            {
+                "logits": SCORES,
+                "y": np.array(["a", "bb", "c"], object),
+                "classes": ["a", "bb", "c"],
+            },
+            "",
+        ),
+    ],
+)
+def test_matlab(variables, options):
+    scipy.io.savemat("a.mat", variables)
+    assert value(f"a.mat {options}") == pytest.approx(AVERAGE)
+
+
+def test_matlab_features_and_damage():
+    scipy.io.savemat("a.mat", {"X": [[1], [2], [8], [9]], "y": [0, 0, 1, 1]})
+    assert svmloss("train a.mat -f json").json["accuracy"] == 1
+    assert svmloss(["train", write("cut.mat", Path("a.mat").read_bytes()[:150])]).refused("damaged")
+    header = b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM"
+    assert svmloss(write("new.mat", header + bytes(400))).refused("-v7")
