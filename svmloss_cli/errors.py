@@ -60,3 +60,20 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
     folded = {name.casefold(): name for name in known}
     near = get_close_matches(typed.casefold()[:100], folded, n=1)
     return f" Did you mean {quote(folded[near[0]])}?" if near else ""
+
+
+def to_paste(arguments: Sequence[str]) -> str:
+    """Arguments as they are typed in a shell."""
+    import shlex
+
+    return shlex.join(arguments)
+
+
+def comma_list(items: Iterable[str]) -> str:
+    """Items as one argument, from which an option reads them back."""
+
+    def whole(item: str) -> str:
+        mark = "'" if '"' in item else '"'
+        return f"{mark}{item}{mark}" if set(item) & set(",;[]\"'") else item
+
+    return ",".join(map(whole, items))

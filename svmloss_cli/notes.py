@@ -1,5 +1,6 @@
 """Notes and warnings. They travel with the result and follow it, so that an error stands alone."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from svmloss_cli.errors import UserError
@@ -19,6 +20,8 @@ class Notes(list[Note]):
     def __init__(self, strict: bool = False, quiet: bool = False) -> None:
         """If `strict`, a warning is an error. If `quiet`, only warnings are kept."""
         self._strict, self.quiet = strict, quiet
+        self.suggestions: list[list[str]] = []
+        """The other readings that the warnings offer, each as arguments to add."""
 
     @property
     def warnings(self) -> list[str]:
@@ -29,11 +32,12 @@ class Notes(list[Note]):
         if not self.quiet:
             self._add(Note("Note", text))
 
-    def warn(self, text: str) -> None:
+    def warn(self, text: str, suggestions: Iterable[list[str]] = ()) -> None:
         """Says that the number may not be the one that the user wants."""
         if self._strict:
             raise UserError(f"{text} (--strict makes this warning an error.)")
         self._add(Note("Warning", text))
+        self.suggestions += [flags for flags in suggestions if flags not in self.suggestions]
 
     def _add(self, note: Note) -> None:
         if note not in self:

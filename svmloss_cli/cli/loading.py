@@ -26,4 +26,5 @@ def reading_fields(stream: Stream) -> dict[str, object]:
         "ignored": stream.tally.ignored.total(),
         "columns": column_fields(*stream.dataset.first),
         "warnings": stream.dataset.reading.notes.warnings,
+        "suggestions": stream.dataset.reading.notes.suggestions,
     }

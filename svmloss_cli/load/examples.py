@@ -18,6 +18,7 @@ def open_examples(reading: Reading, known: Collection[str] = (), flag: str = "-s
         raise UserError("-y and --label-column cannot go together.")
     if inputs.labels_in_order and not inputs.labels_file:
         raise UserError("--labels-in-order applies only with --labels-file.")
+    _check_probability_options(reading)
     if not inputs.typed_rows:
         if not inputs.files and not inputs.has_pipe:
             raise NoInputError
@@ -31,6 +32,18 @@ def open_examples(reading: Reading, known: Collection[str] = (), flag: str = "-s
     if inputs.sheet is not None:
         raise UserError("--sheet applies only to a workbook.", flag)
     return Stream(reading, typed_table(flag, inputs.typed_rows, reading))
+
+
+def _check_probability_options(reading: Reading) -> None:
+    inputs, floor = reading.options, reading.options.probability_floor
+    if inputs.from_probabilities and inputs.raw_scores:
+        raise UserError("--from-probabilities and --raw-scores cannot go together.")
+    if inputs.from_probabilities and not reading.purpose.columns_are_classes:
+        raise UserError("--from-probabilities applies to scores, and these are features.")
+    if floor is not None and not inputs.from_probabilities:
+        raise UserError("--probability-floor applies only with --from-probabilities.")
+    if floor is not None and not 0 <= floor < 1:
+        raise UserError("it must be at least 0 and below 1, as in 1e-6.", "--probability-floor")
 
 
 def open_features(reading: Reading, features: tuple[str, ...], known: Collection[str]) -> Stream:

@@ -22,6 +22,10 @@ class InputOptions(NamedTuple):
     label_column: str | None = None
     id_column: str | None = None
     score_columns: tuple[str, ...] | None = None
+    skip_columns: tuple[str, ...] = ()
+    from_probabilities: bool = False
+    probability_floor: float | None = None
+    raw_scores: bool = False
     labels_in_order: bool = False
     transpose: bool | None = None
     sheet: str | None = None

@@ -1,6 +1,8 @@
 """The options that commands share, declared once."""
 
 import sys
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 import click
@@ -11,15 +13,27 @@ from svmloss_cli.cli.options.values import (
     Encoding,
     InputPath,
     Names,
+    Number,
     expand_on_windows,
 )
 from svmloss_cli.load.options import ModelOptions
 from svmloss_cli.readers.options import WEIGHT_LAYOUTS, InputOptions
 
 
-def _input_options(files: tuple[str, ...], label_base: str | None, **others: Any) -> InputOptions:
+def _input_options(
+    files: tuple[str, ...],
+    label_base: str | None,
+    skip_columns: Iterable[Sequence[str]],
+    **others: Any,
+) -> InputOptions:
     base = None if label_base is None else int(label_base)
-    return InputOptions(files, label_base=base, has_pipe=not sys.stdin.isatty(), **others)
+    return InputOptions(
+        files,
+        label_base=base,
+        skip_columns=tuple(chain(*skip_columns)),
+        has_pipe=not sys.stdin.isatty(),
+        **others,
+    )
 
 
 # fmt: off
@@ -43,6 +57,12 @@ INPUT = Section("Input", [
     option("--id-column", metavar="COLUMN", help="The ids: a name, or a number from 1."),
     option("--score-columns", type=Names(spaces_separate=False), metavar="COLUMNS",
            help='Names, numbers, or a pattern such as "logit_*".'),
+    option("--skip-columns", type=Names(spaces_separate=False), metavar="COLUMNS", multiple=True,
+           help="Columns that are not scores or features, named in the same way."),
+    flag("--from-probabilities", help="The numbers are probabilities. Take their logarithms."),
+    option("--probability-floor", type=Number(), metavar="P",
+           help="First raise every probability to at least P."),
+    flag("--raw-scores", help="The numbers are scores, even if they look like probabilities."),
     option("--delimiter", type=Delimiter(),
            help='The separator between cells: a character, "tab" or "space".'),
     flag("--decimal-comma", help="Read 3,2 as the number 3.2."),

@@ -1,46 +1,115 @@
-"""What a check looks at."""
+"""What a check looks at, and what it finds."""
 
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes
+from svmloss_cli.errors import either, listing, quote, to_paste
+from svmloss_cli.readers.checks.matching import Matching, best_matching
+from svmloss_cli.readers.checks.sample import Sample
 from svmloss_cli.readers.checks.survey import Survey
+from svmloss_cli.readers.columns.lookup import as_argument
+from svmloss_cli.readers.columns.names import start_of
 from svmloss_cli.readers.columns.proofs import FEWEST_FOR_SPREAD
-from svmloss_cli.readers.dataset.head import Dataset
 from svmloss_cli.readers.dataset.parts import Alignment, Part
+from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.labels.classes import Classes
 
+MOST_LISTED = 30  # columns, where a flag only confirms the present reading
 
-class Evidence(NamedTuple):
-    dataset: Dataset
-    part: Part
-    alignment: Alignment
-    classes: Classes
-    survey: Survey
-    expects_skill: bool
-    """Whether the scores should predict the labels, as those of a trained model do."""
-    is_matched_by_id: bool
 
-    @property
-    def columns(self) -> list[int]:
-        """The file's column for each of the data set's scores or features."""
-        values, order = self.part.roles.values, self.alignment.order
-        return list(values) if order is None else [values[place] for place in order.tolist()]
+class Doubt(NamedTuple):
+    seen: str
+    """What the data shows, as sentences."""
+    others: Sequence[list[str]] = ()
+    """The other readings, the most likely first. Each is some arguments to add."""
+    confirm: Sequence[str] = ()
+    """The arguments that say that the present reading is right."""
 
-    @property
-    def label_counts(self) -> Indexes:
-        """How often each class is the label; never, where the labels are not read."""
-        counts = self.survey.label_counts
-        return counts if self.dataset.reading.needs_labels else np.zeros_like(counts)
+    def __str__(self) -> str:
+        choices = either(list(map(to_paste, self.others))) if self.others else ""
+        other = f" For the other reading, pass {choices}." if choices else ""
+        own = f" To keep this reading, pass {to_paste(self.confirm)}." if self.confirm else ""
+        return self.seen + other + own
+
+
+class Evidence:
+    def __init__(
+        self,
+        stream: Stream,
+        layout: tuple[Part, Alignment],
+        classes: Classes,
+        survey: Survey,
+        expects_skill: bool,
+    ) -> None:
+        """With `expects_skill`, the scores should predict the labels, as a trained model's do."""
+        self.dataset, self.tally, self.options = (
+            stream.dataset,
+            stream.tally,
+            stream.dataset.options,
+        )
+        self.part, self.alignment = layout
+        self.table, self.roles = self.part
+        self.classes, self.survey, self.expects_skill = classes, survey, expects_skill
+        order = self.alignment.order
+        self._place_of_class = np.arange(classes.count) if order is None else order
+
+    @cached_property
+    def sample(self) -> Sample:
+        scores, labels = map(np.concatenate, zip(*self.survey.kept, strict=True))
+        shares = self.survey.label_counts[labels] / np.bincount(labels)[labels]
+        finite = scores[np.isfinite(scores)]
+        scores = scores.astype(np.float64).clip(*np.quantile(finite if len(finite) else 0, [0, 1]))
+        if self.alignment.order is not None:
+            scores = scores[:, np.argsort(self._place_of_class)]
+        return Sample(scores, self._place_of_class[labels], shares)
+
+    @cached_property
+    def matching(self) -> Matching:
+        """The way to match labels and columns that the sample speaks for."""
+        return best_matching(self.sample)
+
+    @cached_property
+    def labelled(self) -> Indexes:
+        """The places, among the score columns, that some label names."""
+        is_used = (self.survey.label_counts > 0) & self.dataset.reading.needs_labels
+        return np.sort(self._place_of_class[is_used])
 
     @property
     def has_positions(self) -> bool:
         """Whether labels count the columns, so that one column too many shifts their meaning."""
-        is_forced = self.dataset.options.label_base is not None or bool(self.dataset.one_hot_width)
+        is_forced = self.options.label_base is not None or bool(self.dataset.one_hot_width)
         return is_forced or bool(self.alignment.matcher.positions_used)
 
     @property
     def has_spread(self) -> bool:
         """Whether there are enough examples for their values to show anything."""
         return self.survey.count >= FEWEST_FOR_SPREAD
+
+    @cached_property
+    def are_one_kind(self) -> bool:
+        """Whether the format, or a start that all names share, shows that all are scores."""
+        if self.table.list_columns:
+            return True
+        starts = (start_of(self.table.names[column] or "") for column in self.roles.values)
+        first = next(starts)
+        return bool(first) and all(start == first for start in starts)
+
+    def titles(self, places: Iterable[int]) -> str:
+        """Some score columns, as a message lists them."""
+        columns = [self.roles.values[place] for place in places]
+        names = [quote(name) if (name := self.table.names[c]) else str(c + 1) for c in columns]
+        return f"column{'s' if names[1:] else ''} {listing(names)}"
+
+    def naming(self, flag: str, places: Iterable[int]) -> list[str]:
+        """The flag, with these score columns."""
+        return [flag, as_argument(self.table, (self.roles.values[place] for place in places))]
+
+    def naming_all(self) -> list[str]:
+        """What confirms that every score column is a class."""
+        if self.part.width > MOST_LISTED:
+            return ["--score-columns"]
+        return self.naming("--score-columns", range(self.part.width))

@@ -1,9 +1,7 @@
 """What the checks need to know of the whole input, gathered as the batches go by.
 
-It depends on the examples' positions, and never on how they are cut into batches or files.
+It depends on the order of the examples, and never on how they are cut into batches or files.
 """
-
-from functools import cached_property
 
 import numpy as np
 
@@ -11,8 +9,7 @@ from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix
 from svmloss_cli.core.batch import Batch
 
-KEPT_CELLS = 1 << 20
-MOST_KEPT_OF_A_CLASS = 50
+KEPT_CELLS, KEPT_ROWS, FEWEST_KEPT_OF_A_CLASS = 1 << 21, 2000, 4
 ALL_PREDICTED_UP_TO, THEN_EVERY = 5000, 37  # predicting for every example would slow a large file
 
 
@@ -20,22 +17,16 @@ class Survey:
     def __init__(self, classes: int, has_scores: bool) -> None:
         self._has_scores = has_scores
         self.label_counts = np.zeros(classes, np.int64)
-        self._kept: list[Matrix] = []
-        self._room: int | None = None
+        self.count = 0
+        self.kept: list[tuple[Matrix, Indexes]] = []
+        """The scores and labels of each class's first examples, as files are often sorted."""
+        self._quota = max(FEWEST_KEPT_OF_A_CLASS, KEPT_ROWS // classes)
+        self._room = max(1, KEPT_CELLS // classes)
         self.outcomes = np.zeros((3, classes))
         """By class, for a sample: how often it is the label, the prediction, and both."""
         self.counters: Indexes | None = None
         """The features that have gone up by one in every row."""
         self._last_row: Matrix | None = None
-
-    @property
-    def count(self) -> int:
-        return int(self.label_counts.sum())
-
-    @cached_property
-    def scores(self) -> Matrix:
-        """Those of the first few examples of each class, since files are often sorted by class."""
-        return np.concatenate(self._kept)
 
     def add(self, batch: Batch) -> None:
         """Takes in the next batch."""
@@ -46,32 +37,27 @@ class Survey:
         else:
             self._follow_counters(batch.values)
         self.label_counts += counts
+        self.count += len(batch)
 
     def _keep(self, batch: Batch, counts: Indexes) -> None:
-        width = batch.values.shape[1]
-        quota = min(MOST_KEPT_OF_A_CLASS, max(1, KEPT_CELLS // width**2))
-        room = max(1, KEPT_CELLS // width) if self._room is None else self._room
-        if room and ((counts > 0) & (self.label_counts < quota)).any():
+        if self._room and ((counts > 0) & (self.label_counts < self._quota)).any():
             order = np.argsort(batch.labels, kind="stable")
-            labels = batch.labels[order]
+            first_of_class = counts.cumsum() - counts
             earlier = (
-                np.arange(len(order))
-                - (counts.cumsum() - counts)[labels]
-                + self.label_counts[labels]
+                np.arange(len(order)) + (self.label_counts - first_of_class)[batch.labels[order]]
             )
-            rows = np.sort(order[earlier < quota])[:room]
-            self._kept.append(batch.values[rows])
-            self._room = room - len(rows)
+            rows = np.sort(order[earlier < self._quota])[: self._room]
+            self.kept.append((batch.values[rows], batch.labels[rows]))
+            self._room -= len(rows)
 
     def _predict(self, batch: Batch) -> None:
-        positions, classes = batch.positions, len(self.label_counts)
-        is_due = positions // THEN_EVERY * THEN_EVERY == positions  # % is several times slower
-        rows = np.flatnonzero((positions <= ALL_PREDICTED_UP_TO) | is_due)
+        opening = min(len(batch), max(0, ALL_PREDICTED_UP_TO - self.count))
+        first_due = opening + -(self.count + opening) % THEN_EVERY
+        rows = np.r_[:opening, first_due : len(batch) : THEN_EVERY]
         labels, predicted = batch.labels[rows], loss.predictions(batch.values[rows])
-        for tally, found in zip(
-            self.outcomes, (labels, predicted, labels[labels == predicted]), strict=True
-        ):
-            tally += np.bincount(found, minlength=classes)
+        right = labels[labels == predicted]
+        for tally, found in zip(self.outcomes, (labels, predicted, right), strict=True):
+            tally += np.bincount(found, minlength=len(tally))
 
     def _follow_counters(self, features: AnyArray) -> None:
         counters = np.arange(features.shape[1]) if self.counters is None else self.counters

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from svmloss_cli.errors import UserError, counted, listing, quote, suggestion
+from svmloss_cli.errors import UserError, comma_list, counted, listing, quote, suggestion
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.table import Table
 
@@ -34,6 +34,11 @@ def chosen_columns(table: Table, patterns: Sequence[str] | None, flag: str) -> l
             raise _no_such_column(table, pattern, flag)
         chosen += found
     return list(dict.fromkeys(chosen))
+
+
+def as_argument(table: Table, columns: Iterable[int]) -> str:
+    """What `chosen_columns` reads as these columns, in this order."""
+    return comma_list(map(table.name_or_number, columns))
 
 
 def pattern_of(given: str) -> Callable[[str], object]:

@@ -25,6 +25,7 @@ CATCH_ALL_CLASSES = (
     "rest",
     "normal",
 )
+ATTENTION_MASK = "attention_mask"  # which is 0 for the padding of a text
 PADDING_LABEL = "-100"  # which PyTorch's cross-entropy leaves out
 _TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")
 

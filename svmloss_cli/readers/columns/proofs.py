@@ -4,13 +4,14 @@ A proof is a function that returns better roles if it finds any, and a line in `
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import numpy as np
 
 from svmloss_cli.core.arrays import Matrix
-from svmloss_cli.readers.cells import as_text, is_number, number_in, spelling_key
+from svmloss_cli.readers.cells import as_text, number_in, spelling_key
 from svmloss_cli.readers.columns import names
+from svmloss_cli.readers.columns.families import families_of
 from svmloss_cli.readers.columns.roles import Roles
 from svmloss_cli.readers.columns.spellings import spellings_of
 from svmloss_cli.readers.table import Table
@@ -34,25 +35,12 @@ def corrected(table: Table, roles: Roles, labels: Collection[str], is_chosen: bo
 
 def _one_family(table: Table, roles: Roles, labels: Collection[str]) -> Roles | None:
     """In `logit_cat,logit_dog,latency`, the labels cat and dog name the family `logit_`."""
-    named = {column: (table.names[column] or "").casefold() for column in roles.values}
-    keys = set(map(spelling_key, labels))
-    if not keys.isdisjoint(map(spelling_key, named.values())):
+    fitting = families_of(table, roles.values, set(map(spelling_key, labels)))
+    of_scores = [found for found in fitting if re.search(_SCORE_WORD, found.start + found.end)]
+    if len(of_scores or fitting) != 1:
         return None
-    families = {
-        around: _members(named, *around) for around in _surroundings(min(keys), named.values())
-    }
-    fitting = {
-        a: members
-        for a, members in families.items()
-        if len(members) > 1 and keys <= set(members.values())
-    }
-    of_scores = [
-        members for around, members in fitting.items() if re.search(_SCORE_WORD, "".join(around))
-    ]
-    if len(found := of_scores or list(fitting.values())) != 1:
-        return None
-    [family] = found
-    if len(family) == len(named) or _may_be_classes_too(table, roles, family):
+    family = (of_scores or fitting)[0].members
+    if len(family) == len(roles.values) or _may_be_classes_too(table, roles, family):
         return None
     return roles._replace(values=list(family), spelling=list(family.values()))
 
@@ -76,23 +64,6 @@ def _may_be_classes_too(table: Table, roles: Roles, family: Mapping[int, str]) -
     return len(table.head) >= MAY_GO_ON and bool(is_alike.all())
 
 
-def _surroundings(label: str, column_names: Iterable[str]) -> set[tuple[str, str]]:
-    """What stands before and after the label in the names that hold it, as a word of its own."""
-    edge = r"(?<![\d-])(?<!\d\.)0*|(?<=\w-)" if is_number(label) else r"(?<![^\W_])"
-    pattern = re.compile(rf"(?:{edge}){re.escape(label)}(?![^\W_])")
-    matches = (match for name in column_names for match in pattern.finditer(name))
-    return {(match.string[: match.start()], match.string[match.end() :]) for match in matches}
-
-
-def _members(named: Mapping[int, str], start: str, end: str) -> dict[int, str]:
-    """The part that differs, of each name that starts and ends so. After a letter, a number."""
-    middle = r"\d+" if start[-1:].isalpha() else ".+"
-    pattern = re.compile(f"{re.escape(start)}({middle}){re.escape(end)}")
-    return {
-        c: spelling_key(match[1]) for c, name in named.items() if (match := pattern.fullmatch(name))
-    }
-
-
 def _probabilities(table: Table, roles: Roles, labels: Collection[str]) -> Roles | None:
     """The columns that the labels name add up to 1, and all columns together do not."""
     keys = set(map(spelling_key, labels))
@@ -110,14 +81,14 @@ def _probabilities(table: Table, roles: Roles, labels: Collection[str]) -> Roles
     first_row = (number_in(as_text(table.head[0][roles.values[place]])) for place in named)
     if len(named) < len(keys) or not all(0 <= (number or 0) <= 1 for number in first_row):
         return None
-    places = adding_up_to_one(table.numbers_in(roles.values), named)
+    places = _adding_up_to_one(table.numbers_in(roles.values), named)
     if not places:
         return None
     spelling = roles.spelling and [roles.spelling[place] for place in places]
     return roles._replace(values=[roles.values[place] for place in places], spelling=spelling)
 
 
-def adding_up_to_one(matrix: Matrix, needed: Sequence[int]) -> Sequence[int] | None:
+def _adding_up_to_one(matrix: Matrix, needed: Sequence[int]) -> Sequence[int] | None:
     """Some of the columns, with the needed ones, that add up to 1 in each row while all do not."""
     width = matrix.shape[1]
     if are_probabilities(matrix) or width > MOST_COLUMNS_SEARCHED:

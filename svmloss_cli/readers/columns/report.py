@@ -2,6 +2,7 @@
 
 from svmloss_cli.errors import listing, quote
 from svmloss_cli.readers.cells import is_word
+from svmloss_cli.readers.columns.lookup import chosen_columns
 from svmloss_cli.readers.columns.roles import Roles
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.table import Table
@@ -19,9 +20,11 @@ def skipped_columns(table: Table, roles: Roles) -> list[int]:
 
 def note_choices(table: Table, roles: Roles, reading: Reading) -> None:
     """Notes on the choices that were made for the user, and that could be wrong."""
+    asked = chosen_columns(table, reading.options.skip_columns, "--skip-columns")
     if skipped := [
         quote(name) if (name := table.names[c]) else table.title(c)
         for c in skipped_columns(table, roles)
+        if c not in asked
     ]:
         reading.notes.note(
             f"{table.source}: skipped {listing(skipped)}. --score-columns chooses the columns."

@@ -11,7 +11,7 @@ import numpy as np
 from svmloss_cli.core.arrays import AnyArray, Vector
 from svmloss_cli.core.categories import Coded
 from svmloss_cli.errors import UserError
-from svmloss_cli.readers.cells import spelling_key, whole_number
+from svmloss_cli.readers.cells import is_bit, spelling_key, whole_number
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import (
     chosen_columns,
@@ -34,16 +34,19 @@ class Roles(NamedTuple):
     """The columns that go along as text, by the names that the user gave."""
     spelling: Sequence[str] | None = None
     """What the labels call each score, where the data shows that: `2` for `p2`."""
+    mask: int | None = None
+    """A column that may be meant to leave examples out. It is read only for the checks."""
 
     @property
     def wanted(self) -> Wanted:
         numbers = self.values if self.sample_weight is None else [*self.values, self.sample_weight]
-        return Wanted(numbers, [*present(self.label), *self.carried.values()], present(self.id))
+        categories = [*present(self.label), *self.carried.values(), *present(self.mask)]
+        return Wanted(numbers, categories, present(self.id))
 
     def carried_in(self, chunk: Chunk) -> dict[str, Coded]:
         """The carried columns of a chunk that was read for these roles."""
         after_labels = chunk.categories if self.label is None else chunk.categories[1:]
-        return dict(zip(self.carried, after_labels, strict=True))
+        return dict(zip(self.carried, after_labels, strict=False))
 
 
 def assign_roles(
@@ -55,6 +58,7 @@ def assign_roles(
     id_ = find_column(table, options.id_column, "id")
     sample_weight = find_column(table, reading.sample_weight_column, "sample-weight")
     chosen = chosen_columns(table, options.score_columns, "--score-columns")
+    skipped = set(chosen_columns(table, options.skip_columns, "--skip-columns"))
     taken = present(label, id_, sample_weight)
     if len(set(taken)) < len(taken):
         raise UserError("one column cannot have two roles.", table.source)
@@ -66,10 +70,10 @@ def assign_roles(
         label = (
             _label_by_name(table, free)
             if table.has_names
-            else _label_at_an_end(table, reading, unavailable)
+            else _label_at_an_end(table, reading, unavailable | skipped)
         )
     if label is None and labels is None and not reading.purpose.columns_are_classes:
-        label = _only_text_column(table, free, reading)
+        label = _only_text_column(table, [c for c in free if c not in skipped], reading)
     free = [column for column in free if column != label]
     labels = list(table.sample(label)) if labels is None else labels
     if reading.purpose.columns_are_classes:
@@ -86,7 +90,7 @@ def assign_roles(
         ]
         sample_weight = next(iter(usual + columns_named(table, free, names.SAMPLE_WEIGHT)), None)
 
-    spare = {column for column in free if _is_spare(table, column, reading.purpose)}
+    spare = skipped | {column for column in free if _is_spare(table, column, reading.purpose)}
     carried = {
         name: column_called(table, name, "--by or --show") for name in options.carried_columns
     }
@@ -94,7 +98,8 @@ def assign_roles(
     spare |= _only_carried(table, numeric, carried.values(), labels, reading)
     chosen = chosen or _features_of_the_model(table, reading)
     candidates = chosen or table.list_columns or (c for c in table.columns if c not in spare)
-    if not (values := [c for c in candidates if c not in (label, id_, sample_weight)]):
+    unwanted = {label, id_, sample_weight, *skipped}
+    if not (values := [c for c in candidates if c not in unwanted]):
         raise UserError(
             f"no column is left for the {reading.purpose.noun}: each is a label, an id, a "
             "prediction or text. Name them with --score-columns, or see --delimiter.",
@@ -107,7 +112,15 @@ def assign_roles(
         lacks_one = len(values) not in fitting and len(values) + 1 in fitting
         if lacks_one and label is not None and _may_be_a_feature(table, label, reading):
             values, label = sorted([*values, label]), None
-    return Roles(values, label, id_, sample_weight, carried)
+    mask = _attention_mask(table, reading) if sample_weight is None else None
+    return Roles(values, label, id_, sample_weight, carried, mask=None if mask in skipped else mask)
+
+
+def _attention_mask(table: Table, reading: Reading) -> int | None:
+    if names.ATTENTION_MASK not in table.names or not reading.needs_labels:
+        return None
+    column = table.names.index(names.ATTENTION_MASK)
+    return column if all(map(is_bit, table.sample(column))) else None
 
 
 def _may_be_a_feature(table: Table, label: int, reading: Reading) -> bool:

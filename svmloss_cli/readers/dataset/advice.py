@@ -4,14 +4,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from svmloss_cli.errors import listing, quote
+from svmloss_cli.errors import either, listing, to_paste
 from svmloss_cli.readers.cells import as_text, is_number, spelling_key
 from svmloss_cli.readers.columns import names
+from svmloss_cli.readers.columns.families import families_of
+from svmloss_cli.readers.columns.lookup import as_argument
 from svmloss_cli.readers.columns.report import skipped_columns
 from svmloss_cli.readers.dataset.head import Dataset
 from svmloss_cli.readers.dataset.parts import Part
 from svmloss_cli.readers.labels.classes import pairwise_advice
-from svmloss_cli.readers.options import InputOptions, Reading
+from svmloss_cli.readers.options import InputOptions
 from svmloss_cli.readers.table import Table
 
 _TRANSPOSE = " If each row is a class, pass --transpose."
@@ -51,17 +53,23 @@ def advice_on_label(part: Part, options: InputOptions, label: str) -> str:
         return "" if options.transpose else _TRANSPOSE
     if is_ranked_list(table):
         return f" The {RANKED_LIST}"
+    if not is_number(label) and (
+        families := families_of(table, roles.values, {spelling_key(label)})
+    ):
+        choices = [to_paste(["--score-columns", family.pattern]) for family in families[:3]]
+        return f" If the scores are only some of the columns, pass {either(choices)}."
     skipped = [
-        table.title(column)
+        column
         for column in skipped_columns(table, roles)
-        if (table.has_fractions(column) or (roles.spelling and table.is_whole(column)))
-        and not options.score_columns
+        if table.has_fractions(column) or (roles.spelling and table.is_whole(column))
     ]
-    if not is_number(label) and (holding := [name for name in part.names or () if label in name]):
-        example, pattern = quote(holding[0]), quote(holding[0].replace(label, "*", 1))
-        return f" If the scores are the columns like {example}, pass --score-columns {pattern}."
-    if skipped:
-        return f" If {listing(skipped)} is a class, pass --score-columns."
+    if skipped and not options.score_columns and not options.skip_columns:
+        columns = sorted([*roles.values, *skipped])
+        flags = to_paste(["--score-columns", as_argument(table, columns)])
+        titles = listing(list(map(table.title, skipped)))
+        return (
+            f" If {titles} is a class, pass {flags if len(columns) <= 30 else '--score-columns'}."
+        )
     return pairwise_advice(part.width, len(set(table.sample(roles.label))))
 
 
@@ -79,15 +87,3 @@ def advice_on_counts(dataset: Dataset, labels: int, examples: int) -> str:
     if labels == examples - 1 and options.files and not first.table.has_names:
         advice += " If the first example is a header, pass --header."
     return advice
-
-
-def note_if_none_is_zero(positions: set[int], reading: Reading) -> None:
-    """Labels that are positions, and never 0, may count from 1."""
-    if positions and 0 not in positions:
-        label, what = min(positions), "score" if reading.purpose.columns_are_classes else "class"
-        ordinals = {1: "second", 2: "third", 3: "fourth", 4: "fifth"}
-        where = (
-            f"the {ordinals[label]} {what}" if label in ordinals else f"{what} number {label + 1}"
-        )
-        advice = "If yours count from 1, pass --label-base 1."
-        reading.notes.note(f"labels count from 0, so label {label} is {where}. {advice}")

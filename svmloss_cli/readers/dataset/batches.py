@@ -3,26 +3,33 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
-from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import AnyArray, Indexes
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.categories import Coded
-from svmloss_cli.errors import UserError, counted, quote
+from svmloss_cli.errors import UserError, counted, quote, to_paste
 from svmloss_cli.readers.cells import TextForNumberError, spelling_key
 from svmloss_cli.readers.columns import names
+from svmloss_cli.readers.columns.lookup import as_argument
 from svmloss_cli.readers.columns.roles import Roles, values_and_sample_weights
-from svmloss_cli.readers.dataset.advice import advice_on_counts, note_if_none_is_zero
+from svmloss_cli.readers.dataset.advice import advice_on_counts
 from svmloss_cli.readers.dataset.head import Dataset
 from svmloss_cli.readers.dataset.parts import Alignment, Part
+from svmloss_cli.readers.dataset.probabilities import as_scores, impossible_rows
 from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.labels.feed import Labels
 from svmloss_cli.readers.labels.matching import Matcher
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.table import Chunk
+
+_TRUE_CLASS_MASKED = "the true class is masked: its score is -inf, so the loss is infinite."
+_TRUE_CLASS_IMPOSSIBLE = (
+    "the true class has the probability 0, so the loss is infinite. To take a small number in its "
+    "place, pass --probability-floor 1e-6."
+)
 
 
 def read_batches(stream: Stream, align: Callable[[Part], Alignment]) -> Iterator[Batch]:
@@ -57,7 +64,6 @@ def _batches(stream: Stream, parts: Iterator[tuple[Part, Alignment]]) -> Iterato
             counts = f"{counted(labelled, 'label')} for {counted(examples, 'example')}."
             raise UserError(counts + advice_on_counts(dataset, labelled, examples), feed.source)
     _tell_of_ignored(dataset, tally.ignored, count)
-    note_if_none_is_zero(tally.positions_used, dataset.reading)
 
 
 def _chunks(part: Part, dataset: Dataset) -> Iterator[Chunk]:
@@ -96,6 +102,11 @@ def _batch(
     kept = None if labels is None else _kept_rows(labels.coded, aligned.matcher, stream)
     has_masks = _check_numbers(chunk, kept, part, dataset.reading)
     values, sample_weights = values_and_sample_weights(chunk, roles)
+    if dataset.options.from_probabilities:
+        _check_probabilities(chunk, kept, part)
+        values = as_scores(values, dataset.options.probability_floor)
+    if roles.mask is not None:
+        stream.tally.masked += _count_zeros(chunk.categories[-1], kept)
     carried = roles.carried_in(chunk) | dict(labels.carried if labels else {})
     if dataset.options.by_file:
         carried["file"] = Coded(np.zeros(size, np.intp), [table.source])
@@ -114,12 +125,29 @@ def _batch(
     )
     classes = aligned.matcher.encode(coded, lambda row: labels.locate(rows[row]))
     batch = replace(batch if kept is None else batch.take(kept), labels=classes)
-    if has_masks:
-        for row in np.flatnonzero(batch.values[loss.true_cells(classes)] == -np.inf)[:1].tolist():
+    if has_masks or dataset.options.from_probabilities:
+        for row in impossible_rows(batch.values, classes)[:1].tolist():
             place = classes[row] if aligned.order is None else aligned.order[classes[row]]
-            problem = "the true class is masked: its score is -inf, so the loss is infinite."
-            raise UserError(problem, chunk.locate(rows[row], roles.values[place]))
+            column = roles.values[min(place, part.width - 1)]
+            problem = _TRUE_CLASS_MASKED if has_masks else _TRUE_CLASS_IMPOSSIBLE
+            raise UserError(problem, chunk.locate(rows[row], column))
     return batch
+
+
+def _check_probabilities(chunk: Chunk, rows: Indexes | None, part: Part) -> None:
+    numbers = chunk.numbers[:, : part.width]
+    numbers = numbers if rows is None else numbers[rows]
+    for row, place in np.argwhere((numbers < 0) | (numbers > 1))[:1].tolist():
+        raise UserError(
+            f"{numbers[row, place]:.10g} is not a probability, which lies between 0 and 1. If "
+            "the numbers are scores, leave out --from-probabilities.",
+            chunk.locate(row if rows is None else int(rows[row]), part.roles.values[place]),
+        )
+
+
+def _count_zeros(column: Coded, rows: Indexes | None) -> int:
+    is_zero = np.array([spelling_key(text) in ("0", "false") for text in column.texts])
+    return int(is_zero[column.codes if rows is None else column.codes[rows]].sum())
 
 
 def _kept_rows(labels: Coded, matcher: Matcher, stream: Stream) -> Indexes | None:
@@ -140,10 +168,12 @@ def _check_numbers(chunk: Chunk, rows: Indexes | None, part: Part, reading: Read
     try:
         return chunk.check(part.roles.wanted.numbers, masks, rows)
     except TextForNumberError as error:
-        advice = (
-            f"If the column holds no {reading.purpose.noun}, leave it out with --score-columns."
-        )
-        raise error if part.table.list_columns else error.with_advice(advice) from None
+        if part.table.list_columns:
+            raise
+        faults = (c for row, (c, _) in sorted(chunk.faults.items()) if rows is None or row in rows)
+        flags = to_paste(["--skip-columns", as_argument(part.table, islice(faults, 1))])
+        advice = f"If the column holds no {reading.purpose.noun}, pass {flags}."
+        raise error.with_advice(advice) from None
 
 
 def _in_order(values: AnyArray, order: Indexes) -> AnyArray:

@@ -39,7 +39,8 @@ def class_matcher(
 ) -> Matcher:
     """For the labels of a part, by default the first, whose scores stand in this order."""
     advice = partial(advice_on_label, part or dataset.first, dataset.options)
-    return ClassMatcher(classes, _label_base(dataset, classes.count), order, advice)
+    base = _label_base(dataset, classes.count)
+    return ClassMatcher(classes, base, order, advice, first_labels=dataset.label_sample)
 
 
 def _label_base(dataset: Dataset, class_count: int) -> int | None:

@@ -47,6 +47,9 @@ def read_scores(stream: Stream) -> tuple[Classes, Iterator[Batch]]:
             return Alignment(order, class_matcher(dataset, classes, part, order))
 
         _refuse_classes_down_the_rows(first, dataset.options)
+    if dataset.options.from_probabilities:
+        formula = "log(p / (1 - p))" if first.width == 1 else "log p"
+        notes.note(f"each probability p became the score {formula}.")
     batches = read_batches(stream, align)
     return classes, (batch.with_values(np.asarray(batch.values, np.float64)) for batch in batches)
 

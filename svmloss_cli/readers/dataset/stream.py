@@ -23,6 +23,8 @@ class ReadingTally:
         """How many examples have been left out, by their label."""
         self.positions_used: set[int] = set()
         """The labels that were taken as positions from 0, without the user having said so."""
+        self.masked = 0
+        """How many examples count, though their attention mask is 0."""
         self.is_matched_by_id = False
         """Whether the labels stood in another order than the examples."""
 

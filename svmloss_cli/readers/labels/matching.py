@@ -8,7 +8,7 @@ import numpy as np
 
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.core.categories import Coded
-from svmloss_cli.errors import UserError, counted, listing, quote, suggestion
+from svmloss_cli.errors import UserError, comma_list, counted, listing, quote, suggestion
 from svmloss_cli.readers.cells import is_number, number_in, spelling_key, whole_number
 from svmloss_cli.readers.columns.spellings import Names, numbering
 from svmloss_cli.readers.labels.classes import Classes
@@ -58,8 +58,11 @@ class ClassMatcher(Matcher):
         order: Indexes | None = None,
         hint: Callable[[str], str] = lambda label: "",
         called: str = "the label ",
+        first_labels: Iterable[str] = (),
     ) -> None:
+        """`hint` and `first_labels` serve only to explain a label that fits no class."""
         super().__init__()
+        self._first_labels = first_labels
         self._classes, self._base, self._hint, self._called = classes, base, hint, called
         self._class_at = None if order is None else np.argsort(order)
         spellings = classes.spellings
@@ -96,13 +99,29 @@ class ClassMatcher(Matcher):
         if base <= position < base + count:
             index = position - base
             return index if self._class_at is None else int(self._class_at[index])
-        may_count_from_one = self._base is None and position == count
         raise UserError(
             f"label {label[:60]} is out of range for {counted(count, 'class')} "
             f"({base} to {base + count - 1})."
-            + (" If your labels count from 1, pass --label-base 1." if may_count_from_one else "")
+            + self._ways_out(position, base, label)
             + self._hint(str(position))
         )
+
+    def _ways_out(self, position: int, base: int, label: str) -> str:
+        """The flags that could make sense of a label out of range, given the other labels."""
+        count = self._classes.count
+        seen = {position, *(n for n in map(whole_number, set(self._first_labels)) if n is not None)}
+        if self._base is None and position == count and min(seen) > 0 and max(seen) == count:
+            return " If your labels count from 1, pass --label-base 1."
+        advice = ""
+        if self._base is None and 1 < len(seen) <= count:
+            listed = comma_list(map(str, sorted(seen)))
+            flag = f"--classes {listed}" if len(seen) == count else "--classes"
+            advice += (
+                f" If the labels are names, list the classes in the scores' order with {flag}."
+            )
+        if len(seen) > 1 and all(base <= other < base + count for other in seen - {position}):
+            advice += f" If it marks examples to leave out, pass --ignore-label {label[:60]}."
+        return advice or " If it is a class's name, list the classes with --classes."
 
     def _unknown(self, label: str) -> UserError:
         problem = (

@@ -34,7 +34,8 @@ def class_axis(scores: StoredArray, labels: Shape | None, reading: Reading) -> i
     if len(fitting) > 1:
         reading.notes.warn(
             f"{scores.source}: the classes could be the last axis of {scores.shape} or the second. "
-            "Took the last. --transpose takes the second, and --no-transpose confirms the last."
+            "Took the last. --transpose takes the second, and --no-transpose confirms the last.",
+            [["--transpose"]],
         )
     return fitting[0]
 

@@ -160,4 +160,4 @@ def test_the_first_of_two_faults_is_told_though_blocks_are_read_ahead():
 
 
 def test_a_first_row_of_error_cells_is_no_comment():
-    assert svmloss("-y 0", "a,b\n#N/A,#N/A\n1.5,2\n").refused("line 2", "#N/A")
+    assert svmloss("-y 0,0", "a,b\n#N/A,#N/A\n1.5,2\n").refused("line 2", "#N/A")
