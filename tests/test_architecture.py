@@ -17,6 +17,7 @@ LAYERS = [
     ("readers.labels",),
     ("readers.dataset",),
     ("readers.checks", "readers.parameters"),
+    ("readers.answers",),
     ("load",),
     ("render",),
     ("views",),

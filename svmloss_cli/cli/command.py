@@ -9,6 +9,7 @@ import click
 import numpy as np
 
 from svmloss_cli.cli.destination import commit_all
+from svmloss_cli.cli.help import Help
 from svmloss_cli.cli.options.values import long_name
 from svmloss_cli.cli.process import say, writing
 from svmloss_cli.errors import NoInputError
@@ -51,9 +52,16 @@ class Command(click.Command):
     def __init__(self, function: Callable[..., Ending], sections: Sequence[Section]) -> None:
         description, _, examples = inspect.cleandoc(function.__doc__ or "").partition("\nExamples:")
         parameters = [parameter for section in sections for parameter in section.options]
-        super().__init__(function.__name__, params=parameters, help=description)
+        short_help = option(
+            "-h", is_flag=True, is_eager=True, expose_value=False, callback=self._show_short_help
+        )
+        super().__init__(function.__name__, params=[*parameters, short_help], help=description)
         self._function, self._sections = function, sections
-        self._examples = [line.strip() for line in examples.strip().splitlines()]
+        self._help = Help(
+            description,
+            [(s.title, [p for p in s.options if isinstance(p, click.Option)]) for s in sections],
+            [line.strip() for line in examples.strip().splitlines()],
+        )
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
@@ -90,22 +98,23 @@ class Command(click.Command):
             formatter = ctx.make_formatter()
             self.format_usage(ctx, formatter)
             formatter.write_text(f"Give a FILE, a pipe, or -s. See `{ctx.command_path} --help`.")
-            self.format_epilog(ctx, formatter)
+            self._help.write_examples(formatter)
             say(formatter.getvalue().rstrip())
             return 2
 
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for section in self._sections:
-            options = (p for p in section.options if isinstance(p, click.Option))
-            if rows := [row for p in options if (row := p.get_help_record(ctx))]:
-                with formatter.section(section.title):
-                    formatter.write_dl(rows, col_max=26)
+    def get_help(self, ctx: click.Context) -> str:
+        return self._help.complete(ctx)
 
-    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Examples"):
-            formatter.write("".join(f"  {example}\n" for example in self._examples))
+    def _show_short_help(self, ctx: click.Context, _: click.Parameter, is_given: bool) -> None:
+        if is_given and not ctx.resilient_parsing:
+            click.echo(self._help.short(ctx))
+            ctx.exit()
 
 
 def command(*sections: Section) -> Callable[[Callable[..., Ending]], Command]:
-    """The function's docstring is the help. It ends with "Examples:" and a command a line."""
+    """The function's docstring is the help. It ends with "Examples:" and a command a line.
+
+    `-h` shows its first two paragraphs, the options that the examples use, and as many more as fit,
+    taken from the start of each section.
+    """
     return lambda function: Command(function, sections)

@@ -1,9 +1,11 @@
-"""`--expect`, for `loss` and `explain`."""
+"""`--expect` and `--expect-each`, for `loss` and `explain`."""
 
+from collections.abc import Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 from svmloss_cli.cli.command import Ending, Section, option
-from svmloss_cli.cli.options.values import NumberAsTyped
+from svmloss_cli.cli.options.values import InputPath, NumberAsTyped
 from svmloss_cli.cli.output import Output
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.load.options import LossOptions
@@ -13,46 +15,73 @@ from svmloss_cli.notes import Notes
 from svmloss_cli.render.document import Block
 from svmloss_cli.views.verdicts.finding import Finding
 
-EXPECT = Section(
-    "Your answer",
-    [
-        option(
-            "--expect", type=NumberAsTyped(), help="Is this the loss? If not, the exit status is 1."
-        )
-    ],
-)
+
+class Expected(NamedTuple):
+    expect: Decimal | None
+    expect_each: str | None
+
+
+# fmt: off
+EXPECT = Section("Your answer", [
+    option("--expect", type=NumberAsTyped(),
+           help="Is this the loss? If not, the exit status is 1."),
+    option("--expect-each", type=InputPath(), metavar="NUMBERS|FILE",
+           help="Your loss for every example. Shows the steps of the first that is wrong."),
+], "expected", Expected)
+# fmt: on
 
 
 class Expectation:
     """Keeps the examples as they go by, since explaining a wrong number needs them all."""
 
-    def __init__(self, number: Decimal | None, loaded: Loaded, options: LossOptions) -> None:
-        self._number, self._options = number, options
+    def __init__(
+        self,
+        expected: Expected,
+        loaded: Loaded,
+        options: LossOptions,
+        examples: Sequence[str],
+        precision: int | None,
+    ) -> None:
+        """`examples` are those of --example."""
+        self._number, self._options = expected.expect, options
+        self._examples, self._precision = examples, precision
         self._kept: list[Batch] = []
         self._findings: list[Finding] = []
-        self.loaded = (
-            loaded if number is None else loaded._replace(batches=map(self._keep, loaded.batches))
-        )
+        self._each = None
+        if expected.expect_each is not None:  # read now, so that a bad list shows before the work
+            from svmloss_cli.readers.answers.losses import read_losses
+
+            self._each = read_losses(expected.expect_each, loaded.dataset.reading)
+        self._is_asked = self._number is not None or self._each is not None
+        kept = loaded._replace(batches=map(self._keep, loaded.batches))
+        self.loaded = kept if self._is_asked else loaded
 
     def _keep(self, batch: Batch) -> Batch:
         self._kept.append(batch)
         return batch
 
-    def judge(self, right: float) -> dict[str, object]:
-        """Compares the number, if one was given, with the loss. Returns what the JSON gains."""
-        if self._number is None:
+    def judge(self, total: float) -> dict[str, object]:
+        """Compares the user's numbers, if any, with the losses. Returns what the JSON gains."""
+        if not self._is_asked:
             return {}
-        from svmloss_cli.views.verdicts.answer import marked
+        from svmloss_cli.views.verdicts.expected import Checker
 
-        problem = self.loaded.classroom
-        conventions = fitting_conventions(problem, self._options, Notes())
-        finding, matches = marked(self._number, right, conventions, problem, self._kept)
-        self._findings = [finding]
-        return {"ok": finding.ok, "matches": matches}
+        loaded = self.loaded
+        conventions = fitting_conventions(loaded.classroom, self._options, Notes())
+        checker = Checker(loaded.problem, loaded.classroom, conventions, self._kept)
+        checks = []
+        if self._number is not None:
+            checks.append(checker.one(self._number, total, self._examples, self._each is None))
+        if self._each is not None:
+            theirs = self._each.for_examples(checker.batch, loaded.ignored)
+            checks.append(checker.each(theirs, self._precision))
+        self._findings = [finding for finding, _ in checks]
+        fields = {key: value for _, own in checks for key, value in own.items()}
+        return {"ok": all(finding.ok for finding in self._findings)} | fields
 
-    def blocks(self, right: float) -> list[Block]:
+    def blocks(self, total: float) -> list[Block]:
         """The same, but returns what a document gains."""
-        self.judge(right)
+        self.judge(total)
         return [block for finding in self._findings for block in finding.blocks()]
 
     def ending(self, output: Output) -> Ending:

@@ -117,7 +117,8 @@ Examples:
 def svmloss() -> None:
     """The multiclass SVM (hinge) loss, and where its value comes from.
 
-    Without a command, `loss` runs. A command's --help lists its options.
+    Without a command, `loss` runs. A command's -h shows its common options, and its --help shows
+    them all.
     """
 
 

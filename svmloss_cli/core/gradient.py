@@ -1,5 +1,6 @@
 """The gradient of L, for the scores and, by the chain rule, for W and b."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -85,7 +86,15 @@ class Descent(NamedTuple):
     loss: float
 
 
-def descend(problem: Problem, batch: Batch, found: Gradient, rate: float) -> Descent:
+def descend(problem: Problem, batch: Batch, rate: float) -> Iterator[Descent]:
+    """One step of gradient descent after another, without end."""
+    while True:
+        descent = _step(problem, batch, gradient(problem, batch), rate)
+        yield descent
+        problem, batch = descent.problem, descent.batch
+
+
+def _step(problem: Problem, batch: Batch, found: Gradient, rate: float) -> Descent:
     """Moves W and b against their gradient or, if there is no model, the scores."""
 
     def moved(values: Matrix, slopes: Matrix) -> Matrix:

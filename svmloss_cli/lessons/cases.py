@@ -15,6 +15,7 @@ from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.render.document import Block, Column, Commands, Paragraph, Table, Text
 from svmloss_cli.render.numbers import for_people, for_programs
+from svmloss_cli.views.matrices import numbered_features
 
 Step = list[Block]
 
@@ -37,8 +38,8 @@ class Case(NamedTuple):
     model: LinearModel | None = None
 
     def with_model(self, weights: Matrix, bias: Vector | None = None) -> "Case":
-        bias = np.zeros(len(weights)) if bias is None else bias
-        return self._replace(model=LinearModel(weights, bias))
+        values = np.zeros(len(weights)) if bias is None else bias
+        return self._replace(model=LinearModel(weights, values, has_bias=bias is not None))
 
     def problem(self, **settings: Any) -> Problem:
         weights = self.model.weights if self.model else None
@@ -83,7 +84,7 @@ class Case(NamedTuple):
         return [self._examples("true class", self.classes)]
 
     def points_table(self) -> Table:
-        return self._examples("true class", [f"x{n + 1}" for n in range(self.values.shape[1])])
+        return self._examples("true class", numbered_features(self.values.shape[1]))
 
     def _examples(self, label_title: str, titles: Sequence[str]) -> Table:
         pairs = enumerate(zip(self.labels, self.values.tolist(), strict=True), 1)
@@ -115,7 +116,7 @@ def weights_table(title: str, case: Case) -> Table:
     assert case.model
     weights, bias = case.model.weights, case.model.bias
     values = np.column_stack([weights, bias]) if bias.any() else weights
-    titles = [*(f"x{n + 1}" for n in range(weights.shape[1])), *["b"] * bool(bias.any())]
+    titles = [*numbered_features(weights.shape[1]), *["b"] * bool(bias.any())]
     rows = [(name, *row) for name, row in zip(case.classes, values.tolist(), strict=True)]
     return table((title, *titles), rows)
 

@@ -32,8 +32,8 @@ def lesson() -> Iterator[Step]:
     yield [
         table(("size of the weights", "loss"), sizes),
         Paragraph(
-            "With small weights it is K - 1, whatever the data: each of the K - 1 wrong classes "
-            "adds about max(0, 0 - 0 + 1) = 1."
+            "While the scores are near 0, it is about K - 1, whatever the labels: each of the "
+            "K - 1 wrong classes adds about max(0, 0 - 0 + 1) = 1."
         ),
         ask(f"Your code prints a first loss of {CLASSES}. What may be wrong?"),
     ]

@@ -34,8 +34,9 @@ def lesson() -> Iterator[Step]:
     ]
     yield [
         Paragraph(
-            "No. What W does with Δ = 1, 10W does with Δ = 10. The margin is only the unit of the "
-            "scores. Keep it at 1 and choose λ, the strength of the penalty on a large W."
+            "No. What W and b do with Δ = 1, 10W and 10b do with Δ = 10. The margin is only the "
+            "unit of the scores. Keep it at 1 and choose λ, the strength of the penalty on a "
+            "large W."
         ),
     ]
     yield try_it(f"{_scaled(1).arguments()} --margin 1", f"{_scaled(10).arguments()} --margin 10")

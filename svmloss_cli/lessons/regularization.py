@@ -4,8 +4,11 @@ import numpy as np
 
 from svmloss_cli.lessons.cases import GOOD_WEIGHTS, POINTS, Case, Step, ask, table, try_it
 from svmloss_cli.render.document import Heading, Paragraph, Table
+from svmloss_cli.views.matrices import numbered_features
 
 WEAK, STRONG = 0.01, 2
+# The loss has its corners at 1/3 and 1/2, where margins are just met. Each λ is lowest at one.
+FACTORS = (0.25, 1 / 3, 0.5, 1, 2, 10)
 
 # The second feature is 0.8 times the first: it says the same, with smaller numbers.
 TWINS = Case(("cat", "car"), np.array([[1.0, 0.8], [-1.0, -0.8], [2.0, 1.6]]), [0, 1, 0])
@@ -17,12 +20,11 @@ def _twins(row: tuple[float, float]) -> Case:
 
 
 def _by_size(reg: float) -> Table:
-    factors = (0.25, 0.5, 1, 2, 10)
-    totals = [POINTS.with_model(c * GOOD_WEIGHTS).report(reg=reg).totals for c in factors]
+    totals = [POINTS.with_model(c * GOOD_WEIGHTS).report(reg=reg).totals for c in FACTORS]
     lowest = min(found.loss for found in totals)
     rows = [
         (c, t.data_loss, t.problem.reg_loss, t.loss, "◀ lowest" if t.loss == lowest else "")
-        for c, t in zip(factors, totals, strict=True)
+        for c, t in zip(FACTORS, totals, strict=True)
     ]
     return table(("c", "data loss", "λR(cW)", "loss", ""), rows)
 
@@ -45,16 +47,16 @@ def lesson() -> Iterator[Step]:
     ]
     yield [
         _by_size(STRONG),
-        Paragraph("Now a smaller W wins, although it has some data loss."),
+        Paragraph("Now a smaller W wins, at c = 1/3, although it has some data loss."),
     ]
     yield [
         Paragraph(
-            "R also decides which features get the weight. Here x2 is always 0.8 times x1. The "
-            "three choices below for the cat's row of W give the same scores. The car's row is "
-            "minus the cat's."
+            "R also decides which features get the weight. Here the second feature is always "
+            "0.8 times the first. The three choices below for the cat's row of W give the same "
+            "scores. The car's row is minus the cat's."
         ),
         TWINS.points_table(),
-        table(("weight", "w1", "w2"), [(name, *row) for name, row in CHOICES.items()]),
+        table(("weight", *numbered_features(2)), [(name, *row) for name, row in CHOICES.items()]),
         ask("Which choice does ΣW² (L2) prefer, and which does Σ|W| (L1) prefer?"),
     ]
     rows = []
@@ -64,7 +66,7 @@ def lesson() -> Iterator[Step]:
     yield [
         table(("weight", "data loss", "λΣW² (L2)", "λΣ|W| (L1)"), rows),
         Paragraph(
-            f"With λ = {WEAK}, as with any other, L2 is lowest where the weight is spread over "
+            f"With λ = {WEAK}, as with any λ above 0, L2 is lowest where the weight is spread over "
             "both features. L1 is lowest where all of it is on the larger feature."
         ),
     ]

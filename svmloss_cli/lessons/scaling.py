@@ -37,8 +37,8 @@ def lesson() -> Iterator[Step]:
     yield [
         table(("c", "loss of cW", "loss of cV"), rows),
         Paragraph(
-            "A larger c only makes the true class lead by more, so the loss stays 0. The data "
-            "alone cannot choose among these matrices."
+            "From c = 0.5 on, a larger c only makes the true class lead by more, so the loss of "
+            "cW stays 0. The data alone cannot choose among these matrices."
         ),
         Paragraph(
             "For a small c, the leads are less than the margin, and cW has a loss again. And a "

@@ -43,7 +43,8 @@ def load_training(
             f"the second class, {second}, is taken as the positive one, so the signs of w and b "
             f"are reversed. To change that, pass --classes {second},{first}."
         )
-    if not binary and classes.count == 2:
+    is_textbook = dataset.options.typed_rows or set(classes.names) in ({"-1", "1"}, {"-1", "+1"})
+    if not binary and classes.count == 2 and is_textbook:
         dataset.reading.notes.note(
             "W has a row for each of the two classes. For the textbook SVM, with one w and one b, "
             "add --binary."

@@ -35,45 +35,67 @@ def _without_signs(attempt: Attempt) -> Attempt:
 
 
 # The usual advice for these names options that `practice` does not have.
-_ON_PAPER = {
-    "squared": "Each term is squared. This problem has no square.",
-    "half-lambda": "The penalty is ½λR(W), as some courses write it. This problem has no ½.",
+_OWN_ADVICE = {
+    "squared": "This problem has no square.",
+    "half-lambda": "Some courses write it so. This problem has no ½.",
 }
 
 PRACTICE_SLIPS = (
-    *(slip._replace(advice=_ON_PAPER.get(slip.name, slip.advice)) for slip in SLIPS),
+    *(slip._replace(advice=_OWN_ADVICE.get(slip.name, slip.advice)) for slip in SLIPS),
     Slip(
         "worst-rival-only",
-        "Only the largest term of each example is counted. Add the terms of all wrong classes.",
+        "only the largest term of each example counted",
+        "Add the terms of all wrong classes.",
         lambda a: a.with_settings(formulation="worst-rival"),
+        is_common=False,
     ),
     Slip(
         "not-squared",
-        "The terms are not squared. Square each max(0, ·) before you add them.",
+        "the terms were not squared",
+        "Square each max(0, ·) before you add them.",
         lambda a: a.with_settings(squared=False),
     ),
-    Slip("squared-sum", "Each example's sum is squared. Square each term, then add.", _squared_sum),
+    Slip(
+        "squared-sum",
+        "each example's sum were squared",
+        "Square each term, then add.",
+        _squared_sum,
+        is_common=False,
+    ),
     Slip(
         "no-costs",
-        "The costs are missing. Multiply each term by the cost of its class j.",
+        "the costs were left out",
+        "Multiply each term by the cost of its class j.",
         lambda a: a.with_settings(class_costs=None),
     ),
     Slip(
         "true-class-cost",
-        "Each term has the cost of the true class. Use that of the wrong class j.",
+        "each term had the cost of the true class",
+        "Use the cost of the wrong class j.",
         lambda a: a.with_settings(class_costs=None, class_weights=a.problem.settings.class_costs),
     ),
-    Slip("no-bias", "b is missing. The scores are s = Wx + b.", _without_bias),
-    Slip("bias-in-penalty", "R(W) includes b. Only W belongs in it.", _bias_in_penalty),
+    Slip(
+        "no-bias", "b were left out", "The scores are s = Wx + b.", _without_bias, is_common=False
+    ),
+    Slip(
+        "bias-in-penalty",
+        "R(W) included b",
+        "Only W belongs in R(W).",
+        _bias_in_penalty,
+        is_common=False,
+    ),
     Slip(
         "no-lambda",
-        "R(W) is added as it is. Multiply it by λ.",
+        "R(W) were added without λ",
+        "Multiply R(W) by λ.",
         lambda a: a.with_settings(reg=float(a.problem.settings.reg > 0)),
     ),
     Slip(
         "weights-not-squared",
-        "R(W) adds the sizes of the weights. Add their squares.",
+        "R(W) added the sizes of the weights",
+        "Add the squares of the weights.",
         lambda a: a.with_settings(penalty="l1"),
+        is_common=False,
     ),
-    Slip("no-label", "t is missing. Multiply each score by its label.", _without_signs),
+    Slip("no-label", "t were left out", "Multiply each score by its label.", _without_signs),
 )

@@ -15,6 +15,10 @@ class Span(NamedTuple):
     tone: Tone = ""
 
 
+class Numbered(str):
+    """A letter and a number, such as the feature x1. In math, the number is a subscript."""
+
+
 Text = str | Span
 
 
@@ -65,6 +69,11 @@ class Equation(NamedTuple):
     symbol: str
     subscript: str
     lines: Sequence[Line]
+
+    def as_text(self) -> str:
+        """On one line."""
+        name = f"{self.symbol}_{self.subscript}" if self.subscript else self.symbol
+        return " ".join([name, *(word for sign, pieces in self.lines for word in (sign, *pieces))])
 
 
 class Equations(NamedTuple):

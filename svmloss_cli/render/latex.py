@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 
 from svmloss_cli.render import document as doc
+from svmloss_cli.render.commands import continued
 from svmloss_cli.render.escaping import printable
 from svmloss_cli.render.math import aligned_lines, as_math
 
 TABLE_LENGTH = 68  # characters of a table's row that fit a page, at 3 between cells
+COMMAND_LENGTH = 64  # typewriter characters that fit a page
 TABLE_ROWS = 30  # a tabular cannot break across pages
 
 _BEYOND_PDFLATEX = "[^\0-\u017f]|[«»ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ]"
@@ -102,7 +104,8 @@ def _block(block: doc.Block) -> str:
             rows = [_typewritten(line).replace(" ", "~") + r" \\" for line in block.lines]
             return rf"{{\footnotesize\ttfamily{_tabular('@{}l', rows)}}}"
         case doc.Commands(lines):
-            typed = " \\\\\n".join(map(_typewritten, lines))
+            parts = (part for line in lines for part in continued(line, COMMAND_LENGTH))
+            typed = " \\\\\n".join(map(_typewritten, parts))
             return f"\\begin{{flushleft}}\\ttfamily\n{typed}\n\\end{{flushleft}}"
 
 
@@ -115,6 +118,8 @@ def _typewritten(line: str) -> str:
 
 
 def _escaped(text: doc.Text) -> str:
+    if isinstance(text, doc.Numbered):
+        return f"${as_math(text)}$"
     plain = printable(doc.as_span(text).text)
     return _FORMULAS.get(plain) or re.sub("-(?=-)", "-{}", plain.translate(_TEXT))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from svmloss_cli.render import document as doc
 from svmloss_cli.render.escaping import printable
-from svmloss_cli.render.math import aligned_lines
+from svmloss_cli.render.math import aligned_lines, as_math
 
 # An underscore inside a word is no markup. Pandoc changes runs of hyphens and points. The last
 # ones would become a link, an emoji or a citation.
@@ -50,6 +50,8 @@ def _block(block: doc.Block) -> str:
 
 
 def _escaped(text: doc.Text) -> str:
+    if isinstance(text, doc.Numbered):
+        return f"${as_math(text)}$"
     escaped = _SPECIAL.sub(r"\\\g<0>", printable(doc.as_span(text).text))
     # GitHub finds an e-mail address after it has removed the backslashes, but not across a comment.
     return escaped.replace(r"\@", r"<!-- -->\@")

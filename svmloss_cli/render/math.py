@@ -26,6 +26,7 @@ def as_math(text: str) -> str:
     """Numbers and formulas, which hold no user's text."""
     for plain, command in _COMMANDS.items():
         text = text.replace(plain, command)
+    text = re.sub(r"^([wx])(\d+)$", r"\1_{\2}", text)
     return re.sub(r"(?<=\d)e\+?(-?)0*(\d+)", r" \\cdot 10^{\1\2}", text)
 
 

@@ -3,10 +3,25 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from svmloss_cli.core.breakdown import Breakdown, Term
+from svmloss_cli.core.linear import LinearModel
+from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
-from svmloss_cli.render.document import Column, Equation, Heading, Span, Table, Text, Tone, Worked
+from svmloss_cli.render.document import (
+    Block,
+    Column,
+    Equation,
+    Heading,
+    Paragraph,
+    Span,
+    Table,
+    Text,
+    Tone,
+    Worked,
+)
 from svmloss_cli.render.numbers import as_typed, for_people
 from svmloss_cli.views.arithmetic import (
     EquationWriter,
@@ -18,6 +33,7 @@ from svmloss_cli.views.arithmetic import (
     plus,
     squared,
 )
+from svmloss_cli.views.matrices import feature_names, matrix_table, weights_symbol
 
 MOST_UNFOLDED_TERMS = 5
 MOST_UNFOLDED_ROWS = 12
@@ -49,6 +65,35 @@ def worked(problem: Problem, example: Breakdown, precision: int | None) -> Worke
     table = _table(problem, example, precision, in_full)
     equation = _arithmetic(problem, example, precision, in_full)
     return Worked(heading, _score_steps(problem, example, precision), table, equation)
+
+
+def question(problem: Problem, example: Breakdown, precision: int | None) -> list[Block]:
+    """Asks for the example's loss, and shows only what is given."""
+    names, values, title = problem.score_names, example.scores, "score"
+    model, features = problem.model, example.features
+    given: list[Block] = []
+    if model and features is not None and _shows_score_steps(model) and not model.scaling:
+        names, values, title = feature_names(model), features, "feature"
+        given = [_parameters(problem, model, precision)]
+    row = matrix_table(NamedMatrix("", values[None, :], [title], names), precision)
+    if hidden := len(names) - len(row.columns) + 1:
+        row = row._replace(caption=f"… and {counted(hidden, 'other score')}")
+    true = problem.classes[example.label]
+    asked = f"Example {example.id} has the true class {true}. What is its loss?"
+    return [*given, row, Paragraph(asked, "strong")]
+
+
+def _parameters(problem: Problem, model: LinearModel, precision: int | None) -> Table:
+    """W, with b beside it."""
+    values, names = model.weights, feature_names(model)
+    if model.has_bias:
+        values, names = np.column_stack([values, model.bias]), [*names, "b"]
+    matrix = NamedMatrix(weights_symbol(problem), values, problem.score_names, names)
+    return matrix_table(matrix, precision)
+
+
+def _shows_score_steps(model: LinearModel) -> bool:
+    return bool(max(model.weights.shape) <= MOST_SCORE_STEPS)
 
 
 def _table(problem: Problem, example: Breakdown, precision: int | None, in_full: bool) -> Table:
@@ -145,7 +190,7 @@ def _arithmetic(
 def _score_steps(problem: Problem, example: Breakdown, precision: int | None) -> list[Equation]:
     """s = Wx + b, where it is small enough to follow."""
     model, features = problem.model, example.features
-    if model is None or features is None or max(model.weights.shape) > MOST_SCORE_STEPS:
+    if model is None or features is None or not _shows_score_steps(model):
         return []
     steps, x = [], model.inputs(features).tolist()
     for index, (mean, scale) in enumerate(zip(*(model.scaling or ((), ())), strict=True)):
@@ -153,7 +198,7 @@ def _score_steps(problem: Problem, example: Breakdown, precision: int | None) ->
         shifted = f"{writer.datum(float(features[index]))} - {operand(writer.datum(mean))}"
         writer.line(f"({shifted}) / {writer.datum(scale)}")
         writer.line(writer.result(x[index]))
-        steps.append(writer.one_line("x", str(index + 1)))
+        steps.append(writer.one_line(f"x{index + 1}"))
     for row, name in enumerate(problem.score_names):
         writer = EquationWriter(precision)
         products = [

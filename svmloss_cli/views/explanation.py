@@ -5,17 +5,31 @@ from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.core.breakdown import breakdowns
 from svmloss_cli.core.evaluation.report import Report
 from svmloss_cli.core.settings import Settings
-from svmloss_cli.render.document import Block, Equation, Paragraph
+from svmloss_cli.render.document import Block, Equation, Facts, Paragraph
 from svmloss_cli.views.arithmetic import EquationWriter, added, enclosed, grouped, squared
-from svmloss_cli.views.example import worked
+from svmloss_cli.views.example import question, worked
 from svmloss_cli.views.losses import more_examples
-from svmloss_cli.views.summary import by_class_table, setting_fields, summary, total_fields
+from svmloss_cli.views.summary import (
+    by_class_table,
+    context_facts,
+    loss_facts,
+    setting_fields,
+    total_fields,
+)
 
 MOST_WRITTEN_WEIGHTS = 24
 
 
 def explanation(report: Report, by_class: bool, precision: int | None) -> list[Block]:
-    """The document of `explain`."""
+    """The document of `explain`. It ends with the loss."""
+    totals = report.totals
+    classes = [by_class_table(totals, precision)] if by_class else []
+    facts = Facts([*context_facts(totals), *loss_facts(totals, precision)])
+    return [*working(report, precision), *classes, facts]
+
+
+def working(report: Report, precision: int | None) -> list[Block]:
+    """Each example, the penalty, and L."""
     problem, others = report.problem, more_examples(report)
     blocks: list[Block] = [
         worked(problem, e, precision) for e in breakdowns(problem, report.examples)
@@ -24,10 +38,14 @@ def explanation(report: Report, by_class: bool, precision: int | None) -> list[B
         blocks.append(Paragraph(others, "faint"))
     if problem.weights is not None and problem.settings.reg:
         blocks.append(_regularizer(problem.weights, problem.settings, precision))
-    blocks.append(average(report, precision))
-    if by_class:
-        blocks.append(by_class_table(report.totals, precision))
-    return [*blocks, summary(report.totals, precision)]
+    return [*blocks, average(report, precision)]
+
+
+def questions(report: Report, precision: int | None) -> list[list[Block]]:
+    """What `--pause` asks before the answer for each example, and before the total."""
+    examples = breakdowns(report.problem, report.examples)
+    asked = [question(report.problem, example, precision) for example in examples]
+    return [*asked, [Paragraph("What is the loss L of all examples together?", "strong")]]
 
 
 def _regularizer(weights: Matrix, settings: Settings, precision: int | None) -> Equation:

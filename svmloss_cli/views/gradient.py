@@ -6,12 +6,11 @@ import numpy as np
 
 from svmloss_cli.core.batch import Batch, score
 from svmloss_cli.core.breakdown import Breakdown, Term, breakdowns
-from svmloss_cli.core.gradient import Descent, Gradient
+from svmloss_cli.core.gradient import Gradient
 from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.render import document as doc
-from svmloss_cli.render.json_text import Verbatim
-from svmloss_cli.render.numbers import as_typed, for_people
+from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.arithmetic import EquationWriter, enclosed, grouped
 from svmloss_cli.views.matrices import as_written, bias_block, matrix_table, weights_symbol
 from svmloss_cli.views.summary import setting_fields, settings_text
@@ -29,14 +28,22 @@ def gradient_document(
     problem: Problem, batch: Batch, found: Gradient, precision: int | None
 ) -> list[doc.Block]:
     """The document of `grad`."""
+    loss = doc.Span(for_people(found.loss, precision), "strong")
+    facts = doc.Facts([("Loss", loss), ("Settings", settings_text(problem))])
+    return [facts, *worked_gradient(problem, batch, found, precision)]
+
+
+def worked_gradient(
+    problem: Problem, batch: Batch, found: Gradient, precision: int | None
+) -> list[doc.Block]:
+    """The steps, if they are few, and then the gradient."""
     widths = problem.model.weights.shape if problem.model else batch.values.shape[1:]
     is_small = len(batch) <= MOST_DERIVED_EXAMPLES and max(widths) <= MOST_DERIVED_COLUMNS
     blocks = _derivation(problem, batch, found, precision) if is_small else []
     blocks.append(matrix_table(main_matrix(problem, batch, found), precision))
-    if found.linear:
+    if found.linear and problem.model and problem.model.has_bias:
         blocks.append(bias_block(problem, "∂L/∂b", found.linear.d_bias, precision))
-    loss = doc.Span(for_people(found.loss, precision), "strong")
-    return [*blocks, doc.Facts([("Loss", loss), ("Settings", settings_text(problem))])]
+    return blocks
 
 
 def _derivation(
@@ -47,26 +54,34 @@ def _derivation(
         who: list[doc.Text] = [example.id, doc.Span(problem.classes[example.label], "true")]
         active = [term for term in example.terms if term.slope]
         for term in active:
-            name = doc.Span(f"✗ {'yes' if problem.binary else problem.classes[term.column]}", "bad")
+            by = "" if problem.binary else f" by {problem.classes[term.column]}"
+            margin = doc.Span(f"violated{by}", "bad")
             change = _change(problem, example, term, precision)
-            rows.append([*who, name, for_people(term.violation, precision), change])
+            rows.append([*who, margin, for_people(term.violation, precision), change])
             who = ["", ""]
         if not active:
-            rows.append([*who, doc.Span("✓ none", "good"), "", "nothing"])
+            rows.append([*who, _without_slope(example), "", "nothing"])
     of_weights = "adds to ∂L_i/∂w" if problem.binary else "adds to the rows of ∂L_i/∂W"
     columns = [
-        *map(doc.Column, ("example", "label", "violation")),
-        doc.Column("by", numeric=True),
+        *map(doc.Column, ("example", "label", "margin")),
+        doc.Column("amount", numeric=True),
         doc.Column(of_weights if problem.model else "adds to ∂L_i/∂s"),
     ]
     steps = _weight_rows if found.linear else _score_rows
-    return [doc.Table(columns, rows), *steps(problem, batch, found, precision)]
+    caption = "x stands for the features of the example." if problem.model else ""
+    return [doc.Table(columns, rows, caption), *steps(problem, batch, found, precision)]
+
+
+def _without_slope(example: Breakdown) -> doc.Span:
+    """A margin that is violated adds nothing if its cost or weight is 0."""
+    is_violated = any(term.violation > 0 for term in example.terms)
+    return doc.Span("violated, at no cost") if is_violated else doc.Span("met", "good")
 
 
 def _change(problem: Problem, example: Breakdown, term: Term, precision: int | None) -> str:
     amount = for_people(term.slope, precision)
     if problem.model:
-        amount = f"{'' if term.slope == 1 else f'{amount} '}x_{example.number}"
+        amount = f"{'' if term.slope == 1 else f'{amount} '}x"
     name = problem.score_names[term.column]
     if problem.settings.floor_rivals and term.score <= 0:
         return f"-{amount} to {problem.classes[example.label]}"
@@ -125,8 +140,10 @@ def _weight_rows(
         terms = _signed_sum(amounts[amounts != 0].tolist(), [""] * len(xs), for_bias)
         for_bias.line(*enclosed("", grouped(terms), _divided(problem, found, for_bias)))
         for_bias.line(for_bias.result(linear.d_bias[row]))
-        pair = [writer.equation(f"∂L/∂{symbol}", subscript), for_bias.one_line("∂L/∂b", subscript)]
-        blocks.append(doc.Equations(pair))
+        equations = [writer.equation(f"∂L/∂{symbol}", subscript)]
+        if model.has_bias:
+            equations.append(for_bias.one_line("∂L/∂b", subscript))
+        blocks.append(doc.Equations(equations))
     return blocks
 
 
@@ -149,40 +166,3 @@ def gradient_fields(problem: Problem, batch: Batch, found: Gradient) -> dict[str
         return fields | {"d_scores": matrix}
     d_bias = problem.model.in_written_order(found.linear.d_bias).tolist()
     return fields | {"d_weights": matrix, "d_bias": d_bias}
-
-
-def moved_matrix(descent: Descent) -> NamedMatrix:
-    """The new W if there is one, and else the new scores."""
-    model, batch = descent.problem.model, descent.batch
-    return as_written(descent.problem, batch, model.weights if model else batch.values, "new ")
-
-
-def descent_blocks(descent: Descent, before: float, precision: int | None) -> list[doc.Block]:
-    """What `--step` adds to the document."""
-    problem, model, rate = descent.problem, descent.problem.model, as_typed(descent.rate)
-    moving = [weights_symbol(problem), *(["b"] if model.has_bias else [])] if model else ["s"]
-    rules = [
-        doc.Equation(f"{name}'", "", [doc.Line("=", [name, f"- {rate} × ∂L/∂{name}"])])
-        for name in moving
-    ]
-    blocks: list[doc.Block] = [
-        doc.Heading("One step of gradient descent"),
-        doc.Equations(rules),
-        matrix_table(moved_matrix(descent), precision),
-    ]
-    if model and model.has_bias:
-        blocks.append(bias_block(problem, "new b", model.bias, precision))
-    elif model:
-        zeros = ",".join("0" * len(model.bias)) if len(model.bias) <= 10 else "with zeros"
-        blocks.append(doc.Paragraph(f"b stays 0. To change it too, add --bias {zeros}.", "faint"))
-    change = f"{for_people(descent.loss, precision)} (it was {for_people(before, precision)})"
-    return [*blocks, doc.Facts([("New loss", doc.Span(change, "strong"))])]
-
-
-def descent_fields(descent: Descent) -> dict[str, object]:
-    """The JSON key `step`."""
-    step: dict[str, object] = {"rate": Verbatim(descent.rate), "loss": descent.loss}
-    values = moved_matrix(descent).values.tolist()
-    if (model := descent.problem.model) is None:
-        return {"step": step | {"scores": values}}
-    return {"step": step | {"weights": values, "bias": model.in_written_order(model.bias).tolist()}}

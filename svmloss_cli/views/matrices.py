@@ -7,15 +7,21 @@ from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.render.document import Block, Column, Facts, Table
+from svmloss_cli.render.document import Block, Column, Facts, Numbered, Table
 from svmloss_cli.render.numbers import for_people
 
 MOST_ROWS, MOST_COLUMNS = 20, 10
 
 
+def numbered_features(count: int) -> list[str]:
+    """What features without names are called: x1, x2…"""
+    return [Numbered(f"x{number}") for number in range(1, count + 1)]
+
+
 def feature_names(model: LinearModel) -> list[str]:
     """The model's own, or x1, x2…"""
-    return list(model.feature_names or (f"x{n + 1}" for n in range(model.weights.shape[1])))
+    numbered, own = numbered_features(model.weights.shape[1]), list(model.feature_names or ())
+    return own if own and own != numbered else numbered
 
 
 def weights_symbol(problem: Problem) -> str:

@@ -19,16 +19,17 @@ Pairs = list[tuple[str, Text]]
 
 
 def summary(totals: Totals, precision: int | None) -> Facts:
-    """The lines that close `loss` and `explain`."""
-    problem = totals.problem
-    return Facts(
-        [
-            *loss_facts(totals, precision),
-            ("Accuracy", accuracy_text(totals)),
-            ("Classes", listing(problem.classes)),
-            ("Settings", settings_text(problem)),
-        ]
-    )
+    """The lines that close `loss`."""
+    return Facts([*loss_facts(totals, precision), *context_facts(totals)])
+
+
+def context_facts(totals: Totals) -> Pairs:
+    """What is told beside the loss."""
+    return [
+        ("Accuracy", accuracy_text(totals)),
+        ("Classes", listing(totals.problem.classes)),
+        ("Settings", settings_text(totals.problem)),
+    ]
 
 
 def loss_facts(totals: Totals, precision: int | None) -> Pairs:

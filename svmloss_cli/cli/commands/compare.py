@@ -11,6 +11,7 @@ from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.core.batch import gather
 from svmloss_cli.core.judging.conventions import evaluate
 from svmloss_cli.core.judging.diagnosis import diagnose
+from svmloss_cli.core.judging.guess import Guess
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.settings import fitting_conventions
 from svmloss_cli.views.verdicts.comparison import comparison, comparison_fields
@@ -38,7 +39,7 @@ def compare(request: Request, output: Output, match: Decimal | None) -> Ending:
     else:
         batch = gather(batches)
         values = evaluate(conventions, problem, [batch])
-        found = diagnose(match, values, problem, batch)
+        found = diagnose(Guess(match), values, problem, batch)
     if undefined := [c.name for c in conventions if c.name not in values]:
         notes.note(
             f"left out, because the loss would be infinite or undefined: {', '.join(undefined)}."

@@ -1,21 +1,17 @@
 """`svmloss demo`."""
 
-import sys
 from itertools import chain
 
 import click
 
-from svmloss_cli.cli.command import Ending, Section, command, flag
+from svmloss_cli.cli.command import Ending, Section, command
 from svmloss_cli.cli.output import Output, document_section
-from svmloss_cli.errors import UserError
+from svmloss_cli.cli.pausing import PAUSE, refuse_unless_on_screen, show_in_steps
 from svmloss_cli.lessons import TOPICS, lesson_steps
 
 TOPIC = click.Argument(
     ["topic"], type=click.Choice(list(TOPICS)), required=False, metavar="[TOPIC]"
 )
-
-
-PAUSE = flag("--pause", help="Stop at each question, and show the answer after Enter.")
 
 
 @command(Section("Options", [TOPIC, PAUSE]), document_section())
@@ -30,18 +26,9 @@ def demo(topic: str | None, pause: bool, output: Output) -> Ending:
         svmloss demo scaling --pause
         svmloss demo softmax -o handout.md
     """
-    if not pause:
+    if pause:
+        refuse_unless_on_screen(output)
+        show_in_steps(lesson_steps(topic), output)
+    else:
         output.document(list(chain(*lesson_steps(topic))))
-        return Ending()
-    if output.format != "table" or output.to.path:
-        raise UserError("--pause is for the screen, so it cannot go with -f or -o.")
-    for index, step in enumerate(lesson_steps(topic)):
-        if index and output.to.is_terminal and sys.stdin.isatty():
-            click.echo("(Enter) ", nl=False, err=True)
-            sys.stdin.readline()
-            click.echo("\x1b[A\x1b[K", err=True)  # the prompt's line becomes the blank one
-        elif index:
-            output.to.write("\n")
-            sys.stdin.readline()
-        output.document(step)
     return Ending()

@@ -1,24 +1,29 @@
 """`svmloss explain`."""
 
-from decimal import Decimal
+from collections.abc import Iterator, Sequence
 
-from svmloss_cli.cli.command import Ending, command
-from svmloss_cli.cli.expecting import EXPECT, Expectation
+from svmloss_cli.cli.command import Ending, Section, command
+from svmloss_cli.cli.expecting import EXPECT, Expectation, Expected
 from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.loss import LOSS_OR_LIBRARY
 from svmloss_cli.cli.options.sections import INPUT, MODEL
 from svmloss_cli.cli.options.selection import SELECTION, Selection
 from svmloss_cli.cli.output import Output, output_section
+from svmloss_cli.cli.pausing import PAUSE, refuse_unless_on_screen, show_in_steps
 from svmloss_cli.core.evaluation.report import report
+from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import Request
-from svmloss_cli.views.explanation import explanation, explanation_fields
+from svmloss_cli.render.document import Block
+from svmloss_cli.views.explanation import explanation, explanation_fields, questions
 
 MOST_SHOWN = 10
 
 
-@command(INPUT, LOSS_OR_LIBRARY, SELECTION, EXPECT, output_section(), MODEL)
+@command(
+    INPUT, LOSS_OR_LIBRARY, SELECTION, EXPECT, Section("Teaching", [PAUSE]), output_section(), MODEL
+)
 def explain(
-    request: Request, selection: Selection, expect: Decimal | None, output: Output
+    request: Request, selection: Selection, expected: Expected, pause: bool, output: Output
 ) -> Ending:
     """How the loss is computed, step by step.
 
@@ -30,17 +35,41 @@ def explain(
         svmloss explain --features 1,2 --weights "1,0; 0,1; 1,1" --bias 0,0,.5 -y 0 --reg 0.1
     """
     selection.check(output.format)
+    if pause:
+        refuse_unless_on_screen(output)
+        _refuse_standard_input(request)
     loaded = open_input(request, output)
-    expectation = Expectation(expect, loaded, request.loss)
+    expectation = Expectation(expected, loaded, request.loss, selection.example, output.precision)
     found = report(loaded.problem, expectation.loaded.batches, selection.picker(MOST_SHOWN))
     selection.note_the_rest(found, loaded.notes)
     total, by_class = found.totals.loss, selection.by_class
-    output.result(
-        lambda: (
-            explanation_fields(found, by_class)
-            | reading_fields(loaded.stream)
-            | expectation.judge(total)
-        ),
-        lambda: explanation(found, by_class, output.precision) + expectation.blocks(total),
-    )
+
+    def blocks() -> list[Block]:
+        return explanation(found, by_class, output.precision) + expectation.blocks(total)
+
+    def fields() -> dict[str, object]:
+        own = explanation_fields(found, by_class)
+        return own | reading_fields(loaded.stream) | expectation.judge(total)
+
+    if pause:
+        show_in_steps(_steps(questions(found, output.precision), blocks()), output)
+    else:
+        output.result(fields, blocks)
     return expectation.ending(output)
+
+
+def _refuse_standard_input(request: Request) -> None:
+    files = (*request.inputs.files, *request.model.features)
+    is_piped = request.inputs.has_pipe and not files and not request.inputs.typed_rows
+    if is_piped or "-" in files:
+        raise UserError(
+            "--pause waits for Enter, so the scores cannot come from a pipe. Name a FILE."
+        )
+
+
+def _steps(asked: Sequence[list[Block]], answers: Sequence[Block]) -> Iterator[list[Block]]:
+    """One block answers each question, and all that are left answer the last."""
+    yield asked[0]
+    for answer, question in zip(answers, asked[1:], strict=False):
+        yield [answer, *question]
+    yield list(answers[len(asked) - 1 :])

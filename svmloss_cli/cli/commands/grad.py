@@ -1,5 +1,9 @@
 """`svmloss grad`."""
 
+from itertools import islice
+
+import click
+
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.loss import LOSS_OR_LIBRARY
@@ -10,23 +14,20 @@ from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.gradient import Gradient, descend, gradient
 from svmloss_cli.core.judging.differences import numeric_check
 from svmloss_cli.core.judging.gradient_slips import Verdict, judge
+from svmloss_cli.errors import UserError
 from svmloss_cli.load.gradient import load_gradient
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import Loaded
 from svmloss_cli.render.document import Block
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.render.rows import number_rows
-from svmloss_cli.views.gradient import (
-    descent_blocks,
-    descent_fields,
-    gradient_document,
-    gradient_fields,
-    main_matrix,
-    moved_matrix,
-)
+from svmloss_cli.views.descent import descent_blocks, descent_fields, moved_matrix, path_of
+from svmloss_cli.views.gradient import gradient_document, gradient_fields, main_matrix
 from svmloss_cli.views.matrices import as_written
 from svmloss_cli.views.verdicts.finding import Finding
 from svmloss_cli.views.verdicts.gradient import numeric_finding, verdict_finding
+
+MOST_STEPS = 10_000
 
 # fmt: off
 CHECKS = Section("Gradient checks", [
@@ -37,14 +38,21 @@ CHECKS = Section("Gradient checks", [
 
 STEP = Section("Gradient descent", [
     option("--step", type=Number(may_be_negative=False), metavar="RATE",
-           help="Take one step with this learning rate. Show the new values and the new loss."),
+           help="Take a step with this learning rate."),
+    option("--steps", type=click.IntRange(1, MOST_STEPS), metavar="N",
+           help="Take N such steps, with a row for each."),
 ])
 # fmt: on
 
 
 @command(CHECKS, STEP, INPUT, MODEL, LOSS_OR_LIBRARY, output_section("csv"))
 def grad(
-    request: Request, output: Output, numeric: bool, against: str | None, step: float | None
+    request: Request,
+    output: Output,
+    numeric: bool,
+    against: str | None,
+    step: float | None,
+    steps: int | None,
 ) -> Ending:
     """The gradient, and whether yours is right.
 
@@ -55,8 +63,10 @@ def grad(
         svmloss grad samples/lecture.csv
         svmloss grad --features samples/points.csv --weights samples/weights.csv --reg 0.1 --numeric
         svmloss grad -s 3.2,5.1,-1.7 -y 0 --against -1,1,0
-        svmloss grad samples/lecture.csv --step 0.3
+        svmloss grad samples/lecture.csv --step 0.3 --steps 3
     """
+    if steps and step is None:
+        raise UserError("--steps needs the learning rate. Add --step RATE.")
     loaded = open_input(request, output)
     problem, batch, precision = loaded.problem, gather(loaded.batches), output.precision
     found = gradient(problem, batch)
@@ -70,24 +80,25 @@ def grad(
     if verdict:
         findings.append(verdict_finding(verdict, matrix, precision))
     ok = all(finding.ok for finding in findings)
-    checked = ({"ok": ok} if findings else {}) | ({"slips": verdict.slips} if verdict else {})
-    descent = None if step is None else descend(problem, batch, found, step)
+    checked = {"ok": ok} if findings else {}
+    diagnosed = {"slips": verdict.slips, "likely": verdict.is_likely} if verdict else {}
+    path = None if step is None else path_of(islice(descend(problem, batch, step), steps or 1))
 
     def fields() -> dict[str, object]:
-        stepped = descent_fields(descent) if descent else {}
+        stepped = descent_fields(path) if path else {}
         own = gradient_fields(problem, batch, found) | stepped
-        return own | reading_fields(loaded.stream) | checked
+        return own | reading_fields(loaded.stream) | checked | diagnosed
 
     def blocks() -> list[Block]:
         return [
             *gradient_document(problem, batch, found, precision),
-            *(descent_blocks(descent, found.loss, precision) if descent else []),
+            *(descent_blocks(path, found.loss, precision) if path else []),
             *(block for finding in findings for block in finding.blocks()),
         ]
 
     if output.format == "csv":
-        if descent:
-            matrix, after = moved_matrix(descent), for_people(descent.loss, precision)
+        if path:
+            matrix, after = moved_matrix(path.last), for_people(path.last.loss, precision)
             loaded.notes.note(f"the rows hold the {matrix.source}. The new loss is {after}.")
         output.to.write(number_rows(matrix.values.tolist(), precision))
     else:

@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from functools import partial
 
 from svmloss_cli.cli.command import Ending, command
-from svmloss_cli.cli.expecting import EXPECT, Expectation
+from svmloss_cli.cli.expecting import EXPECT, Expectation, Expected
 from svmloss_cli.cli.figure import open_figure
 from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.evaluation import EVALUATION, Evaluation
@@ -37,12 +36,13 @@ def loss(
     request: Request,
     selection: Selection,
     evaluation: Evaluation,
-    expect: Decimal | None,
+    expected: Expected,
     output: Output,
 ) -> Ending:
     """Each example's loss, and the average (the default).
 
     L_i = Σ max(0, s_j - s_y + Δ), where y is the true class and j runs over the other classes.
+
     FILE has a row of scores for each example: CSV, JSON, NumPy and more. Several files are one
     data set, and - is standard input.
 
@@ -58,7 +58,7 @@ def loss(
     figure, is_streamed = open_figure(evaluation.plot), output.format in ("csv", "jsonl", "json")
     fills_terminal = is_streamed and output.to.is_terminal and not selection.picks_some
     opened = open_input(evaluation.applied_to(request), output, shows_progress=not fills_terminal)
-    expectation = Expectation(expect, opened, request.loss)
+    expectation = Expectation(expected, opened, request.loss, selection.example, output.precision)
     loaded, summaries = (
         expectation.loaded,
         Summaries(opened.problem, evaluation.keys, evaluation.histogram),

@@ -1,132 +1,178 @@
 """`svmloss practice`."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import click
 
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
-from svmloss_cli.cli.options.values import Encoding, InputPath, NumberAsTyped
+from svmloss_cli.cli.options.course import COURSE, Course
+from svmloss_cli.cli.options.values import InputPath
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.errors import UserError
-from svmloss_cli.load.options import Request
-from svmloss_cli.practice.exercise import Exercise, exercise_for
-from svmloss_cli.practice.kinds import KINDS
+from svmloss_cli.practice.kinds import KINDS, Assignment, assign
+from svmloss_cli.practice.marks import CSV_TITLES, marked, marks_document, marks_fields
 from svmloss_cli.practice.seeds import new_seed, seed_for
-from svmloss_cli.practice.sheet import mark_gradient, mark_loss, question_text, sheet
-from svmloss_cli.readers.options import InputOptions, Reading
-from svmloss_cli.readers.parameters.gradient import read_gradient
-from svmloss_cli.readers.roster import read_roster
+from svmloss_cli.practice.sheet import sheet, sheet_fields
+from svmloss_cli.readers.answers.typed import TypedAnswer
+from svmloss_cli.readers.options import Reading
 from svmloss_cli.render import json_text
 from svmloss_cli.render.document import Block, Commands, Paragraph
 from svmloss_cli.render.escaping import csv_cell
-from svmloss_cli.views.verdicts.finding import Finding
+
+
+class Asked(NamedTuple):
+    kind: str
+    seed: str | None
+    answer: str | None
+    solution: bool
+    decimals: int | None
+
+    def assignment(self, seed: str) -> Assignment:
+        return assign(self.kind, seed, self.decimals)
+
 
 # fmt: off
 PROBLEM = Section("Problem", [
     click.Argument(["kind"], type=click.Choice(list(KINDS)), default="loss", metavar="[KIND]"),
-    option("--seed", metavar="TEXT", help="Any text. The same text always gives the same problem."),
-    option("--answer", type=InputPath(), metavar="NUMBER",
-           help="Check your answer. For gradient, it is a matrix. Needs --seed."),
+    option("--seed", metavar="TEXT", help="Any text. It always gives the same problem."),
+    option("--answer", type=InputPath(), metavar="ANSWER", help="Check your answer. Needs --seed."),
     flag("--solution", help="Add the worked solution."),
-    option("--roster", type=InputPath(),
-           help="A problem for each name in the file: one a line, or a column called name."),
-    flag("--decimal-comma", help="The numbers of your gradient are written as 0,25."),
-    option("--encoding", type=Encoding(), help="Of the roster, if it is not UTF-8."),
-])
+    option("--decimals", type=click.IntRange(0, 6), metavar="N",
+           help="Ask for an answer with N decimals."),
+], "asked", Asked)
 # fmt: on
 
 
-@command(PROBLEM, output_section("csv"))
-def practice(
-    kind: str,
-    seed: str | None,
-    answer: str | None,
-    solution: bool,
-    roster: str | None,
-    decimal_comma: bool,
-    encoding: str | None,
-    output: Output,
-) -> Ending:
+@command(PROBLEM, COURSE, output_section("csv"))
+def practice(asked: Asked, course: Course, output: Output) -> Ending:
     """A small problem to solve on paper, and a check of your answer.
 
-    The kinds: loss (the default), squared, weighted, linear, binary, gradient. A wrong answer
-    gives exit status 1, and names the likely mistake. The formats csv and json hold the answers.
+    The kinds: loss (the default), squared, weighted, linear, binary, gradient.
+
+    A wrong answer gives exit status 1. If a common mistake is its likely cause, that is named.
+    The formats csv and json hold the right answers.
 
     Examples:
         svmloss practice
         svmloss practice linear --seed week3 --solution
-        svmloss practice --roster samples/roster.csv --seed hw1 -o key.csv
+        svmloss practice linear --seed hw1 --roster samples/roster.csv -o key.csv
+        svmloss practice linear --seed hw1 --answers samples/answers.csv
     """
-    if answer is not None and seed is None:
-        raise UserError("--answer needs --seed, to know the problem. The seed is in its heading.")
-    if answer is not None and (roster or output.format == "csv"):
-        raise UserError("--answer checks one problem, so it cannot go with --roster or -f csv.")
-    reading = Request(InputOptions(encoding=encoding, decimal_comma=decimal_comma)).reading()
-    notes, chosen = reading.notes, new_seed() if seed is None else seed
-    if roster:
-        names = read_roster(roster, encoding, notes)
-        if seed is None:
-            notes.note(f"to get these problems again, as for the answer key, add --seed {chosen}.")
-        people = [(name, exercise_for(kind, seed_for(chosen, name))) for name in names]
-        _write_many(people, solution, output)
-        return Ending(notes)
+    _check(asked, course, output)
+    reading, seed = course.reading(), new_seed() if asked.seed is None else asked.seed
+    if course.answers:
+        _mark_class(asked, seed, course, reading, output)
+    elif course.roster:
+        names = course.names(reading) or []
+        if asked.seed is None:
+            again = f"to get these problems again, as for the answer key, add --seed {seed}."
+            reading.notes.note(again)
+        people = [(name, asked.assignment(seed_for(seed, name))) for name in names]
+        _write_many(people, asked.solution, output)
+    elif output.format == "csv":
+        _write_many([("", asked.assignment(seed))], asked.solution, output)
+    elif asked.answer is None:
+        _write_one(asked.assignment(seed), asked.solution, output)
+    else:
+        answer = TypedAnswer(asked.answer, reading, "--answer")
+        return _mark_one(asked.assignment(seed), answer, asked.solution, output)
+    return Ending(reading.notes)
 
-    exercise = exercise_for(kind, chosen)
+
+def _check(asked: Asked, course: Course, output: Output) -> None:
+    course.check()
+    has_answer = asked.answer is not None
+    rules = (
+        (
+            has_answer and asked.seed is None,
+            "--answer needs --seed, to know the problem. The seed is in its heading.",
+        ),
+        (
+            has_answer and (course.roster or course.answers or output.format == "csv"),
+            "--answer checks one problem, so it cannot go with --roster, --answers or -f csv. "
+            "To mark a class, use --answers alone.",
+        ),
+        (
+            course.answers and asked.seed is None,
+            "--answers needs the --seed with which the problems were set.",
+        ),
+        (
+            course.answers and asked.solution,
+            "--answers cannot go with --solution. For the solutions, use --roster and --solution.",
+        ),
+    )
+    for is_broken, message in rules:
+        if is_broken:
+            raise UserError(message)
+
+
+def _write_one(assignment: Assignment, solved: bool, output: Output) -> None:
+    blocks = sheet(assignment, "", solved, output.precision)
+    if output.format == "table" and not output.to.path and not solved:
+        blocks += _how_to_answer(assignment)
+    output.result(lambda: sheet_fields(assignment), lambda: blocks)
+
+
+def _how_to_answer(assignment: Assignment) -> list[Block]:
+    again = shlex.join(["svmloss", "practice", assignment.kind, "--seed", assignment.seed])
+    again += "" if assignment.decimals is None else f" --decimals {assignment.decimals}"
+    return [
+        Paragraph("Check your answer, or see the solution:"),
+        Commands([f"{again} --answer {assignment.exercise.answer_form}", f"{again} --solution"]),
+    ]
+
+
+def _write_many(people: Sequence[tuple[str, Assignment]], solved: bool, output: Output) -> None:
     if output.format == "csv":
-        _write_many([("", exercise)], solution, output)
-        return Ending(notes)
-    fields, blocks = _fields(exercise), sheet(exercise, "", solution, output.precision)
-    if answer is None:
-        is_on_screen = output.format == "table" and not output.to.path and not solution
-        help_blocks = _how_to_answer(exercise) if is_on_screen else []
-        output.result(lambda: fields, lambda: blocks + help_blocks)
-        return Ending(notes)
-    finding, verdict = _mark(exercise, answer, reading)
-    if not finding.ok and not solution:
-        del fields["answer"]
-    output.result(lambda: fields | verdict, lambda: blocks + finding.blocks())
-    return output.ending(notes, [finding])
-
-
-def _fields(exercise: Exercise) -> dict[str, object]:
-    return {
-        "kind": exercise.kind,
-        "seed": exercise.seed,
-        "question": question_text(exercise),
-        "answer": exercise.answer(),
-        "args": exercise.arguments(),
-    }
-
-
-def _write_many(people: Sequence[tuple[str, Exercise]], solved: bool, output: Output) -> None:
-    if output.format == "csv":
-        output.to.write("name,seed,answer\n")
-        for name, exercise in people:
-            answer = json_text.on_one_line(exercise.answer(), output.precision)
-            output.to.write(",".join(map(csv_cell, (name, exercise.seed, answer))) + "\n")
+        rows = (
+            (name, own.seed, json_text.on_one_line(own.exercise.answer(), output.precision))
+            for name, own in people
+        )
+        _write_csv([("name", "seed", "answer"), *rows], output)
         return
     output.result(
-        lambda: {"problems": [{"name": name} | _fields(exercise) for name, exercise in people]},
+        lambda: {"problems": [{"name": name} | sheet_fields(own) for name, own in people]},
         lambda: [b for name, own in people for b in sheet(own, name, solved, output.precision)],
     )
 
 
-def _how_to_answer(exercise: Exercise) -> list[Block]:
-    again = shlex.join(["svmloss", "practice", exercise.kind, "--seed", exercise.seed])
-    shape = '"ROW 1; ROW 2; ROW 3; ROW 4"' if exercise.asks_for_gradient else "NUMBER"
-    return [
-        Paragraph("Check your answer, or see the solution:"),
-        Commands([f"{again} --answer {shape}", f"{again} --solution"]),
-    ]
+def _write_csv(rows: Iterable[Sequence[str]], output: Output) -> None:
+    output.to.write("".join(",".join(map(csv_cell, row)) + "\n" for row in rows))
 
 
-def _mark(exercise: Exercise, answer: str, reading: Reading) -> tuple[Finding, dict[str, object]]:
-    if exercise.asks_for_gradient:
-        return mark_gradient(
-            exercise, lambda right: read_gradient(answer, right, reading, flag="--answer")
-        )
+def _mark_one(assignment: Assignment, answer: TypedAnswer, solved: bool, output: Output) -> Ending:
     try:
-        return mark_loss(exercise, NumberAsTyped().parse(answer))
+        mark = assignment.exercise.mark(answer, assignment.decimals)
     except UserError as error:
-        raise error.at("--answer") from None
+        raise error.at(error.place or "--answer") from None
+    fields = sheet_fields(assignment)
+    if not mark.finding.ok and not solved:
+        del fields["answer"]
+    verdict = {"ok": mark.finding.ok, "matches": mark.matches, "likely": mark.is_likely}
+    output.result(
+        lambda: {**fields, **verdict, **mark.more_fields},
+        lambda: sheet(assignment, "", solved, output.precision) + mark.finding.blocks(),
+    )
+    return output.ending(answer.reading.notes, [mark.finding])
+
+
+def _mark_class(asked: Asked, seed: str, course: Course, reading: Reading, output: Output) -> None:
+    students = [
+        marked(name, asked.assignment(seed_for(seed, name)), text, TypedAnswer(text, reading))
+        for name, text in course.handed_in(reading).items()
+    ]
+    results = [student.result for student in students]
+    if results.count("wrong") >= 5 and "right" not in results:
+        reading.notes.note(
+            "no answer is right. Check that the kind, --seed and --roster are those with which "
+            "the problems were set."
+        )
+    if output.format == "csv":
+        _write_csv([CSV_TITLES, *(student.cells(output.precision) for student in students)], output)
+        return
+    output.result(
+        lambda: marks_fields(students) | {"warnings": reading.notes.warnings},
+        lambda: marks_document(students, output.precision),
+    )

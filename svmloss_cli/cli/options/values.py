@@ -10,8 +10,7 @@ from typing import Any
 import click
 
 from svmloss_cli.errors import UserError, quote
-from svmloss_cli.readers.cells import plain
-from svmloss_cli.readers.layouts.notation import is_written_fraction, typed_number
+from svmloss_cli.readers.layouts.notation import typed_number
 from svmloss_cli.readers.layouts.typed import typed_list, typed_words
 from svmloss_cli.readers.text.dialect import can_separate
 
@@ -56,27 +55,15 @@ class Number(_Value):
         return number
 
 
-class _Fraction(Decimal):
-    """It is exact, so it has as many digits as are ever compared. It is shown as it was typed."""
-
-    text = ""
-
-    def __format__(self, *_: Any) -> str:  # type: ignore[override, unused-ignore]
-        return self.text
-
-
 class NumberAsTyped(_Value):
     """Keeps trailing zeros, which say how many digits are meant."""
 
     name = "number"
 
     def parse(self, text: str) -> Decimal:
-        number = typed_number(text)
-        if is_written_fraction(text):
-            fraction = _Fraction(f"{number:#.7g}")
-            fraction.text = text.strip()
-            return fraction
-        return Decimal(plain(text).replace(",", "."))
+        from svmloss_cli.readers.answers.typed import with_its_digits
+
+        return with_its_digits(text)
 
 
 class _Path(_Value):

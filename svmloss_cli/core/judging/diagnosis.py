@@ -1,19 +1,17 @@
-"""Which convention or slips give a user's number."""
+"""Which convention or slips give a user's number, and whether that is likely to be the cause."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from decimal import Decimal
 from itertools import chain, combinations
 from typing import NamedTuple
 
 from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.judging.chance import Rarity, is_seldom, loss_spacing, share_that_match
 from svmloss_cli.core.judging.conventions import BY_NAME, CLASSROOM
+from svmloss_cli.core.judging.guess import Guess
 from svmloss_cli.core.judging.slips import SLIPS, Attempt, Slip
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import UserError
-
-MOST_DIGITS = 6  # float32 gives no more
-WHOLE_NUMBER_SLACK = 0.01
 
 
 class Explanation(NamedTuple):
@@ -25,30 +23,27 @@ class Explanation(NamedTuple):
     def names(self) -> list[str]:
         return [*filter(None, [self.convention]), *(slip.name for slip in self.slips)]
 
+    @property
+    def rarity(self) -> Rarity:
+        if len(self.names) > 1:
+            return Rarity.TWO_AT_ONCE
+        is_common = self.slips[0].is_common if self.slips else self.convention == CLASSROOM
+        return Rarity.COMMON if is_common else Rarity.RARE
+
 
 class Diagnosis(NamedTuple):
-    number: Decimal
+    guess: Guess
     matches: Sequence[Explanation]
     """The simplest, closest first."""
     nearest: Explanation
-    is_rough: bool
+    is_rough: bool = False
     """Whether they fit a whole number only after rounding, as 1.4 fits 1."""
-
-
-def rounds_to(value: float, number: Decimal) -> bool:
-    """Whether the value, rounded to the digits that were typed, is the number."""
-    last_digit = max(int(number.as_tuple().exponent), number.adjusted() - MOST_DIGITS + 1)
-    return bool(abs(value - float(number)) <= 0.5 * 10.0 ** min(last_digit, 308) * (1 + 1e-9))
-
-
-def fits(value: float, number: Decimal) -> bool:
-    """The same, but a whole number must also be within 1%."""
-    is_near = abs(value - float(number)) <= WHOLE_NUMBER_SLACK * abs(value) * (1 + 1e-9)
-    return rounds_to(value, number) and (is_near or int(number.as_tuple().exponent) < 0)
+    is_likely: bool = False
+    """Whether chance would seldom have given such a match."""
 
 
 def diagnose(
-    number: Decimal,
+    guess: Guess,
     conventions: Mapping[str, float],
     problem: Problem,
     batch: Batch,
@@ -57,22 +52,28 @@ def diagnose(
     """The explanations with the fewest steps, where a library or a slip is one step."""
 
     def distance(explanation: Explanation) -> float:
-        return float(f"{abs(explanation.value - float(number)):.9e}")  # ties stay in their order
+        return float(f"{abs(explanation.value - number):.9e}")  # ties stay in their order
 
+    def is_likely(matches: Sequence[Explanation]) -> bool:
+        if guess.is_rounding_of(right):  # which is simpler than any slip
+            return guess.fits(right)
+        rarity = min(match.rarity for match in matches)
+        as_simple = {found.value for found in chain(*rounds) if found.rarity <= rarity} - {right}
+        share = share_that_match(guess, right, loss_spacing(problem, batch), as_simple)
+        return is_seldom(share, rarity)
+
+    number, right = float(guess.number), conventions[CLASSROOM]
     libraries = [Explanation(value, name) for name, value in conventions.items()]
-    right = Attempt(problem, batch)
     rounds: list[list[Explanation]] = []
-    for tried in _by_steps(libraries, right, fits(conventions[CLASSROOM], number), slips):
+    for tried in _by_steps(libraries, Attempt(problem, batch), guess.fits(right), slips):
         rounds.append(tried)
-        if matches := [found for found in tried if fits(found.value, number)]:
-            return Diagnosis(
-                number, sorted(matches, key=distance), min(matches, key=distance), False
-            )
-    if rounds_to(conventions[CLASSROOM], number):
+        if matches := sorted((found for found in tried if guess.fits(found.value)), key=distance):
+            return Diagnosis(guess, matches, matches[0], is_likely=is_likely(matches))
+    if guess.is_rounding_of(right):
         rounds.insert(0, libraries)
-    rough = ([found for found in tried if rounds_to(found.value, number)] for tried in rounds)
-    matches = sorted(next(filter(None, rough), []), key=distance)
-    return Diagnosis(number, matches, min(chain(*rounds), key=distance), bool(matches))
+    rough = ([found for found in tried if guess.is_rounding_of(found.value)] for tried in rounds)
+    matches = sorted(next(filter(None, rough), []), key=distance) if guess.is_whole else []
+    return Diagnosis(guess, matches, min(chain(*rounds), key=distance), is_rough=bool(matches))
 
 
 def _by_steps(
@@ -100,3 +101,27 @@ def with_slips(start: Attempt, count: int, known: Sequence[Slip] = SLIPS) -> lis
             else:
                 found.append(Explanation(attempt.loss_sum().total(attempt.problem), None, slips))
     return found
+
+
+class Cause(NamedTuple):
+    """What is known about a number that is wrong."""
+
+    matches: Sequence[Explanation] = ()
+    is_likely: bool = False
+
+    @property
+    def names(self) -> list[list[str]]:
+        return [match.names for match in self.matches]
+
+    @property
+    def steps(self) -> int:
+        """How many each match has."""
+        return len(self.matches[0].names)
+
+
+def cause_of(found: Diagnosis, right: float) -> Cause:
+    """The matches of a number that does not fit the right loss. A rough one is none."""
+    matches = [] if found.is_rough else found.matches
+    if found.guess.is_rounding_of(right):  # too few digits explain it better than any slip
+        return Cause([match for match in matches if len(match.names) == 1])
+    return Cause(matches, found.is_likely)

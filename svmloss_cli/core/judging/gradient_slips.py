@@ -1,7 +1,8 @@
 """A user's gradient compared with the right one, and the slips that explain a wrong one."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -10,30 +11,63 @@ from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.gradient import Gradient, from_slopes
+from svmloss_cli.core.judging.chance import Rarity, common_unit, is_seldom
 from svmloss_cli.core.problem import Problem
 
 LARGEST_ALLOWANCE, RELATIVE_ALLOWANCE = 1e-4, 1e-3
-ADVICE = {
-    "not-divided-by-n": "Yours is not divided by N. L is an average, so its gradient is one too.",
-    "half-penalty": "Yours has half the penalty's gradient: the derivative of λW² is 2λW, not λW.",
-    "penalty-missing": "Yours lacks the penalty's gradient. Add it once, after averaging.",
-    "sign": "Yours has the opposite sign. The gradient points uphill; the update subtracts it.",
-    "transposed": "Yours is transposed. The gradient for W has the same shape as W.",
-    "true-class-once": "The true class gets -1 only once, not once for each violated margin.",
-    "true-class-missing": "The true class gets nothing. It should get -1 for each violated margin.",
+MOST_CELLS_BY_CHANCE = 12  # more wrong cells never all land on a slip's values by chance
+SLIPS = {
+    "not-divided-by-n": (
+        "it were not divided by N",
+        "L is an average, so its gradient is one too.",
+    ),
+    "half-penalty": (
+        "the penalty's gradient were halved",
+        "The derivative of λW² is 2λW, not λW.",
+    ),
+    "penalty-missing": (
+        "the penalty's gradient were left out",
+        "Add it once, after averaging.",
+    ),
+    "sign": (
+        "the sign were reversed",
+        "The gradient points uphill. It is the update that subtracts it.",
+    ),
+    "transposed": (
+        "rows and columns were swapped",
+        "A gradient has the same shape as the scores, or as W.",
+    ),
+    "true-class-once": (
+        "the true class got -1 only once",
+        "The true class gets -1 for each violated margin.",
+    ),
+    "true-class-missing": (
+        "the true class got nothing",
+        "The true class gets -1 for each violated margin.",
+    ),
 }
+"""Each has what follows "You would get this gradient if", and advice."""
 
 
 class Verdict(NamedTuple):
     theirs: Matrix
     right: Matrix
-    wrong_cells: Sequence[tuple[int, int]]
+    allowance: float
+    """How far any entry may be off, beside its 0.1%."""
+    wrong_cells: Sequence[tuple[int, int]] = ()
     """The worst first; none if the shapes differ."""
-    slips: Sequence[str]
+    matches: Sequence[Sequence[str]] = ()
+    """The smallest sets of slips that give theirs."""
+    is_likely: bool = False
+    """Whether chance would seldom have given such a match."""
 
     @property
     def ok(self) -> bool:
         return self.theirs.shape == self.right.shape and not self.wrong_cells
+
+    @property
+    def slips(self) -> Sequence[str]:
+        return self.matches[0] if self.matches else ()
 
     @property
     def is_rounded(self) -> bool:
@@ -41,17 +75,16 @@ class Verdict(NamedTuple):
         return bool(self.theirs.any()) and any(np.array_equal(r, self.theirs) for r in rounded)
 
 
-def allowance(right: Matrix) -> float:
-    """How far any entry may be off, beside its 0.1%. Entries shrink as 1/N, so this does too."""
+def _usual_allowance(right: Matrix) -> float:
+    """Entries shrink as 1/N, so this does too."""
     sizes = np.abs(right[right != 0])
     return min(LARGEST_ALLOWANCE, float(np.median(sizes)) / 10) if len(sizes) else LARGEST_ALLOWANCE
 
 
-def _excess(theirs: Matrix, right: Matrix) -> Matrix:
+def _excess(theirs: Matrix, right: Matrix, allowance: float | None) -> Matrix:
     """Each cell's error as a multiple of what is allowed."""
-    return np.asarray(
-        np.abs(theirs - right) / (allowance(right) + RELATIVE_ALLOWANCE * np.abs(right))
-    )
+    allowed = allowance or _usual_allowance(right) + RELATIVE_ALLOWANCE * np.abs(right)
+    return np.asarray(np.abs(theirs - right) / allowed)
 
 
 def judge(
@@ -60,34 +93,63 @@ def judge(
     batch: Batch,
     found: Gradient,
     laid_out: Callable[[Matrix], Matrix],
+    allowance: float | None = None,
 ) -> Verdict:
     """The fewest slips that give the user's gradient, if it is wrong.
 
     `laid_out` puts a gradient in the order and direction that the user's has.
+    `allowance`, if given, is all that an entry may be off.
     """
     d_data = laid_out(found.d_data)
     d_penalty = laid_out(found.linear.d_penalty) if found.linear else np.zeros_like(d_data)
     right = laid_out(found.linear.d_weights) if found.linear else d_data
-    cells: list[tuple[int, int]] = []
+    verdict = Verdict(theirs, right, allowance or _usual_allowance(right))
     if theirs.shape == right.shape:
-        excess = _excess(theirs, right)
+        excess = _excess(theirs, right, allowance)
         worst = np.argsort(-excess, axis=None, kind="stable")[: np.count_nonzero(excess > 1)]
         if not (cells := [divmod(cell, right.shape[1]) for cell in worst.tolist()]):
-            return Verdict(theirs, right, [], [])
+            return verdict
+        verdict = verdict._replace(wrong_cells=cells)
     others = {name: laid_out(slipped) for name, slipped in _true_class_slips(problem, batch, found)}
 
-    def made_by(slips: Sequence[str]) -> bool:
+    def made_by(slips: Sequence[str]) -> list[Matrix]:
         data = next((others[name] for name in slips if name in others), d_data)
         data = data * (found.denominator if "not-divided-by-n" in slips else 1)
         share = 0 if "penalty-missing" in slips else 0.5 if "half-penalty" in slips else 1
         signed = [data + share * d_penalty]
         if "sign" in slips:  # of the whole, or of the hinge's part alone
             signed = [-signed[0], share * d_penalty - data]
-        oriented = [made.T if "transposed" in slips else made for made in signed]
-        return any(m.shape == theirs.shape and (_excess(theirs, m) <= 1).all() for m in oriented)
+        oriented = (made.T if "transposed" in slips else made for made in signed)
+        return [made for made in oriented if made.shape == theirs.shape]
 
-    tried = (slips for size in (1, 2) for slips in combinations(ADVICE, size))
-    return Verdict(theirs, right, cells, next(filter(made_by, tried), ()))
+    def fits(slips: Sequence[str]) -> bool:
+        return any((_excess(theirs, made, allowance) <= 1).all() for made in made_by(slips))
+
+    tried: list[Sequence[str]] = []
+    for size, rarity in ((1, Rarity.COMMON), (2, Rarity.TWO_AT_ONCE)):
+        tried += (sets := list(combinations(SLIPS, size)))
+        if matches := list(filter(fits, sets)):
+            every = chain.from_iterable(map(made_by, tried))
+            share = _share_that_match(verdict, every, found.denominator)
+            is_likely = is_seldom(share, rarity) and not verdict.is_rounded
+            return verdict._replace(matches=matches, is_likely=is_likely)
+    return verdict
+
+
+def _share_that_match(verdict: Verdict, slipped: Iterable[Matrix], denominator: float) -> float:
+    """Of the gradients that are wrong in as many cells as theirs, the share that slips give."""
+    right, wrong = verdict.right, len(verdict.wrong_cells)
+    if not 0 < wrong <= MOST_CELLS_BY_CHANCE:
+        return 0.0
+    as_wrong = {
+        made.tobytes()
+        for made in slipped
+        if np.count_nonzero(_excess(made, right, None) > 1) == wrong
+    }
+    spacing = max(common_unit(right * denominator) / denominator, 2 * verdict.allowance)
+    largest = float(max(np.abs(right).max(), np.abs(verdict.theirs).max()))
+    values_of_a_cell = min(max(2 * largest / spacing, 2), 1e9)
+    return max(len(as_wrong), 1) / (math.comb(right.size, wrong) * values_of_a_cell**wrong)
 
 
 def _true_class_slips(

@@ -1,28 +1,35 @@
 """The loss before training, when all scores are about equal."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes, Vector
 from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.judging.chance import Rarity, is_seldom
 from svmloss_cli.core.judging.slips import Attempt, with_true_class
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import add_up
 
 TOO_LARGE = "too-large"
-ADVICE = {
-    "true-class-included": "The sum seems to include j = y. Skip the true class.",
-    "pytorch": "PyTorch's MultiMarginLoss divides by K. That is fine: multiply by K to compare.",
-    "worst-rival": "Only the worst rival seems to count, as in scikit-learn. If you want that, "
-    "pass --formulation worst-rival.",
-    "cross-entropy": "This is ln K, the initial value of the softmax loss. Your code seems to "
-    "use that, not the hinge loss.",
-    TOO_LARGE: "That is more than twice the expected loss. The initial weights are too large, or "
-    "the losses are summed and not averaged.",
+CAUSES = {
+    "true-class-included": ("the sum included the true class", "Skip the term j = y."),
+    "pytorch": (
+        "each example's loss were divided by K",
+        "PyTorch's MultiMarginLoss does that. It is no mistake: multiply by K to compare.",
+    ),
+    "worst-rival": (
+        "only the worst rival counted",
+        "scikit-learn does that. If you want it, pass --formulation worst-rival.",
+    ),
+    "cross-entropy": (
+        "your code used the softmax loss",
+        "That loss starts at ln K. Check which loss your code calls.",
+    ),
 }
+"""Each has what follows "You would get this number if", and advice."""
 
 
 class Check(NamedTuple):
@@ -32,6 +39,8 @@ class Check(NamedTuple):
     ok: bool | None = None
     hint: str | None = None
     hint_value: float | None = None
+    is_likely: bool = False
+    """Whether chance would seldom have come as close to a cause."""
 
 
 def check(
@@ -70,8 +79,16 @@ def check(
     nearest = min(causes, key=lambda name: distance(causes[name]))
     found = Check(expected, tolerance, observed, is_near(expected))
     if is_near(causes[nearest]) and distance(causes[nearest]) < distance(expected):
-        return found._replace(hint=nearest, hint_value=causes[nearest])
+        share = _share_as_close(observed, distance(causes[nearest]), set(causes.values()))
+        is_likely = not found.ok and is_seldom(share, Rarity.COMMON)
+        return found._replace(hint=nearest, hint_value=causes[nearest], is_likely=is_likely)
     return found._replace(hint=TOO_LARGE) if observed > 2 * expected else found
+
+
+def _share_as_close(observed: float, distance: float, causes: Collection[float]) -> float:
+    """Of the losses within 50% of the observed one, the share that are this close to a cause."""
+    near = sum(abs(value - observed) <= observed / 2 for value in causes)
+    return 2 * distance * max(near, 1) / observed if observed > 0 else 1.0
 
 
 def _representatives(problem: Problem, class_shares: Vector) -> tuple[Indexes, Vector]:

@@ -96,80 +96,107 @@ def _sorted_classes(attempt: Attempt) -> Attempt:
 
 class Slip(NamedTuple):
     name: str
+    condition: str
+    """It follows "You would get this number if"."""
     advice: str
     make: Callable[[Attempt], Attempt]
+    is_common: bool = True
+    on_paper: bool = True
+    """False if only a program can make it."""
 
 
 SLIPS = (
     Slip(
         "true-class-included",
-        "The sum includes j = y, which adds Δ to every example. Skip the true class.",
+        "the sum included the true class",
+        "The term j = y adds Δ to every example. Skip the true class.",
         with_true_class,
     ),
     Slip(
         "sum-not-mean",
-        "The examples' losses are added up, not averaged. Divide by their number, N.",
+        "the examples' losses were added up, not averaged",
+        "Divide the sum by the number of examples, N.",
         lambda a: a.with_settings(reduction="sum"),
     ),
     Slip(
         "divided-by-rivals",
-        "Each example's terms are averaged over its K - 1 rivals. Add them up.",
+        "each example's terms were averaged",
+        "Add the terms of an example. Do not divide by its K - 1 rivals.",
         lambda a: a.with_settings(divisor=len(a.problem.classes) - 1),
+        is_common=False,
     ),
     Slip(
         "no-margin",
-        "Δ is missing. Each term is max(0, s_j - s_y + Δ).",
+        "the margin Δ were left out",
+        "Add Δ inside every max(0, ·).",
         lambda a: a.with_settings(delta=0.0),
     ),
     Slip(
         "no-clamp",
-        "Negative terms are added too. Take max(0, ·) of each term first.",
+        "negative terms were added too",
+        "Take max(0, ·) of each term first.",
         lambda a: a.with_steps(clamp=lambda violation: violation),
     ),
     Slip(
         "flipped-sign",
-        "The difference is s_y - s_j. It should be s_j - s_y: the rival minus the true class.",
+        "the scores had the wrong sign",
+        "The difference is s_j - s_y: the rival minus the true class. With one score, subtract "
+        "t·s from Δ.",
         lambda a: a.with_data(values=-a.batch.values),
     ),
     Slip(
         "squared",
-        "Each term is squared. Leave the square out, or compare with --squared.",
+        "each term were squared",
+        "Leave the square out, or compare with --squared.",
         lambda a: a.with_settings(squared=True),
     ),
     Slip(
         "transposed",
-        "Rows and columns are swapped, in the scores or in W. Check which axis holds the classes.",
+        "rows and columns were swapped, in the scores or in W",
+        "Check which of the two holds the classes.",
         _transposed,
+        is_common=False,
     ),
     Slip(
         "labels-0-1",
-        "The labels are used as 0 and 1. They must be -1 and +1: use t = 2y - 1.",
+        "the labels were 0 and 1",
+        "The labels must be -1 and +1. From 0 and 1, use t = 2y - 1.",
         _labels_0_1,
     ),
     Slip(
         "half-lambda",
-        "The penalty is ½λR(W), as some courses write it. Drop the ½, or halve --reg.",
+        "the penalty were ½λR(W)",
+        "Some courses write it so. Drop the ½, or halve --reg.",
         lambda a: a.with_settings(reg=a.problem.settings.reg / 2),
     ),
     Slip(
         "no-penalty",
-        "λR(W) is missing. Add it to the average, once.",
+        "the penalty λR(W) were left out",
+        "Add the penalty to the average, once.",
         lambda a: a.with_settings(reg=0.0),
     ),
     Slip(
         "labels-off-by-one",
-        "Every label is one class too low. If yours count from 0 already, do not subtract 1.",
+        "every label were one class too low",
+        "If your labels count from 0 already, do not subtract 1.",
         partial(_shifted_labels, -1),
+        is_common=False,
+        on_paper=False,
     ),
     Slip(
         "labels-off-by-one",
-        "Every label is one class too high. If yours count from 1, subtract 1 to get an index.",
+        "every label were one class too high",
+        "If your labels count from 1, subtract 1 to get an index.",
         partial(_shifted_labels, 1),
+        is_common=False,
+        on_paper=False,
     ),
     Slip(
         "sorted-classes",
-        "The labels were numbered in alphabetical order, but the score columns are in another "
-        "order.",
+        "the labels were numbered in alphabetical order",
+        "Number the labels in the order of the score columns.",
         _sorted_classes,
+        is_common=False,
+        on_paper=False,
     ),
 )

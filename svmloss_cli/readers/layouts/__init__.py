@@ -18,8 +18,8 @@ class EmptyTableError(UserError):
     """The file is readable, but has no rows."""
 
 
-def open_table(source: Source, reading: Reading) -> Table:
-    """Any file as a table with an example, a label or a row of a matrix in each row."""
+def parsed(source: Source, reading: Reading) -> Content:
+    """What a file of any format holds, before its table is looked for."""
     options, purpose = reading.options, reading.purpose
     found = find_format(source, options.encoding)
     if found.only_holds and purpose.columns_are_classes:
@@ -37,7 +37,12 @@ def open_table(source: Source, reading: Reading) -> Table:
         options.sheet,
         wants_text=purpose.values_are_text,
     )
-    table = _table_in(found.parse(source, parsing), source.name, reading)
+    return found.parse(source, parsing)
+
+
+def open_table(source: Source, reading: Reading) -> Table:
+    """Any file as a table with an example, a label or a row of a matrix in each row."""
+    table, purpose = table_in(parsed(source, reading), source.name, reading), reading.purpose
     check_width(len(table.names), source.name)
     if not table.head or not table.names:
         raise EmptyTableError(f"there are no {purpose.row_noun} in it.", source.name)
@@ -49,7 +54,8 @@ def open_table(source: Source, reading: Reading) -> Table:
     return table
 
 
-def _table_in(content: Content, source: str, reading: Reading) -> Table:
+def table_in(content: Content, source: str, reading: Reading) -> Table:
+    """The table in what a format has parsed."""
     if isinstance(content, TextRows):
         return _text_table(content, reading)
     if isinstance(content, Arrays):

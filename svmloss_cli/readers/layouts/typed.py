@@ -44,7 +44,7 @@ def typed_table(flag: str, texts: Sequence[str], reading: Reading) -> Table:
                 raise UserError("scores that name their classes cannot go with --transpose.")
             names, rows = named_rows(list(texts))
         else:
-            rows = [row for text in texts for row in _cells(flag, text, reading)]
+            rows = [row for text in texts for row in typed_cells(flag, text, reading)]
         rows = [list(map(as_decimal, row)) for row in rows]
     except UserError as error:
         raise error.at(flag) from None
@@ -56,7 +56,8 @@ def typed_table(flag: str, texts: Sequence[str], reading: Reading) -> Table:
     return table._replace(classes=names, is_vector=is_vector and transpose is None)
 
 
-def _cells(flag: str, text: str, reading: Reading) -> list[list[str]]:
+def typed_cells(flag: str, text: str, reading: Reading) -> list[list[str]]:
+    """The rows of a typed list or matrix, with each number as it was written."""
     if is_latex_matrix(text):
         return latex_rows(text)
     return [

@@ -27,6 +27,11 @@ def read_gradient(
         if theirs.values[~kept].any():
             raise UserError("it is not 0 for the examples that are left out.", theirs.source)
         theirs = theirs._replace(values=theirs.values[kept], rows=None)
+    return like_the_right_one(theirs, right)
+
+
+def like_the_right_one(theirs: NamedMatrix, right: NamedMatrix) -> Matrix:
+    """In the order of the right one's names. A size that cannot be its transpose is an error."""
     shape = right.values.shape
     if sorted(theirs.values.shape) != sorted(shape):
         raise UserError(

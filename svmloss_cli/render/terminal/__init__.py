@@ -1,8 +1,10 @@
 """A document in the terminal. It uses the terminal's own colours, to suit light and dark."""
 
+import sys
 from collections.abc import Iterable, Sequence
 
 from svmloss_cli.render import document as doc
+from svmloss_cli.render.commands import continued
 from svmloss_cli.render.escaping import printable
 from svmloss_cli.render.terminal.lines import (
     Lines,
@@ -54,7 +56,10 @@ def _lines(block: doc.Block, screen: Screen) -> Lines:
             return curve_lines(block.in_handy_units(), prose_width)
         case doc.Map(rows):
             return [[in_class_colour(text, index) for text, index in row] for row in rows]
-        case doc.Commands(lines):  # never wrapped, so that they can be pasted
+        case doc.Commands(lines):
+            # A script reads a command a line, and the shells of Windows do not take a backslash.
+            if screen.is_terminal and sys.platform != "win32":
+                lines = [part for line in lines for part in continued(line, screen.width - 2)]
             return [[segment(doc.Span(f"  {line}", "true"))] for line in lines]
 
 

@@ -32,13 +32,13 @@ class _Column:
         self.cells = [above + below for above, below in zip(self.cells, other.cells, strict=True)]
         self.width = max(self.width, other.width)
 
-    def least_width(self) -> int:
-        """Text may wrap, but a word of ordinary length stays whole."""
+    def least_width(self, room: int) -> int:
+        """Text may wrap, but a word stays whole unless it is longer than a line."""
         if self.spec.numeric:
             return self.width
         parts = (word for cell in self.cells for span in cell for word in span.text.split())
         longest = max(map(width_of, [*self.title.split(), *parts]), default=0)
-        return min(self.width, max(NARROWEST_TEXT, min(longest, 30)))
+        return min(self.width, max(NARROWEST_TEXT, min(longest, room - _MARGIN)))
 
 
 def _aligned_at_point(numbers: Sequence[str]) -> list[str]:
@@ -75,7 +75,7 @@ def _narrowed(columns: Sequence[_Column], room: int) -> list[_Column]:
             kept.append(column)
     for column in sorted(kept, key=lambda column: -column.width):
         if (excess := _width(kept) - room) > 0:
-            column.width = max(column.least_width(), column.width - excess)
+            column.width = max(column.least_width(room), column.width - excess)
     return kept
 
 

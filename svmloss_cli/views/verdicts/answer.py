@@ -1,42 +1,37 @@
-"""Whether a user's number is the loss, for `--expect` and `practice --answer`."""
+"""What is said of a user's loss, wherever it is wrong."""
 
-from collections.abc import Collection, Iterable, Sequence
-from decimal import Decimal
+from collections.abc import Sequence
 
-from svmloss_cli.core.batch import Batch, gather
-from svmloss_cli.core.judging.conventions import Convention, evaluate
-from svmloss_cli.core.judging.diagnosis import diagnose, fits, rounds_to
-from svmloss_cli.core.judging.slips import SLIPS, Slip
+from svmloss_cli.core.judging.conventions import CLASSROOM, for_case
+from svmloss_cli.core.judging.diagnosis import Cause, Explanation
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.views.verdicts.comparison import advice_for
-from svmloss_cli.views.verdicts.finding import Finding
+from svmloss_cli.views.verdicts.finding import Finding, coincidence, would_get
 
 
-def marked(
-    number: Decimal,
-    right: float,
-    conventions: Collection[Convention],
-    problem: Problem,
-    batches: Iterable[Batch],
-    slips: Sequence[Slip] = SLIPS,
-) -> tuple[Finding, list[list[str]]]:
-    """The verdict, which never gives the right number away, and what explains a wrong one."""
-    if fits(right, number):
-        return Finding(True, f"✓ {number} is right."), []
-    wrong = Finding(False, f"✗ {number} is not the loss.")
-    batch = gather(batches)
-    found = diagnose(number, evaluate(conventions, problem, [batch]), problem, batch, slips)
-    matches = [] if found.is_rough else found.matches
-    if rounds_to(right, number):  # then two slips that happen to fit are the less likely cause
-        matches = [match for match in matches if len(match.names) == 1]
-        wrong = wrong._replace(remark="A whole number must be within 1%. Give more digits.")
-    elif not matches:
-        wrong = wrong._replace(remark="No known slip gives it. Check each term, and your rounding.")
-    if not matches:
-        return wrong, []
-    causes = ", or by ".join(" with ".join(match.names) for match in matches)
-    advice = dict(pair for match in matches for pair in advice_for(match, problem))
-    wrong = wrong._replace(
-        verdict=f"{wrong.verdict} It is explained by {causes}.", slips=list(advice.items())
-    )
-    return wrong, [match.names for match in matches]
+def wrong_number(verdict: str, cause: Cause, problem: Problem, next_step: str) -> Finding:
+    """The likely cause, or else how to find the mistake. It never gives the right number away."""
+    if cause.is_likely:
+        return with_cause(Finding(False, verdict), cause.matches, problem)
+    remarks = [*coincidence(cause.names), *filter(None, [next_step])]
+    return Finding(False, f"{verdict} No known slip is a likely cause.", remarks=remarks)
+
+
+def with_cause(finding: Finding, matches: Sequence[Explanation], problem: Problem) -> Finding:
+    """The finding, with what would give the user's number and what to do about it."""
+    steps = [_steps(match, problem) for match in matches]
+    conditions = [[condition for _, condition, _ in parts] for parts in steps]
+    advice = {name: text for parts in steps for name, _, text in parts}
+    verdict = f"{finding.verdict} {would_get('number', conditions)}"
+    return finding._replace(verdict=verdict, slips=list(advice.items()))
+
+
+def _steps(explanation: Explanation, problem: Problem) -> list[tuple[str, str, str]]:
+    """The name, the condition and the advice for its convention and for each of its slips."""
+    steps = []
+    for c in (c for c in for_case(problem.binary) if c.name == explanation.convention):
+        if c.name == CLASSROOM:
+            steps.append((c.name, "the formula were used as it is taught", c.difference))
+        else:
+            shows = f" --as {c.name} shows its steps." if c.can_be_applied else ""
+            steps.append((c.name, f"the loss came from {c.call}", c.difference + shows))
+    return steps + [(slip.name, slip.condition, slip.advice) for slip in explanation.slips]

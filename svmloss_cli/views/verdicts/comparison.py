@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping
 
-from svmloss_cli.core.judging.conventions import CLASSROOM, for_case
+from svmloss_cli.core.judging.conventions import for_case
 from svmloss_cli.core.judging.diagnosis import Diagnosis, Explanation
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.render.document import Block, Column, Facts, Heading, Paragraph, Span, Table, Text
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.summary import setting_fields, settings_text
+from svmloss_cli.views.verdicts.answer import with_cause
+from svmloss_cli.views.verdicts.finding import Finding, coincidence
 
 
 def comparison(
     problem: Problem, values: Mapping[str, float], found: Diagnosis | None, precision: int | None
 ) -> list[Block]:
     """A row for each convention, and what explains the user's number."""
-    matches = found.matches if found and not found.is_rough else ()
+    matches = found.matches if found and found.is_likely else ()
     matched = {match.convention for match in matches if not match.slips}
     rows: list[list[Text]] = [
         [
@@ -37,35 +39,33 @@ def comparison(
 
 
 def _diagnosis(problem: Problem, found: Diagnosis, precision: int | None) -> list[Block]:
-    def told(explanation: Explanation, opening: str) -> list[Block]:
+    number = f"{found.guess.number}"
+
+    def named(explanation: Explanation) -> str:
         value = for_people(explanation.value, precision)
-        heading = Heading(opening, f"{' with '.join(explanation.names)}, which gives {value}")
-        return [heading, Facts(advice_for(explanation, problem))]
+        return f"{' with '.join(explanation.names)}, which gives {value}"
 
-    def opening(match: Explanation) -> str:
-        if found.is_rough:
-            return f"≈ {found.number} is a rough match for"
-        return (
-            f"✗ {found.number} comes from a slip:" if match.slips else f"✓ {found.number} matches"
+    if found.is_rough:
+        return [
+            *(Heading(f"≈ {number} is a rough match for", named(m)) for m in found.matches),
+            Paragraph(
+                "A rough match fits only after rounding to a whole number. Give more digits."
+            ),
+        ]
+    if not found.is_likely:
+        verdict = f"✗ No convention or known slip is a likely cause of {number}."
+        remarks = coincidence([match.names for match in found.matches])
+        remarks = remarks or [f"The nearest is {named(found.nearest)}."]
+        advice = (
+            "Check your rounding, and give all the digits that you have. To find a mistake, give "
+            "each example's loss to `svmloss loss --expect-each`."
         )
-
-    if not found.matches:
-        verdict = Paragraph(f"✗ No convention or known slip gives {found.number}.", "bad")
-        advice = Paragraph("Check your rounding, and each term against `svmloss explain`.")
-        return [verdict, *told(found.nearest, "The nearest is"), advice]
-    blocks = [block for match in found.matches for block in told(match, opening(match))]
-    rough = Paragraph("A rough match fits only after rounding to a whole number. Give more digits.")
-    return [*blocks, rough] if found.is_rough else blocks
-
-
-def advice_for(explanation: Explanation, problem: Problem) -> list[tuple[str, str]]:
-    """For each of its steps, the name and what it means."""
-    pairs = []
-    for c in (c for c in for_case(problem.binary) if c.name == explanation.convention):
-        shows = f"; --as {c.name} shows its steps." if c.can_be_applied else "."
-        library = f"{c.difference} That is what {c.call} computes{shows}"
-        pairs.append((c.name, "The formula as it is taught." if c.name == CLASSROOM else library))
-    return pairs + [(slip.name, slip.advice) for slip in explanation.slips]
+        return Finding(False, verdict, remarks=[*remarks, advice]).blocks()
+    conventions = [match for match in found.matches if not match.slips]
+    verdict = f"✗ {number} matches no convention."
+    if conventions:
+        verdict = f"✓ {number} matches {', and '.join(map(named, conventions))}."
+    return with_cause(Finding(bool(conventions), verdict), found.matches, problem).blocks()
 
 
 def comparison_fields(
@@ -78,6 +78,7 @@ def comparison_fields(
     nearest = {"names": found.nearest.names, "loss": found.nearest.value}
     return fields | {
         "matches": [match.names for match in found.matches],
+        "likely": found.is_likely,
         "nearest": nearest,
         "rough": found.is_rough,
     }

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from svmloss_cli.render.document import Block, Facts, Paragraph, Table
+from svmloss_cli.render.document import Block, Facts, Paragraph, Table, Worked
 
 
 class Finding(NamedTuple):
@@ -14,19 +14,34 @@ class Finding(NamedTuple):
     """Words after the verdict that introduce the table."""
     slips: Sequence[tuple[str, str]] = ()
     """Each slip's name and advice."""
-    remark: str = ""
+    remarks: Sequence[str] = ()
+    worked: Worked | None = None
+    """The arithmetic of an example that is wrong."""
 
     def blocks(self) -> list[Block]:
         """The finding as part of a document."""
         return [
             Paragraph(f"{self.verdict} {self.table_lead}".strip(), "good" if self.ok else "bad"),
             *([self.table] if self.table else []),
+            *([self.worked] if self.worked else []),
+            *map(Paragraph, self.remarks),
             *([Facts(self.slips)] if self.slips else []),
-            *([Paragraph(self.remark)] if self.remark else []),
         ]
 
     def sentences(self) -> list[str]:
         """The finding without its table, for standard error."""
-        return list(
-            filter(None, [self.verdict, *(advice for _, advice in self.slips), self.remark])
-        )
+        steps = [self.worked.equation.as_text()] if self.worked else []
+        advice = (f"{name}: {text}" for name, text in self.slips)
+        return [self.verdict, *steps, *self.remarks, *advice]
+
+
+def would_get(what: str, conditions: Sequence[Sequence[str]]) -> str:
+    """How a likely cause is told. Each of the choices has a condition for each of its slips."""
+    return f"You would get this {what} if {', or if '.join(map(' and '.join, conditions))}."
+
+
+def coincidence(matches: Sequence[Sequence[str]]) -> list[str]:
+    """How the matches are told if none is likely: in one line, if there are any."""
+    return [
+        f"A possible coincidence: {' with '.join(names)} gives it too." for names in matches[:1]
+    ]

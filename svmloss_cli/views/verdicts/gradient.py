@@ -4,13 +4,13 @@ import math
 
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.judging.differences import NumericCheck, Probe
-from svmloss_cli.core.judging.gradient_slips import ADVICE, Verdict, allowance
+from svmloss_cli.core.judging.gradient_slips import SLIPS, Verdict
 from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
 from svmloss_cli.render.document import Column, Table
 from svmloss_cli.render.numbers import for_people
-from svmloss_cli.views.verdicts.finding import Finding
+from svmloss_cli.views.verdicts.finding import Finding, coincidence, would_get
 
 MOST_CELLS = 5
 
@@ -48,11 +48,11 @@ def numeric_finding(
 def verdict_finding(verdict: Verdict, right: NamedMatrix, precision: int | None) -> Finding:
     """Whether the user's gradient is right, and if not, where and why."""
     if verdict.ok:
-        allowed = f"{allowance(verdict.right):.2g}"
+        allowed = f"{verdict.allowance:.2g}"
         return Finding(True, f"✓ Your gradient is right: each entry is within {allowed} plus 0.1%.")
     if verdict.wrong_cells:
         # Enough decimals to show a difference of the size that is allowed.
-        needed = math.ceil(-math.log10(allowance(verdict.right)) - 1e-9)
+        needed = math.ceil(-math.log10(verdict.allowance) - 1e-9)
         decimals = min(needed, 17) if precision is None else precision
         cells = f"{len(verdict.wrong_cells):,} of {counted(right.values.size, 'cell')}"
         rows = [
@@ -66,12 +66,18 @@ def verdict_finding(verdict: Verdict, right: NamedMatrix, precision: int | None)
         ]
         columns = [Column("row"), Column("column"), Column("yours", True), Column("right", True)]
         table = Table(columns, rows)
-        found = Finding(False, f"✗ Your gradient differs in {cells}.", table, "The worst:")
+        found = Finding(False, f"✗ Your gradient differs in {cells}.", table, "The worst cells:")
     else:
         size = " × ".join(map(str, verdict.theirs.shape))
         found = Finding(False, f"✗ Your gradient is {size}, but {right.source} is {right.size}.")
-    if verdict.slips:
-        return found._replace(slips=[(name, ADVICE[name]) for name in verdict.slips])
+    if verdict.is_likely:
+        conditions = [[SLIPS[name][0] for name in match] for match in verdict.matches]
+        advice = {name: SLIPS[name][1] for match in verdict.matches for name in match}
+        said = f"{found.verdict} {would_get('gradient', conditions)}"
+        return found._replace(verdict=said, slips=list(advice.items()))
     if verdict.is_rounded:
-        return found._replace(remark="It is right to the digits that you gave. Give more digits.")
-    return found._replace(remark="No common slip explains it.")
+        return found._replace(
+            remarks=["It is right to the digits that you gave. Give more digits."]
+        )
+    unexplained = "No known slip is a likely cause. Check which margins are violated."
+    return found._replace(remarks=[*coincidence(verdict.matches), unexplained])

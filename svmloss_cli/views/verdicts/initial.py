@@ -1,11 +1,12 @@
 """What `check` says."""
 
-from svmloss_cli.core.judging.initial import ADVICE, Check
+from svmloss_cli.core.judging.initial import CAUSES, TOO_LARGE, Check
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
 from svmloss_cli.render.document import Block, Facts, Paragraph, Span
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.summary import Pairs, settings_text
+from svmloss_cli.views.verdicts.finding import Finding
 
 
 def check_document(problem: Problem, check: Check, precision: int | None) -> list[Block]:
@@ -44,17 +45,34 @@ def _verdict(check: Check, precision: int | None) -> list[Block]:
         ]
     if check.ok:
         return [Paragraph(f"✓ Pass: {within} the expected loss.", "good")]
-    cause = (
-        "No known cause fits. Check that the weights start near 0, that no training step came "
-        "before, and that the options here match your loss."
+    return _failure(check, f"✗ Fail: not {within} the expected loss.", value).blocks()
+
+
+def _failure(check: Check, verdict: str, value: str) -> Finding:
+    if check.hint and check.is_likely:
+        condition, advice = CAUSES[check.hint]
+        cause = f"You would get about {value} if {condition}."
+        return Finding(False, f"{verdict} {cause}", slips=[(check.hint, advice)])
+    if check.hint == TOO_LARGE:
+        advice = (
+            "It is more than twice the expected loss. Check that the weights start near 0, and "
+            "that the losses are averaged, not added up."
+        )
+        return Finding(False, verdict, slips=[(TOO_LARGE, advice)])
+    advice = (
+        "No known cause is likely. Check that the weights start near 0, that no training step "
+        "came before, and that the options here match your loss."
     )
-    if check.hint:
-        gives = f", which gives {value}" if value else ""
-        cause = f"The likely cause is {check.hint}{gives}. {ADVICE[check.hint]}"
-    return [Paragraph(f"✗ Fail: not {within} the expected loss.", "bad"), Paragraph(cause)]
+    near = [f"A possible coincidence: {check.hint} gives {value}."] if check.hint else []
+    return Finding(False, verdict, remarks=[*near, advice])
 
 
 def check_fields(check: Check) -> dict[str, object]:
     """The JSON of `check`."""
-    hints = [check.hint] if check.hint else []
-    return {"expected": check.expected, "observed": check.observed, "ok": check.ok, "hints": hints}
+    return {
+        "expected": check.expected,
+        "observed": check.observed,
+        "ok": check.ok,
+        "hints": [check.hint] if check.hint else [],
+        "likely": check.is_likely,
+    }

@@ -1,0 +1,74 @@
+"""How often a result that is wrong for some other reason would match a slip all the same.
+
+Each check asks one question: what share of the results near the user's would have matched
+something as simple? The more slips are tried and the fewer digits are typed, the larger it is.
+"""
+
+import math
+from collections.abc import Iterable
+from enum import IntEnum
+
+import numpy as np
+
+from svmloss_cli.core import loss
+from svmloss_cli.core.arrays import Matrix
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.judging.guess import MOST_DIGITS, Guess
+from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.totals import sum_of
+
+SAMPLE_ROWS = 100
+
+
+class Rarity(IntEnum):
+    """How unusual an explanation is. A rarer one needs more evidence."""
+
+    COMMON = 0
+    RARE = 1
+    TWO_AT_ONCE = 2
+
+
+def is_seldom(share: float, rarity: Rarity) -> bool:
+    """Whether a match is likely to be the cause, if this share of the results would find one."""
+    return share <= (1 / 5, 1 / 10, 1 / 20)[rarity]
+
+
+def common_unit(numbers: Matrix) -> float:
+    """The largest of 1, 0.5, 0.25, 0.2… of which all are multiples; 0 if they have many digits."""
+    fractions = numbers[np.isfinite(numbers)] % 1
+    for decimals in range(MOST_DIGITS + 1):
+        if (np.abs(fractions - fractions.round(decimals)) < 1e-9).all():
+            scale = int(10**decimals)
+            return math.gcd(scale, *map(int, np.unique(np.rint(fractions * scale)))) / scale
+    return 0.0
+
+
+def loss_spacing(problem: Problem, batch: Batch) -> float:
+    """How far apart the losses are that mistakes in arithmetic give.
+
+    With scores in tenths and 4 examples they are 0.025 apart, however many digits are typed.
+    """
+    settings, rows = problem.settings, slice(SAMPLE_ROWS)
+    unit = common_unit(loss.violations(batch.values[rows], batch.labels[rows], settings))
+    divisor = settings.divisor * sum_of(np.zeros(len(batch)), batch).denominator(settings)
+    return (unit * unit if settings.squared else unit) / divisor
+
+
+def share_that_match(guess: Guess, right: float, spacing: float, values: Iterable[float]) -> float:
+    """The share of the numbers near the guess that fit one of the values.
+
+    Near is as far as the right loss is, or half of that loss if this is more.
+    """
+    number, width = float(guess.number), guess.width
+    centre, step = number, width
+    if spacing > width:
+        by_arithmetic = number - math.remainder(number - right, spacing)
+        if guess.is_within(width / 2 + 1e-6 * spacing, by_arithmetic):
+            centre, step = by_arithmetic, spacing
+    reach = max(abs(number - right), abs(right) / 2)
+    step = max(step, 1e-12 * reach) or 1.0
+    matched = {0}
+    for offset in (value - centre for value in values if abs(value - centre) <= reach):
+        if abs(math.remainder(offset, step)) <= width / 2 + 1e-6 * step:
+            matched.add(round(offset / step))
+    return len(matched) / (2 * reach / step + 1)

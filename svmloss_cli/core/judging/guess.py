@@ -1,0 +1,43 @@
+"""A number as a user typed it, and the values that it can stand for."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+MOST_DIGITS = 6  # float32 gives no more
+WHOLE_NUMBER_SLACK = 0.01
+_EDGE = 1 + 1e-9  # a value exactly halfway may be rounded either way
+
+
+class Guess(NamedTuple):
+    number: Decimal
+    whole_slack: float = WHOLE_NUMBER_SLACK
+    """How far a value may be from a whole number, as a share of the value."""
+
+    @property
+    def is_whole(self) -> bool:
+        return int(self.number.as_tuple().exponent) >= 0
+
+    @property
+    def unit(self) -> float:
+        """What the last digit counts."""
+        place = max(int(self.number.as_tuple().exponent), self.number.adjusted() - MOST_DIGITS + 1)
+        return 10.0 ** min(place, 308)
+
+    @property
+    def width(self) -> float:
+        """Of the range of values that fit."""
+        allowed = 2 * self.whole_slack * abs(float(self.number))
+        return min(self.unit, allowed) if self.is_whole else self.unit
+
+    def is_rounding_of(self, value: float) -> bool:
+        """Whether the value, rounded to the digits that were typed, is the number."""
+        return self.is_within(self.unit / 2, value)
+
+    def fits(self, value: float) -> bool:
+        """The same, but a whole number must also be within its slack."""
+        if not self.is_rounding_of(value):
+            return False
+        return not self.is_whole or self.is_within(self.whole_slack * abs(value), value)
+
+    def is_within(self, distance: float, value: float) -> bool:
+        return bool(abs(value - float(self.number)) <= distance * _EDGE)

@@ -1,0 +1,151 @@
+"""The data of the hinge problems, drawn again and again until a wrong answer can be diagnosed.
+
+A seed must give the same problem in every release. So no draw, no test of a draw and no list of
+slips here may change.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from svmloss_cli.core.judging.diagnosis import with_slips
+from svmloss_cli.core.judging.slips import Attempt, Slip
+from svmloss_cli.core.totals import total_loss
+from svmloss_cli.lessons.cases import ANIMALS, Case
+from svmloss_cli.practice.seeds import Dice
+from svmloss_cli.practice.slips import PRACTICE_SLIPS
+
+# A slip this far from the answer is wrong also when rounded to one decimal, or to within 1%. No
+# draw comes near these odd limits, so the last bit of a float never decides.
+LEAST_GAP, LEAST_SHARE, BETWEEN_SLIPS = 0.1013, 0.021317, 0.0113
+LARGEST_VIOLATION = 6.01
+
+Drawn = tuple[Case, Mapping[str, Any]]
+"""The data, and the settings that are not the default."""
+
+
+class Recipe(NamedTuple):
+    candidate: Callable[[Dice], Drawn]
+    task: str
+    formula: str
+    """Of L_i."""
+    slips: Sequence[Slip]
+    """Those that can be made in it. Each must give a number of its own."""
+
+
+def draw(recipe: Recipe, dice: Dice) -> Drawn:
+    """The first candidate that makes a good problem. For `linear`, that is about one in fifty."""
+    while True:
+        case, settings = recipe.candidate(dice)
+        if _teaches(case) and _tells_slips_apart(case, settings, recipe.slips):
+            return case, settings
+
+
+def _teaches(case: Case) -> bool:
+    """It has met and violated margins, none met exactly, and an example with all violated."""
+    if len(set(case.labels)) < min(len(case.labels), len(case.classes)):
+        return False
+    examples = _violations(case)
+    every = [violation for example in examples for violation in example]
+    has_both = min(every) < 0 and any(min(example) > 0 for example in examples)
+    return has_both and all(every) and max(every) < LARGEST_VIOLATION
+
+
+def _violations(case: Case) -> list[list[float]]:
+    """Those of each example's rivals, with Δ = 1.
+
+    Most candidates fail here, and on so few numbers plain Python is much quicker than the arrays
+    of `core/loss.py`. Scores are in tenths or halves, so whole tenths keep the sums exact.
+    """
+    scores = case.values @ case.model.weights.T + case.model.bias if case.model else case.values
+    pairs = zip((10 * scores).round().tolist(), case.labels, strict=True)
+    if scores.shape[1] == 1:
+        return [[(10 - (score if label else -score)) / 10] for [score], label in pairs]
+    return [[(s - row[y] + 10) / 10 for j, s in enumerate(row) if j != y] for row, y in pairs]
+
+
+def _tells_slips_apart(case: Case, settings: Mapping[str, Any], slips: Sequence[Slip]) -> bool:
+    attempt = Attempt(case.problem(**settings), case.batch())
+    right, seen = total_loss(attempt.problem, attempt.batch), list[float]()
+    # The order does not change the outcome, but the last slips are the likeliest to collide.
+    for found in (found for slip in reversed(slips) for found in with_slips(attempt, 1, [slip])):
+        is_near_right = abs(found.value - right) < max(LEAST_GAP, LEAST_SHARE * right)
+        if is_near_right or any(abs(found.value - other) < BETWEEN_SLIPS for other in seen):
+            return False
+        seen.append(found.value)
+    return True
+
+
+def _slips(*names: str) -> list[Slip]:
+    return [slip for slip in PRACTICE_SLIPS if slip.name in names]
+
+
+def _scores(dice: Dice, examples: int, per_unit: int) -> Case:
+    scores = dice.matrix(examples, 3, -2 * per_unit, 4 * per_unit) / per_unit
+    return Case(ANIMALS, scores, [dice.whole(0, 2) for _ in range(examples)])
+
+
+def _weighted(dice: Dice) -> Drawn:
+    return _scores(dice, 4, 2), {"class_costs": dice.matrix(1, 3, 1, 4)[0]}
+
+
+def _linear(dice: Dice) -> Drawn:
+    case = Case(ANIMALS, dice.matrix(2, 2, -2, 3), [dice.whole(0, 2), dice.whole(0, 2)])
+    case = case.with_model(dice.matrix(3, 2, -2, 2), dice.matrix(1, 3, -3, 3)[0] / 2)
+    return case, {"reg": dice.whole(1, 2) / 10}
+
+
+def _binary(dice: Dice) -> Drawn:
+    labels = [dice.whole(0, 1) for _ in range(5)]
+    return Case(("-1", "1"), dice.matrix(5, 1, -25, 25) / 10, labels), {}
+
+
+_HINGE = "max(0, s_j - s_y + Δ)"
+_IN_ANY = ("sum-not-mean", "no-margin", "no-clamp", "flipped-sign")
+_WITH_RIVALS = (
+    *_IN_ANY,
+    "true-class-included",
+    "divided-by-rivals",
+    "labels-off-by-one",
+    "sorted-classes",
+    "worst-rival-only",
+)
+_IN_PENALTY = ("half-lambda", "no-penalty", "no-lambda", "bias-in-penalty", "weights-not-squared")
+_SCORED = "A classifier gave each example a score for each class."
+
+LOSS = Recipe(
+    lambda dice: (_scores(dice, 4, 10), {}),
+    f"{_SCORED} Find the average hinge loss L.",
+    f"Σ_{{j≠y}} {_HINGE}",
+    _slips(*_WITH_RIVALS, "squared"),
+)
+SQUARED = Recipe(
+    lambda dice: (_scores(dice, 4, 1), {"squared": True}),
+    f"{_SCORED} Find the average squared hinge loss L.",
+    f"Σ_{{j≠y}} {_HINGE}²",
+    _slips(*_WITH_RIVALS, "not-squared", "squared-sum"),
+)
+WEIGHTED = Recipe(
+    _weighted,
+    f"{_SCORED} Each wrong class j has its own cost. Find the average weighted hinge loss L.",
+    f"Σ_{{j≠y}} c_j × {_HINGE}",
+    _slips(*_WITH_RIVALS, "squared", "no-costs", "true-class-cost"),
+)
+LINEAR = Recipe(
+    _linear,
+    "A linear classifier computes the scores s = Wx + b. Find L: the average hinge loss plus "
+    "λR(W), where R(W) is the sum of the squares of the entries of W.",
+    f"Σ_{{j≠y}} {_HINGE}",
+    _slips(*_WITH_RIVALS, "squared", "no-bias", *_IN_PENALTY),
+)
+BINARY = Recipe(
+    _binary,
+    "Each example has one score s, and a label t that is 1 or -1. Find the average hinge loss L.",
+    "max(0, Δ - t·s)",
+    _slips(*_IN_ANY, "squared", "labels-0-1", "no-label"),
+)
+GRADIENT = Recipe(
+    lambda dice: (_scores(dice, 4, 2), {}),
+    f"{_SCORED} L is the average hinge loss. Find its gradient ∂L/∂s: one number for each score.",
+    f"Σ_{{j≠y}} {_HINGE}",
+    (),  # its slips differ once an example has two violations, as one in any problem has
+)

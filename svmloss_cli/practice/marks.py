@@ -1,0 +1,129 @@
+"""The marks of a whole class."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, get_args
+
+from svmloss_cli.errors import UserError, counted
+from svmloss_cli.practice.exercise import Answer, Mark
+from svmloss_cli.practice.kinds import Assignment
+from svmloss_cli.render import json_text
+from svmloss_cli.render.document import (
+    Block,
+    Column,
+    Facts,
+    Heading,
+    Paragraph,
+    Span,
+    Table,
+    Text,
+    Tone,
+)
+from svmloss_cli.render.numbers import DECIMALS
+
+Result = Literal["right", "wrong", "missing", "unreadable"]
+MOST_SLIPS_SHOWN, LONGEST_ANSWER_SHOWN = 5, 120
+CSV_TITLES = ("name", "answer", "correct", "result", "slip")
+_TONES: dict[Result, Tone] = {
+    "right": "good",
+    "wrong": "bad",
+    "missing": "faint",
+    "unreadable": "strong",
+}
+
+
+class Student(NamedTuple):
+    name: str
+    seed: str
+    answer: str
+    correct: object
+    result: Result
+    mark: Mark | None = None
+
+    @property
+    def slips(self) -> list[str]:
+        """What is likely to have caused a wrong answer. Several are choices."""
+        matches = self.mark.matches if self.mark and self.mark.is_likely else ()
+        return [" with ".join(names) for names in matches]
+
+    def cells(self, precision: int | None) -> list[str]:
+        """As `CSV_TITLES` names them."""
+        correct = json_text.on_one_line(self.correct, precision)
+        return [self.name, self.answer, correct, self.result, " or ".join(self.slips)]
+
+
+def marked(name: str, assignment: Assignment, text: str, answer: Answer) -> Student:
+    """`answer` reads the text. If it cannot, that is this student's result and no error."""
+    exercise = assignment.exercise
+    student = Student(name, assignment.seed, text, exercise.answer(), "missing")
+    if not text.strip(" -"):  # Moodle writes a hyphen for no answer
+        return student
+    try:
+        mark = exercise.mark(answer, assignment.decimals)
+    except UserError:
+        return student._replace(result="unreadable")
+    return student._replace(result="right" if mark.finding.ok else "wrong", mark=mark)
+
+
+def _totals(students: Sequence[Student]) -> dict[str, int]:
+    counts = Counter(student.result for student in students)
+    return {result: counts[result] for result in get_args(Result)}
+
+
+def _common_slips(students: Sequence[Student]) -> list[tuple[str, int]]:
+    """Each slip of a pair counts. Where there is a choice of slips, the closest does."""
+    marks = (student.mark for student in students if student.mark and student.mark.is_likely)
+    return Counter(name for mark in marks for name in mark.matches[0]).most_common()
+
+
+def marks_fields(students: Sequence[Student]) -> dict[str, object]:
+    """The JSON of `practice --answers`."""
+    marks = [
+        {
+            "name": student.name,
+            "seed": student.seed,
+            "answer": student.answer,
+            "correct": student.correct,
+            "result": student.result,
+            "matches": student.mark.matches if student.mark else [],
+            "likely": bool(student.slips),
+        }
+        for student in students
+    ]
+    common = [{"slip": name, "count": count} for name, count in _common_slips(students)]
+    return {"marks": marks, **_totals(students), "common_slips": common}
+
+
+def marks_document(students: Sequence[Student], precision: int | None) -> list[Block]:
+    """A row for each student, the totals, and the most common slips."""
+
+    def row(student: Student) -> list[Text]:
+        name, answer, correct, _, slip = student.cells(DECIMALS if precision is None else precision)
+        answer = " ".join(answer.split())
+        if len(answer) > LONGEST_ANSWER_SHOWN:
+            answer = answer[:LONGEST_ANSWER_SHOWN] + "…"
+        return [name, answer, correct, Span(student.result, _TONES[student.result]), slip]
+
+    are_numbers = all(isinstance(student.correct, float) for student in students)
+    columns = [
+        *map(Column, ("name", "answer")),
+        Column("correct", numeric=are_numbers),
+        *map(Column, ("result", "likely slip")),
+    ]
+    of_all = f"of {counted(len(students), 'student')}"
+    totals = [(result.capitalize(), f"{n:,} {of_all}") for result, n in _totals(students).items()]
+    return [Table(columns, list(map(row, students))), Facts(totals), *_slips_blocks(students)]
+
+
+def _slips_blocks(students: Sequence[Student]) -> list[Block]:
+    marks = [student.mark for student in students if student.mark and not student.mark.finding.ok]
+    advice = {name: text for mark in marks for name, text in mark.finding.slips}
+    rows = [[name, f"{n:,}", advice.get(name, "")] for name, n in _common_slips(students)]
+    blocks: list[Block] = []
+    if rows:
+        columns = [Column("slip"), Column("students", numeric=True), Column("advice")]
+        blocks += [Heading("Most common likely slips"), Table(columns, rows[:MOST_SLIPS_SHOWN])]
+    if unexplained := sum(not mark.is_likely for mark in marks):
+        answers = counted(unexplained, "wrong answer")
+        blocks.append(Paragraph(f"For {answers}, no known slip is a likely cause."))
+    return blocks

@@ -1,0 +1,1 @@
+"""What students hand in: typed answers, lists of losses, rosters and tables of answers."""

@@ -1,0 +1,120 @@
+"""A class's answers, for `practice --answers`."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from svmloss_cli.errors import UserError, counted, listing, quote, suggestion
+from svmloss_cli.notes import Notes
+from svmloss_cli.readers.answers import students
+from svmloss_cli.readers.answers.roster import MOST_NAMES, no_such_column
+from svmloss_cli.readers.answers.rows import Row, Rows, read_rows
+from svmloss_cli.readers.options import Reading
+
+# The last is Moodle's, for a quiz with one question.
+_ANSWER_TITLES = ("answer", "answers", "youranswer", "response", "response1")
+MOST_STRANGERS_TOLD = 10
+
+
+class AnswerColumns(NamedTuple):
+    """What the user chose."""
+
+    name: str | None
+    answer: str | None
+
+    def of_answer(self, header: Sequence[str]) -> list[int]:
+        return students.titled(header, *([self.answer] if self.answer else _ANSWER_TITLES))
+
+    def of_name(self, header: Sequence[str]) -> list[int]:
+        return students.chosen_columns(header, self.name) or students.usual_columns(header)
+
+
+def read_answers(
+    path: str, reading: Reading, chosen: AnswerColumns, roster: Sequence[str] | None
+) -> dict[str, str]:
+    """Each student's last answer, by name. With a roster, its names count, and its order."""
+
+    def has_both(cells: Sequence[str]) -> bool:
+        return bool(chosen.of_answer(cells) and chosen.of_name(cells))
+
+    rows, notes = (
+        read_rows(path, reading, [has_both, chosen.of_answer, chosen.of_name]),
+        reading.notes,
+    )
+    name_columns, answer_column = _columns(rows, chosen, has_roster=roster is not None)
+    below = rows.below
+    if not rows.header and below and not re.search(r"\d|^$", below[0].cell(answer_column)):
+        notes.note(f"{rows.place(below[0])}: skipped as the header.")
+        below = below[1:]
+    named = [(students.name_in(row, name_columns), row) for row in below]
+    if nameless := [str(row.number) for name, row in named if not name and row.cell(answer_column)]:
+        notes.warn(
+            f"{rows.source}: an answer without a name is not marked: row {listing(nameless)}."
+        )
+    named = students.only_students([pair for pair in named if pair[0]], rows.source, notes)
+    answers = [(name, _answer_in(row, answer_column, rows)) for name, row in named]
+    if roster is not None:
+        answers = _as_in_roster(answers, roster, rows.source, notes)
+    if repeated := [name for name, times in Counter(n for n, _ in answers).items() if times > 1]:
+        notes.note(f"{rows.source}: the last of several rows counts for {listing(repeated)}.")
+    found = dict.fromkeys(roster or (), "") | dict(answers)
+    if not 0 < len(found) <= MOST_NAMES:
+        problem = f"a class needs 1 to {MOST_NAMES:,} students, but this has {len(found):,}."
+        raise UserError(problem, rows.source)
+    return found
+
+
+def _columns(rows: Rows, chosen: AnswerColumns, has_roster: bool) -> tuple[list[int], int]:
+    header = rows.header
+    width = len(header) or max((len(row.cells) for row in rows.below), default=0)
+    answer = chosen.of_answer(header) or students.numbered_column(chosen.answer, width)
+    if not answer and chosen.answer:
+        raise no_such_column("--answer-column", chosen.answer, rows)
+    if not answer:
+        has = f" It has {listing(header)}." if header else ""
+        problem = f'no column is called "answer".{has} Choose the column with --answer-column.'
+        raise UserError(problem, rows.source)
+    name = students.chosen_columns(header, chosen.name) or students.numbered_column(
+        chosen.name, width
+    )
+    if not name and chosen.name and not has_roster:  # else it may be the roster's column
+        raise no_such_column("--name-column", chosen.name, rows)
+    name = name or students.usual_columns(header) or ([1 - answer[0]] if width == 2 else [])
+    if not name:
+        problem = 'no column is called "name". Choose the column of names with --name-column.'
+        raise UserError(problem, rows.source)
+    return name, answer[0]
+
+
+def _answer_in(row: Row, column: int, rows: Rows) -> str:
+    """An answer with the separator in it and no quotes, such as 2,85, spills into more cells."""
+    spilled = max(len(row.cells) - len(rows.header), 0) if rows.header else 0
+    cells = row.cells[column : column + spilled + 1]
+    return (rows.separator if len(rows.separator) == 1 else " ").join(cells)
+
+
+def _as_in_roster(
+    answers: Sequence[tuple[str, str]], roster: Sequence[str], source: str, notes: Notes
+) -> list[tuple[str, str]]:
+    """With the roster's spelling, which decided the problem. Other names have no problem."""
+    spellings: dict[str, set[str]] = {}
+    for name in roster:
+        spellings.setdefault(students.name_key(name), set()).add(name)
+    known, strangers = [], []
+    for name, answer in answers:
+        fitting = spellings.get(students.name_key(name), set())
+        if name in fitting or len(fitting) == 1:
+            known.append((name if name in fitting else next(iter(fitting)), answer))
+        else:
+            strangers.append(name)
+    strangers = list(dict.fromkeys(strangers))
+    waiting = sorted(set(roster) - {name for name, _ in known})
+    for name in strangers[:MOST_STRANGERS_TOLD]:
+        near = suggestion(name, waiting)
+        notes.warn(f"{source}: {quote(name)} is not in the roster, and is not marked.{near}")
+    if others := strangers[MOST_STRANGERS_TOLD:]:
+        notes.warn(
+            f"{source}: the same holds for {counted(len(others), 'other name')}: {listing(others)}."
+        )
+    return known

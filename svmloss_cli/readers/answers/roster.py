@@ -1,0 +1,86 @@
+"""The names of a class, for `practice --roster`."""
+
+import re
+from collections import Counter
+from functools import partial
+
+from svmloss_cli.errors import UserError, counted, listing, quote
+from svmloss_cli.notes import Notes
+from svmloss_cli.readers.answers import students
+from svmloss_cli.readers.answers.rows import Row, Rows, read_rows
+from svmloss_cli.readers.options import Reading
+
+MOST_NAMES = 5000
+_NO_NAME = r"(?i)[@\d]|\b(e-?mail|id)\b"
+
+
+def read_roster(
+    path: str, reading: Reading, name_column: str | None, must_have_it: bool = True
+) -> list[str]:
+    """The names, in order. Without a header, every line is one."""
+    chosen = partial(students.chosen_columns, wanted=name_column)
+    rows = read_rows(path, reading, [chosen, students.name_columns, students.usual_columns])
+    width = max(len(cells) for cells in [rows.header, *(row.cells for row in rows.below)])
+    columns = chosen(rows.header) or students.numbered_column(name_column, width)
+    if name_column and must_have_it and not columns:
+        raise no_such_column("--name-column", name_column, rows)
+    is_list = not columns and not rows.header
+    if is_list or len(rows.header) == 1:
+        _refuse_other_columns(rows)
+        named = [(_whole_line(row, rows.separator), row) for row in rows.below]
+    else:
+        columns = columns or students.usual_columns(rows.header)
+        if not columns:
+            raise _several_columns(rows, Row(0, rows.header))
+        named = [(students.name_in(row, columns), row) for row in rows.below]
+    named = students.only_students([pair for pair in named if pair[0]], rows.source, reading.notes)
+    if len(rows.header) > 1:
+        _warn_of_long_rows(named, rows, reading.notes)
+    return _checked([name for name, _ in named], rows.source, reading.notes)
+
+
+def no_such_column(flag: str, wanted: str, rows: Rows) -> UserError:
+    """The error for an option that names a column which is not there."""
+    first = rows.header or next((row.cells for row in rows.below), ())
+    has = f"; it has {listing(first)}" if first else ""
+    problem = f"{flag} asks for {quote(wanted)}, but there is no such column{has}."
+    return UserError(problem, rows.source)
+
+
+def _whole_line(row: Row, separator: str) -> str:
+    """In a table of one column, the comma in `Family, Given` separates nothing."""
+    is_plain = len(row.cells) > 1 and len(separator) == 1 and row.text and '"' not in row.text
+    text = row.text.rstrip(separator) if is_plain else ",".join(row.cells)
+    return " ".join(text.split())
+
+
+def _refuse_other_columns(rows: Rows) -> None:
+    for row in () if rows.header else rows.below:
+        is_one_name = len(row.cells) == 2 and rows.separator == ","
+        if len(row.cells) > 1 and (not is_one_name or re.search(_NO_NAME, row.text)):
+            raise _several_columns(rows, row)
+
+
+def _several_columns(rows: Rows, row: Row) -> UserError:
+    problem = f'there are several columns ({listing(row.cells)}), but none is called "name".'
+    return UserError(f"{problem} Choose the column of names with --name-column.", rows.source)
+
+
+def _warn_of_long_rows(named: list[tuple[str, Row]], rows: Rows, notes: Notes) -> None:
+    long = [(name, row) for name, row in named if len(row.cells) > len(rows.header)]
+    for name, row in long[:1]:
+        others = f" So do {counted(len(long) - 1, 'other row')}." if len(long) > 1 else ""
+        notes.warn(
+            f"{rows.place(row)}: this row has more cells than the header, so {quote(name)} may "
+            f"not be the whole name.{others} Put a name with a comma in quotes."
+        )
+
+
+def _checked(names: list[str], source: str, notes: Notes) -> list[str]:
+    if not 0 < len(names) <= MOST_NAMES:
+        problem = f"a roster needs 1 to {MOST_NAMES:,} names, but this has {len(names):,}."
+        raise UserError(problem, source)
+    notes.note(f"{source}: read {counted(len(names), 'name')}: {listing(list(map(quote, names)))}.")
+    if repeated := [name for name, times in Counter(names).items() if times > 1]:
+        notes.warn(f"people with the same name get the same problem: {listing(repeated)}.")
+    return names

@@ -1,0 +1,84 @@
+"""Which columns of a table hold the students' names, and which rows are students."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from svmloss_cli.errors import listing, quote
+from svmloss_cli.notes import Notes
+from svmloss_cli.readers.answers.rows import Row
+from svmloss_cli.readers.columns.names import is_total
+
+# Titles as Canvas, Moodle, Google Forms and their users write them, the best first.
+_OTHER_NAMES = (
+    "student", "students", "names", "studentnames", "studentsname", "yourname", "yourfullname",
+    "whatisyourname", "whatisyourfullname", "firstandlastname", "participant", "participants",
+)  # fmt: skip
+_IDS = (
+    "studentid", "studentnumber", "studentno", "idnumber", "sisuserid", "sisloginid", "userid",
+    "id", "username", "emailaddress", "email",
+)  # fmt: skip
+_NO_STUDENT = r"(?i)points possible|(grand )?totals?[\W\d]*"
+
+
+def name_key(name: str) -> str:
+    """The same for two spellings that differ only in letter case or spaces."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def titled(header: Sequence[str], *titles: str) -> list[int]:
+    """The column with the first of these titles that is there, if any. Punctuation is ignored."""
+    own = [re.sub(r"[\W_]", "", name_key(title)) for title in header]
+    wanted = (re.sub(r"[\W_]", "", name_key(title)) for title in titles)
+    return [own.index(title) for title in wanted if title and title in own][:1]
+
+
+def name_columns(header: Sequence[str]) -> list[int]:
+    """The whole name, or the given name and the family name.
+
+    A name decides its student's problem, so what this finds in a header must never change.
+    """
+    given = titled(header, "firstname", "givenname")
+    family = titled(header, "lastname", "familyname", "surname")
+    if whole := titled(header, "fullname", "studentname"):
+        return whole
+    if given and family:
+        return given + family
+    name = titled(header, "name")  # beside only one of those, it is the other
+    return given + name + family if name else []
+
+
+def usual_columns(header: Sequence[str]) -> list[int]:
+    """The same or, failing that, a column with another usual title for names or ids."""
+    return name_columns(header) or titled(header, *_OTHER_NAMES, *_IDS)
+
+
+def chosen_columns(header: Sequence[str], wanted: str | None) -> list[int]:
+    """The column with this title or, for titles with commas between them, each of those."""
+    found = [titled(header, title) for title in (wanted or "").split(",")]
+    return titled(header, wanted or "") or ([column for [column] in found] if all(found) else [])
+
+
+def numbered_column(wanted: str | None, width: int) -> list[int]:
+    """The column with this number, from 1, if it is a number and the table is as wide."""
+    return [column for column in range(width) if str(column + 1) == wanted]
+
+
+def name_in(row: Row, columns: Sequence[int]) -> str:
+    """With single spaces."""
+    return " ".join(word for column in columns for word in row.cell(column).split())
+
+
+def only_students(
+    named: Sequence[tuple[str, Row]], source: str, notes: Notes
+) -> list[tuple[str, Row]]:
+    """Without the rows that a gradebook adds. Sum is also a name, so it is kept unless last."""
+    end = len(named)
+    while end and (is_total(named[end - 1][0]) or re.fullmatch(_NO_STUDENT, named[end - 1][0])):
+        end -= 1
+    kept = [(name, row) for name, row in named[:end] if not re.fullmatch(_NO_STUDENT, name)]
+    if len(kept) < len(named):
+        numbers = {row.number for _, row in kept}
+        skipped = [quote(name) for name, row in named if row.number not in numbers]
+        notes.note(f"{source}: skipped {listing(skipped)}, which names no student.")
+    return kept

@@ -1,0 +1,101 @@
+"""An answer as it was typed. Its digits are kept, since they say how exact it is meant to be."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from svmloss_cli.core.arrays import Matrix
+from svmloss_cli.core.matrix import NamedMatrix
+from svmloss_cli.errors import UserError, quote
+from svmloss_cli.readers.cells import is_number, plain, to_number
+from svmloss_cli.readers.layouts.notation import is_written_fraction, typed_number
+from svmloss_cli.readers.layouts.typed import is_typed, typed_table
+from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.parameters.gradient import like_the_right_one, read_gradient
+from svmloss_cli.readers.parameters.matrices import matrix_of
+from svmloss_cli.readers.purpose import MATRIX
+
+MOST_CHARACTERS = 2000
+_SIGN = r"[=≈~]|\\approx|(?<=[^\W\d]):"
+_WORDS = r"(?i)^((the|my|final|answer|average|total|hinge|loss|is|about|approx\.?|L)\s+)+"
+_NEW_NAME = r"\d.*[\s,;][^\W\d]\w*\s*$"
+_MIXED = r"(\d{1,6}) +(\d{1,6}) */ *(\d{1,6})"
+
+
+class _Fraction(Decimal):
+    """It is exact, so it has as many digits as are ever compared. It is shown as it was typed."""
+
+    text = ""
+
+    def __format__(self, *_: Any) -> str:  # type: ignore[override, unused-ignore]
+        return self.text
+
+
+def with_its_digits(text: str) -> Decimal:
+    """A typed number or fraction. Trailing zeros are kept."""
+    number = typed_number(text)
+    if is_written_fraction(text):
+        fraction = _Fraction(f"{number:#.7g}")
+        fraction.text = text.strip()
+        return fraction
+    return cell_with_its_digits(text)
+
+
+def cell_with_its_digits(cell: str) -> Decimal:
+    """The same for a cell that is known to hold a number."""
+    try:
+        return Decimal(plain(cell).replace(",", "."))
+    except ArithmeticError:
+        raise UserError(f"{quote(cell)} has too large an exponent.") from None
+
+
+class TypedAnswer(NamedTuple):
+    """An answer to a practice problem, which is read in the way that the problem asks for."""
+
+    text: str
+    reading: Reading
+    flag: str | None = None
+    """The option that gave it. Only there can it be the name of a file."""
+
+    def number(self) -> Decimal:
+        """As in 3.25, 3,25, 13/4, 3 1/4 or L = 13/4 = 3.25."""
+        text = _as_one_fraction(self._result())
+        if is_number(text):  # no loss on paper is in the thousands, so a comma is a decimal mark
+            number = cell_with_its_digits(text)
+            to_number(str(number))
+            return number
+        if not is_written_fraction(text):
+            raise UserError(f"{quote(self.text)} is not one number, such as 3.25 or 13/4.")
+        return with_its_digits(text)
+
+    def matrix(self, right: NamedMatrix) -> Matrix:
+        """In the order of the right one's rows and columns."""
+        is_file = self.flag and not is_typed(self.text) and not re.search(_SIGN, self.text)
+        if self.flag and is_file:
+            return read_gradient(self.text, right, self.reading, flag=self.flag)
+        side = self.reading.side_file(MATRIX)
+        table = typed_table(self.flag or "the answer", [self._result()], side)
+        return like_the_right_one(matrix_of(table, side.notes), right)
+
+    def _result(self) -> str:
+        """What follows the last equals sign, without words or punctuation round it."""
+        if len(self.text) > MOST_CHARACTERS:
+            raise UserError(f"an answer can have at most {MOST_CHARACTERS:,} characters.")
+        text = self.text.strip().strip("$")
+        if is_typed(text) and text.endswith(")"):  # as in tensor(1.5, grad_fn=…)
+            return text
+        *before, last = re.split(_SIGN, text)
+        if any(re.search(_NEW_NAME, part) for part in before[1:]):  # as in L = 3, R = 4
+            raise UserError(f"{quote(self.text)} has several results. Give one.")
+        return re.sub(r"(?<=[\d\]])[.!]$", "", re.sub(_WORDS, "", last.strip(" $")))
+
+
+def _as_one_fraction(text: str) -> str:
+    """3 1/4 and 3¼ as 13/4."""
+    spaced = re.sub("[¼½¾⅐-⅞]", lambda sign: " " + unicodedata.normalize("NFKC", sign[0]), text)
+    text = spaced.replace("\u2044", "/").strip()
+    if mixed := re.fullmatch(_MIXED, text):
+        whole, top, bottom = map(int, mixed.groups())
+        return f"{whole * bottom + top}/{bottom}"
+    return text

@@ -1,0 +1,107 @@
+"""The verdicts of `--expect` and `--expect-each`."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+
+from svmloss_cli.core.batch import Batch, Scored, gather, score
+from svmloss_cli.core.breakdown import breakdowns
+from svmloss_cli.core.evaluation.selection import Named
+from svmloss_cli.core.judging.conventions import Convention, evaluate
+from svmloss_cli.core.judging.diagnosis import Cause, cause_of, diagnose
+from svmloss_cli.core.judging.each import wrong_rows
+from svmloss_cli.core.judging.guess import Guess
+from svmloss_cli.core.problem import Problem
+from svmloss_cli.errors import counted, listing
+from svmloss_cli.views.example import worked
+from svmloss_cli.views.verdicts.answer import with_cause, wrong_number
+from svmloss_cli.views.verdicts.finding import Finding
+
+Check = tuple[Finding, dict[str, object]]
+"""The verdict, and what the JSON gains."""
+
+_MORE_DIGITS = "A whole number must be within 1%. Give more digits."
+_FIND_IT = "To find the mistake, give your loss for every example to --expect-each."
+
+
+class Checker:
+    def __init__(
+        self,
+        problem: Problem,
+        classroom: Problem,
+        conventions: Collection[Convention],
+        batches: Sequence[Batch],
+    ) -> None:
+        """`classroom` is the problem before --as changes it."""
+        self._problem, self._classroom = problem, classroom
+        self._conventions, self._batches = conventions, batches
+
+    @cached_property
+    def batch(self) -> Batch:
+        return gather(self._batches)
+
+    def one(self, number: Decimal, total: float, names: Sequence[str], points_on: bool) -> Check:
+        """Whether the number is the total or, if the names pick one example, the loss of that.
+
+        `points_on` says whether to suggest --expect-each.
+        """
+        guess, example = Guess(number), self._only_example(names)
+        targets = {"total": (total, "the loss")}
+        if example:
+            own = (float(example.losses[0]), f"the loss of example {example.batch.id_of(0)}")
+            targets = {"total": (total, "the loss of all examples together"), "example": own}
+        if fitting := [key for key, (value, _) in targets.items() if guess.fits(value)]:
+            which = ", and ".join(targets[key][1] for key in fitting)
+            verdict = f"✓ {number} is right" + (f": it is {which}." if example else ".")
+            of = {"loss_of": fitting[0]} if example else {}
+            return Finding(True, verdict), {"matches": [], "likely": False, **of}
+
+        of, cause = {}, self._cause(guess, total, self._classroom, self.batch)
+        verdict = f"✗ {number} is not {', nor '.join(name for _, name in targets.values())}."
+        if example:
+            own_cause = self._example_cause(guess, example)
+            is_own = own_cause.is_likely and (not cause.is_likely or own_cause.steps < cause.steps)
+            cause = own_cause if is_own else cause
+            of = {"loss_of": "example" if is_own else "total"} if cause.matches else {}
+        is_short = any(guess.is_rounding_of(value) for value, _ in targets.values())
+        next_step = _MORE_DIGITS if is_short else _FIND_IT if points_on else ""
+        finding = wrong_number(verdict, cause, self._classroom, next_step)
+        return finding, {"matches": cause.names, "likely": cause.is_likely, **of}
+
+    def each(self, theirs: Sequence[Decimal], precision: int | None) -> Check:
+        """Which examples' losses are wrong, and the arithmetic of the first of those."""
+        scored = score(self.batch, self._problem.settings)
+        rows, examples = wrong_rows(theirs, scored), counted(len(scored), "example")
+        if not len(rows):
+            return Finding(True, f"✓ Every loss is right ({examples})."), {"wrong": []}
+        ids = scored.batch.take(rows).all_ids()
+        first, guess = scored.take(rows[:1]), Guess(theirs[rows[0]])
+        which = f"example{'s' * (len(ids) > 1)} {listing(ids)}"
+        yours = Finding(False, f"For example {ids[0]}, you have {guess.number}.")
+        if (cause := self._example_cause(guess, first)).is_likely:
+            yours = with_cause(yours, cause.matches, self._classroom)
+        is_short = guess.is_rounding_of(float(first.losses[0]))
+        finding = yours._replace(
+            verdict=f"✗ Your loss is wrong for {len(ids):,} of {examples}: {which}.",
+            worked=worked(self._problem, next(breakdowns(self._problem, first)), precision),
+            remarks=[f"{yours.verdict} {_MORE_DIGITS}" if is_short else yours.verdict],
+        )
+        return finding, {"wrong": ids}
+
+    def _only_example(self, names: Sequence[str]) -> Scored | None:
+        if len(set(names)) != 1:
+            return None
+        picker = Named(names)
+        picker.offer(score(self.batch, self._problem.settings))
+        return found if len(found := picker.kept()) == 1 else None
+
+    def _example_cause(self, guess: Guess, example: Scored) -> Cause:
+        """One example's loss has no penalty and no sample weight."""
+        alone = self._classroom._replace(weights=None)
+        batch = replace(example.batch, sample_weights=None)
+        return self._cause(guess, float(example.losses[0]), alone, batch)
+
+    def _cause(self, guess: Guess, right: float, problem: Problem, batch: Batch) -> Cause:
+        values = evaluate(self._conventions, problem, [batch])
+        return cause_of(diagnose(guess, values, problem, batch), right)
