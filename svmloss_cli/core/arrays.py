@@ -1,5 +1,6 @@
 """Names for the arrays in use, and the two ways in which floats are kept honest."""
 
+import math
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -31,6 +32,6 @@ def denoise(values: Matrix, magnitudes: Matrix) -> Matrix:
 
 def finite(values: Numbers, what: str = "the loss") -> Numbers:
     """The values, or an error that says what overflowed."""
-    if not np.isfinite(values).all():
+    if not (math.isfinite(values) if isinstance(values, float) else np.isfinite(values).all()):
         raise UserError(f"{what} is too large for a float (over 1.8e308). Scale the input down.")
     return values

@@ -67,7 +67,7 @@ def _tells_slips_apart(case: Case, settings: Mapping[str, Any], slips: Sequence[
     attempt = Attempt(case.problem(**settings), case.batch())
     right, seen = total_loss(attempt.problem, attempt.batch), list[float]()
     # The order does not change the outcome, but the last slips are the likeliest to collide.
-    for found in (found for slip in reversed(slips) for found in with_slips(attempt, 1, [slip])):
+    for found in with_slips(attempt, 1, slips[::-1]):
         is_near_right = abs(found.value - right) < max(LEAST_GAP, LEAST_SHARE * right)
         if is_near_right or any(abs(found.value - other) < BETWEEN_SLIPS for other in seen):
             return False

@@ -26,8 +26,8 @@ class Dice:
         return low + int(self._random() * (high - low + 1))
 
     def matrix(self, rows: int, columns: int, low: int, high: int) -> Matrix:
-        cells = [[self.whole(low, high) for _ in range(columns)] for _ in range(rows)]
-        return np.array(cells, dtype=np.float64)
+        cells = [self.whole(low, high) for _ in range(rows * columns)]
+        return np.array(cells, dtype=np.float64).reshape(rows, columns)
 
     def letters(self, count: int) -> str:
         return "".join(_LETTERS[self.whole(0, len(_LETTERS) - 1)] for _ in range(count))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain, combinations
+from itertools import chain
 from typing import NamedTuple
 
 from svmloss_cli.core.batch import Batch
@@ -11,6 +11,7 @@ from svmloss_cli.core.judging.conventions import BY_NAME, CLASSROOM
 from svmloss_cli.core.judging.guess import Guess
 from svmloss_cli.core.judging.slips import SLIPS, Attempt, Slip
 from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.totals import Sum
 from svmloss_cli.errors import UserError
 
 
@@ -79,8 +80,8 @@ def diagnose(
 def _by_steps(
     libraries: list[Explanation], right: Attempt, is_right: bool, slips: Sequence[Slip]
 ) -> Iterator[list[Explanation]]:
-    yield libraries + ([] if is_right else with_slips(right, 1, slips))
-    tried = with_slips(right, 2, slips)
+    yield [*libraries, *(() if is_right else with_slips(right, 1, slips))]
+    tried = list(with_slips(right, 2, slips))
     for name in (found.convention for found in libraries if found.convention != CLASSROOM):
         settings = BY_NAME[name or ""].settings(right.problem)
         by_library = with_slips(right._replace(problem=right.problem.under(settings)), 1, slips)
@@ -88,19 +89,23 @@ def _by_steps(
     yield tried
 
 
-def with_slips(start: Attempt, count: int, known: Sequence[Slip] = SLIPS) -> list[Explanation]:
+def with_slips(start: Attempt, count: int, known: Sequence[Slip] = SLIPS) -> Iterator[Explanation]:
     """What each set of this many slips gives. One that changes nothing is left out."""
-    found = []
-    for slips in combinations(known, count):
-        attempt = start
-        with suppress(UserError):  # a slip that overflows gave the user no number
-            for slip in slips:
+
+    def further(
+        attempt: Attempt, sums: Sum, made: Sequence[Slip], first: int
+    ) -> Iterator[Explanation]:
+        for index, slip in enumerate(known[first:], first):
+            with suppress(UserError):  # a slip that overflows gave the user no number
                 if (slipped := slip.make(attempt)) is attempt:
-                    break
-                attempt = slipped
-            else:
-                found.append(Explanation(attempt.loss_sum().total(attempt.problem), None, slips))
-    return found
+                    continue
+                own = sums if slipped.has_example_losses_of(attempt) else slipped.loss_sum()
+                if len(made) + 1 == count:
+                    yield Explanation(own.total(slipped.problem), None, (*made, slip))
+                else:
+                    yield from further(slipped, own, (*made, slip), index + 1)
+
+    return further(start, start.loss_sum(), (), 0)
 
 
 class Cause(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter, is_
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,9 +12,13 @@ from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Indexes, Matrix
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.judging.conventions import BY_NAME, is_outside_0_1
+from svmloss_cli.core.options import Layer
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.core.settings import Settings
+from svmloss_cli.core.settings import LOSS_OPTIONS, Settings
 from svmloss_cli.core.totals import Sum, sum_of
+
+_AFTER_THE_SUM = {name for name, option in LOSS_OPTIONS.items() if option.layer is Layer.TOTAL}
+_BEFORE_THE_SUM = attrgetter(*(name for name in Settings._fields if name not in _AFTER_THE_SUM))
 
 
 class Attempt(NamedTuple):
@@ -34,6 +39,16 @@ class Attempt(NamedTuple):
     def with_data(self, **changes: Any) -> "Attempt":
         """The same attempt on other scores or labels."""
         return self._replace(batch=replace(self.batch, **changes))
+
+    def has_example_losses_of(self, other: "Attempt") -> bool:
+        """Whether the two differ only in what follows the sum, such as the penalty."""
+        if self.batch is not other.batch or self.steps is not other.steps:
+            return False
+        own, others = (
+            _BEFORE_THE_SUM(self.problem.settings),
+            _BEFORE_THE_SUM(other.problem.settings),
+        )
+        return all(map(is_, own, others))
 
     def loss_sum(self) -> Sum:
         """Σ v_i L_i and Σ v_i, as this attempt finds them."""
