@@ -35,10 +35,10 @@ class Help(NamedTuple):
         return text(chosen)
 
     def _most_common_first(self) -> list[click.Option]:
-        """Those in the examples, -f and -o, and then the first of each section, the second…"""
-        shown = {"-f", "-o", *(word for example in self.examples for word in example.split())}
+        """-f, -o and those in the examples, in order; then the first of each section, and so on."""
+        shown = ["-f", "-o", *(word for example in self.examples for word in example.split())]
         ranks = {
-            option: (shown.isdisjoint(option.opts), place)
+            option: (min(map([*shown, *option.opts].index, option.opts)), place)
             for _, options in self.sections
             for place, option in enumerate(options)
         }

@@ -74,9 +74,7 @@ PRACTICE_SLIPS = (
         "Use the cost of the wrong class j.",
         lambda a: a.with_settings(class_costs=None, class_weights=a.problem.settings.class_costs),
     ),
-    Slip(
-        "no-bias", "b were left out", "The scores are s = Wx + b.", _without_bias, is_common=False
-    ),
+    Slip("no-bias", "b were left out", "The scores are s = Wx + b.", _without_bias),
     Slip(
         "bias-in-penalty",
         "R(W) included b",

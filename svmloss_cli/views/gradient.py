@@ -54,17 +54,16 @@ def _derivation(
         who: list[doc.Text] = [example.id, doc.Span(problem.classes[example.label], "true")]
         active = [term for term in example.terms if term.slope]
         for term in active:
-            by = "" if problem.binary else f" by {problem.classes[term.column]}"
-            margin = doc.Span(f"violated{by}", "bad")
+            name = doc.Span("violated" if problem.binary else problem.classes[term.column], "bad")
             change = _change(problem, example, term, precision)
-            rows.append([*who, margin, for_people(term.violation, precision), change])
+            rows.append([*who, name, for_people(term.violation, precision), change])
             who = ["", ""]
         if not active:
-            rows.append([*who, _without_slope(example), "", "nothing"])
+            rows.append([*who, _without_slope(problem, example), "", "nothing"])
     of_weights = "adds to ∂L_i/∂w" if problem.binary else "adds to the rows of ∂L_i/∂W"
     columns = [
-        *map(doc.Column, ("example", "label", "margin")),
-        doc.Column("amount", numeric=True),
+        *map(doc.Column, ("example", "label", "margin" if problem.binary else "violating class")),
+        doc.Column("violation", numeric=True),
         doc.Column(of_weights if problem.model else "adds to ∂L_i/∂s"),
     ]
     steps = _weight_rows if found.linear else _score_rows
@@ -72,10 +71,11 @@ def _derivation(
     return [doc.Table(columns, rows, caption), *steps(problem, batch, found, precision)]
 
 
-def _without_slope(example: Breakdown) -> doc.Span:
+def _without_slope(problem: Problem, example: Breakdown) -> doc.Span:
     """A margin that is violated adds nothing if its cost or weight is 0."""
-    is_violated = any(term.violation > 0 for term in example.terms)
-    return doc.Span("violated, at no cost") if is_violated else doc.Span("met", "good")
+    if any(term.violation > 0 for term in example.terms):
+        return doc.Span("violated, at no cost" if problem.binary else "none that costs")
+    return doc.Span("met" if problem.binary else "none", "good")
 
 
 def _change(problem: Problem, example: Breakdown, term: Term, precision: int | None) -> str:

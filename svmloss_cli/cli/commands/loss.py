@@ -47,7 +47,7 @@ def loss(
     data set, and - is standard input.
 
     Examples:
-        svmloss samples/lecture.csv
+        svmloss samples/lecture.csv --margin 2 --squared
         svmloss -s 3.2,5.1,-1.7 -y cat --classes cat,car,frog --expect 2.9
         svmloss samples/lecture.csv --worst 2 --show margin,rival -f csv
         svmloss samples/lecture.csv --by predicted --histogram --summary

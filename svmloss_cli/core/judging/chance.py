@@ -43,25 +43,32 @@ def common_unit(numbers: Matrix) -> float:
     return 0.0
 
 
-def loss_spacing(problem: Problem, batch: Batch) -> float:
-    """How far apart the losses are that mistakes in arithmetic give.
+def loss_spacings(problem: Problem, batch: Batch) -> list[float]:
+    """How far apart the losses are that mistakes in arithmetic give, in a term or in R(W).
 
     With scores in tenths and 4 examples they are 0.025 apart, however many digits are typed.
     """
     settings, rows = problem.settings, slice(SAMPLE_ROWS)
     unit = common_unit(loss.violations(batch.values[rows], batch.labels[rows], settings))
     divisor = settings.divisor * sum_of(np.zeros(len(batch)), batch).denominator(settings)
-    return (unit * unit if settings.squared else unit) / divisor
+    spacings = [(unit * unit if settings.squared else unit) / divisor]
+    if problem.weights is not None and settings.reg:
+        unit = common_unit(problem.weights[rows])
+        spacings.append(settings.reg * (unit * unit if settings.penalty == "l2" else unit))
+    return spacings
 
 
-def share_that_match(guess: Guess, right: float, spacing: float, values: Iterable[float]) -> float:
+def share_that_match(
+    guess: Guess, right: float, spacings: Iterable[float], values: Iterable[float]
+) -> float:
     """The share of the numbers near the guess that fit one of the values.
 
-    Near is as far as the right loss is, or half of that loss if this is more.
+    Near is as far as the right loss is, or half of that loss if this is more. The numbers have the
+    guess's digits, or lie on the widest of the spacings that leads from the right loss to it.
     """
     number, width = float(guess.number), guess.width
     centre, step = number, width
-    if spacing > width:
+    for spacing in (spacing for spacing in sorted(spacings) if spacing > width):
         by_arithmetic = number - math.remainder(number - right, spacing)
         if guess.is_within(width / 2 + 1e-6 * spacing, by_arithmetic):
             centre, step = by_arithmetic, spacing

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.judging.chance import Rarity, is_seldom, loss_spacing, share_that_match
+from svmloss_cli.core.judging.chance import Rarity, is_seldom, loss_spacings, share_that_match
 from svmloss_cli.core.judging.conventions import BY_NAME, CLASSROOM
 from svmloss_cli.core.judging.guess import Guess
 from svmloss_cli.core.judging.slips import SLIPS, Attempt, Slip
@@ -60,7 +60,7 @@ def diagnose(
             return guess.fits(right)
         rarity = min(match.rarity for match in matches)
         as_simple = {found.value for found in chain(*rounds) if found.rarity <= rarity} - {right}
-        share = share_that_match(guess, right, loss_spacing(problem, batch), as_simple)
+        share = share_that_match(guess, right, loss_spacings(problem, batch), as_simple)
         return is_seldom(share, rarity)
 
     number, right = float(guess.number), conventions[CLASSROOM]

@@ -25,8 +25,8 @@ class Guess(NamedTuple):
 
     @property
     def width(self) -> float:
-        """Of the range of values that fit."""
-        allowed = 2 * self.whole_slack * abs(float(self.number))
+        """Of the range of values that someone may mean by it."""
+        allowed = 2 * max(self.whole_slack, WHOLE_NUMBER_SLACK) * abs(float(self.number))
         return min(self.unit, allowed) if self.is_whole else self.unit
 
     def is_rounding_of(self, value: float) -> bool:

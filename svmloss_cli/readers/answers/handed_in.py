@@ -9,7 +9,7 @@ from svmloss_cli.errors import UserError, counted, listing, quote, suggestion
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.answers import students
 from svmloss_cli.readers.answers.roster import MOST_NAMES, no_such_column
-from svmloss_cli.readers.answers.rows import Row, Rows, read_rows
+from svmloss_cli.readers.answers.rows import HeaderTest, Row, Rows, read_rows
 from svmloss_cli.readers.options import Reading
 
 # The last is Moodle's, for a quiz with one question.
@@ -34,14 +34,12 @@ def read_answers(
     path: str, reading: Reading, chosen: AnswerColumns, roster: Sequence[str] | None
 ) -> dict[str, str]:
     """Each student's last answer, by name. With a roster, its names count, and its order."""
-
-    def has_both(cells: Sequence[str]) -> bool:
-        return bool(chosen.of_answer(cells) and chosen.of_name(cells))
-
-    rows, notes = (
-        read_rows(path, reading, [has_both, chosen.of_answer, chosen.of_name]),
-        reading.notes,
-    )
+    tests: list[HeaderTest] = [
+        lambda row: chosen.of_answer(row.cells) and chosen.of_name(row.cells),
+        lambda row: chosen.of_answer(row.cells),
+        lambda row: chosen.of_name(row.cells),
+    ]
+    rows, notes = read_rows(path, reading, tests), reading.notes
     name_columns, answer_column = _columns(rows, chosen, has_roster=roster is not None)
     below = rows.below
     if not rows.header and below and not re.search(r"\d|^$", below[0].cell(answer_column)):

@@ -7,7 +7,7 @@ from functools import partial
 from svmloss_cli.errors import UserError, counted, listing, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.answers import students
-from svmloss_cli.readers.answers.rows import Row, Rows, read_rows
+from svmloss_cli.readers.answers.rows import HeaderTest, Row, Rows, read_rows
 from svmloss_cli.readers.options import Reading
 
 MOST_NAMES = 5000
@@ -19,7 +19,12 @@ def read_roster(
 ) -> list[str]:
     """The names, in order. Without a header, every line is one."""
     chosen = partial(students.chosen_columns, wanted=name_column)
-    rows = read_rows(path, reading, [chosen, students.name_columns, students.usual_columns])
+    tests: list[HeaderTest] = [
+        lambda row: chosen(row.cells),
+        lambda row: students.name_columns(row.cells),
+        _is_header,
+    ]
+    rows = read_rows(path, reading, tests)
     width = max(len(cells) for cells in [rows.header, *(row.cells for row in rows.below)])
     columns = chosen(rows.header) or students.numbered_column(name_column, width)
     if name_column and must_have_it and not columns:
@@ -37,6 +42,12 @@ def read_roster(
     if len(rows.header) > 1:
         _warn_of_long_rows(named, rows, reading.notes)
     return _checked([name for name, _ in named], rows.source, reading.notes)
+
+
+def _is_header(row: Row) -> bool:
+    """`Student, Test` is a name in the form `Family, Given`, but `Student, ID` is a header."""
+    may_be_name = len(row.cells) == 2 and ", " in row.text and not re.search(_NO_NAME, row.text)
+    return bool(students.usual_columns(row.cells)) and not may_be_name
 
 
 def no_such_column(flag: str, wanted: str, rows: Rows) -> UserError:

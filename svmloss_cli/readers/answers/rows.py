@@ -19,7 +19,7 @@ MOST_BYTES, MOST_ROWS = 5_000_000, 50_000
 MOST_TITLE_LINES = 10
 STUDENTS = Purpose("names", "names", (), values_are_text=True)
 
-HeaderTest = Callable[[Sequence[str]], object]
+HeaderTest = Callable[["Row"], object]
 
 
 class Row(NamedTuple):
@@ -60,13 +60,14 @@ def read_rows(path: str, reading: Reading, header_tests: Sequence[HeaderTest]) -
     separators = [declared] if declared else list(dict.fromkeys([*usual, content.separator]))
     openings = {mark: list(islice(_rows(text, mark), MOST_TITLE_LINES)) for mark in separators}
     for test in header_tests:
-        headers = [
-            (mark, row) for mark, rows in openings.items() for row in rows if test(row.cells)
-        ]
+        headers = [(mark, row) for mark, rows in openings.items() for row in rows if test(row)]
         if headers := [
             found for found in headers if found[0] != SPACES or len(found[1].cells) == 2
         ]:
             separator, header = max(headers, key=lambda found: len(found[1].cells))
+            if titles := [row.number for row in openings[separator] if row.number < header.number]:
+                span = " to ".join(map(str, sorted({titles[0], titles[-1]})))
+                reading.notes.note(f"{content.source}: skipped line {span} as a title.")
             below = (row for row in _rows(text, separator) if row.number > header.number)
             rows = [row for row in below if row.cells != header.cells]
             return Rows(content.source, separator, header.cells, rows)

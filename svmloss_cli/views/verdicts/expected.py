@@ -57,16 +57,17 @@ class Checker:
             of = {"loss_of": fitting[0]} if example else {}
             return Finding(True, verdict), {"matches": [], "likely": False, **of}
 
-        of, cause = {}, self._cause(guess, total, self._classroom, self.batch)
+        of, what, cause = {}, "number", self._cause(guess, total, self._classroom, self.batch)
         verdict = f"✗ {number} is not {', nor '.join(name for _, name in targets.values())}."
         if example:
+            key, what = "total", "number for all examples together"
             own_cause = self._example_cause(guess, example)
-            is_own = own_cause.is_likely and (not cause.is_likely or own_cause.steps < cause.steps)
-            cause = own_cause if is_own else cause
-            of = {"loss_of": "example" if is_own else "total"} if cause.matches else {}
+            if own_cause.is_likely and (not cause.is_likely or own_cause.steps < cause.steps):
+                key, what, cause = "example", "number for the example", own_cause
+            of = {"loss_of": key} if cause.matches else {}
         is_short = any(guess.is_rounding_of(value) for value, _ in targets.values())
         next_step = _MORE_DIGITS if is_short else _FIND_IT if points_on else ""
-        finding = wrong_number(verdict, cause, self._classroom, next_step)
+        finding = wrong_number(verdict, cause, self._classroom, next_step, what)
         return finding, {"matches": cause.names, "likely": cause.is_likely, **of}
 
     def each(self, theirs: Sequence[Decimal], precision: int | None) -> Check:
