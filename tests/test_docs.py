@@ -50,7 +50,7 @@ def test_the_links_of_a_page(page):
 
 @pytest.mark.parametrize("command", ["", *COMMANDS])
 def test_the_examples_of_the_help(command):
-    for line in svmloss(f"{command} -h").out.rpartition("Examples:\n")[2].splitlines():
+    for line in svmloss(f"{command} --help").out.rpartition("Examples:\n")[2].splitlines():
         check(line.strip())
 
 

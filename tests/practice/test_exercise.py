@@ -5,13 +5,17 @@ from pytest import approx
 
 from svmloss_cli.core.judging.diagnosis import with_slips
 from svmloss_cli.core.judging.slips import Attempt
-from svmloss_cli.practice.exercise import exercise_for
-from svmloss_cli.practice.kinds import KINDS
+from svmloss_cli.practice.kinds import assign
 from svmloss_cli.practice.seeds import seed_for
 from svmloss_cli.practice.slips import PRACTICE_SLIPS
 
 SEEDS = list(map(str, range(60)))
-LOSS_KINDS = [kind for kind in KINDS if kind != "gradient"]
+LOSS_KINDS = ["loss", "squared", "weighted", "linear", "binary"]
+
+
+def exercise_for(kind, seed):
+    return assign(kind, seed).exercise
+
 
 # Teachers have handed these out. They must never change.
 PINNED = {
@@ -50,7 +54,7 @@ def test_a_name_gives_the_same_seed_in_every_release_however_it_is_encoded():
     assert seed_for("hw1", "Zo\u00eb") == seed_for("hw1", "Zoe\u0308")
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [*LOSS_KINDS, "gradient"])
 def test_every_problem_can_be_done_on_paper(kind):
     seen = set()
     for seed in SEEDS:
@@ -73,14 +77,24 @@ def test_each_slip_gives_a_number_of_its_own(kind):
     changes = {}
     for seed in SEEDS:
         exercise = exercise_for(kind, seed)
-        slipped = with_slips(Attempt(exercise.problem, exercise.case.batch()), 1, PRACTICE_SLIPS)
+        slipped = list(with_slips(Attempt(exercise.problem, exercise.batch), 1, PRACTICE_SLIPS))
         for found in slipped:
             changes.setdefault(found.names[0], []).append(abs(found.value - exercise.answer()))
         wrong = [round(f.value, 2) for f in slipped if f.value != approx(exercise.answer())]
         assert len(set(wrong)) == len(wrong)
     applying = {name for name, gaps in changes.items() if max(gaps) > 1e-9}
-    assert applying == set(KINDS[kind].slips)
+    assert applying == {slip.name for slip in exercise.recipe.slips}
     assert min(min(changes[name]) for name in applying) > 0.1
+
+
+@pytest.mark.parametrize("kind", LOSS_KINDS)
+def test_to_two_decimals_a_slip_on_paper_matches_no_other(kind):
+    for seed in ("hpmhwcdn", *map(str, range(300))):
+        exercise = exercise_for(kind, seed)
+        on_paper = [slip for slip in exercise.recipe.slips if slip.on_paper]
+        slipped = with_slips(Attempt(exercise.problem, exercise.batch), 1, on_paper)
+        values = sorted([exercise.answer(), *(found.value for found in slipped)])
+        assert np.diff(values).min() > 0.01
 
 
 def test_each_slip_in_a_gradient_is_named():

@@ -59,4 +59,9 @@ def test_on_a_wide_terminal_the_arithmetic_stands_beside_the_table(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     out = svmloss(f"explain {LECTURE}", terminal=["out"]).out
     assert re.search(r"class +score.*L_3 = max", out)
-    assert len(out.splitlines()) < 30
+    assert len(out.splitlines()) == 27
+
+
+def test_a_long_word_stays_whole():
+    name = "validation/n01440764/ILSVRC2012_val_00000293_crop.JPEG"
+    assert name in svmloss("", f"id,a,b,label\n{name},1,2,a\n").out

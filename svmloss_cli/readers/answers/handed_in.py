@@ -39,7 +39,7 @@ def read_answers(
         lambda row: chosen.of_answer(row.cells),
         lambda row: chosen.of_name(row.cells),
     ]
-    rows, notes = read_rows(path, reading, tests), reading.notes
+    rows, notes = read_rows(path, reading, tests, spaces_separate=True), reading.notes
     name_columns, answer_column = _columns(rows, chosen, has_roster=roster is not None)
     below = rows.below
     if not rows.header and below and not re.search(r"\d|^$", below[0].cell(answer_column)):
@@ -88,6 +88,8 @@ def _columns(rows: Rows, chosen: AnswerColumns, has_roster: bool) -> tuple[list[
 def _answer_in(row: Row, column: int, rows: Rows) -> str:
     """An answer with the separator in it and no quotes, such as 2,85, spills into more cells."""
     spilled = max(len(row.cells) - len(rows.header), 0) if rows.header else 0
+    if column < len(rows.header) - 1 and not re.match(r"[-\d]", row.cell(column + 1)):
+        spilled = 0  # a later cell has spilled
     cells = row.cells[column : column + spilled + 1]
     return (rows.separator if len(rows.separator) == 1 else " ").join(cells)
 

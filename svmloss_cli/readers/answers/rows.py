@@ -44,35 +44,45 @@ class Rows(NamedTuple):
         return f"{self.source}, {'line' if row.text else 'row'} {row.number}"
 
 
-def read_rows(path: str, reading: Reading, header_tests: Sequence[HeaderTest]) -> Rows:
+def read_rows(
+    path: str, reading: Reading, header_tests: Sequence[HeaderTest], spaces_separate: bool = False
+) -> Rows:
     """The rows below the header: the first row that passes a test, taking the tests in order.
 
     Names and answers need not look like numbers, so here the header also shows the separator.
+    Spaces are tried last, and only if that is asked for, since names have them too.
     """
     reading = reading._replace(purpose=STUDENTS)
     with closing(Source(path)) as source:
         content = parsed(source, reading)
         if not isinstance(content, TextRows):
             return _of_table(table_in(content, source.name, reading))
-        text = _whole_text(content)
-    declared, text = split_off_sep_line(text)
-    usual = sorted(",;\t", key=text.count, reverse=True)
-    separators = [declared] if declared else list(dict.fromkeys([*usual, content.separator]))
-    openings = {mark: list(islice(_rows(text, mark), MOST_TITLE_LINES)) for mark in separators}
-    for test in header_tests:
-        headers = [(mark, row) for mark, rows in openings.items() for row in rows if test(row)]
-        if headers := [
-            found for found in headers if found[0] != SPACES or len(found[1].cells) == 2
-        ]:
-            separator, header = max(headers, key=lambda found: len(found[1].cells))
-            if titles := [row.number for row in openings[separator] if row.number < header.number]:
-                span = " to ".join(map(str, sorted({titles[0], titles[-1]})))
-                reading.notes.note(f"{content.source}: skipped line {span} as a title.")
-            below = (row for row in _rows(text, separator) if row.number > header.number)
-            rows = [row for row in below if row.cells != header.cells]
-            return Rows(content.source, separator, header.cells, rows)
-    separator = MARKDOWN if content.separator == MARKDOWN else separators[0]
-    return Rows(content.source, separator, (), list(_rows(text, separator)))
+        declared, text = split_off_sep_line(_whole_text(content))
+    usual = [declared] if declared else sorted(",;\t", key=text.count, reverse=True)
+    bars = [mark for mark in ("|", MARKDOWN) if mark == content.separator]
+    found = _find_header(text, [*usual, *bars], header_tests)
+    if not found and spaces_separate:
+        found = _find_header(text, [SPACES], header_tests[:1])
+    separator, header = found or (MARKDOWN if MARKDOWN in bars else usual[0], Row(0, ()))
+    rows = list(_rows(text, separator))
+    if titles := [row.number for row in rows if row.number < header.number]:
+        span = " to ".join(map(str, sorted({titles[0], titles[-1]})))
+        reading.notes.note(f"{content.source}: skipped line {span} as a title.")
+    below = [row for row in rows if row.number > header.number and row.cells != header.cells]
+    return Rows(content.source, separator, header.cells, below)
+
+
+def _find_header(
+    text: str, separators: Sequence[str], tests: Sequence[HeaderTest]
+) -> tuple[str, Row] | None:
+    """The separator and the header. Of several that pass a test, the one with the most cells."""
+    first = [
+        (mark, row) for mark in separators for row in islice(_rows(text, mark), MOST_TITLE_LINES)
+    ]
+    for test in tests:
+        if passing := [(mark, row) for mark, row in first if test(row)]:
+            return max(passing, key=lambda found: len(found[1].cells))
+    return None
 
 
 def _too_large(source: str) -> UserError:

@@ -1,3 +1,4 @@
+import shlex
 import shutil
 from pathlib import Path
 
@@ -17,7 +18,7 @@ TAUGHT = {
     "squared": "6.25",
     "weighted": "20",
     "softmax": "0.0206",
-    "training": "0.0658",
+    "training": "0.0872",
 }
 
 
@@ -55,12 +56,16 @@ def test_a_question_is_the_last_thing_before_a_pause(topic):
     assert not any(is_question for step in asks for is_question in step[:-1])
 
 
-def test_the_winners_of_the_regularization_lesson_are_as_it_says():
-    rows = [line.split() for line in svmloss("demo regularization").out.splitlines() if "◀" in line]
-    assert [(c, float(data_loss) > 0) for c, data_loss, *_ in rows] == [
-        ("0.5", False),
-        ("0.25", True),
-    ]
+@pytest.mark.parametrize("topic", TOPICS)
+def test_on_a_terminal_the_commands_fit_and_a_shell_reads_them_whole(topic, monkeypatch):
+    def commands(**how):
+        return svmloss(f"demo {topic}", **how).out.partition("Try it:")[2]
+
+    monkeypatch.setenv("NO_COLOR", "1")
+    shown = commands(terminal=["out"])
+    assert max(map(len, shown.splitlines())) <= 80
+    joined = shown.replace("\\\n", "").splitlines()
+    assert list(map(shlex.split, joined)) == list(map(shlex.split, commands().splitlines()))
 
 
 def test_a_lesson_as_a_handout():

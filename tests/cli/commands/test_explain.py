@@ -126,3 +126,24 @@ def test_latex():
     out = svmloss("explain -s 2,1.0000000015 -y 0 --squared -f latex").out
     assert r"&= \max(0, 1.5 \cdot 10^{-9})^2 \\" in out
     assert r"&= (1.5 \cdot 10^{-9})^2 \\" in out
+
+
+def test_pausing_asks_for_each_example_before_it_answers(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    asked = "explain samples/lecture.csv --pause"
+    assert svmloss(asked, "\n" * 9, terminal=["in", "out"]).err.count("(Enter)") == 4
+    steps = svmloss(asked).out.split("?")
+    assert ["12.9" in step for step in steps] == [False, False, False, True, True]
+    assert "-3.1" in steps[2]
+    assert svmloss(f"{asked} -f json").refused("--pause")
+    assert svmloss("explain --pause", "a,b,label\n1,2,a\n").refused("pipe")
+
+
+def test_pausing_with_a_model_gives_w_and_the_features_but_not_the_scores():
+    asked = "explain --features 3,7 --weights '11,0; 0,1; 1,1' -y 0 --pause"
+    question, _, rest = svmloss(asked).out.partition("?")
+    assert ("11" in question, "33" in question, "33" in rest) == (True, False, True)
+
+
+def test_it_ends_with_the_loss():
+    assert svmloss("explain samples/lecture.csv").words.endswith("Average loss 5.2667")

@@ -34,7 +34,7 @@ def test_the_gradient_has_the_layout_and_order_of_w():
 def test_the_derivation():
     assert "+1 to car, -1 to frog" in svmloss(f"grad {LECTURE}").out
     out = svmloss(f"grad {MODEL}").words
-    assert "+x_1 to frog, -x_1 to cat" in out
+    assert "+x to frog, -x to cat" in out
     assert "∂L/∂W_car = ([-0.1, 0.5] - [0.3, 0.8] - [0.6, 0.1]) / 9 + 2 × 0.1 × [2, 1]" in out
 
 
@@ -86,7 +86,7 @@ def test_its_own_csv_passes_though_it_starts_like_a_header():
 def test_a_rounded_gradient_is_told_from_a_wrong_one():
     command = "grad -s '1,2; 1,2; 1,2' -y 0,0,0 --against"
     assert "more digits" in svmloss(f"{command} '-.33 .33; -.33 .33; -.33 .33'").out
-    assert "No common slip" in svmloss(f"{command} '-.31 .33; -.33 .33; -.33 .33'").out
+    assert "No known slip" in svmloss(f"{command} '-.31 .33; -.33 .33; -.33 .33'").out
 
 
 def test_a_gradient_of_another_size_is_bad_input():
@@ -103,7 +103,7 @@ def test_the_numeric_check_fails_if_the_gradient_is_wrong():
 def test_beside_csv_the_verdict_goes_to_standard_error():
     run = svmloss("grad -s 1,2 -y 0 --against 1,-1 -f csv")
     assert (run.status, run.out) == (1, "-1,1\n")
-    assert "differs in 2 of 2 cells.\n" in run.err and "opposite sign" in run.err
+    assert "differs in 2 of 2 cells." in run.err and "sign were reversed" in run.err
 
 
 @pytest.mark.parametrize("count", [3, 30_000])
@@ -126,3 +126,15 @@ def test_slips_in_the_true_class(true, slip):
 @pytest.mark.parametrize("name", [c.name for c in CONVENTIONS if c.can_be_applied])
 def test_the_gradient_of_each_library_agrees_with_its_differences(name):
     assert svmloss(f"grad -s '-1,-2,-.5; 1,2,-3' -y 0,2 --as {name} --numeric").status == 0
+
+
+def test_the_gradient_for_b_is_shown_only_if_there_is_a_b():
+    asked = "grad --features 1,2 --weights '1,0; 0,1; 1,1' -y 0"
+    assert "∂L/∂b" not in svmloss(asked).out
+    assert "∂L/∂b" in svmloss(f"{asked} --bias 0,0,0").out
+
+
+@pytest.mark.parametrize("form", ["latex", "markdown"])
+def test_a_feature_has_a_subscript_in_math_but_a_class_of_that_name_does_not(form):
+    assert "$x_{2}$" in svmloss(f"grad --features 1,2 --weights '1,0; 0,1; 1,1' -y 0 -f {form}").out
+    assert "x_{" not in svmloss(f"grad -s 1,2 --classes x1,x2 -y x1 -f {form}").out

@@ -62,6 +62,8 @@ def test_binary_is_for_two_classes():
     assert svmloss("train samples/points.csv --binary").refused("two classes", "frog")
     run = svmloss("train -s '1; -1' -y a,b -f json")
     assert (len(run.json["weights"]), "--binary" in run.err) == (2, True)
+    assert "--binary" in svmloss("train", "x,label\n1,1\n-2,-1\n").err
+    assert "--binary" not in svmloss("train", "x,label\n1,spam\n-2,ham\n").err
 
 
 @pytest.mark.parametrize("weights", [[[1.0, 0]], [[-0.5, 0], [0.5, 0]]])
@@ -89,8 +91,24 @@ def test_watching_in_a_notebook_draws_once(monkeypatch):
 def test_a_step_on_the_scores():
     step = svmloss(f"grad {LECTURE} --step 0.3 -f json").json["step"]
     scores = [[3.3, 5, -1.7], [1.3, 4.9, 2], [2.1, 2.4, -2.9]]
-    assert step == {"rate": 0.3, "loss": 5, "scores": scores}
+    assert step == {"rate": 0.3, "loss": 5, "losses": [5], "scores": scores}
     assert svmloss(f"grad {LECTURE} --step 0.3 -f csv").out.startswith("3.3,5,-1.7\n")
+
+
+def test_several_steps_are_single_steps_one_after_another():
+    data = "grad --features '1,2; -1,0' -y 0,1 --reg 0.1 --step 0.2 -f json"
+    step, losses = {"weights": [[1, 0], [0, 1], [1, -1]], "bias": [0, 0, 1]}, []
+    start = f"--weights '{step['weights']}' --bias '{step['bias']}'"
+    for _ in range(3):
+        step = svmloss(f"{data} --weights '{step['weights']}' --bias '{step['bias']}'").json["step"]
+        losses.append(step["loss"])
+    assert svmloss(f"{data} {start} --steps 3").json["step"] == step | {"losses": losses}
+
+
+def test_each_step_has_a_row():
+    words = svmloss("grad -s 1,2 -y 0 --step 0.25 --steps 3").words
+    assert "1 1.5 [1.25, 1.75] 2 1 [1.5, 1.5] 3 0.5 [1.75, 1.25]" in words
+    assert svmloss("grad -s 1,2 -y 0 --steps 3").refused("--step RATE")
 
 
 def test_a_masked_score_does_not_move():

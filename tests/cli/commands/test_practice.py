@@ -43,6 +43,64 @@ def test_forgetting_the_square_is_named():
     assert problem(f"squared --seed a --answer {theirs:.3f}")["matches"] == [["not-squared"]]
 
 
+EXACT = "squared --seed tjhvcphw"  # its answer is 38.25
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "38.25", "38.3", "38.2", "38,25", "38,250", "153/4", "153 / 4", "38 1/4", "38¼", "38.25.",
+        "L = 38.25", "L≈38.3", "loss: 38.25", "The loss is 38.25", "L = (1 + 152)/4 = 38.25",
+        r"$L = \frac{153}{4}$", "tensor(38.2500, grad_fn=<Mean>)",
+    ],
+)  # fmt: skip
+def test_the_right_answer_as_students_type_it(answer):
+    assert svmloss(["practice", *EXACT.split(), "--answer", answer]).status == 0
+
+
+@pytest.mark.parametrize(
+    ("answer", "decimals", "ok"),
+    [
+        ("38", None, False),
+        ("38", 0, True),
+        ("38", 1, False),
+        ("38.3", 1, True),
+        ("38.25", 1, True),
+        ("38.3", 2, False),
+        ("38.254", 2, True),
+        ("38.26", 2, False),
+    ],
+)
+def test_how_exact_an_answer_must_be(answer, decimals, ok):
+    asked = "" if decimals is None else f"--decimals {decimals}"
+    found = problem(f"{EXACT} --answer {answer} {asked}")
+    assert (found["ok"], found["likely"]) == (ok, False)
+    assert ("Round your answer" in found["question"]) is (decimals is not None)
+
+
+def test_an_exact_whole_number_passes():
+    assert problem("linear --seed pzwwrvvv --answer 6")["ok"]
+
+
+def test_decimals_apply_to_a_gradient():
+    rounded = (np.array(problem("gradient --seed a")["answer"]) + 1e-9).round(1).tolist()
+    asked = f"gradient --seed a --answer 'dL/ds = {rounded}'"
+    assert (problem(asked)["ok"], problem(f"{asked} --decimals 1")["ok"]) == (False, True)
+
+
+def test_only_slips_that_can_happen_on_paper_are_tried():
+    assert problem("linear --seed hpmhwcdn --answer 3.85")["matches"] != [["labels-off-by-one"]]
+    run = svmloss("practice linear --seed pzwwrvvv --answer 6.1")
+    assert "sorted-classes" not in run.out
+    assert "No known slip is a likely cause" in run.words and "--solution" in run.out
+
+
+def test_a_solution_ends_with_its_answer():
+    assert svmloss(f"practice {EXACT} --solution").words.endswith("L = 38.25")
+    last_row = svmloss("practice gradient --seed a --solution").out.splitlines()[-1].split()
+    assert list(map(float, last_row[1:])) == problem("gradient --seed a")["answer"][-1]
+
+
 def test_a_chosen_seed_is_shown_and_gives_the_problem_again():
     out = svmloss("practice").out
     assert svmloss(["practice", "--seed", re.search(r"seed (\w+)", out)[1]]).out == out
@@ -82,8 +140,8 @@ def test_a_name_that_comes_twice_gets_a_warning():
         ("--roster r.csv", "\n", "names"),
         ("--roster r.csv", "Nachname;Vorname\nA;B\n", '"name"'),
         ("--roster r.csv", "A,a@example.org\n", '"name"'),
-        ("--seed 1 --answer 5,175", "", "with a point"),
-        ("--roster r.csv", "name,id\nStudent, A,1\n", "cells"),
+        ("--seed 1 --answer 'L = 3, R = 4'", "", "several"),
+        ("--seed 1 --answer 'not 3'", "", "one number"),
         ("--roster r.csv", "A\n" * 5001, "5,000"),
     ],
     ids=range(10),

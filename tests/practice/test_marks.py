@@ -1,0 +1,166 @@
+"""With the seed hw1, the linear answers of s01 to s05 are 2.85, 4.55, 5.75, 2.55 and 3.35."""
+
+import csv
+import io
+
+import openpyxl
+import pytest
+from helpers import svmloss, write
+
+from svmloss_cli.practice.kinds import KINDS
+
+MARK = "practice linear --seed hw1 --answers"
+
+
+def mark(content, options="-f json"):
+    return svmloss(f"{MARK} {write('in.csv', content)} {options}")
+
+
+def results(*arguments):
+    return {own["name"]: own["result"] for own in mark(*arguments).json["marks"]}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_key_of_any_kind_gets_full_marks(kind):
+    asked = f"practice {kind} --seed hw2 --roster samples/roster.csv"
+    svmloss(f"{asked} -o key.csv")
+    assert svmloss(f"{asked} --answers key.csv -f json").json["right"] == 3
+
+
+def test_each_result_the_totals_and_the_common_slips():
+    run = mark("name,answer\ns01,2.85\ns02,5.55\ns03,\ns04,no idea\ns05,4.35\ns06,123.4\n")
+    found = run.json
+    assert run.status == 0
+    assert [found[key] for key in ("right", "wrong", "missing", "unreadable")] == [1, 3, 1, 1]
+    assert (
+        found["marks"][1].items()
+        >= {
+            "name": "s02",
+            "answer": "5.55",
+            "correct": 4.55,
+            "result": "wrong",
+            "matches": [["true-class-included"]],
+            "likely": True,
+        }.items()
+    )
+    assert found["common_slips"] == [{"slip": "true-class-included", "count": 2}]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Name;Answer\ns01;2,85\ns02;4,550\n",
+        "name,answer\ns01,2,85\ns02,4.55,,\n",
+        "name,answer,remark\ns01,2.85,hard, but fair\ns02,4,55,fine\n",
+        "name answer\ns01 2.85\ns02 4.55\n",
+        "Homework 1\nanswer\tStudent\n57/20\ts01\nL = 4.55\ts02\n",
+        'Timestamp,Your name,Your answer\n1/2 9:00,s01,"2.85\n"\n1/2 9:05,s02,4.55\n',
+        "Schüler,answer\ns01,2.85\ns02,4.55\nTotal,7.4\n",
+        '{"name": "s01", "answer": 2.85}\n{"name": "s02", "answer": "4,55"}\n',
+        '[{"name": "s01", "answer": 2.85}, {"name": "s02", "answer": 4.55}]',
+    ],
+    ids=range(9),
+)
+def test_tables_as_people_save_them(content):
+    assert results(content) == {"s01": "right", "s02": "right"}
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        '"2.85',
+        '2"85',
+        "1;2|3",
+        "1/0",
+        "1e999",
+        "1e99999999999999999999",
+        "nan",
+        "9" * 5000,
+        "in.csv",
+    ],
+)
+def test_one_bad_row_does_not_stop_the_rest(bad):
+    found = results(f'name,answer\ns03,{bad}\ns01,2.85\ns04\ns02,"4.55"\n')
+    assert found.pop("s03") in ("unreadable", "wrong")
+    assert found == {"s01": "right", "s04": "missing", "s02": "right"}
+
+
+def test_an_answer_in_a_table_is_never_the_name_of_a_file():
+    asked = "practice gradient --seed hw1"
+    [problem] = svmloss(f"{asked} --roster - -f json", "A").json["problems"]
+    write("g.json", str(problem["answer"]))
+    assert svmloss(f"practice gradient --seed {problem['seed']} --answer g.json").status == 0
+    assert svmloss(f"{asked} --answers - -f json", "name,answer\nA,g.json").json["unreadable"] == 1
+
+
+def test_the_roster_decides_the_spelling_the_order_and_who_is_missing():
+    write("r.txt", "s01\ns02\ns03\n")
+    run = mark("name,answer\nS 02,4.55\ns01,1\nS01,2.85\nso3,5.75\n,7\n", "--roster r.txt -f json")
+    marks = [(own["name"], own["result"]) for own in run.json["marks"]]
+    assert marks == [("s01", "right"), ("s02", "right"), ("s03", "missing")]
+    assert "the last of several rows counts for s01" in run.err
+    nameless, stranger = run.json["warnings"]
+    assert "row 6" in nameless
+    assert '"so3" is not in the roster' in stranger and 'Did you mean "s03"' in stranger
+
+
+def test_names_that_differ_only_in_case_stay_two_students():
+    write("r.txt", "s01\nS01\n")
+    found = results("name,answer\ns01,2.85\n", "--roster r.txt -f json")
+    assert found == {"s01": "right", "S01": "missing"}
+
+
+def test_columns_can_be_chosen():
+    options = "--name-column {} --answer-column {} -f json"
+    table = "Login,Zeit,Antwort\ns01,9:00,2.85\n"
+    assert results(table, options.format("login", "antwort")) == {"s01": "right"}
+    assert results(table, options.format(1, 3)) == {"s01": "right"}
+    assert mark(table).refused("--answer-column")
+    assert mark(table, "--answer-column Antwort").refused("--name-column")
+
+
+def test_the_name_column_may_be_the_rosters_alone():
+    write("r.csv", "Student,SIS Login ID\nA,s01\n")
+    options = "--roster r.csv --name-column 'SIS Login ID' -f json"
+    assert results("name,answer\ns01,2.85\n", options) == {"s01": "right"}
+
+
+def test_a_workbook():
+    book = openpyxl.Workbook()
+    for row in (["Homework 1"], ["Name", "Answer"], ["s01", 2.85], ["s02", "4,55"], ["s03"]):
+        book.active.append(row)
+    book.save("in.xlsx")
+    found = svmloss(f"{MARK} in.xlsx -f json").json
+    assert (found["right"], found["missing"]) == (2, 1)
+
+
+def test_decimals_apply_to_every_student():
+    table = "name,answer\ns01,2.9\ns02,4.55\n"
+    assert results(table)["s01"] == "right"
+    assert results(table, "--decimals 2 -f json") == {"s01": "wrong", "s02": "right"}
+
+
+def test_a_students_text_stays_text():
+    table = "name,answer\n@s01,=1+1\ns02,[red]\x1b[2J\\input{x} <b>\n"
+    header, first, _ = csv.reader(io.StringIO(mark(table, "-f csv").out))
+    assert header == ["name", "answer", "correct", "result", "slip"]
+    assert first[:2] == ["'@s01", "'=1+1"]
+    assert "[red]\\x1b[2J" in mark(table, "").out
+    assert "\\input" not in mark(table, "-f latex").out
+    assert "<b>" not in mark(table, "-f markdown").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "word"),
+    [
+        ("--answers in.csv", "--seed"),
+        ("--answers in.csv --seed 1 --answer 3", "--answers"),
+        ("--answers in.csv --seed 1 --solution", "--solution"),
+        ("--answer-column x", "--answers"),
+        ("--name-column x", "--roster"),
+        ("--answers in.csv --seed 1", "0"),
+    ],
+)
+def test_what_is_refused(arguments, word):
+    write("in.csv", "name,answer\n")
+    assert svmloss(f"practice {arguments}").refused(word)
