@@ -112,13 +112,12 @@ Examples:
     is_eager=True,
     expose_value=False,
     callback=_show_version,
-    help="Show the version, and whether the fast compiled reader is in use.",
+    help="Show the version, and whether the fast reader is in use.",
 )
 def svmloss() -> None:
     """The multiclass SVM (hinge) loss, and where its value comes from.
 
-    Without a command, `loss` runs. A command's -h shows its common options, and its --help shows
-    them all.
+    Without a command, `loss` runs. A command's -h shows its options.
     """
 
 

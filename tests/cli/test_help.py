@@ -23,6 +23,10 @@ def test_the_short_help_is_short_and_the_long_is_complete(name):
     assert short.rpartition("Examples:")[2] == complete.rpartition("Examples:")[2]
 
 
+def test_the_list_of_commands_is_short():
+    assert len(svmloss("-h").out.splitlines()) <= 30
+
+
 def test_the_short_help_has_the_options_that_most_people_need():
     assert listed(svmloss("loss -h").out) >= {"--scores", "--labels", "--margin", "--expect"}
 

@@ -72,13 +72,17 @@ def name_in(row: Row, columns: Sequence[int]) -> str:
 def only_students(
     named: Sequence[tuple[str, Row]], source: str, notes: Notes
 ) -> list[tuple[str, Row]]:
-    """Without the rows that a gradebook adds. Sum is also a name, so it is kept unless last."""
-    end = len(named)
-    while end and (is_total(named[end - 1][0]) or re.fullmatch(_NO_STUDENT, named[end - 1][0])):
-        end -= 1
-    kept = [(name, row) for name, row in named[:end] if not re.fullmatch(_NO_STUDENT, name)]
-    if len(kept) < len(named):
-        numbers = {row.number for _, row in kept}
-        skipped = [quote(name) for name, row in named if row.number not in numbers]
+    """Without the rows that a gradebook adds."""
+
+    def is_added(name: str, row: Row) -> bool:
+        """Sum and Mean are names too, unless they stand at the end, beside other cells."""
+        is_summary = row.number >= closing and len(row.cells) > 1 and is_total(name)
+        return is_summary or bool(re.fullmatch(_NO_STUDENT, name))
+
+    ordinary = [
+        row for name, row in named if not is_total(name) and not re.fullmatch(_NO_STUDENT, name)
+    ]
+    closing = ordinary[-1].number if ordinary else 0
+    if skipped := [quote(name) for name, row in named if is_added(name, row)]:
         notes.note(f"{source}: skipped {listing(skipped)}, which names no student.")
-    return kept
+    return [(name, row) for name, row in named if not is_added(name, row)]
