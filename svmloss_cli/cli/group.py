@@ -21,6 +21,7 @@ COMMANDS = (
     "check",
     "grad",
     "train",
+    "solve",
     "predict",
     "sweep",
     "demo",

@@ -1,4 +1,4 @@
-"""What a linear model looks like: its regions of the plane, or its rows as images."""
+"""What a linear model looks like: its regions of the plane, its margin, or its rows as images."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from svmloss_cli.core import loss
-from svmloss_cli.core.arrays import Indexes, Matrix
+from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix, Vector
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.settings import Settings
 
 CIFAR_SHAPE = (3, 32, 32)
+MOST_UNEQUAL = 25  # if one feature spreads more times as far as the other, equal axes show nothing
 
 
 class Regions(NamedTuple):
@@ -45,6 +46,76 @@ def regions(
         shortfall[row] = loss.violations(scores, predicted[row], settings).max(axis=1)
     names = model.feature_names or ("feature 1", "feature 2")
     return Regions(predicted, shortfall, (left, right, bottom, top), points, examples.labels, names)
+
+
+class MarginPicture(NamedTuple):
+    """A binary model of one or two features. With one, the points lie on the horizontal axis."""
+
+    points: Matrix
+    labels: Indexes
+    is_ringed: AnyArray
+    """Which points are support vectors."""
+    boundary: Vector
+    """w1, w2 and b."""
+    margin: float
+    """The margin lines are where w·x + b is this, or minus this."""
+    axis_names: Sequence[str]
+    own_line: Vector | None = None
+    """A user's own w1, w2 and b."""
+
+    def with_own_line(self, model: LinearModel) -> "MarginPicture":
+        return self._replace(own_line=_in_the_plane(model))
+
+    def view(self, aspect: float) -> "View":
+        """Round the points and the nearest part of each line, `aspect` times as wide as high."""
+        low, high = self.points.min(axis=0), self.points.max(axis=0)
+        sizes, centre = high - low, (low + high) / 2
+        is_equal = not 0 < MOST_UNEQUAL * sizes.min() < sizes.max()
+        if is_equal:
+            lines = [self.boundary - [0, 0, level] for level in (-self.margin, self.margin)]
+            for line in lines if self.own_line is None else [*lines, self.own_line]:
+                length = np.hypot(*line[:2])
+                distance = (line[:2] @ centre + line[2]) / length if length else np.inf
+                if abs(distance) < 2 * sizes.max():  # one further off would leave the points tiny
+                    nearest = centre - distance * line[:2] / length
+                    low, high = np.minimum(low, nearest), np.maximum(high, nearest)
+            height = max((high - low) / [aspect, 1]) or max(1, *abs(centre))
+            sizes, centre = height * np.array([aspect, 1]), (low + high) / 2
+        (left, bottom), (right, top) = centre - 0.62 * sizes, centre + 0.62 * sizes
+        return View(left, right, bottom, top, is_equal)
+
+
+class View(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+    has_equal_axes: bool
+
+
+def margin_picture(
+    model: LinearModel, examples: Batch, is_ringed: AnyArray, margin: float = 1
+) -> MarginPicture:
+    """The examples have one or two features."""
+    width = examples.values.shape[1]
+    points = np.pad(examples.values.astype(np.float64), [(0, 0), (0, 2 - width)])
+    names = model.feature_names or ("x1", "x2")[:width]
+    return MarginPicture(points, examples.labels, is_ringed, _in_the_plane(model), margin, names)
+
+
+def trained_margin(model: LinearModel, settings: Settings, examples: Batch) -> MarginPicture:
+    """The same for a trained model, whose support vectors are all those on or inside the margin."""
+    from svmloss_cli.core.training.solution import ON_THE_MARGIN
+
+    shortfalls = loss.violations(model.scores(examples.values), examples.labels, settings)[:, 0]
+    is_ringed = shortfalls >= -ON_THE_MARGIN * abs(settings.delta)
+    return margin_picture(model, examples, is_ringed, settings.delta)
+
+
+def _in_the_plane(model: LinearModel) -> Vector:
+    model = model.without_scaling()
+    first, second, *_ = *model.weights[0], 0
+    return np.array([first, second, model.bias[0]])
 
 
 def templates(model: LinearModel) -> Matrix:

@@ -16,6 +16,7 @@ TOPICS = {
     "weighted": "making a dangerous confusion costly",
     "softmax": "the hinge beside cross-entropy",
     "training": "the loss falling on points in the plane",
+    "max-margin": "why the widest margin has the smallest ‖w‖, and what C trades",
 }
 
 

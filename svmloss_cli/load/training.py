@@ -10,6 +10,7 @@ from svmloss_cli.errors import UserError, listing
 from svmloss_cli.load.examples import open_examples
 from svmloss_cli.load.options import LossOptions
 from svmloss_cli.load.settings import settings_from
+from svmloss_cli.load.solving import warn_of_reversed_signs
 from svmloss_cli.readers.checks import checked
 from svmloss_cli.readers.dataset.classes import class_matcher
 from svmloss_cli.readers.dataset.features import read_features, read_training_set
@@ -37,12 +38,8 @@ def load_training(
     if binary and classes.count != 2:
         found = f"{classes.count:,}: {listing(classes.names)}"
         raise UserError(f"--binary needs exactly two classes, but there are {found}.")
-    if binary and classes.names[1] in ("-", "-1"):
-        first, second = classes.names
-        dataset.reading.notes.warn(
-            f"the second class, {second}, is taken as the positive one, so the signs of w and b "
-            f"are reversed. To change that, pass --classes {second},{first}."
-        )
+    if binary:
+        warn_of_reversed_signs(classes.names, dataset.reading.notes)
     is_textbook = dataset.options.typed_rows or set(classes.names) in ({"-1", "1"}, {"-1", "+1"})
     if not binary and classes.count == 2 and is_textbook:
         dataset.reading.notes.note(

@@ -33,6 +33,9 @@ _TEXT = str.maketrans(
         "`": r"\`{}",
         "Δ": r"$\Delta$",
         "λ": r"$\lambda$",
+        "α": r"$\alpha$",
+        "ξ": r"$\xi$",
+        "√": r"$\surd$",
         "×": r"$\times$",
         "·": r"$\cdot$",
         "✗": r"$\times$",
@@ -56,7 +59,7 @@ _TEXT = str.maketrans(
     }
 )
 _TYPEWRITER = str.maketrans("┌┐└┘─│·", "++++-|.")
-_NUMBER = r"-?([\d.]+(e[-+]\d+)?|inf)"
+_NUMBER = r"-?([\d.]+(e[-+]\d+)?|\d+/\d+|inf)"
 
 _FORMULAS = {
     "adds to ∂L_i/∂s": r"adds to $\partial L_i/\partial s$",

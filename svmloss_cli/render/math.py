@@ -19,11 +19,25 @@ _COMMANDS = {
     "Δ": r"\Delta",
     "λ": r"\lambda ",
     "·": r"\cdot ",
+    "α": r"\alpha ",
+    "ξ": r"\xi ",
+    "½": r"\tfrac{1}{2}",
+    "‖": r"\Vert ",
+    "≤": r"\le ",
+    "≥": r"\ge ",
+    "→": r"\;\Rightarrow\;",
+}
+_NOTATION = {
+    r"(?<![\w.])(\d+|\d*√\d+)/(\d+)(?![\d.])": r"\\tfrac{\1}{\2}",
+    r"√(?:(\d+)|\(([^()]*)\))": r"\\sqrt{\1\2}",
+    r"_(\d\d+)": r"_{\1}",
 }
 
 
 def as_math(text: str) -> str:
     """Numbers and formulas, which hold no user's text."""
+    for pattern, command in _NOTATION.items():
+        text = re.sub(pattern, command, text)
     for plain, command in _COMMANDS.items():
         text = text.replace(plain, command)
     text = re.sub(r"^([wx])(\d+)$", r"\1_{\2}", text)

@@ -26,26 +26,31 @@ def frame(
     are_distinct = initials.isascii() and initials.isalnum() and len(set(initials)) == len(classes)
     letters = initials if are_distinct else string.ascii_uppercase
     keys: list[Cell] = [
-        (f" {letters[k % len(letters)]} {_fill(k) * 3} {_shortened(name)}", k)
+        (f" {letters[k % len(letters)]} {_fill(k) * 3} {shortened(name)}", k)
         for k, name in enumerate(classes)
     ]
     keys += [("", None), (" thin fill: inside", None), (" the margin", None)]
-    side: Cell = ("│", None)
-    width = regions.predicted.shape[1]
-    rows: list[Sequence[Cell]] = [
-        [("┌" + "─" * width + "┐", None)],
-        *([side, *row, side, *keys[n : n + 1]] for n, row in enumerate(_cells(regions, letters))),
-        [("└" + "─" * width + "┘", None)],
-    ]
+    rows = framed(_cells(regions, letters), keys)
     left, right, bottom, top = regions.extent
-    x_name, y_name = map(_shortened, regions.axis_names)
+    x_name, y_name = map(shortened, regions.axis_names)
     axes = f"{x_name} across, {left:.3g} to {right:.3g}; {y_name} up, {bottom:.3g} to {top:.3g}"
     steps, now = counted(len(history) - 1, "step"), for_people(history[-1], precision)
     return [Paragraph(f"After {steps}: loss {now}", "strong"), Map([*rows, [(f" {axes}", None)]])]
 
 
-def _shortened(name: str) -> str:
-    """A letter of another script may be twice as wide."""
+def framed(cells: Sequence[Sequence[Cell]], keys: Sequence[Cell]) -> list[Sequence[Cell]]:
+    """The cells in a box, with a line of the legend beside each row."""
+    side: Cell = ("│", None)
+    edge = "─" * len(cells[0])
+    return [
+        [(f"┌{edge}┐", None)],
+        *([side, *row, side, *keys[n : n + 1]] for n, row in enumerate(cells)),
+        [(f"└{edge}┘", None)],
+    ]
+
+
+def shortened(name: str) -> str:
+    """For a legend. A letter of another script may be twice as wide."""
     most = _LONGEST_NAME if name.isascii() and name.isprintable() else _LONGEST_NAME // 2
     return name if len(name) <= most else name[: most - 1] + "…"
 

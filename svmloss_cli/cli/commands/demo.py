@@ -19,7 +19,7 @@ def demo(topic: str | None, pause: bool, output: Output) -> Ending:
     """A short lesson. It needs no file.
 
     The topics: basics (the default), margin, scaling, regularization, initial-loss, squared,
-    weighted, softmax, training.
+    weighted, softmax, training, max-margin.
 
     Examples:
         svmloss demo

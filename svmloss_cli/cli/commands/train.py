@@ -211,8 +211,10 @@ def _draw(outcome: Outcome, batches: Sequence[Batch], figure: Any) -> None:
 
     model, problem = outcome.model, outcome.totals.problem
     count, width = model.weights.shape
-    regions = None
-    if width == 2:
+    regions: pictures.Regions | pictures.MarginPicture | None = None
+    if problem.binary and width <= 2:
+        regions = pictures.trained_margin(model, problem.settings, gather(batches))
+    elif width == 2:
         regions = pictures.regions(model, problem.settings, gather(batches), 900, 700)
     is_images = width == math.prod(pictures.CIFAR_SHAPE) and count <= 12
     templates = pictures.templates(model) if is_images else None

@@ -1,6 +1,6 @@
 """Labelled features, with their columns lined up with those of a model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -63,7 +63,9 @@ def _sparse_order(
     return np.array([place_of.get(name, -1) for name in names])
 
 
-def read_training_set(stream: Stream) -> tuple[Classes, Sequence[str] | None, list[Batch]]:
+def read_training_set(
+    stream: Stream, keep: Callable[[Iterator[Batch]], list[Batch]] = list
+) -> tuple[Classes, Sequence[str] | None, list[Batch]]:
     """The classes, the features' names, and batches: joining those would double the memory."""
     dataset = stream.dataset
     first, classes, names = dataset.first, given_classes(dataset), dataset.first.names
@@ -78,7 +80,7 @@ def read_training_set(stream: Stream) -> tuple[Classes, Sequence[str] | None, li
         width, owner = len(names) if names else first.width, first.table.source
         return Alignment(_order(part, names, width, owner, dataset.reading.notes), matcher)
 
-    batches = list(read_batches(stream, align))
+    batches = keep(read_batches(stream, align))
     width = batches[-1].values.shape[1]
     batches = [_widened(batch, width) for batch in batches]
     if classes is None:

@@ -20,7 +20,7 @@ _ROW_END = r"\\\\(?:\[[^\]]*\])?|\\(?=[-\s\d.]|$)"
 _NAMED_SCORE = r"\s*([^=,]+?)\s*=\s*([^\s,=]+(?:,\d+(?![^\s,]))?)\s*,?"
 
 
-def _fraction_parts(text: str) -> tuple[str, str, str] | None:
+def fraction_parts(text: str) -> tuple[str, str, str] | None:
     """The sign, the numerator and the denominator."""
     if found := re.fullmatch(_FRACTION, plain(text)):
         return found[1], found[2] or found[3] or "", found[4] or found[5] or ""
@@ -30,13 +30,13 @@ def _fraction_parts(text: str) -> tuple[str, str, str] | None:
 
 def is_written_fraction(text: str) -> bool:
     """Whether the text is one number over another."""
-    parts = _fraction_parts(text)
+    parts = fraction_parts(text)
     return parts is not None and all(map(is_number, parts[1:]))
 
 
 def as_decimal(text: str) -> str:
     """A fraction as a decimal with all its digits. Any other text stays as it is."""
-    if not (parts := _fraction_parts(text)) or not is_written_fraction(text):
+    if not (parts := fraction_parts(text)) or not is_written_fraction(text):
         return text
     sign, top, bottom = parts
     if not to_number(bottom):

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from svmloss_cli.core.arrays import Matrix
-from svmloss_cli.core.pictures import Regions
+from svmloss_cli.core.pictures import MarginPicture, Regions
 from svmloss_cli.render.escaping import printable
+from svmloss_cli.render.figures.boundary import draw_boundary
 from svmloss_cli.render.figures.canvas import COLOURS
 from svmloss_cli.render.numbers import for_people
 
@@ -21,7 +22,7 @@ _MARKERS = "os^DvPX*"
 def draw_training(
     history: Sequence[float],
     classes: Sequence[str],
-    regions: Regions | None,
+    regions: Regions | MarginPicture | None,
     templates: Matrix | None,
     figure: "Figure",
 ) -> None:
@@ -32,7 +33,9 @@ def draw_training(
     names = list(map(printable, classes))
     left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=(2, 3))[0]
     _draw_curve(left.subplots(), history)
-    if regions is not None:
+    if isinstance(regions, MarginPicture):
+        draw_boundary(regions, classes, "Boundary and margin", right, aspect=1.25)
+    elif regions is not None:
         _draw_regions(right.subplots(), regions, names)
     elif templates is not None:
         _draw_templates(right, templates, names)

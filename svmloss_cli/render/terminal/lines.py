@@ -16,7 +16,7 @@ _TONES: dict[Tone, str] = {
     "true": "1;94",
 }
 _CLASS_COLOURS = ("94", "31", "32", "35", "36", "33")
-_NARROW_SIGNS = dict.fromkeys(map(ord, "✗✓◀≈×·…²Δλ∂─█▏‖Σ≠"), "x")
+_NARROW_SIGNS = dict.fromkeys(map(ord, "✗✓◀≈×·…²Δλ∂─█▏‖Σ≠αξ½√≤≥│┌┐└┘"), "x")
 
 Segment = tuple[str, str]
 """Printable text, and its style."""

@@ -1,0 +1,139 @@
+"""`svmloss solve`."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from typing import TypeVar
+
+import click
+import numpy as np
+
+from svmloss_cli.cli.command import Ending, Section, command, flag, option
+from svmloss_cli.cli.destination import destination
+from svmloss_cli.cli.figure import PLOT, open_figure
+from svmloss_cli.cli.loading import reading_fields
+from svmloss_cli.cli.options.sections import INPUT
+from svmloss_cli.cli.output import Output, output_section
+from svmloss_cli.core.pictures import MarginPicture, margin_picture
+from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.settings import Settings
+from svmloss_cli.core.solving.active_set import Overlap
+from svmloss_cli.core.solving.attempt import Attempt, judge
+from svmloss_cli.core.solving.optimum import Optimum, optimum_of
+from svmloss_cli.errors import UserError
+from svmloss_cli.load.exact import exact_number, typed_line
+from svmloss_cli.load.examples import open_dataset
+from svmloss_cli.load.options import Request
+from svmloss_cli.load.solving import Examples, load_examples
+from svmloss_cli.readers.parameters.model_file import model_json
+from svmloss_cli.render.document import Block
+from svmloss_cli.render.figures.boundary import draw_boundary
+from svmloss_cli.views.solving.answer import answer_blocks, figure_title, overlap_error
+from svmloss_cli.views.solving.fields import attempt_fields, optimum_fields
+from svmloss_cli.views.solving.sketch import sketch
+from svmloss_cli.views.solving.verdict import line_finding
+from svmloss_cli.views.solving.working import working_blocks
+
+# fmt: off
+PROBLEM = Section("Problem", [
+    option("-C", "cost", metavar="NUMBER",
+           help="A soft margin: each unit of slack costs C. Without it, the margin is hard."),
+    flag("--no-bias", help="Keep b at 0."),
+])
+
+RESULTS = Section("Results", [
+    option("--against", metavar="W,B",
+           help="Is this line the answer? If not, the exit status is 1."),
+    option("--save", type=click.Path(readable=False), metavar="FILE",
+           help="Write the model, for --model in other commands."),
+    PLOT,
+])
+# fmt: on
+
+
+@command(PROBLEM, RESULTS, INPUT, output_section("value"))
+def solve(
+    request: Request,
+    output: Output,
+    cost: str | None,
+    no_bias: bool,
+    against: str | None,
+    save: str | None,
+    plot: str | None,
+) -> Ending:
+    """The line with the widest margin, exactly, with the working.
+
+    Here FILE and -s hold the features of two classes: at most 200 examples of 10 features.
+
+    Examples:
+        svmloss solve -s "1,1; 2,3; 0,0; 4,4" -y -1,1,-1,1
+        svmloss solve -s "1,1; 2,3; 0,0; 4,4" -y -1,1,-1,1 --against 1,2,-5.5
+        svmloss solve -s "0,0; 2,0; 3,1; 1,0; 4,3" -y no,no,yes,yes,yes -C 1
+    """
+    exact_cost = None if cost is None else _parsed("-C", _cost, cost)
+    figure, model_file = open_figure(plot), None if save is None else destination(save)
+    dataset = open_dataset(request.reading("features"))
+    examples = load_examples(dataset, exact_cost, not no_bias)
+    problem, names, notes = examples.problem, examples.names, dataset.reading.notes
+    width = problem.feature_count
+    if figure and width > 2:
+        raise UserError(f"--plot draws one or two features, but there are {width}.")
+    how = (width, problem.has_bias, request.inputs.decimal_comma)
+    typed = None if against is None else _parsed("--against", typed_line, against, *how)
+
+    optimum = optimum_of(problem)
+    if isinstance(optimum, Overlap):
+        raise overlap_error(optimum, problem, names)
+    attempt = judge(optimum, typed) if typed else None
+    findings = [line_finding(attempt, optimum, names, output.precision)] if attempt else []
+    picture = _picture(optimum, examples, attempt) if width <= 2 else None
+
+    def blocks() -> list[Block]:
+        return [
+            *answer_blocks(optimum, names, output.precision),
+            *([sketch(picture, names.classes)] if picture and output.format == "table" else []),
+            *working_blocks(optimum, output.precision),
+            *(block for finding in findings for block in finding.blocks()),
+        ]
+
+    if model_file:
+        model_file.write(_model_json(optimum, examples))
+    if figure and picture:
+        figure.save(partial(draw_boundary, picture, names.classes, figure_title(optimum)), notes)
+    if output.format == "value":
+        output.value(float(optimum.objective))
+    else:
+        more = (attempt_fields(attempt) if attempt else {}) | reading_fields(dataset)
+        output.result(lambda: optimum_fields(optimum, names) | more, blocks)
+    return output.ending(notes, findings)
+
+
+Parsed = TypeVar("Parsed")
+
+
+def _parsed(name: str, parse: Callable[..., Parsed], *arguments: object) -> Parsed:
+    try:
+        return parse(*arguments)
+    except UserError as error:
+        raise error.at(name) from None
+
+
+def _cost(text: str) -> Fraction:
+    cost = exact_number(text)
+    if cost <= 0:
+        raise UserError(f"C must be above 0, but it is {text}. For a hard margin, leave -C out.")
+    return cost
+
+
+def _picture(optimum: Optimum, examples: Examples, attempt: Attempt | None) -> MarginPicture:
+    model = optimum.plane.as_model(examples.names.features)
+    picture = margin_picture(model, examples.batch, np.array(list(map(bool, optimum.alphas))))
+    return picture.with_own_line(attempt.plane.as_model()) if attempt else picture
+
+
+def _model_json(optimum: Optimum, examples: Examples) -> str:
+    """With λ = 1/(2CN), the model's loss is the objective divided by CN."""
+    cost, names = optimum.problem.cost, examples.names
+    settings = Settings(reg=float(1 / (2 * cost * len(names.ids))) if cost else 0.0)
+    problem = Problem(names.classes, settings, binary=True)
+    return model_json(problem, optimum.plane.as_model(names.features))

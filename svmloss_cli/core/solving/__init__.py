@@ -1,0 +1,1 @@
+"""The textbook SVM for two classes, solved exactly, in fractions."""

@@ -1,0 +1,74 @@
+"""Whether a user's own w and b are the answer."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from svmloss_cli.core.solving.optimum import Optimum
+from svmloss_cli.core.solving.problem import Plane
+
+# A multiple may be off by this share of its largest weight. Without such a limit, 0.4, 0.8, -2.1
+# would pass for 0.4, 0.8, -2.2: it is what 0.96 times that rounds to.
+ROUGHEST_MULTIPLE = Fraction(1, 100)
+
+
+class TypedNumber(NamedTuple):
+    value: Fraction
+    rounding: Fraction = Fraction(0)
+    """How far off it may be, given the digits that were typed."""
+
+
+class Attempt(NamedTuple):
+    plane: Plane
+    scale: Fraction | None
+    """What multiple of the answer it is, if any: 1 for the answer itself."""
+    ok: bool
+    misplaced: Sequence[int]
+    """The examples that are on the wrong side of it, or on it."""
+    margin_width: float | None
+    """Twice the distance to the nearest example, if it separates the classes."""
+
+
+def judge(optimum: Optimum, typed: Sequence[TypedNumber]) -> Attempt:
+    """`typed` is w, then b. With the hard margin, any positive multiple of the answer is right."""
+    *weights, bias = (number.value for number in typed)
+    plane, problem = Plane(weights, bias), optimum.problem
+    scale = Fraction(1) if _is_the_answer(optimum, typed) else _scale(optimum.plane, typed)
+    ok = scale is not None and (scale > 0 if problem.cost is None else scale == 1)
+    scores = problem.signed_scores(plane)
+    misplaced = [i for i, score in enumerate(scores) if score <= 0]
+    width = None if misplaced else plane.distance(2 * min(scores))
+    return Attempt(plane, scale, ok, misplaced, width)
+
+
+def _is_the_answer(optimum: Optimum, typed: Sequence[TypedNumber]) -> bool:
+    if any(optimum.plane.weights) and not any(number.value for number in typed[:-1]):
+        return False  # w rounded to nothing
+    ranges = [*((weight, weight) for weight in optimum.plane.weights), optimum.bias_range]
+    return all(
+        low - rounding <= value <= high + rounding
+        for (value, rounding), (low, high) in zip(typed, ranges, strict=True)
+    )
+
+
+def _scale(best: Plane, typed: Sequence[TypedNumber]) -> Fraction | None:
+    weights = [number.value for number in typed[:-1]]
+    if not any(weights) or weights == list(best.weights):  # the right w leaves no scale to choose
+        return None
+    roughest = ROUGHEST_MULTIPLE * max(map(abs, weights))
+    ranges = []
+    for (value, rounding), right in zip(typed, [*best.weights, best.bias], strict=True):
+        room = min(rounding, roughest)
+        if right:
+            ranges.append(sorted([(value - room) / right, (value + room) / right]))
+        elif abs(value) > room:
+            return None
+    low, high = max(low for low, _ in ranges), min(high for _, high in ranges)
+    return _plainest(low, high) if low <= high else None
+
+
+def _plainest(low: Fraction, high: Fraction) -> Fraction:
+    """The number in this range with the fewest decimals."""
+    middle = (low + high) / 2
+    rounded = (round(middle, decimals) for decimals in range(17))
+    return next((number for number in rounded if low <= number <= high), middle)

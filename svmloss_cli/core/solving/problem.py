@@ -1,0 +1,86 @@
+"""The problem of the widest margin, and what any line gives on it."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from svmloss_cli.core.linear import LinearModel
+from svmloss_cli.core.solving.algebra import Point, dot
+
+
+class Plane(NamedTuple):
+    """w·x + b = 0: a line if there are two features, and a point if there is one."""
+
+    weights: Point
+    bias: Fraction
+
+    @property
+    def squared_length(self) -> Fraction:
+        return dot(self.weights, self.weights)
+
+    @property
+    def length(self) -> float:
+        return math.hypot(*self.weights)
+
+    @property
+    def margin_width(self) -> float | None:
+        """2/‖w‖, unless w is 0."""
+        return 2 / self.length if self.length else None
+
+    def distance(self, score: Fraction) -> float | None:
+        """From a point with this score, unless w is 0."""
+        return abs(score) / self.length if self.length else None
+
+    def as_model(self, feature_names: Sequence[str] | None = None) -> LinearModel:
+        weights, bias = np.array([self.weights], float), np.array([self.bias], float)
+        return LinearModel(weights, bias, feature_names)
+
+
+class MarginProblem(NamedTuple):
+    points: Sequence[Point]
+    signs: Sequence[int]
+    """t: +1 or -1. Both occur."""
+    cost: Fraction | None = None
+    """C, which is above 0; None for the hard margin."""
+    has_bias: bool = True
+
+    @property
+    def feature_count(self) -> int:
+        return len(self.points[0])
+
+    def signed_scores(self, plane: Plane) -> list[Fraction]:
+        """t(w·x + b) for each example."""
+        pairs = zip(self.signs, self.points, strict=True)
+        return [sign * (dot(plane.weights, point) + plane.bias) for sign, point in pairs]
+
+    def slacks(self, plane: Plane) -> list[Fraction]:
+        """ξ for each example."""
+        return [max(Fraction(0), 1 - score) for score in self.signed_scores(plane)]
+
+    def objective(self, plane: Plane) -> Fraction:
+        """½‖w‖², plus CΣξ for a soft margin."""
+        return plane.squared_length / 2 + (self.cost or 0) * sum(self.slacks(plane))
+
+    def combination(self, alphas: Sequence[Fraction]) -> list[Fraction]:
+        """Σαtx."""
+        signed = [sign * alpha for sign, alpha in zip(self.signs, alphas, strict=True)]
+        return [dot(signed, column) for column in zip(*self.points, strict=True)]
+
+    def imbalance(self, alphas: Sequence[Fraction]) -> Fraction:
+        """Σαt."""
+        return dot(map(Fraction, self.signs), alphas)
+
+
+class Names(NamedTuple):
+    """What the user calls the parts of a problem."""
+
+    classes: Sequence[str]
+    """The negative class, then the positive one."""
+    ids: Sequence[str]
+    features: Sequence[str] | None = None
+
+    def of_class(self, sign: int) -> str:
+        return self.classes[sign > 0]

@@ -1,0 +1,84 @@
+"""The examples of `solve`, as an exact problem."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import chain
+from typing import NamedTuple
+
+from svmloss_cli.core.batch import Batch, gather
+from svmloss_cli.core.solving.algebra import common_denominator
+from svmloss_cli.core.solving.problem import MarginProblem, Names
+from svmloss_cli.errors import UserError, listing
+from svmloss_cli.load.exact import exact_rows
+from svmloss_cli.notes import Notes
+from svmloss_cli.readers.checks import checked
+from svmloss_cli.readers.dataset.features import read_training_set
+from svmloss_cli.readers.dataset.parts import Dataset
+
+MOST_EXAMPLES, MOST_FEATURES = 200, 10
+MOST_DIGITS = 40  # of the features, over their common denominator; the time grows with them
+_USE_TRAIN = "Use `svmloss train --binary`, which works in decimals."
+
+
+class Examples(NamedTuple):
+    problem: MarginProblem
+    names: Names
+    batch: Batch
+
+
+def load_examples(dataset: Dataset, cost: Fraction | None, has_bias: bool) -> Examples:
+    """Reads the opened features, and stops as soon as they are too many."""
+    _check_width(dataset.first.width)
+    classes, features, batches = read_training_set(dataset, _few_of_two_classes)
+    if classes.count > 2:
+        raise UserError(
+            f"solve needs exactly two classes, but there are {classes.count:,}: "
+            f"{listing(classes.names)}. Use `svmloss train`, which takes any number."
+        )
+    warn_of_reversed_signs(classes.names, dataset.reading.notes)
+    batches = list(checked(batches, dataset, classes, expects_skill=False))
+    typed = dataset.reading.options.typed_rows
+    points = [row for batch in batches for row in exact_rows(batch.values, typed)]
+    _check_digits(list(chain(*points)))
+    batch = gather(batches)
+    signs = [1 if label else -1 for label in batch.labels]
+    problem = MarginProblem(points, signs, cost, has_bias)
+    return Examples(problem, Names(classes.names, batch.all_ids(), features), batch)
+
+
+def warn_of_reversed_signs(classes: Sequence[str], notes: Notes) -> None:
+    """The second of two classes is the positive one, even if its name says otherwise."""
+    first, second = classes
+    if second in ("-", "-1"):
+        notes.warn(
+            f"the second class, {second}, is taken as the positive one, so the signs of w and b "
+            f"are reversed. To change that, pass --classes {second},{first}."
+        )
+
+
+def _few_of_two_classes(batches: Iterator[Batch]) -> list[Batch]:
+    kept = []
+    for batch in batches:
+        kept.append(batch)
+        _check_width(batch.values.shape[1])  # a later sparse file may add features
+        if sum(map(len, kept)) > MOST_EXAMPLES:
+            raise UserError(f"solve takes at most {MOST_EXAMPLES} examples. {_USE_TRAIN}")
+    if len({label for batch in kept for label in batch.labels.tolist()}) < 2:
+        raise UserError("solve needs examples of two classes, but all have the same label.")
+    return kept
+
+
+def _check_width(count: int) -> None:
+    if count > MOST_FEATURES:
+        raise UserError(
+            f"solve takes at most {MOST_FEATURES} features, but there are {count:,}. {_USE_TRAIN}"
+        )
+
+
+def _check_digits(numbers: Sequence[Fraction]) -> None:
+    if max(1, *map(abs, numbers)) * common_denominator(numbers) > 10**MOST_DIGITS:
+        raise UserError(
+            f"the features need more than {MOST_DIGITS} digits when written with a common "
+            "denominator, which is too many for exact arithmetic. Round or rescale them, or use "
+            "`svmloss train --binary`."
+        )

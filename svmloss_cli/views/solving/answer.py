@@ -1,0 +1,220 @@
+"""The answer of `solve`: w and b, the margin, and a row for each example."""
+
+import math
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from svmloss_cli.core.solving.active_set import Overlap
+from svmloss_cli.core.solving.algebra import common_denominator, whole
+from svmloss_cli.core.solving.optimum import Optimum
+from svmloss_cli.core.solving.problem import MarginProblem, Names, Plane
+from svmloss_cli.errors import UserError, listing
+from svmloss_cli.render import document as doc
+from svmloss_cli.render.numbers import for_people
+from svmloss_cli.views.solving.writing import (
+    LONG,
+    ExactWriter,
+    as_given,
+    decimal,
+    is_short,
+    square_root,
+    summed,
+    times,
+    vector,
+    with_decimal,
+)
+
+MOST_COORDINATES = 3  # of a point that is written out
+_TONES: dict[str, doc.Tone] = {
+    "outside": "",
+    "on": "good",
+    "inside": "true",
+    "misclassified": "bad",
+}
+
+
+def answer_blocks(optimum: Optimum, names: Names, precision: int | None) -> list[doc.Block]:
+    """The problem, its answer, remarks on what is not unique, and the table."""
+    plane = optimum.plane
+    results = [
+        result_equation("w", "", plane.weights, precision),
+        result_equation("b", "", [plane.bias], precision),
+    ]
+    return [
+        doc.Heading(_kind(optimum.problem)),
+        doc.Paragraph(_statement(optimum.problem, names)),
+        doc.Equations(results),
+        _facts(optimum, names, precision),
+        *map(doc.Paragraph, _remarks(optimum, names, precision)),
+        _table(optimum, names, precision),
+    ]
+
+
+def result_equation(
+    symbol: str, subscript: str, values: Sequence[Fraction], precision: int | None
+) -> doc.Equation:
+    """A number or a vector in fractions, with its decimals beside it."""
+    writer = ExactWriter(precision)
+    writer.answer(values)
+    return writer.one_line(symbol, subscript)
+
+
+def figure_title(optimum: Optimum) -> str:
+    """The kind of margin, and its width."""
+    width = optimum.plane.margin_width
+    detail = "w = 0, so there is no boundary" if width is None else f"width {for_people(width)}"
+    return f"{_kind(optimum.problem)}: {detail}"
+
+
+def position(score: Fraction) -> str:
+    """Where an example with this t(w·x + b) lies, in relation to the margin."""
+    if score >= 1:
+        return "on" if score == 1 else "outside"
+    return "inside" if score >= 0 else "misclassified"
+
+
+def plane_noun(problem: MarginProblem) -> str:
+    """What a boundary is called, with this many features."""
+    return {1: "threshold", 2: "line", 3: "plane"}.get(problem.feature_count, "hyperplane")
+
+
+def examples_named(rows: Iterable[int], names: Names) -> str:
+    """As in "example 3" or "examples 1, 2"."""
+    ids = [names.ids[i] for i in rows]
+    return f"example{'s' * (len(ids) > 1)} {listing(ids)}"
+
+
+def overlap_error(overlap: Overlap, problem: MarginProblem, names: Names) -> UserError:
+    """It names examples that are enough to make a hard margin impossible."""
+    rows = [i for i, alpha in enumerate(overlap.alphas) if alpha]
+    culprits = examples_named(rows, names)
+    is_one_point = len(rows) == 2 and problem.points[rows[0]] == problem.points[rows[1]]
+    if is_one_point:
+        cause = f": {culprits} are the same point, with different labels"
+    elif len(rows) == 1:
+        cause = f": {culprits} is at the origin"
+    else:
+        cause = f", not even for {culprits} alone" if len(rows) < len(problem.points) else ""
+    kind = plane_noun(problem) + ("" if problem.has_bias else " with b = 0")
+    return UserError(
+        f"no {kind} separates the two classes{cause}. So there is no hard margin. For a soft "
+        "margin, add -C and a number, such as -C 1."
+    )
+
+
+def _kind(problem: MarginProblem) -> str:
+    return f"Soft margin, C = {as_given(problem.cost)}" if problem.cost else "Hard margin"
+
+
+def _statement(problem: MarginProblem, names: Names) -> str:
+    task = (
+        "Minimise ½‖w‖² + CΣξ, so that every example has t(w·x + b) ≥ 1 - ξ, with a slack ξ ≥ 0."
+        if problem.cost
+        else "Minimise ½‖w‖², so that every example has t(w·x + b) ≥ 1."
+    )
+    negative, positive = names.classes
+    bias = "" if problem.has_bias else " The bias b is kept at 0."
+    return f"{task} Here t is +1 for the class {positive}, and -1 for the class {negative}.{bias}"
+
+
+def _facts(optimum: Optimum, names: Names, precision: int | None) -> doc.Facts:
+    plane, support = optimum.plane, [names.ids[i] for i in optimum.support]
+    boundary = width = "none, since w = 0"
+    if plane.margin_width:
+        boundary = _boundary(plane, names, precision)
+        width = _width(plane, decimal(plane.margin_width, precision))
+    return doc.Facts(
+        [
+            ("Boundary", boundary),
+            ("Margin width", width),
+            ("Objective", with_decimal(optimum.objective, precision)),
+            ("Support vectors", f"{len(support)} with α > 0: {listing(support)}"),
+        ]
+    )
+
+
+def _boundary(plane: Plane, names: Names, precision: int | None) -> str:
+    """w·x + b = 0, and the same in whole numbers, or solved for its only feature."""
+    given = names.features or [f"x{n + 1}" for n in range(len(plane.weights))]
+    features = [name if name.isidentifier() else f"[{name}]" for name in given]
+    numbers, writer = [*plane.weights, plane.bias], ExactWriter(precision)
+    terms = writer.linear(zip(numbers, [*features, ""], strict=True))
+    equation = " ".join([*terms, "= 0"])
+    if len(features) == 1:
+        threshold = with_decimal(-plane.bias / plane.weights[0], precision)
+        return f"{equation}, so {features[0]} is {threshold}"
+    if not all(map(is_short, numbers)):
+        return f"{equation} (rounded)"
+    integers = whole(numbers, common_denominator(numbers))
+    *factors, constant = (number // math.gcd(*integers) for number in integers)
+    left = summed(times(str(n), name) for n, name in zip(factors, features, strict=True) if n)
+    return (
+        f"{equation}, or {' '.join(left)} = {-constant}" if constant or left != terms else equation
+    )
+
+
+def _width(plane: Plane, rounded: str) -> str:
+    square = 4 / plane.squared_length
+    exact, sign = square_root(square), "=" if Fraction(rounded) ** 2 == square else "≈"
+    return (
+        f"2/‖w‖ {sign} {rounded}"
+        if exact in (None, rounded)
+        else f"2/‖w‖ = {exact} {sign} {rounded}"
+    )
+
+
+def _remarks(optimum: Optimum, names: Names, precision: int | None) -> list[str]:
+    plane, remarks = optimum.plane, []
+    if not any(plane.weights):
+        remarks.append(
+            "Here no boundary does better than w = 0, which gives every point the same score, b."
+        )
+    if not optimum.has_unique_bias:
+        low, high = (ExactWriter(precision).exact(end, LONG) for end in optimum.bias_range)
+        remarks.append(
+            f"b is not unique: every b from {low} to {high} gives the same objective. This is the "
+            "middle of that range."
+        )
+    if not optimum.has_unique_alphas():
+        scores = optimum.problem.signed_scores(plane)
+        sharing = examples_named((i for i, score in enumerate(scores) if score == 1), names)
+        remarks.append(
+            f"The α are not unique: {sharing} are all on the margin, and other α for them give "
+            "the same w and b. This is one choice. Another may have other support vectors."
+        )
+    return remarks
+
+
+def _table(optimum: Optimum, names: Names, precision: int | None) -> doc.Table:
+    problem, plane = optimum.problem, optimum.plane
+    scores = problem.signed_scores(plane)
+    numbering = [str(i + 1) for i in range(len(scores))]
+
+    def column(values: Sequence[Fraction]) -> list[str]:
+        are_short = all(map(is_short, values))
+        return [str(value) if are_short else decimal(value, precision) for value in values]
+
+    cells: dict[doc.Column, Sequence[doc.Text]] = {doc.Column("i", True): numbering}
+    if list(names.ids) != numbering:
+        cells[doc.Column("id")] = names.ids
+    if problem.feature_count <= MOST_COORDINATES:
+        points = [vector(list(map(as_given, point))) for point in problem.points]
+        is_long = max(map(len, points)) > LONG
+        cells[doc.Column("x", if_narrow="drop" if is_long else "keep")] = points
+    cells[doc.Column("t", True)] = [str(sign) for sign in problem.signs]
+    cells[doc.Column("t(w·x + b)", True)] = column(scores)
+    if any(plane.weights):
+        distances = (plane.distance(score) or 0 for score in scores)
+        cells[doc.Column("distance", True)] = [decimal(d, precision) for d in distances]
+    cells[doc.Column("α", True)] = column(optimum.alphas)
+    if problem.cost:
+        cells[doc.Column("ξ", True)] = column(problem.slacks(plane))
+    cells[doc.Column("position")] = [doc.Span(p, _TONES[p]) for p in map(position, scores)]
+    caption = (
+        "The position says whether an example is outside, on or inside the margin, or "
+        "misclassified. The distance is to the boundary. α is the example's Lagrange multiplier, "
+        "and an example with α > 0 is a support vector."
+    )
+    if not all(map(is_short, [*scores, *optimum.alphas])):
+        caption += " Long fractions are rounded here, and exact with -f json."
+    return doc.Table(list(cells), list(zip(*cells.values(), strict=True)), caption)

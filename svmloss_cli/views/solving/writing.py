@@ -1,0 +1,108 @@
+"""Exact numbers and sums, as on a board: fractions while they are short, and then decimals."""
+
+import math
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from svmloss_cli.core.solving.algebra import Point
+from svmloss_cli.render.numbers import as_typed, for_people
+from svmloss_cli.views.arithmetic import EquationWriter, plus
+
+# The most characters of a fraction: within a table or a sum, and as a result on its own.
+SHORT, LONG = 9, 25
+_LARGEST_ROOT = 10**6
+
+
+def decimal(value: Fraction | float, precision: int | None) -> str:
+    """By default a small number keeps four digits, since it may multiply a large one."""
+    is_small = precision is None and 0 < abs(value) < 0.1
+    return f"{float(value):.4g}" if is_small else for_people(float(value), precision)
+
+
+def is_short(value: Fraction, most: int = SHORT) -> bool:
+    """Whether it is easy to read as a fraction."""
+    return len(str(abs(value))) <= most
+
+
+def as_given(value: Fraction) -> str:
+    """A number of the input: a decimal, unless only a fraction is exact."""
+    text = as_typed(float(value))
+    return str(value) if Fraction(text) != value and is_short(value) else text
+
+
+def with_decimal(value: Fraction, precision: int | None) -> str:
+    """As in "2/5 = 0.4", "1/3 ≈ 0.3333", "2" or "about 0.1234"."""
+    text = decimal(value, precision)
+    is_exact = Fraction(text) == value
+    if not is_short(value, LONG):
+        return text if is_exact else f"about {text}"
+    return text if text == str(value) else f"{value} {'=' if is_exact else '≈'} {text}"
+
+
+def square_root(value: Fraction) -> str | None:
+    """In its simplest form, as in "2√5/5"; None if that is too long to help."""
+    inside, outside = value.numerator * value.denominator, 1
+    if inside > _LARGEST_ROOT:
+        return None
+    for factor in range(2, math.isqrt(inside) + 1):
+        while inside % factor**2 == 0:
+            inside, outside = inside // factor**2, outside * factor
+    top, bottom = Fraction(outside, value.denominator).as_integer_ratio()
+    root = str(top) if inside == 1 else f"{top if top > 1 else ''}√{inside}"
+    return root if bottom == 1 else f"{root}/{bottom}"
+
+
+def times(factor: str, name: str) -> str:
+    """As in "w_1", "-2w_1" or "2/5·w_1". Without a name, the factor alone."""
+    if not name:
+        return factor
+    if factor in ("1", "-1"):
+        return factor[:-1] + name
+    is_plain = factor.lstrip("-").isdecimal() and name[0] in "αwx("
+    return f"{factor}{name}" if is_plain else f"{factor}·{name}"
+
+
+def summed(terms: Iterable[str]) -> list[str]:
+    """The pieces of a sum, with "- 2" for "+ -2"."""
+    first, *rest = list(terms) or ["0"]
+    return [first, *map(plus, rest)]
+
+
+def vector(parts: Sequence[str]) -> str:
+    """In brackets, unless it is one number."""
+    return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
+
+
+class ExactWriter(EquationWriter):
+    """A line that holds a fraction too long to write gets the sign ≈."""
+
+    def exact(self, value: Fraction, most: int = SHORT) -> str:
+        return str(value) if is_short(value, most) else self.decimal(value)
+
+    def decimal(self, value: Fraction) -> str:
+        return self._noticed(decimal(value, self._precision), value)
+
+    def given(self, value: Fraction) -> str:
+        return self._noticed(as_given(value), value)
+
+    def point(self, point: Point) -> str:
+        return vector(list(map(self.given, point)))
+
+    def linear(self, terms: Iterable[tuple[Fraction, str]], as_given: bool = False) -> list[str]:
+        """The pieces of a sum of factors times names. A term that is 0 is left out."""
+        write = self.given if as_given else self.exact
+        return summed(times(write(factor), name) for factor, name in terms if factor)
+
+    def answer(self, values: Point) -> None:
+        """A number or a vector: a line of fractions, and a line of decimals if that differs."""
+        if all(is_short(value, LONG) for value in values):
+            self._vector_line([self.exact(value, LONG) for value in values])
+        self._vector_line(list(map(self.decimal, values)))
+
+    def _vector_line(self, parts: Sequence[str]) -> None:
+        whole = vector(parts)
+        self.line(*([whole] if len(parts) <= 3 else whole.split(" ")))
+
+    def _noticed(self, text: str, value: Fraction) -> str:
+        self._rounded |= Fraction(text) != value
+        return text
