@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from svmloss_cli.core import loss
-from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix, Vector
+from svmloss_cli.core.arrays import Indexes, Matrix, Vector
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.settings import Settings
 
 CIFAR_SHAPE = (3, 32, 32)
-MOST_UNEQUAL = 25  # if one feature spreads more times as far as the other, equal axes show nothing
+THINNEST = 1 / 25  # share of a picture's width that is still easy to see
+FURTHEST_LINE = 10  # in widths of the points: to show one further off would leave them tiny
 
 
 class Regions(NamedTuple):
@@ -53,8 +54,8 @@ class MarginPicture(NamedTuple):
 
     points: Matrix
     labels: Indexes
-    is_ringed: AnyArray
-    """Which points are support vectors."""
+    support: list[int]
+    """The rows of the support vectors."""
     boundary: Vector
     """w1, w2 and b."""
     margin: float
@@ -63,26 +64,34 @@ class MarginPicture(NamedTuple):
     own_line: Vector | None = None
     """A user's own w1, w2 and b."""
 
+    @property
+    def margin_lines(self) -> list[Vector]:
+        return [self.boundary - [0, 0, level] for level in (-self.margin, self.margin)]
+
     def with_own_line(self, model: LinearModel) -> "MarginPicture":
         return self._replace(own_line=_in_the_plane(model))
 
     def view(self, aspect: float) -> "View":
         """Round the points and the nearest part of each line, `aspect` times as wide as high."""
         low, high = self.points.min(axis=0), self.points.max(axis=0)
-        sizes, centre = high - low, (low + high) / 2
-        is_equal = not 0 < MOST_UNEQUAL * sizes.min() < sizes.max()
-        if is_equal:
-            lines = [self.boundary - [0, 0, level] for level in (-self.margin, self.margin)]
-            for line in lines if self.own_line is None else [*lines, self.own_line]:
-                length = np.hypot(*line[:2])
-                distance = (line[:2] @ centre + line[2]) / length if length else np.inf
-                if abs(distance) < 2 * sizes.max():  # one further off would leave the points tiny
-                    nearest = centre - distance * line[:2] / length
-                    low, high = np.minimum(low, nearest), np.maximum(high, nearest)
-            height = max((high - low) / [aspect, 1]) or max(1, *abs(centre))
-            sizes, centre = height * np.array([aspect, 1]), (low + high) / 2
-        (left, bottom), (right, top) = centre - 0.62 * sizes, centre + 0.62 * sizes
-        return View(left, right, bottom, top, is_equal)
+        has_equal_axes = self._suits_equal_axes(high - low)
+        units = np.full(2, max(high - low) or 1) if has_equal_axes else (high - low) / [aspect, 1]
+        centre = (low + high) / 2
+        for line in [*self.margin_lines, *([] if self.own_line is None else [self.own_line])]:
+            normal, score = line[:2] * units, line[:2] @ centre + line[2]
+            if abs(score) < FURTHEST_LINE * np.hypot(*normal):
+                nearest = centre - score * normal / (normal @ normal) * units
+                low, high = np.minimum(low, nearest), np.maximum(high, nearest)
+        shape = units * [aspect, 1]
+        reach = 0.62 * shape * (max((high - low) / shape) or 1)
+        (left, bottom), (right, top) = (low + high) / 2 - reach, (low + high) / 2 + reach
+        return View(left, right, bottom, top, has_equal_axes)
+
+    def _suits_equal_axes(self, spreads: Vector) -> bool:
+        """Not if they would squeeze both the points and the margin into a thin strip."""
+        thinnest = THINNEST * spreads.max()
+        has_thin_margin = 2 * abs(self.margin) < thinnest * np.hypot(*self.boundary[:2])
+        return not (has_thin_margin and 0 < spreads.min() < thinnest)
 
 
 class View(NamedTuple):
@@ -94,13 +103,13 @@ class View(NamedTuple):
 
 
 def margin_picture(
-    model: LinearModel, examples: Batch, is_ringed: AnyArray, margin: float = 1
+    model: LinearModel, examples: Batch, support: list[int], margin: float = 1
 ) -> MarginPicture:
     """The examples have one or two features."""
     width = examples.values.shape[1]
     points = np.pad(examples.values.astype(np.float64), [(0, 0), (0, 2 - width)])
     names = model.feature_names or ("x1", "x2")[:width]
-    return MarginPicture(points, examples.labels, is_ringed, _in_the_plane(model), margin, names)
+    return MarginPicture(points, examples.labels, support, _in_the_plane(model), margin, names)
 
 
 def trained_margin(model: LinearModel, settings: Settings, examples: Batch) -> MarginPicture:
@@ -108,14 +117,14 @@ def trained_margin(model: LinearModel, settings: Settings, examples: Batch) -> M
     from svmloss_cli.core.training.solution import ON_THE_MARGIN
 
     shortfalls = loss.violations(model.scores(examples.values), examples.labels, settings)[:, 0]
-    is_ringed = shortfalls >= -ON_THE_MARGIN * abs(settings.delta)
-    return margin_picture(model, examples, is_ringed, settings.delta)
+    support = np.flatnonzero(shortfalls >= -ON_THE_MARGIN * abs(settings.delta)).tolist()
+    return margin_picture(model, examples, support, settings.delta)
 
 
 def _in_the_plane(model: LinearModel) -> Vector:
     model = model.without_scaling()
-    first, second, *_ = *model.weights[0], 0
-    return np.array([first, second, model.bias[0]])
+    weights = model.weights[0]
+    return np.concatenate([weights, np.zeros(2 - len(weights)), model.bias])
 
 
 def templates(model: LinearModel) -> Matrix:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 
+import numpy as np
+
 from svmloss_cli.core.arrays import AnyArray
 from svmloss_cli.core.judging.diagnosis import MOST_DIGITS
 from svmloss_cli.core.solving.attempt import TypedNumber
@@ -12,7 +14,7 @@ from svmloss_cli.errors import UserError, counted, quote
 from svmloss_cli.readers.cells import plain
 from svmloss_cli.readers.layouts.notation import fraction_parts, typed_number
 
-LONGEST = 50  # characters of one typed number
+LONGEST = 50  # digits of one typed number, and of its power of ten
 
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _UNSIGNED = rf"\\[dt]?frac(?:\s*(?:\{{[^{{}}]*\}}|\d)){{2}}|{_DECIMAL}(?: */ *[-+−]?{_DECIMAL})?"
@@ -21,7 +23,9 @@ _DECORATION = r"\b(?:w_?\d*|b)\s*=|[\[\]()]"
 
 def exact_number(text: str) -> Fraction:
     """One number from the command line, which may be a fraction."""
-    typed_number(text)  # which says what is wrong with a text that is no number
+    size = abs(typed_number(text))
+    if size and not 10.0**-LONGEST <= size <= 10.0**LONGEST:
+        raise _too_long(text)
     sign, top, bottom = fraction_parts(text) or ("", text, "1")
     return Fraction(_decimal(top)) / Fraction(_decimal(bottom)) * (-1 if sign == "-" else 1)
 
@@ -29,8 +33,12 @@ def exact_number(text: str) -> Fraction:
 def _decimal(text: str) -> Decimal:
     bare = plain(text).replace(",", ".")
     if re.search(r"[eE][-+]?0*[1-9]\d\d", bare) or len(bare) > LONGEST:
-        raise UserError(f"{quote(text)} has too many digits for exact arithmetic.")
+        raise _too_long(text)
     return Decimal(bare)
+
+
+def _too_long(text: str) -> UserError:
+    return UserError(f"{quote(text)} needs over {LONGEST} digits, too many for exact arithmetic.")
 
 
 def exact_rows(values: AnyArray, typed: Sequence[str]) -> list[list[Fraction]]:
@@ -44,9 +52,10 @@ def exact_rows(values: AnyArray, typed: Sequence[str]) -> list[list[Fraction]]:
                 "them alike, or with fewer digits."
             )
 
-    def exact(value: float) -> Fraction:
-        size = written.get(abs(value)) or Fraction(str(abs(value)))
-        return size if value > 0 else -size
+    def exact(value: np.generic) -> Fraction:
+        shortest = Fraction(str(value))  # NumPy's text is as short as its type of float allows
+        size = written.get(abs(float(shortest)), abs(shortest))
+        return size if shortest > 0 else -size
 
     return [list(map(exact, row)) for row in values]
 
@@ -58,7 +67,7 @@ def typed_line(
     bare = re.sub(r" */ *", "/", re.sub(_DECORATION, " ", text)).strip(" ,;")
     has_decimal_commas = decimal_comma and re.search(r"[\s;]", bare)
     words = re.split(r"[,;]?\s+|;" if has_decimal_commas else r"\s*[,;]\s*|\s+", bare)
-    numbers = list(map(_with_its_rounding, words))
+    numbers = [_with_its_rounding(word) for word in words if word]
     if not has_bias and len(numbers) == feature_count:
         numbers.append(TypedNumber(Fraction(0)))
     if len(numbers) != feature_count + 1:

@@ -17,7 +17,7 @@ from svmloss_cli.readers.dataset.parts import Dataset
 
 MOST_EXAMPLES, MOST_FEATURES = 200, 10
 MOST_DIGITS = 40  # of the features, over their common denominator; the time grows with them
-_USE_TRAIN = "Use `svmloss train --binary`, which works in decimals."
+_USE_TRAIN = "Use `svmloss train`, which works in decimals, with --binary for two classes."
 
 
 class Examples(NamedTuple):
@@ -76,7 +76,8 @@ def _check_width(count: int) -> None:
 
 
 def _check_digits(numbers: Sequence[Fraction]) -> None:
-    if max(1, *map(abs, numbers)) * common_denominator(numbers) > 10**MOST_DIGITS:
+    largest = max(abs(number) for number in [*numbers, Fraction(1)])
+    if largest * common_denominator(numbers) > 10**MOST_DIGITS:
         raise UserError(
             f"the features need more than {MOST_DIGITS} digits when written with a common "
             "denominator, which is too many for exact arithmetic. Round or rescale them, or use "

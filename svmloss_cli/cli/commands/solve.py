@@ -6,7 +6,6 @@ from functools import partial
 from typing import TypeVar
 
 import click
-import numpy as np
 
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.destination import destination
@@ -127,7 +126,7 @@ def _cost(text: str) -> Fraction:
 
 def _picture(optimum: Optimum, examples: Examples, attempt: Attempt | None) -> MarginPicture:
     model = optimum.plane.as_model(examples.names.features)
-    picture = margin_picture(model, examples.batch, np.array(list(map(bool, optimum.alphas))))
+    picture = margin_picture(model, examples.batch, optimum.support)
     return picture.with_own_line(attempt.plane.as_model()) if attempt else picture
 
 

@@ -23,8 +23,10 @@ class Attempt(NamedTuple):
     scale: Fraction | None
     """What multiple of the answer it is, if any: 1 for the answer itself."""
     ok: bool
+    is_reversed: bool
+    """Whether it has each class on the other's side."""
     misplaced: Sequence[int]
-    """The examples that are on the wrong side of it, or on it."""
+    """The examples that keep it from separating the classes: on the wrong side, or on it."""
     margin_width: float | None
     """Twice the distance to the nearest example, if it separates the classes."""
 
@@ -36,9 +38,11 @@ def judge(optimum: Optimum, typed: Sequence[TypedNumber]) -> Attempt:
     scale = Fraction(1) if _is_the_answer(optimum, typed) else _scale(optimum.plane, typed)
     ok = scale is not None and (scale > 0 if problem.cost is None else scale == 1)
     scores = problem.signed_scores(plane)
+    is_reversed = max(scores) < 0 or (scale is not None and scale < 0)
+    scores = [-score if is_reversed else score for score in scores]
     misplaced = [i for i, score in enumerate(scores) if score <= 0]
     width = None if misplaced else plane.distance(2 * min(scores))
-    return Attempt(plane, scale, ok, misplaced, width)
+    return Attempt(plane, scale, ok, is_reversed, misplaced, width)
 
 
 def _is_the_answer(optimum: Optimum, typed: Sequence[TypedNumber]) -> bool:

@@ -9,6 +9,8 @@ from svmloss_cli.core.solving.algebra import Point, dot, remainders
 from svmloss_cli.core.solving.problem import MarginProblem, Plane
 from svmloss_cli.errors import UserError
 
+LARGEST_OBJECTIVE = 1e200  # below it, every number of the answer can be shown as a float
+
 
 class BiasLimit(NamedTuple):
     bias: Fraction
@@ -86,6 +88,8 @@ def optimum_of(problem: MarginProblem) -> Optimum | Overlap:
     bias = (limits[0].bias + limits[1].bias) / 2 if limits else Fraction(0)
     optimum = Optimum(problem, Plane(weights, bias), alphas, limits)
     _require(_is_optimal(optimum))
+    if optimum.objective > LARGEST_OBJECTIVE:
+        raise UserError("the margin is so thin that w is too large for a float. Try -C 1.")
     return optimum
 
 

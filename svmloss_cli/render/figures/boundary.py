@@ -46,15 +46,15 @@ def draw_boundary(
 def _draw_points(
     axes: "Axes", picture: MarginPicture, classes: Sequence[str]
 ) -> list[tuple[Any, str]]:
-    size = float(np.clip(4000 / len(picture.points), 12, 120))
+    size = float(np.clip(4000 / len(picture.points), 16, 120))
     keys: list[tuple[Any, str]] = []
     for label, (marker, sign) in enumerate([("s", "−1"), ("o", "+1")]):
         xs, ys = picture.points[picture.labels == label].T
-        dots = axes.scatter(xs, ys, size, COLOURS[label], marker=marker, ec="white", zorder=3)
+        dots = axes.scatter(xs, ys, size, COLOURS[label], marker=marker, lw=0, zorder=3)
         name = printable(classes[label])
         name = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
         keys.append((dots, f"{name} (t = {sign})"))
-    xs, ys = picture.points[picture.is_ringed].T
+    xs, ys = picture.points[picture.support].T
     rings = axes.scatter(xs, ys, 4.5 * size, fc="none", ec="black", lw=size**0.5 / 6, zorder=4)
     return [*keys, (rings, "support vector")]
 
@@ -76,8 +76,8 @@ def _draw_lines(axes: "Axes", picture: MarginPicture, view: View) -> list[tuple[
             keys.append((Line2D([], [], color=colour, linewidth=width, linestyle=dashes), name))
 
     boundary, margin = picture.boundary, abs(picture.margin)
-    for side, colour in (([-np.inf, 0], COLOURS[0]), ([0, np.inf], COLOURS[1])):
-        axes.contourf(xs, ys, scores(boundary), side, colors=colour, alpha=0.1)
+    if boundary.any():
+        axes.contourf(xs, ys, scores(boundary), [-np.inf, 0, np.inf], colors=COLOURS[:2], alpha=0.1)
     draw(boundary, [0], "w·x + b = 0", "black", "solid")
     if margin:
         draw(boundary, [-margin, margin], f"w·x + b = ±{as_typed(margin)}", "0.3", "dashed")

@@ -108,7 +108,7 @@ def _kind(problem: MarginProblem) -> str:
 
 def _statement(problem: MarginProblem, names: Names) -> str:
     task = (
-        "Minimise ½‖w‖² + CΣξ, so that every example has t(w·x + b) ≥ 1 - ξ, with a slack ξ ≥ 0."
+        "Minimise ½‖w‖² + C Σξ, so that every example has t(w·x + b) ≥ 1 - ξ, with a slack ξ ≥ 0."
         if problem.cost
         else "Minimise ½‖w‖², so that every example has t(w·x + b) ≥ 1."
     )
@@ -138,7 +138,8 @@ def _boundary(plane: Plane, names: Names, precision: int | None) -> str:
     given = names.features or [f"x{n + 1}" for n in range(len(plane.weights))]
     features = [name if name.isidentifier() else f"[{name}]" for name in given]
     numbers, writer = [*plane.weights, plane.bias], ExactWriter(precision)
-    terms = writer.linear(zip(numbers, [*features, ""], strict=True))
+    pairs = zip(numbers, [*features, ""], strict=True)
+    terms = summed(times(writer.exact(number), name) for number, name in pairs if number)
     equation = " ".join([*terms, "= 0"])
     if len(features) == 1:
         threshold = with_decimal(-plane.bias / plane.weights[0], precision)

@@ -52,6 +52,7 @@ def attempt_fields(attempt: Attempt) -> dict[str, object]:
         "ok": attempt.ok,
         "against": {
             "scale": attempt.scale and float(attempt.scale),
+            "reversed": attempt.is_reversed,
             "separates": not attempt.misplaced,
             "margin_width": attempt.margin_width,
         },

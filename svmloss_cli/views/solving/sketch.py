@@ -23,8 +23,8 @@ def sketch(picture: MarginPicture, classes: Sequence[str]) -> Map:
     grid = _Grid(picture.view(COLUMNS / (_CELL_HEIGHT * rows)), rows)
     boundary, own = picture.boundary, picture.own_line
     stroke = grid.stroke(boundary)
-    for level in (-picture.margin, picture.margin):
-        grid.draw_line(boundary - [0, 0, level], ("·", None))
+    for line in picture.margin_lines:
+        grid.draw_line(line, ("·", None))
     grid.draw_line(boundary, (stroke, None))
     if own is not None:
         grid.draw_line(own, ("*", _OWN_COLOUR))
@@ -87,7 +87,7 @@ class _Grid:
 
     def draw_points(self, picture: MarginPicture) -> None:
         places = np.clip((picture.points - self.corner) / self.cell, 1, self.shape - 2).astype(int)
-        for column, row in places[picture.is_ringed].tolist():
+        for column, row in places[picture.support].tolist():
             self.cells[row][column - 1], self.cells[row][column + 1] = ("(", None), (")", None)
         for (column, row), label in zip(places.tolist(), picture.labels.tolist(), strict=True):
             is_shared = self.cells[row][column][0] in (_MARKS[1 - label], _BOTH_CLASSES)

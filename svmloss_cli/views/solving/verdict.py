@@ -1,5 +1,6 @@
 """What `--against` says about a user's own line."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 
 from svmloss_cli.core.solving.attempt import Attempt
@@ -27,57 +28,63 @@ def line_finding(
             "scaled so that the nearest examples have t(w·x + b) = 1. The margin width is 2/‖w‖ "
             "only at that scale.",
         )
-    sentences = [_fault(attempt, optimum, names), _separation(attempt, optimum, names, precision)]
-    if optimum.problem.cost and (optimum.problem.has_bias or not attempt.plane.bias):
-        own, best = optimum.problem.objective(attempt.plane), optimum.objective
-        sentences.append(
-            f"Its objective is {decimal(own, precision)}, and the lowest is "
-            f"{decimal(best, precision)}."
-        )
+    sentences = [*_faults(attempt, optimum, names), _separation(attempt, names, precision)]
+    sentences.append(_comparison(attempt, optimum, precision))
     if scale is None and _is_near(attempt, optimum):
         sentences.append("If you rounded your numbers, give more digits, or fractions.")
     remark = " ".join(filter(None, sentences))
     return Finding(False, f"✗ Your {noun} is not the answer.", remark=remark)
 
 
-def _fault(attempt: Attempt, optimum: Optimum, names: Names) -> str:
-    if attempt.plane.bias and not optimum.problem.has_bias:
-        return "Its b is not 0."
-    if attempt.scale is None:
-        return ""
-    if attempt.scale < 0:
-        return (
-            "It is in the right place, but its signs are reversed: w·x + b must be positive for "
-            f"the class {names.classes[1]}."
+def _faults(attempt: Attempt, optimum: Optimum, names: Names) -> Iterator[str]:
+    if _has_forbidden_bias(attempt, optimum):
+        yield "Its b must be 0."
+    if attempt.scale:
+        yield "It is in the right place."
+    if attempt.is_reversed:
+        yield f"Its signs are reversed: w·x + b must be positive for the class {names.classes[1]}."
+    elif attempt.scale:
+        yield (
+            f"But your w and b are {decimal(attempt.scale, None)} times the right ones, and with "
+            "a soft margin the scale matters."
         )
-    return (
-        f"It is in the right place, but your w and b are {decimal(attempt.scale, None)} times the "
-        "right ones. With a soft margin, the scale matters."
-    )
 
 
-def _separation(attempt: Attempt, optimum: Optimum, names: Names, precision: int | None) -> str:
+def _has_forbidden_bias(attempt: Attempt, optimum: Optimum) -> bool:
+    return bool(attempt.plane.bias) and not optimum.problem.has_bias
+
+
+def _separation(attempt: Attempt, names: Names, precision: int | None) -> str:
     if not any(attempt.plane.weights):
         return "With w = 0 there is no boundary, so it does not separate the classes."
-    if attempt.scale and attempt.scale < 0:
-        return ""
     if attempt.margin_width is None:
         verb = "are" if len(attempt.misplaced) > 1 else "is"
         return (
             f"It does not separate the classes: {examples_named(attempt.misplaced, names)} {verb} "
             "on it or on the wrong side."
         )
-    found = (
-        f"It separates the classes, with a margin {decimal(attempt.margin_width, precision)} wide "
-        "(twice the distance to the nearest example)."
+    return (
+        "It separates the classes, with a margin of width "
+        f"{decimal(attempt.margin_width, precision)} (twice the distance to the nearest example)."
     )
-    widest = optimum.plane.margin_width
-    if optimum.problem.cost or widest is None:
-        return found
-    return f"{found} The widest margin is {decimal(widest, precision)}."
+
+
+def _comparison(attempt: Attempt, optimum: Optimum, precision: int | None) -> str:
+    if _has_forbidden_bias(attempt, optimum):
+        return ""
+    if optimum.problem.cost is None:
+        return f"The widest margin has width {decimal(2 / optimum.plane.length, precision)}."
+    own, width = optimum.problem.objective(attempt.plane), attempt.plane.margin_width
+    soft = f"Its soft margin, 2/‖w‖, has width {decimal(width, precision)}. " if width else ""
+    return (
+        f"{soft}Its objective is {decimal(own, precision)}, and the lowest is "
+        f"{decimal(optimum.objective, precision)}."
+    )
 
 
 def _is_near(attempt: Attempt, optimum: Optimum) -> bool:
+    if attempt.is_reversed or _has_forbidden_bias(attempt, optimum):
+        return False
     if optimum.problem.cost:
         return optimum.problem.objective(attempt.plane) <= (1 + NEAR) * optimum.objective
-    return (attempt.margin_width or 0) >= (1 - NEAR) * (optimum.plane.margin_width or 0)
+    return (attempt.margin_width or 0) >= (1 - NEAR) * 2 / optimum.plane.length

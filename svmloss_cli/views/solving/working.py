@@ -5,12 +5,13 @@ from fractions import Fraction
 
 from svmloss_cli.core.solving.algebra import dot
 from svmloss_cli.core.solving.optimum import BiasLimit, Optimum
-from svmloss_cli.render.document import Block, Equation, Equations, Heading, Paragraph
+from svmloss_cli.render.document import Block, Equation, Equations, Heading, Line, Paragraph
 from svmloss_cli.views.arithmetic import enclosed, operand
 from svmloss_cli.views.solving.answer import MOST_COORDINATES, result_equation
 from svmloss_cli.views.solving.writing import ExactWriter, summed, times
 
 MOST_TERMS = 12  # of a sum over examples that is written out
+_SUM = "Σ α_i t_i x_i"
 
 
 def working_blocks(optimum: Optimum, precision: int | None) -> list[Block]:
@@ -88,13 +89,18 @@ class _Working:
         for n, name in enumerate(self.weight_names):
             writer = ExactWriter(self.precision)
             terms = [(signs[i] * points[i][n], _alpha(i)) for i in self.free]
-            writer.line(*writer.linear([*terms, (self.known_weights[n], "")], as_given=True))
-            equations.append(writer.equation(name))
-        rule = "At the best w, the Lagrangian's derivatives are 0. That gives w = Σαtx"
-        rule += " and Σαt = 0." if self.problem.has_bias else "."
+            if name == "w":
+                writer.line(_SUM)
+            writer.line(*writer.linear([*terms, (self.known_weights[n], "")]))
+            equations.append(writer.one_line(name))
+        rule = "The best w is a sum over the support vectors, each with its multiplier α."
+        if self.problem.has_bias:
+            rule += " And the α of the two classes must balance."
+        rule += " This comes from setting the derivatives of the Lagrangian to 0."
         if self.at_cost:
-            rule += " The examples with α = C add known numbers to these sums."
-        return [Paragraph(rule), Equations([*equations, *self._unknown_balance()])]
+            rule += " The examples with α = C add known numbers."
+        general = [Equation("w", "", [Line("=", [_SUM])])] if len(equations) > 1 else []
+        return [Paragraph(rule), Equations([*general, *equations, *self._unknown_balance()])]
 
     def system(self) -> list[Block]:
         points, signs = self.problem.points, self.problem.signs
@@ -117,7 +123,7 @@ class _Working:
     def weights(self) -> list[Block]:
         support, weights = self.optimum.support, self.plane.weights
         writer = ExactWriter(self.precision)
-        writer.line("Σ α_i t_i x_i")
+        writer.line(_SUM)
         if len(support) <= MOST_TERMS and len(weights) <= MOST_COORDINATES:
             writer.line(*summed(self._share_of_w(writer, i) for i in support))
         writer.answer(weights)
@@ -161,8 +167,9 @@ class _Working:
             balance = [writer.one_line("Σ α_i t_i")]
         return [
             Paragraph(
-                f"{allowed} What we minimise is called the primal objective, P. The dual "
-                "objective, D, comes from the α. No allowed w and b can have a P below D."
+                f"{allowed} So this solution is allowed. The value that we minimise is called the "
+                "primal objective, P. The α give the dual objective, D. No allowed solution can "
+                "have a P below D."
             ),
             Equations([*balance, self._primal(), self._dual()]),
             Paragraph("P = D, so this is the minimum.", "strong"),
@@ -170,7 +177,7 @@ class _Working:
 
     def _score(self, example: int, terms: Iterable[tuple[Fraction, str]]) -> Equation:
         writer = ExactWriter(self.precision)
-        writer.line(*writer.linear([*terms, *self.bias_term], as_given=True))
+        writer.line(*writer.linear([*terms, *self.bias_term]))
         writer.line(str(self.problem.signs[example]))
         return writer.one_line("s", str(example + 1))
 
@@ -180,7 +187,7 @@ class _Working:
         writer = ExactWriter(self.precision)
         terms = [(Fraction(self.problem.signs[i]), _alpha(i)) for i in self.free]
         known = self.problem.imbalance(self.known_alphas)
-        writer.line(*writer.linear([*terms, (known, "")], as_given=True))
+        writer.line(*writer.linear([*terms, (known, "")]))
         writer.line("0")
         return [writer.one_line("Σ α_i t_i")]
 
@@ -191,8 +198,9 @@ class _Working:
 
     def _limit(self, limit: BiasLimit, relation: str) -> Equation:
         writer, sign = ExactWriter(self.precision), self.problem.signs[limit.example]
-        pieces = writer.linear([(sign - limit.bias, ""), *self.bias_term])
-        writer.line(*pieces, f"{relation} {sign}", f"→ b {relation} {writer.exact(limit.bias)}")
+        product = sign - limit.bias
+        pieces = [*([writer.exact(product), "+ b"] if product else ["b"]), f"{relation} {sign}"]
+        writer.line(*pieces, *([f"→ b {relation} {writer.exact(limit.bias)}"] if product else []))
         return writer.equation("s", str(limit.example + 1))
 
     def _sum(self, writer: ExactWriter, values: Sequence[Fraction]) -> list[str]:

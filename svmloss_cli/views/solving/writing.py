@@ -1,6 +1,7 @@
 """Exact numbers and sums, as on a board: fractions while they are short, and then decimals."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
@@ -15,7 +16,7 @@ _LARGEST_ROOT = 10**6
 
 def decimal(value: Fraction | float, precision: int | None) -> str:
     """By default a small number keeps four digits, since it may multiply a large one."""
-    is_small = precision is None and 0 < abs(value) < 0.1
+    is_small = precision is None and 0 < abs(float(value)) < 0.1
     return f"{float(value):.4g}" if is_small else for_people(float(value), precision)
 
 
@@ -58,7 +59,7 @@ def times(factor: str, name: str) -> str:
         return factor
     if factor in ("1", "-1"):
         return factor[:-1] + name
-    is_plain = factor.lstrip("-").isdecimal() and name[0] in "αwx("
+    is_plain = factor.lstrip("-").isdecimal() and re.fullmatch(r"[αwx]_?\d*|\(.*", name)
     return f"{factor}{name}" if is_plain else f"{factor}·{name}"
 
 
@@ -80,18 +81,21 @@ class ExactWriter(EquationWriter):
         return str(value) if is_short(value, most) else self.decimal(value)
 
     def decimal(self, value: Fraction) -> str:
-        return self._noticed(decimal(value, self._precision), value)
+        text = decimal(value, self._precision)
+        self._rounded |= Fraction(text) != value
+        return text
 
     def given(self, value: Fraction) -> str:
-        return self._noticed(as_given(value), value)
+        """For the input, and its sums and products: a short decimal comes before a fraction."""
+        text = as_given(value)
+        return text if len(text) <= SHORT and Fraction(text) == value else self.exact(value)
 
     def point(self, point: Point) -> str:
         return vector(list(map(self.given, point)))
 
-    def linear(self, terms: Iterable[tuple[Fraction, str]], as_given: bool = False) -> list[str]:
-        """The pieces of a sum of factors times names. A term that is 0 is left out."""
-        write = self.given if as_given else self.exact
-        return summed(times(write(factor), name) for factor, name in terms if factor)
+    def linear(self, terms: Iterable[tuple[Fraction, str]]) -> list[str]:
+        """The pieces of a sum of given factors times names. A term that is 0 is left out."""
+        return summed(times(self.given(factor), name) for factor, name in terms if factor)
 
     def answer(self, values: Point) -> None:
         """A number or a vector: a line of fractions, and a line of decimals if that differs."""
@@ -102,7 +106,3 @@ class ExactWriter(EquationWriter):
     def _vector_line(self, parts: Sequence[str]) -> None:
         whole = vector(parts)
         self.line(*([whole] if len(parts) <= 3 else whole.split(" ")))
-
-    def _noticed(self, text: str, value: Fraction) -> str:
-        self._rounded |= Fraction(text) != value
-        return text
