@@ -36,6 +36,7 @@ bench: .bench/peers/.ready
 conformance: .venv/.base .venv-conformance/.ready
 	.venv-conformance/bin/python conformance/run.py .venv/bin/svmloss
 	.venv-conformance/bin/python conformance/binary.py .venv/bin/svmloss
+	.venv-conformance/bin/python conformance/solve.py .venv/bin/svmloss
 
 minima: .venv/.base .venv-conformance/.ready
 	.venv-conformance/bin/python conformance/minima.py .venv/bin/svmloss

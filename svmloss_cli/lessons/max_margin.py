@@ -50,8 +50,8 @@ def lesson() -> Iterator[Step]:
         Heading("The widest margin"),
         Paragraph(
             "Here are two classes, t = -1 and t = +1. Many lines separate them. Three of "
-            f"them are {'; '.join(LINES)}. A line's margin is the empty strip along it, which reaches to "
-            "the nearest example. A wide margin leaves more room for new examples."
+            f"them are {'; '.join(LINES)}. A line's margin is the empty strip along it, which "
+            "reaches to the nearest example. A wide margin leaves more room for new examples."
         ),
         CASE.points_table(),
         ask("Draw the points. Which of the three lines has the widest margin?"),

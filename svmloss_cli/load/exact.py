@@ -57,7 +57,15 @@ def exact_rows(values: AnyArray, typed: Sequence[str]) -> list[list[Fraction]]:
         size = written.get(abs(float(shortest)), abs(shortest))
         return size if shortest > 0 else -size
 
-    return [list(map(exact, row)) for row in values]
+    return [
+        list(map(exact, row)) for row in (values.astype(int) if values.dtype == bool else values)
+    ]
+
+
+def are_widened(values: AnyArray) -> bool:
+    """Whether these were float32 numbers, whose 0.1 has become 0.10000000149011612."""
+    is_long = any(float(f"{value:.15g}") != value for value in values.ravel().tolist())
+    return values.dtype == np.float64 and is_long and np.array_equal(values, values.astype("f4"))
 
 
 def typed_line(

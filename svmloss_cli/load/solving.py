@@ -9,7 +9,7 @@ from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.solving.algebra import common_denominator
 from svmloss_cli.core.solving.problem import MarginProblem, Names
 from svmloss_cli.errors import UserError, listing
-from svmloss_cli.load.exact import exact_rows
+from svmloss_cli.load.exact import are_widened, exact_rows
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.checks import checked
 from svmloss_cli.readers.dataset.features import read_training_set
@@ -36,11 +36,16 @@ def load_examples(dataset: Dataset, cost: Fraction | None, has_bias: bool) -> Ex
             f"{listing(classes.names)}. Use `svmloss train`, which takes any number."
         )
     warn_of_reversed_signs(classes.names, dataset.reading.notes)
-    batches = list(checked(batches, dataset, classes, expects_skill=False))
-    typed = dataset.reading.options.typed_rows
-    points = [row for batch in batches for row in exact_rows(batch.values, typed)]
+    batch = gather(checked(batches, dataset, classes, expects_skill=False))
+    values, typed = batch.values, dataset.reading.options.typed_rows
+    if not typed and are_widened(values):
+        values = values.astype("float32")
+        dataset.reading.notes.note(
+            "the features are float32 numbers. Each is taken as its shortest decimal, such as 0.1 "
+            "for 0.10000000149011612."
+        )
+    points = exact_rows(values, typed)
     _check_digits(list(chain(*points)))
-    batch = gather(batches)
     signs = [1 if label else -1 for label in batch.labels]
     problem = MarginProblem(points, signs, cost, has_bias)
     return Examples(problem, Names(classes.names, batch.all_ids(), features), batch)

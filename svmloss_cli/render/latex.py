@@ -59,7 +59,7 @@ _TEXT = str.maketrans(
     }
 )
 _TYPEWRITER = str.maketrans("┌┐└┘─│·", "++++-|.")
-_NUMBER = r"-?([\d.]+(e[-+]\d+)?|\d+/\d+|inf)"
+_NUMBER = r"-?([\d.]+(e[-+]\d+)?|inf)"
 
 _FORMULAS = {
     "adds to ∂L_i/∂s": r"adds to $\partial L_i/\partial s$",

@@ -27,11 +27,7 @@ _COMMANDS = {
     "≥": r"\ge ",
     "→": r"\;\Rightarrow\;",
 }
-_NOTATION = {
-    r"(?<![\w.])(\d+|\d*√\d+)/(\d+)(?![\d.])": r"\\tfrac{\1}{\2}",
-    r"√(?:(\d+)|\(([^()]*)\))": r"\\sqrt{\1\2}",
-    r"_(\d\d+)": r"_{\1}",
-}
+_NOTATION = {r"(?<![\w.])(\d+)/(\d+)(?![\d.])": r"\\tfrac{\1}{\2}", r"_(\d\d+)": r"_{\1}"}
 
 
 def as_math(text: str) -> str:

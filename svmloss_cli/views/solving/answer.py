@@ -13,6 +13,7 @@ from svmloss_cli.render import document as doc
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.solving.writing import (
     LONG,
+    SHORT,
     ExactWriter,
     as_given,
     decimal,
@@ -200,7 +201,7 @@ def _table(optimum: Optimum, names: Names, precision: int | None) -> doc.Table:
         cells[doc.Column("id")] = names.ids
     if problem.feature_count <= MOST_COORDINATES:
         points = [vector(list(map(as_given, point))) for point in problem.points]
-        is_long = max(map(len, points)) > LONG
+        is_long = max(map(len, points)) > SHORT + len("()")
         cells[doc.Column("x", if_narrow="drop" if is_long else "keep")] = points
     cells[doc.Column("t", True)] = [str(sign) for sign in problem.signs]
     cells[doc.Column("t(w·x + b)", True)] = column(scores)

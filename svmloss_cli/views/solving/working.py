@@ -11,6 +11,7 @@ from svmloss_cli.views.solving.answer import MOST_COORDINATES, result_equation
 from svmloss_cli.views.solving.writing import ExactWriter, summed, times
 
 MOST_TERMS = 12  # of a sum over examples that is written out
+MOST_EQUATIONS = 6  # for the α that are written one by one
 _SUM = "Σ α_i t_i x_i"
 
 
@@ -103,11 +104,6 @@ class _Working:
         return [Paragraph(rule), Equations([*general, *equations, *self._unknown_balance()])]
 
     def system(self) -> list[Block]:
-        points, signs = self.problem.points, self.problem.signs
-        equations = []
-        for i in self.free:
-            terms = [(signs[j] * dot(points[i], points[j]), _alpha(j)) for j in self.free]
-            equations.append(self._score(i, [*terms, (dot(self.known_weights, points[i]), "")]))
         found = [
             result_equation("α", str(i + 1), [self.alphas[i]], self.precision) for i in self.free
         ]
@@ -115,7 +111,7 @@ class _Working:
             found.append(result_equation("b", "", [self.plane.bias], self.precision))
         return [
             Paragraph("Put this w into step 1. Now there are as many equations as unknowns:"),
-            Equations([*equations, *self._unknown_balance()]),
+            Equations([*self._scores_from_alphas(), *self._unknown_balance()]),
             Paragraph("Their solution is:"),
             Equations(found),
         ]
@@ -180,6 +176,17 @@ class _Working:
         writer.line(*writer.linear([*terms, *self.bias_term]))
         writer.line(str(self.problem.signs[example]))
         return writer.one_line("s", str(example + 1))
+
+    def _scores_from_alphas(self) -> list[Equation]:
+        if len(self.free) > MOST_EQUATIONS:
+            pieces = ["Σ α_j t_j (x_j·x_i)", *["+ b"] * self.problem.has_bias, "= t_i"]
+            return [Equation("s", "i", [Line("=", pieces)])]
+        points, signs = self.problem.points, self.problem.signs
+        equations = []
+        for i in self.free:
+            terms = [(signs[j] * dot(points[i], points[j]), _alpha(j)) for j in self.free]
+            equations.append(self._score(i, [*terms, (dot(self.known_weights, points[i]), "")]))
+        return equations
 
     def _unknown_balance(self) -> list[Equation]:
         if not self.problem.has_bias:

@@ -19,6 +19,7 @@ TAUGHT = {
     "weighted": "20",
     "softmax": "0.0206",
     "training": "0.0872",
+    "max-margin": "3.376",
 }
 
 
