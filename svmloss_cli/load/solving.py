@@ -13,7 +13,7 @@ from svmloss_cli.load.exact import are_widened, exact_rows
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.checks import checked
 from svmloss_cli.readers.dataset.features import read_training_set
-from svmloss_cli.readers.dataset.parts import Dataset
+from svmloss_cli.readers.dataset.stream import Stream
 
 MOST_EXAMPLES, MOST_FEATURES = 200, 10
 MOST_DIGITS = 40  # of the features, over their common denominator; the time grows with them
@@ -26,17 +26,18 @@ class Examples(NamedTuple):
     batch: Batch
 
 
-def load_examples(dataset: Dataset, cost: Fraction | None, has_bias: bool) -> Examples:
+def load_examples(stream: Stream, cost: Fraction | None, has_bias: bool) -> Examples:
     """Reads the opened features, and stops as soon as they are too many."""
+    dataset = stream.dataset
     _check_width(dataset.first.width)
-    classes, features, batches = read_training_set(dataset, _few_of_two_classes)
+    classes, features, batches = read_training_set(stream, _few_of_two_classes)
     if classes.count > 2:
         raise UserError(
             f"solve needs exactly two classes, but there are {classes.count:,}: "
             f"{listing(classes.names)}. Use `svmloss train`, which takes any number."
         )
     warn_of_reversed_signs(classes.names, dataset.reading.notes)
-    batch = gather(checked(batches, dataset, classes, expects_skill=False))
+    batch = gather(checked(batches, stream, classes, expects_skill=False))
     values, typed = batch.values, dataset.reading.options.typed_rows
     if not typed and are_widened(values):
         values = values.astype("float32")

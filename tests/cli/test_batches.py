@@ -40,6 +40,7 @@ RUNS = [
     "predict {} -f json",
     f"predict {{}} {WEIGHTS} -f csv",
     "train {} -f json",
+    "solve {} --ignore-label 2 -C 1 -f json",
 ]
 
 

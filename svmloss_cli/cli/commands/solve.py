@@ -21,10 +21,11 @@ from svmloss_cli.core.solving.attempt import Attempt, judge
 from svmloss_cli.core.solving.optimum import Optimum, optimum_of
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.exact import exact_number, typed_line
-from svmloss_cli.load.examples import open_dataset
+from svmloss_cli.load.examples import open_examples
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.solving import Examples, load_examples
 from svmloss_cli.readers.parameters.model_file import model_json
+from svmloss_cli.readers.purpose import FEATURES
 from svmloss_cli.render.document import Block
 from svmloss_cli.render.figures.boundary import draw_boundary
 from svmloss_cli.views.solving.answer import answer_blocks, figure_title, overlap_error
@@ -71,9 +72,9 @@ def solve(
     """
     exact_cost = None if cost is None else _parsed("-C", _cost, cost)
     figure, model_file = open_figure(plot), None if save is None else destination(save)
-    dataset = open_dataset(request.reading("features"))
-    examples = load_examples(dataset, exact_cost, not no_bias)
-    problem, names, notes = examples.problem, examples.names, dataset.reading.notes
+    stream = open_examples(request.reading(FEATURES))
+    examples = load_examples(stream, exact_cost, not no_bias)
+    problem, names, notes = examples.problem, examples.names, stream.dataset.reading.notes
     width = problem.feature_count
     if figure and width > 2:
         raise UserError(f"--plot draws one or two features, but there are {width}.")
@@ -102,7 +103,7 @@ def solve(
     if output.format == "value":
         output.value(float(optimum.objective))
     else:
-        more = (attempt_fields(attempt) if attempt else {}) | reading_fields(dataset)
+        more = (attempt_fields(attempt) if attempt else {}) | reading_fields(stream)
         output.result(lambda: optimum_fields(optimum, names) | more, blocks)
     return output.ending(notes, findings)
 

@@ -133,4 +133,4 @@ def _are_allowed(problem: MarginProblem, alphas: Sequence[Fraction]) -> bool:
 
 def _require(is_proved: bool) -> None:
     if not is_proved:
-        raise UserError("the answer failed its exact check. This is a fault in svmloss itself.")
+        raise RuntimeError("the answer of solve failed its exact check")

@@ -12,7 +12,6 @@ from svmloss_cli.core.solving import optimum
 from svmloss_cli.core.solving.active_set import Overlap
 from svmloss_cli.core.solving.optimum import optimum_of
 from svmloss_cli.core.solving.problem import MarginProblem
-from svmloss_cli.errors import UserError
 
 COSTS = [None, None, Fraction(1, 10), Fraction(1, 2), Fraction(1), Fraction(50)]
 
@@ -138,5 +137,5 @@ def test_the_alphas_are_called_unique_only_if_they_are():
 )
 def test_a_wrong_result_of_the_search_is_never_returned(wrong):
     problem = MarginProblem([[Fraction(x)] for x in (0, 1, 3)], [-1, 1, 1])
-    with patch.object(optimum, "best_alphas", lambda _: wrong), pytest.raises(UserError):
+    with patch.object(optimum, "best_alphas", lambda _: wrong), pytest.raises(RuntimeError):
         optimum_of(problem)
