@@ -13,7 +13,7 @@ import numpy as np
 from sklearn import datasets
 from sklearn.svm import SVC
 
-ALLOWED = 1e-3  # SVC keeps its dot products in float32
+ALLOWED = 1e-4  # SVC keeps its dot products in float32
 COSTS = (None, 0.1, 1, 10)
 
 

@@ -82,9 +82,10 @@ class MarginPicture(NamedTuple):
             if abs(score) < FURTHEST_LINE * np.hypot(*normal):
                 nearest = centre - score * normal / (normal @ normal) * units
                 low, high = np.minimum(low, nearest), np.maximum(high, nearest)
-        shape = units * [aspect, 1]
-        reach = 0.62 * shape * (max((high - low) / shape) or 1)
-        (left, bottom), (right, top) = (low + high) / 2 - reach, (low + high) / 2 + reach
+        shape, centre = units * [aspect, 1], (low + high) / 2
+        sizes = np.maximum(high - low, 1e-12 * abs(centre))  # so that the edges differ as floats
+        reach = 0.62 * shape * max(1 / aspect, *(sizes / shape))  # with room at each edge
+        (left, bottom), (right, top) = centre - reach, centre + reach
         return View(left, right, bottom, top, has_equal_axes)
 
     def _suits_equal_axes(self, spreads: Vector) -> bool:

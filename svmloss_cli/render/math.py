@@ -19,13 +19,13 @@ _COMMANDS = {
     "Δ": r"\Delta",
     "λ": r"\lambda ",
     "·": r"\cdot ",
-    "α": r"\alpha ",
-    "ξ": r"\xi ",
+    "α": r"\alpha",
+    "ξ": r"\xi",
     "½": r"\tfrac{1}{2}",
     "‖": r"\Vert ",
     "≤": r"\le ",
     "≥": r"\ge ",
-    "→": r"\;\Rightarrow\;",
+    "→": r"\quad\Rightarrow\quad",
 }
 _NOTATION = {r"(?<![\w.])(\d+)/(\d+)(?![\d.])": r"\\tfrac{\1}{\2}", r"_(\d\d+)": r"_{\1}"}
 

@@ -57,5 +57,5 @@ def test_a_root_is_in_its_simplest_form(square, root):
 
 
 def test_fractions_and_long_subscripts_as_math():
-    assert as_math("-11/5·α_12") == r"-\tfrac{11}{5}\cdot \alpha _{12}"
+    assert as_math("-11/5·α_12") == r"-\tfrac{11}{5}\cdot \alpha_{12}"
     assert as_math("15.8/3 + 1/2.5") == "15.8/3 + 1/2.5"

@@ -228,7 +228,7 @@ def test_a_saved_model():
 @pytest.mark.parametrize("command", [f"{FOUR} --against 1,2,-5.5", SOFT, RANGE, f"{XOR} -C 1"])
 def test_handouts(command):
     latex, markdown = (svmloss(f"{command} -f {form}").out for form in ("latex", "markdown"))
-    assert latex.isascii() and r"\sum \alpha _i t_i x_i" in latex
+    assert latex.isascii() and r"\sum \alpha_i t_i x_i" in latex
     formulas = re.findall(r"\$\$(.*?)\$\$", markdown, re.DOTALL)
     assert len(formulas) > 2 and "".join(formulas).isascii()
 
@@ -239,6 +239,7 @@ def test_the_sketch():
     assert rows[3].split() == ["o", "(o)", "|", "*", "(+)", "+"]
     assert rows[0].split() == ["·", "|", "*", "·"]
     assert "both classes" in svmloss("solve -s '1; 1; 2' -y a,b,b -C 1").out
+    assert "(#)" in svmloss("solve -s '2e30 1e30; 2e30 1e30' -y a,b -C 1").out
 
 
 def test_a_plot():
