@@ -39,7 +39,7 @@ def draw_boundary(
         axes.set_yticks([0], [""])
         axes.spines["left"].set_visible(False)
     handles, names = zip(*keys, strict=True)
-    style: dict[str, Any] = {"ncols": 3, "handletextpad": 0.4, "columnspacing": 1, "fontsize": 14}
+    style: dict[str, Any] = {"ncols": 3 if aspect > 1.5 else 2, "columnspacing": 1, "fontsize": 14}
     axes.legend(handles, names, loc="upper center", bbox_to_anchor=(0.5, -0.14), **style)
 
 
