@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray
-from svmloss_cli.core.judging.diagnosis import MOST_DIGITS
+from svmloss_cli.core.judging.guess import MOST_DIGITS
 from svmloss_cli.core.solving.attempt import TypedNumber
 from svmloss_cli.errors import UserError, counted, quote
 from svmloss_cli.readers.cells import plain
