@@ -35,8 +35,13 @@ class Sample(NamedTuple):
     def is_clearly_better(self, other: Indexes, present: Indexes) -> bool:
         """Of two predictions. Only the examples that just one of them gets right tell anything."""
         lead = (other == self.labels).astype(int) - (present == self.labels)
-        gain = lead.sum()
+        # Always to predict the commonest class is a gain too, but shows no skill.
+        gain = lead.sum() - max(0, self._right_by_chance(other) - self._right_by_chance(present))
         return bool(gain > CLEARLY * np.sqrt(np.abs(lead).sum()) and gain > LEAST_GAIN * len(lead))
+
+    def _right_by_chance(self, predicted: Indexes) -> float:
+        counts = np.bincount(self.labels, minlength=predicted.max() + 1)
+        return float(counts[predicted].sum() / len(predicted))
 
 
 def separation(values: Vector, is_in: AnyArray) -> tuple[float, float]:

@@ -16,6 +16,7 @@ from svmloss_cli.readers.columns.proofs import FEWEST_FOR_SPREAD
 LEAST_COST = 0.005  # of the loss
 NEARLY_CONSTANT, MUCH_STEADIER = 0.01, 0.6  # shares of a variance
 MOST_TRIED = 20  # columns
+PLENTY = 100  # examples
 A_LITTLE = 0.15  # of the rivals' spread
 SELDOM, OFTEN = 0.05, 0.25  # shares of the examples
 TIMES_LARGER = 5
@@ -37,7 +38,9 @@ def strangers(sample: Sample, labelled: Indexes) -> Strangers:
         is_sure = is_open = is_open & ~is_member
     elif len(labelled) > 1:
         is_open &= ~_compete(scores, labelled)
-        is_sure = is_open & (_unlike_rivals(sample, labelled) | _far_larger(scores, labelled))
+        is_sure = is_open & _far_larger(scores, labelled)
+        if len(scores) >= min(2 * len(everything), PLENTY):  # or chance makes some column odd
+            is_sure |= is_open & _unlike_rivals(sample, labelled)
     else:
         is_sure = is_open = is_open & _far_larger(scores, everything)
     if len(labelled) and is_sure.any():
@@ -61,7 +64,7 @@ def _in_a_constant_sum(scores: Matrix, is_labelled: AnyArray) -> AnyArray | None
             typical = np.median(variances[is_in]) * is_in.sum() if is_in.any() else 0
             if is_in.sum() > 1 and noise < NEARLY_CONSTANT * typical:
                 is_low = values.mean(axis=0) <= values[:, is_in].mean(axis=0).min()
-                return np.asarray(is_in | (is_low & (variances < noise)))
+                return np.asarray(is_in | (is_low & (variances < TIMES_LARGER * noise)))
     return None
 
 
@@ -99,7 +102,8 @@ def _unlike_rivals(sample: Sample, labelled: Indexes) -> AnyArray:
     best = scores[:, labelled].max(axis=1)
     errors = (scores[loss.true_cells(sample.labels)] < best).mean()
     wins = (scores > best[:, None]).mean(axis=0)
-    is_preferred = wins > np.where(lead > 2 * A_LITTLE * spread[labelled].max(), SELDOM, OFTEN) + errors / 2
+    is_far_higher = lead > 2 * A_LITTLE * spread[labelled].max()
+    is_preferred = wins > np.where(is_far_higher, SELDOM, OFTEN) + errors / 2
     return np.asarray(is_flat | is_an_amount | (is_preferred & (errors < OFTEN)))
 
 

@@ -140,7 +140,8 @@ def clean_file(random):
     count, width = random.choice([1, 3, 19, 20, 60, 400]), random.choice([2, 3, 4, 6, 10, 30])
     labels = random.choice(width, count, p=random.dirichlet([random.choice([0.3, 5])] * width))
     labels = np.sort(labels)[:: random.choice([1, -1])] if random.random() < 0.5 else labels
-    favoured = np.where(random.random(count) < random.choice([0.3, 1]), labels, labels[::-1])
+    is_right = random.random(count) < random.choice([0.3, 1])
+    favoured = np.where(is_right, labels, random.permutation(labels))
     scores = random.normal(size=(count, width)) + random.normal(0, random.choice([0, 1]), width)
     scores += random.choice([0, 1, 4, 10]) * np.eye(width)[favoured]
     scores = random.choice([
