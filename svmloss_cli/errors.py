@@ -63,10 +63,14 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
 
 
 def to_paste(arguments: Sequence[str]) -> str:
-    """Arguments as they are typed in a shell."""
+    """Arguments as they are typed. Double quotes go first, since every system's shell has them."""
     import shlex
 
-    return shlex.join(arguments)
+    def typed(argument: str) -> str:
+        quoted = shlex.quote(argument)
+        return quoted if quoted == argument or set(argument) & set('"$`\\!') else f'"{argument}"'
+
+    return " ".join(map(typed, arguments))
 
 
 def comma_list(items: Iterable[str]) -> str:

@@ -13,7 +13,7 @@ import pytest
 
 from svmloss_cli import extras
 from svmloss_cli.cli.group import run
-from svmloss_cli.readers import table
+from svmloss_cli.readers import table as tables
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.render import columns
 from svmloss_cli.scanner import has_scanner
@@ -84,6 +84,17 @@ def write(name, content):
     return name
 
 
+def table(columns):
+    """As CSV."""
+    rows = [columns, *zip(*columns.values(), strict=True)]
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+
+def softmax(scores):
+    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return powers / powers.sum(axis=1, keepdims=True)
+
+
 def typed(matrix):
     return "; ".join(" ".join(map(str, row)) for row in matrix)
 
@@ -109,7 +120,7 @@ def tiny_blocks(size=40):
 @contextmanager
 def tiny_batches(rows=3):
     """Makes every format yield a few examples at a time."""
-    with tiny_blocks(20 * rows), patch.object(table, "CHUNK_CELLS", 8 * rows):
+    with tiny_blocks(20 * rows), patch.object(tables, "CHUNK_CELLS", 8 * rows):
         yield
 
 

@@ -56,7 +56,8 @@ def predict(
     problem, count = loaded.problem, 0
 
     def predicted(batch: Batch) -> Scored:
-        if batch.values.min() == -np.inf:  # quicker than a look at each row
+        # The lowest score is quicker to find than each row's highest.
+        if not loss.is_binary(batch.values) and batch.values.min() == -np.inf:
             for row in np.flatnonzero(batch.values.max(axis=1) == -np.inf)[:1]:
                 raise UserError(f"example {batch.id_of(row)}: every class is masked with -inf.")
         return Scored(batch, np.zeros(len(batch)), loss.predictions(batch.values))

@@ -28,6 +28,7 @@ class Check(NamedTuple):
 _BOTH, _CHOSEN = (SCORES, FEATURES), ("score_columns", "classes")
 _KIND_OF_NUMBER = ("raw_scores", "from_probabilities")
 CHECKS = (
+    Check(labels.unused_attention_mask, _BOTH, "scores"),
     Check(columns.ranked_list, [SCORES], "scores", ("score_columns",)),
     Check(columns.two_families, [SCORES], "scores", _CHOSEN),
     Check(columns.one_score_of_two, [SCORES], "scores", ("score_columns",)),
@@ -47,7 +48,6 @@ CHECKS = (
     Check(labels.moving_keys, [SCORES], "classes", ("classes",)),
     Check(labels.merged_labels, [FEATURES], "classes", ("classes",)),
     Check(labels.counter_as_feature, [FEATURES], "counter", ("id_column", "score_columns")),
-    Check(labels.unused_attention_mask, _BOTH, "mask"),
 )
 # These give notes. They are left out where a warning about the scores has said more.
 REMARKS = (

@@ -14,10 +14,13 @@ from svmloss_cli.readers.checks.sample import CLEARLY, separation
 from svmloss_cli.readers.checks.strangers import Strangers, strangers
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.families import families_of
-from svmloss_cli.readers.columns.proofs import FEWEST_FOR_SPREAD, are_probabilities
+from svmloss_cli.readers.columns.proofs import are_probabilities
 from svmloss_cli.readers.columns.report import skipped_columns
 from svmloss_cli.readers.dataset.advice import RANKED_LIST, is_ranked_list
 from svmloss_cli.readers.labels.classes import pairwise_advice
+
+PLENTY_FOR_A_CLASS = 10  # examples
+A_FEW = 10  # columns
 
 
 def ranked_list(evidence: Evidence) -> Doubt | None:
@@ -28,15 +31,21 @@ def ranked_list(evidence: Evidence) -> Doubt | None:
 def two_families(evidence: Evidence) -> Doubt | None:
     """Raw scores and probabilities, or two models, in one file."""
     table, roles = evidence.part
-    numeric = [*roles.values, *filter(table.has_fractions, skipped_columns(table, roles))]
-    if len(numeric) < 4 or (len(numeric) == len(roles.values) and evidence.are_one_kind):
+    skipped = [c for c in skipped_columns(table, roles) if not table.is_text(c)]
+    numeric = [*roles.values, *skipped]
+    if len(numeric) < 4 or (not skipped[1:] and evidence.are_one_kind):
         return None
     labels = set(map(spelling_key, evidence.dataset.label_sample))
-    families = families_of(table, numeric, labels)
-    numbers = {family.pattern: table.numbers_in(list(family.members)) for family in families}
-    taken = next((f.pattern for f in families if list(f.members) == list(roles.values)), None)
+    families = [
+        family
+        for family in families_of(table, numeric, labels)
+        # Whole numbers that were skipped are one-hot labels, ranks or counts.
+        if any(column not in skipped or table.has_fractions(column) for column in family.members)
+    ]
     if len(families) < 2 or sum(len(f.members) for f in families) > len(numeric):
         return None
+    numbers = {family.pattern: table.numbers_in(list(family.members)) for family in families}
+    taken = next((f.pattern for f in families if list(f.members) == list(roles.values)), None)
     others = sorted(set(numbers) - {taken}, key=lambda p: (are_probabilities(numbers[p]), p))
     if taken is None:
         seen = f"counted both {listing(others)} as classes, though each has all the labels."
@@ -175,32 +184,23 @@ def columns_that_are_no_classes(evidence: Evidence) -> Doubt | None:
     if not odd:
         return None
     seen = f"counted {evidence.titles(odd)} as {'classes' if odd[1:] else 'a class'}, but {reason}."
-    if (
-        len(evidence.labelled)
-        and not set(odd) & set(evidence.labelled.tolist())
-        and len(odd) + 1 < len(everything)
-    ):
-        without = sample.loss(np.setdiff1d(everything, odd))
-        seen += (
-            f" The usual loss is about {sample.loss(everything):.3g}, and {without:.3g} without."
-        )
-    choices = [likely, odd] if len(likely) > len(odd) else [odd]
-    return Doubt(
-        seen, [evidence.naming("--skip-columns", c) for c in choices], evidence.naming_all()
-    )
+    rest, labelled = np.setdiff1d(everything, odd), evidence.labelled
+    if len(rest) > 1 and len(labelled) and np.isin(labelled, rest).all():
+        as_read, without = sample.loss(everything), sample.loss(rest)
+        seen += f" The usual loss is about {as_read:.3g} as read, and {without:.3g} without."
+    choices = [odd]
+    if len(likely) > len(odd):  # a few more are likely strangers too, but many are likely classes
+        choices.insert(int(len(likely) > len(odd) + A_FEW), likely)
+    others = [evidence.naming("--skip-columns", places) for places in choices]
+    return Doubt(seen, others, evidence.naming_all())
 
 
 def class_without_examples(evidence: Evidence) -> Doubt | None:
     """Where examples are plentiful, that is worth a look."""
-    count, width = evidence.survey.count, evidence.part.width
-    unlabelled = np.setdiff1d(np.arange(width), evidence.labelled)
-    if (
-        width < 2
-        or count < 10 * len(evidence.labelled)
-        or count < FEWEST_FOR_SPREAD
-        or not 0 < len(unlabelled) < width
-    ):
+    labelled, width = evidence.labelled, evidence.part.width
+    if not 0 < len(labelled) < width or evidence.survey.count < PLENTY_FOR_A_CLASS * len(labelled):
         return None
+    unlabelled = np.setdiff1d(np.arange(width), labelled)
     return Doubt(
         f"no label names {evidence.titles(unlabelled)}. Each score column counts as a class; "
         "--skip-columns leaves one out."

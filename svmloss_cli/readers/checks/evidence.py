@@ -14,6 +14,7 @@ from svmloss_cli.readers.checks.survey import Survey
 from svmloss_cli.readers.columns.lookup import as_argument
 from svmloss_cli.readers.columns.names import start_of
 from svmloss_cli.readers.columns.proofs import FEWEST_FOR_SPREAD
+from svmloss_cli.readers.columns.report import skipped_columns
 from svmloss_cli.readers.dataset.parts import Alignment, Part
 from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.labels.classes import Classes
@@ -46,16 +47,16 @@ class Evidence:
         expects_skill: bool,
     ) -> None:
         """With `expects_skill`, the scores should predict the labels, as a trained model's do."""
-        self.dataset, self.tally, self.options = (
-            stream.dataset,
-            stream.tally,
-            stream.dataset.options,
-        )
+        self.dataset, self.tally = stream.dataset, stream.tally
+        self.options = stream.dataset.options
         self.part, self.alignment = layout
         self.table, self.roles = self.part
         self.classes, self.survey, self.expects_skill = classes, survey, expects_skill
-        order = self.alignment.order
-        self._place_of_class = np.arange(classes.count) if order is None else order
+        are_classes = stream.dataset.reading.purpose.columns_are_classes
+        self.class_order = self.alignment.order if are_classes else None
+        """Where each class stands among the columns; None if they are in class order."""
+        in_order = np.arange(classes.count)
+        self._place_of_class = in_order if self.class_order is None else self.class_order
 
     @cached_property
     def sample(self) -> Sample:
@@ -63,7 +64,7 @@ class Evidence:
         shares = self.survey.label_counts[labels] / np.bincount(labels)[labels]
         finite = scores[np.isfinite(scores)]
         scores = scores.astype(np.float64).clip(*np.quantile(finite if len(finite) else 0, [0, 1]))
-        if self.alignment.order is not None:
+        if self.class_order is not None:
             scores = scores[:, np.argsort(self._place_of_class)]
         return Sample(scores, self._place_of_class[labels], shares)
 
@@ -110,6 +111,6 @@ class Evidence:
 
     def naming_all(self) -> list[str]:
         """What confirms that every score column is a class."""
-        if self.part.width > MOST_LISTED:
-            return ["--score-columns"]
+        if self.part.width > MOST_LISTED and not skipped_columns(*self.part):
+            return ["--score-columns", "*"]
         return self.naming("--score-columns", range(self.part.width))

@@ -27,7 +27,7 @@ def second_label_column(evidence: Evidence) -> Doubt | None:
     table, roles = (file or evidence.part)[:2]
     if roles.label is None or not len(evidence.labelled) or is_ranked_list(table):
         return None
-    matcher = ClassMatcher(evidence.classes, evidence.options.label_base, evidence.alignment.order)
+    matcher = ClassMatcher(evidence.classes, evidence.options.label_base, evidence.class_order)
     others = (
         c
         for c in skipped_columns(table, roles)
@@ -75,7 +75,7 @@ def _classes_in(table: Table, column: int, matcher: Matcher) -> list[int] | None
 def _are_predictions(evidence: Evidence, classes: list[int]) -> bool:
     if not evidence.dataset.reading.purpose.columns_are_classes:
         return False
-    order = evidence.alignment.order
+    order = evidence.class_order
     places = classes if order is None else order[classes]
     return bool(
         (loss.predictions(evidence.table.numbers_in(evidence.roles.values)) == places).all()
@@ -133,7 +133,12 @@ def unused_attention_mask(evidence: Evidence) -> Doubt | None:
         return None
     mask = names.ATTENTION_MASK
     seen = f"counted {counted(evidence.tally.masked, 'example')} whose {mask} is 0."
-    return Doubt(seen, [["--sample-weight-column", mask]], ["--skip-columns", mask])
+    use, skip = ["--sample-weight-column", mask], ["--skip-columns", mask]
+    if evidence.roles.mask not in evidence.roles.values:
+        return Doubt(seen, [use], skip)
+    return (
+        None if evidence.options.score_columns else Doubt(seen, [use, skip], evidence.naming_all())
+    )
 
 
 def none_is_zero(evidence: Evidence) -> Doubt | None:

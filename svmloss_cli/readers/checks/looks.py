@@ -41,11 +41,8 @@ def _unlikely_names(evidence: Evidence) -> list[int]:
 
 
 def _beyond_the_labels(evidence: Evidence) -> list[int]:
-    label, columns, labelled = (
-        evidence.roles.label,
-        np.array(evidence.roles.values),
-        evidence.labelled,
-    )
+    label, labelled = evidence.roles.label, evidence.labelled
+    columns = np.array(evidence.roles.values)
     if label is None or not len(labelled):
         return []
     sides = sorted((np.flatnonzero(columns < label), np.flatnonzero(columns > label)), key=len)

@@ -1,5 +1,6 @@
 """Does another way to match the labels with the columns predict clearly better?"""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from svmloss_cli.readers.checks.sample import Sample
 from svmloss_cli.readers.columns.proofs import FEWEST_FOR_SPREAD
 
 MOST_SHIFTS = 100
+MOST_PAIRED = 100  # classes
 
 
 class Matching(NamedTuple):
@@ -74,10 +76,8 @@ def votes(sample: Sample) -> Indexes | None:
     """The predictions if each column is for a pair of classes, and above 0 for the first."""
     scores = sample.scores
     classes = round((2 * scores.shape[1]) ** 0.5 + 0.5)
-    if (
-        not max(2, sample.labels.max()) < classes <= 100
-        or scores.shape[1] != classes * (classes - 1) // 2
-    ):
+    is_possible = max(2, sample.labels.max()) < classes <= MOST_PAIRED
+    if not is_possible or scores.shape[1] != math.comb(classes, 2):
         return None
     first, second = np.eye(classes)[np.array(np.triu_indices(classes, 1))]
     return np.asarray((np.sign(scores) @ (first - second)).argmax(axis=1))

@@ -63,8 +63,8 @@ def _in_a_constant_sum(scores: Matrix, is_labelled: AnyArray) -> AnyArray | None
             # If one or two columns make nearly all the variance, the others' part is not known.
             typical = np.median(variances[is_in]) * is_in.sum() if is_in.any() else 0
             if is_in.sum() > 1 and noise < NEARLY_CONSTANT * typical:
-                is_low = values.mean(axis=0) <= values[:, is_in].mean(axis=0).min()
-                return np.asarray(is_in | (is_low & (variances < TIMES_LARGER * noise)))
+                is_low = values.mean(axis=0) <= np.median(values[:, is_in].mean(axis=0))
+                return np.asarray(is_in | (is_low & (variances < noise)))
     return None
 
 

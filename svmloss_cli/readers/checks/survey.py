@@ -42,10 +42,8 @@ class Survey:
     def _keep(self, batch: Batch, counts: Indexes) -> None:
         if self._room and ((counts > 0) & (self.label_counts < self._quota)).any():
             order = np.argsort(batch.labels, kind="stable")
-            first_of_class = counts.cumsum() - counts
-            earlier = (
-                np.arange(len(order)) + (self.label_counts - first_of_class)[batch.labels[order]]
-            )
+            offsets = self.label_counts - (counts.cumsum() - counts)
+            earlier = np.arange(len(order)) + offsets[batch.labels[order]]  # of the same class
             rows = np.sort(order[earlier < self._quota])[: self._room]
             self.kept.append((batch.values[rows], batch.labels[rows]))
             self._room -= len(rows)

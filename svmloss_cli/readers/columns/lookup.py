@@ -26,7 +26,7 @@ def chosen_columns(table: Table, patterns: Sequence[str] | None, flag: str) -> l
     for pattern in patterns or ():
         matches = pattern_of(pattern)
         found = _columns_called(table, pattern) or [
-            column for column, name in enumerate(table.names) if name and matches(name)
+            column for column, name in enumerate(table.names) if matches(name or "")
         ]
         if table.list_name and matches(table.list_name):
             found = list(table.list_columns)

@@ -63,7 +63,8 @@ def assign_roles(
     if len(set(taken)) < len(taken):
         raise UserError("one column cannot have two roles.", table.source)
 
-    unavailable = {*taken, *chosen}
+    is_every_column = list(options.score_columns or ()) == ["*"]  # which has no other role
+    unavailable = {*taken, *(() if is_every_column else chosen)}
     free = [c for c in table.columns if c not in table.list_columns and c not in unavailable]
     free = _not_named(table, free, known)
     if label is None and labels is None:

@@ -64,3 +64,10 @@ def _refuse_classes_down_the_rows(first: Part, options: InputOptions) -> None:
             "each row is an example.",
             first.table.source,
         )
+    if len(first.table.head) == len(options.classes) > first.width:
+        raise UserError(
+            f"--classes has {len(options.classes)} names, but there are {first.width} columns of "
+            "scores. If each row is a class, pass --transpose. Otherwise choose the columns with "
+            "--score-columns.",
+            first.table.source,
+        )

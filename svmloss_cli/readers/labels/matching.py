@@ -113,14 +113,14 @@ class ClassMatcher(Matcher):
         if self._base is None and position == count and min(seen) > 0 and max(seen) == count:
             return " If your labels count from 1, pass --label-base 1."
         advice = ""
+        if len(seen) > 1 and all(base <= other < base + count for other in seen - {position}):
+            advice += f" If it marks examples to leave out, pass --ignore-label {label[:60]}."
         if self._base is None and 1 < len(seen) <= count:
             listed = comma_list(map(str, sorted(seen)))
             flag = f"--classes {listed}" if len(seen) == count else "--classes"
             advice += (
                 f" If the labels are names, list the classes in the scores' order with {flag}."
             )
-        if len(seen) > 1 and all(base <= other < base + count for other in seen - {position}):
-            advice += f" If it marks examples to leave out, pass --ignore-label {label[:60]}."
         return advice or " If it is a class's name, list the classes with --classes."
 
     def _unknown(self, label: str) -> UserError:

@@ -4,7 +4,7 @@ import os
 
 import numpy as np
 import pytest
-from helpers import ROOT, svmloss, tiny_blocks, typed, write
+from helpers import ROOT, softmax, svmloss, table, tiny_blocks, typed, write
 
 from svmloss_cli.readers.checks import CHECKS
 from svmloss_cli.readers.options import InputOptions
@@ -15,16 +15,6 @@ LOGITS = (RANDOM.normal(0, 2, (60, 3)) + 3 * np.eye(3)[LABELS]).round(3)
 NAMES = np.array(["cat", "car", "frog"])
 SCORES_BY_NAME = dict(zip(NAMES.tolist(), LOGITS.T, strict=True))
 LATENCY = RANDOM.uniform(200, 600, 60).round(1)
-
-
-def softmax(scores):
-    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)
-
-
-def table(columns):
-    rows = [columns, *zip(*columns.values(), strict=True)]
-    return "".join(",".join(map(str, row)) + "\n" for row in rows)
 
 
 def ranked():
