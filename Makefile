@@ -24,7 +24,7 @@ lint: .venv/.dev
 SECONDS = 600
 fuzz:
 	mkdir -p build fuzz/corpus
-	clang++ -std=c++17 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $(FLAGS) fuzz/scanner.cpp -o build/fuzz
+	clang++ -std=c++17 -g -O1 -ffp-contract=off -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $(FLAGS) fuzz/scanner.cpp -o build/fuzz
 	build/fuzz fuzz/corpus -dict=fuzz/words.txt -max_len=300 -max_total_time=$(SECONDS) -artifact_prefix=build/
 
 # make bench IMAGES=data_batch_1.bin ONLY="reading training"

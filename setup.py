@@ -5,7 +5,9 @@ from glob import glob
 
 from setuptools import Extension, setup
 
-FLAGS = ["/std:c++17", "/EHsc"] if sys.platform == "win32" else ["-std=c++17", "-O2", "-g0"]
+# To fuse a multiplication with an addition would round otherwise than NumPy does.
+GNU_FLAGS = ["-std=c++17", "-O2", "-g0", "-ffp-contract=off"]
+FLAGS = ["/std:c++17", "/EHsc"] if sys.platform == "win32" else GNU_FLAGS
 
 setup(
     ext_modules=[

@@ -6,7 +6,7 @@ import stat
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 import click
 
@@ -32,6 +32,10 @@ class Destination:
         elif os.path.exists(path) and not os.path.isfile(path):
             self._stream = open(path, "wb")  # noqa: SIM115 (a device or a pipe cannot be replaced)
         else:
+            if os.path.exists(path) and _is_read_only(
+                path
+            ):  # a draft could replace it all the same
+                raise UserError("this file is read-only, so it is not replaced.", path)
             end_tidily_on_signals()
             self._target = os.path.realpath(path)
             folder, name = os.path.split(self._target)
@@ -68,6 +72,12 @@ class Destination:
                 os.remove(self._draft)
 
 
+def _is_read_only(path: str) -> bool:
+    """Also for an administrator, whom the system lets write anywhere."""
+    is_writable_by_some = os.stat(path).st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH)
+    return not is_writable_by_some or not os.access(path, os.W_OK)
+
+
 def _descriptor_of(path: str) -> int | None:
     """The open stream that a path such as /dev/stdout or /dev/fd/3 stands for."""
     for _ in range(10):  # links
@@ -87,6 +97,8 @@ def destination(path: str | None) -> Destination:
         _refuse_to_replace(path, ctx)
     elif any(other.path is None for other in ctx.meta.get(__name__, [])):
         raise UserError("two outputs cannot both go to standard output. Give one a file, with -o.")
+    elif name := _input_that_is(sys.stdout, ctx):
+        raise UserError("this is an input, and standard output would write into it.", name)
     opened = Destination(path)
     ctx.call_on_close(opened.discard)
     ctx.meta.setdefault(__name__, []).append(opened)
@@ -103,11 +115,18 @@ def _refuse_to_replace(path: str, ctx: click.Context) -> None:
     for other in ctx.meta.get(__name__, []):
         if other.path and os.path.realpath(other.path) == os.path.realpath(path):
             raise UserError("two outputs cannot go to one file.", path)
+    if _input_that_is(path, ctx):
+        raise UserError("this is an input, and the output would replace it.", path)
+
+
+def _input_that_is(output: str | TextIO, ctx: click.Context) -> str | None:
     sources: list[str | int] = [*_input_paths(ctx), 0]  # 0: standard input may be a file
     for source in sources:
         with suppress(OSError, ValueError):
-            if os.path.isfile(path) and os.path.samestat(os.stat(source), os.stat(path)):
-                raise UserError("this is an input, and the output would replace it.", path)
+            written = os.stat(output if isinstance(output, str) else output.fileno())
+            if stat.S_ISREG(written.st_mode) and os.path.samestat(os.stat(source), written):
+                return source if isinstance(source, str) else "standard input"
+    return None
 
 
 def _input_paths(ctx: click.Context) -> Iterator[str]:

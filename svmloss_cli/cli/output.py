@@ -14,7 +14,7 @@ from svmloss_cli.errors import UserError, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.render import RENDERERS, json_text, render_document
 from svmloss_cli.render.document import Block
-from svmloss_cli.render.numbers import for_programs
+from svmloss_cli.render.numbers import EVERY_DIGIT, for_programs
 from svmloss_cli.views.verdicts.finding import Finding
 
 _EXTENSIONS = {".json": "json", ".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"} | {
@@ -64,7 +64,10 @@ def output_section(*formats: str) -> Section:
     """The options of a command that has these formats beside `json` and those for people."""
     section = _section(list(dict.fromkeys(["table", "json", *formats, *RENDERERS])))
     decimals = option(
-        "--precision", type=click.IntRange(0, 17), metavar="N", help="Decimals to show."
+        "--precision",
+        type=click.IntRange(0, EVERY_DIGIT),
+        metavar="N",
+        help=f"Decimals to show; {EVERY_DIGIT} shows every digit.",
     )
     return section._replace(options=[*section.options, decimals])
 

@@ -16,6 +16,8 @@ AnyArray: TypeAlias = NDArray[Any]
 Numbers = TypeVar("Numbers", float, Matrix)
 
 ROUNDING = 4 * 2.0**-52  # a few units in the last place, relative
+_POWERS = np.array([float(10**n) for n in range(23)])  # those that a float holds exactly
+_DECADES = np.array([float(f"1e{n}") for n in range(-8, 14)])
 
 
 def denoise(values: Matrix, magnitudes: Matrix) -> Matrix:
@@ -24,8 +26,7 @@ def denoise(values: Matrix, magnitudes: Matrix) -> Matrix:
     A value moves to the nearest decimal of 14 digits, but only if float rounding explains the
     distance: 1.3 - 2.3 + 1 becomes 0, and a true 1.5e-09 stays.
     """
-    decimals = 13 - np.floor(np.log10(np.maximum(magnitudes, 1e-300)))
-    power = 10.0 ** np.clip(decimals, 0, 22)  # these powers are exact in a float
+    power = _POWERS[22 - np.searchsorted(_DECADES, magnitudes, "right")]
     decimal = np.rint(values * power) / power
     return np.where(np.abs(decimal - values) <= ROUNDING * magnitudes, decimal, values)
 

@@ -8,6 +8,7 @@ import numpy as np
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import AnyArray, Indexes, Vector, finite
 from svmloss_cli.core.categories import Coded, encode
+from svmloss_cli.core.fused import fused_pass
 from svmloss_cli.core.settings import Settings
 
 
@@ -104,8 +105,12 @@ class Scored:
 
 def score(batch: Batch, settings: Settings) -> Scored:
     """Each example's loss and predicted class."""
-    losses = finite(loss.example_losses(batch.values, batch.labels, settings))
-    return Scored(batch, losses, loss.predictions(batch.values))
+    scores, labels = batch.values, batch.labels
+    losses, predicted = fused_pass(scores, labels, settings) or (
+        loss.example_losses(scores, labels, settings),
+        loss.predictions(scores),
+    )
+    return Scored(batch, finite(losses), predicted)
 
 
 def gather_scored(parts: Sequence[Scored]) -> Scored:

@@ -124,7 +124,13 @@ def combine(all_terms: Matrix, settings: Settings) -> Vector:
     """Each example's terms as one number: their sum, or the largest."""
     if takes_worst(all_terms, settings):
         return np.asarray(all_terms.max(axis=1))
-    return np.asarray(np.einsum("ij->i", all_terms))  # sum(axis=1) is slow on short rows
+    # From left to right. NumPy's own sums choose an order, on which the last digit depends.
+    if all_terms.shape[1] > len(all_terms):
+        return all_terms.cumsum(axis=1)[:, -1]
+    total = all_terms[:, 0].copy()
+    for column in all_terms.T[1:]:
+        total += column
+    return total
 
 
 def example_factors(labels: Indexes, settings: Settings) -> Vector:

@@ -8,6 +8,7 @@ import numpy as np
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Indexes, Vector, finite
 from svmloss_cli.core.batch import Batch, Scored
+from svmloss_cli.core.fused import fused_pass
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.errors import UserError
@@ -55,7 +56,10 @@ def sum_of(losses: Vector, batch: Batch) -> Sum:
 
 def loss_sum(batch: Batch, settings: Settings) -> Sum:
     """The batch's losses and sample weights, added up."""
-    return sum_of(loss.example_losses(batch.values, batch.labels, settings), batch)
+    scores, labels = batch.values, batch.labels
+    if fused := fused_pass(scores, labels, settings):
+        return sum_of(fused[0], batch)
+    return sum_of(loss.example_losses(np.asarray(scores, np.float64), labels, settings), batch)
 
 
 def add_up(sums: Iterable[Sum]) -> Sum:

@@ -61,8 +61,12 @@ def load(
     sweeps_reg: bool = False,
     may_be_untrained: bool = False,
     needs_labels: bool = True,
+    keeps_float32: bool = False,
 ) -> Loaded:
-    """Opens the input. Its examples are read as the batches are taken."""
+    """Opens the input. Its examples are read as the batches are taken.
+
+    `keeps_float32` is for a caller that wants only `loss_sum`, which widens them as it goes.
+    """
     check_model_options(request, sweeps_reg)
     reading = request.reading()._replace(needs_labels=needs_labels)
     if request.model.features:
@@ -71,7 +75,7 @@ def load(
         problem, batches, classes, stream = load_linear(reading, request.model)
     else:
         stream = open_examples(reading)
-        classes, batches = read_scores(stream)
+        classes, batches = read_scores(stream, keeps_float32)
         weights = _weights_for_penalty(request.model, reading)
         problem = Problem([], binary=stream.dataset.first.width == 1, weights=weights)
     settings = settings_from(request.loss, problem.settings, classes, reading)

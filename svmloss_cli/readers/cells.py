@@ -45,7 +45,7 @@ def number_in(cell: str) -> float | None:
 
 def is_number(cell: str) -> bool:
     """Whether a cell seems to hold a number."""
-    return number_in(cell) is not None
+    return bool(_NUMBER.fullmatch(cell) or _NUMBER.fullmatch(plain(cell)))
 
 
 def is_fraction(cell: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from svmloss_cli.render.escaping import json_string
-from svmloss_cli.render.numbers import as_typed, for_programs
+from svmloss_cli.render.numbers import EVERY_DIGIT, as_typed, for_programs
 
 
 class Verbatim(NamedTuple):
@@ -39,7 +39,8 @@ def _value(value: object, precision: int | None, verbatim: bool = False) -> str:
     if isinstance(value, float):
         if not math.isfinite(value):  # a masked score, which JSON has no number for
             return "null"
-        text = as_typed(value) if verbatim else for_programs(value, precision)
+        is_typed = verbatim and precision != EVERY_DIGIT
+        text = as_typed(value) if is_typed else for_programs(value, precision)
         return text if "." in text or "e" in text else f"{text}.0"
     if isinstance(value, str):
         return json_string(value)

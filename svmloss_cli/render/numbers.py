@@ -3,12 +3,16 @@
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 DECIMALS = 4
+EVERY_DIGIT = 17
+"""The precision at which a float is written so that it reads back the same."""
 _CONTEXT = Context(prec=40, rounding=ROUND_HALF_UP)
 
 
 def for_people(value: float, precision: int | None = None) -> str:
     """Rounded as by hand, without trailing zeros. Only zero is written as 0."""
     decimals = DECIMALS if precision is None else precision
+    if precision == EVERY_DIGIT:
+        return repr(float(value) + 0.0).removesuffix(".0")
     if abs(value) == float("inf"):
         return str(value)
     if abs(value) < 1e15:

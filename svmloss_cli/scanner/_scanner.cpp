@@ -1,5 +1,5 @@
-// Reads and writes blocks of text with the interpreter's lock released. _scanner.pyi describes the
-// three functions. The scanner never reports a fault: it declines the block, and Python reads it.
+// The loops over large input, with the interpreter's lock released. _scanner.pyi describes the
+// functions. They never report a fault in the input: they decline it, and Python does the work.
 
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
@@ -8,6 +8,7 @@
 #include <new>
 #include <vector>
 
+#include "hinge.h"
 #include "scan.h"
 #include "write.h"
 
@@ -69,6 +70,13 @@ PyObject* scan(PyObject* arguments) {
     return rows ? PyLong_FromSize_t(*rows) : Py_NewRef(Py_None);
 }
 
+PyObject* count_lines(PyObject* arguments) {
+    PyObject* of_data;
+    Buffer data;
+    if (!PyArg_ParseTuple(arguments, "S", &of_data) || !data.open(of_data)) return misused();
+    return PyLong_FromSize_t((Unlocked(), count_line_ends(data.text())));
+}
+
 PyObject* distinct(PyObject* arguments) {
     PyObject *of_data, *of_spans, *of_codes;
     Buffer data, spans, codes;
@@ -125,6 +133,31 @@ PyObject* write_rows(PyObject* arguments) {
     return PyBytes_FromStringAndSize(text.data(), static_cast<Py_ssize_t>(text.size()));
 }
 
+PyObject* hinge(PyObject* arguments) {
+    PyObject *of_scores, *of_labels, *of_losses, *of_predicted;
+    Buffer scores, labels, losses, predicted;
+    double delta;
+    int is_squared;
+    if (!PyArg_ParseTuple(arguments, "OOdpOO", &of_scores, &of_labels, &delta, &is_squared,
+                          &of_losses, &of_predicted) ||
+        !scores.open(of_scores) || !labels.open(of_labels) ||
+        !losses.open(of_losses, PyBUF_WRITABLE) || !predicted.open(of_predicted, PyBUF_WRITABLE) ||
+        !labels.holds<int64_t>("lq") || !losses.holds<double>("d") ||
+        !predicted.holds<int64_t>("lq"))
+        return misused();
+    const auto classes = labels.as<const int64_t>();
+    const auto run = [&](auto all) {
+        if (!classes.size || all.size % classes.size || losses.as<double>().size != classes.size ||
+            predicted.as<int64_t>().size != classes.size)
+            return misused();
+        return PyBool_FromLong(
+            (Unlocked(), hinge_losses(all, classes, {delta, is_squared != 0},
+                                      losses.as<double>().items, predicted.as<int64_t>().items)));
+    };
+    if (scores.holds<float>("f")) return run(scores.as<const float>());
+    return scores.holds<double>("d") ? run(scores.as<const double>()) : misused();
+}
+
 template <PyObject* (*function)(PyObject*)>
 PyObject* guarded(PyObject*, PyObject* arguments) {
     try {
@@ -136,8 +169,10 @@ PyObject* guarded(PyObject*, PyObject* arguments) {
 
 PyMethodDef functions[] = {
     {"scan", guarded<scan>, METH_VARARGS, nullptr},
+    {"count_lines", guarded<count_lines>, METH_VARARGS, nullptr},
     {"distinct", guarded<distinct>, METH_VARARGS, nullptr},
     {"write_rows", guarded<write_rows>, METH_VARARGS, nullptr},
+    {"hinge", guarded<hinge>, METH_VARARGS, nullptr},
     {nullptr, nullptr, 0, nullptr},
 };
 PyModuleDef definition = {

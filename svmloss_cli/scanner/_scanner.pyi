@@ -24,6 +24,9 @@ def scan(
     or -1, and how many bytes of `literals` follow it.
     """
 
+def count_lines(data: bytes, /) -> int:
+    """How many line feeds there are."""
+
 def distinct(data: bytes, spans: _Spans, codes: NDArray[np.int64], /) -> list[bytes]:
     """The distinct texts, in order of first appearance. `codes` gets each span's place in them."""
 
@@ -33,3 +36,14 @@ def write_rows(
     /,
 ) -> bytes:
     """Each row's pieces, joined. Floats get 10 significant digits, as Python writes them."""
+
+def hinge(
+    scores: NDArray[np.float32] | NDArray[np.float64],
+    labels: NDArray[np.int64],
+    delta: float,
+    is_squared: bool,
+    losses: NDArray[np.float64],
+    predicted: NDArray[np.int64],
+    /,
+) -> bool:
+    """Fills in each row's sum of terms and first highest class; False if a sum is not finite."""

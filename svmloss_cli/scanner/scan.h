@@ -10,6 +10,7 @@
 #include <cstring>
 #include <optional>
 
+#include "powers.h"
 #include "spans.h"
 
 enum Kind : int32_t { NOTHING, CELL_NUMBER, CELL, FILLED_CELL, JSON_NUMBER, JSON_VALUE };
@@ -35,8 +36,6 @@ struct Output {
 using Place = const char*;
 constexpr ptrdiff_t LONGEST_NUMBER = 60;
 constexpr double SIGNS[] = {1, -1};  // a table, since a branch on the sign cannot be predicted
-constexpr double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-                             1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 inline bool is_digit(char byte) { return uint8_t(byte - '0') < 10; }
 
@@ -85,6 +84,25 @@ inline bool rounded(Place start, Place stop, char point, double& value) {
 #endif
 }
 
+// mantissa / 10^places, correctly rounded, where the mantissa has too many bits for a double. The
+// plain quotient is off by at most one in its last place, and the remainder shows which way.
+// 0 where that does not settle it.
+inline double long_quotient(uint64_t mantissa, ptrdiff_t places) {
+    constexpr uint64_t LEADING_BIT = uint64_t(1) << 52;
+    double quotient = double(mantissa) / POWERS[places];
+    uint64_t bits;
+    std::memcpy(&bits, &quotient, 8);
+    const uint64_t shift = 1075 - (bits >> 52), fraction = bits % LEADING_BIT;
+    if (shift > 63 || places > 18 || fraction < 2) return 0;
+    // Both products wrap round, but their difference is small.
+    const auto unit = int64_t(POWERS[places]);
+    const auto twice = 2 * int64_t((mantissa << shift) - (LEADING_BIT + fraction) * uint64_t(unit));
+    if (std::abs(twice) == unit || std::abs(twice) >= 3 * unit) return 0;
+    bits += uint64_t((twice > unit) - (twice < -unit));
+    std::memcpy(&quotient, &bits, 8);
+    return quotient;
+}
+
 // A masked score, as Python, R and JSON write it.
 inline Place minus_infinity(Place p, Place end, bool is_json, double& value) {
     const std::string_view rest(p, size_t(end - p));
@@ -119,16 +137,20 @@ inline Place number(Place p, Place end, char point, double& value) {
         exponent = *sign == '-' ? -ptrdiff_t(power) : ptrdiff_t(power);
     }
     exponent -= places;
-    if (whole + places <= 19 && mantissa <= uint64_t(1) << 53 && -22 <= exponent &&
-        exponent <= 22) {
+    const bool is_small = whole + places <= 19 && -22 <= exponent && exponent <= 22;
+    // The count of digits decides, since it is easier to predict than the size of the mantissa.
+    const bool is_long = is_small && exponent <= 0 && whole + places > 15;
+    double size = 0;
+    if (!is_long && is_small && mantissa <= uint64_t(1) << 53) {
         // Both operands are exact, so the result is rounded once, and correctly.
         const auto exact = double(int64_t(mantissa));
-        value = exponent <= 0 ? exact / POWERS[-exponent] : exact * POWERS[exponent];
-    } else if (p - start > LONGEST_NUMBER || !rounded(start, p, point, value)) {
-        return nullptr;
+        size = exponent <= 0 ? exact / POWERS[-exponent] : exact * POWERS[exponent];
+    } else if (!is_long || (size = long_quotient(mantissa, -exponent)) == 0) {
+        if (p - start > LONGEST_NUMBER || !rounded(start, p, point, value)) return nullptr;
+        size = value;
     }
     // JSON's -0 is an integer, which has no sign.
-    value *= SIGNS[is_negative & !(is_json && p - start == 1 && !mantissa)];
+    value = size * SIGNS[is_negative & !(is_json && p - start == 1 && !mantissa)];
     return p;
 }
 

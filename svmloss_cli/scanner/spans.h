@@ -35,6 +35,17 @@ struct Texts {
     }
 };
 
+inline size_t count_line_ends(std::string_view data) {
+    constexpr size_t RUN = 240;  // a fixed length whose count fits a byte, so that it is vectorised
+    size_t count = 0;
+    for (; data.size() >= RUN; data.remove_prefix(RUN)) {
+        uint8_t in_run = 0;
+        for (size_t i = 0; i < RUN; i++) in_run = uint8_t(in_run + (data[i] == '\n'));
+        count += in_run;
+    }
+    return count + size_t(std::count(data.begin(), data.end(), '\n'));
+}
+
 // Numbers the distinct texts in order of first appearance, and returns them.
 inline std::vector<std::string_view> number_distinct(const Texts& texts, int64_t* codes) {
     std::unordered_map<std::string_view, size_t> known;

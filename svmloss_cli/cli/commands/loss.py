@@ -57,7 +57,13 @@ def loss(
     evaluation.check(output.format, selection)
     figure, is_streamed = open_figure(evaluation.plot), output.format in ("csv", "jsonl", "json")
     fills_terminal = is_streamed and output.to.is_terminal and not selection.picks_some
-    opened = open_input(evaluation.applied_to(request), output, shows_progress=not fills_terminal)
+    is_bare_total = output.format == "value" and not (evaluation.keys or evaluation.histogram)
+    opened = open_input(
+        evaluation.applied_to(request),
+        output,
+        shows_progress=not fills_terminal,
+        keeps_float32=is_bare_total and expected == Expected(None, None),
+    )
     expectation = Expectation(expected, opened, request.loss, selection.example, output.precision)
     loaded, summaries = (
         expectation.loaded,

@@ -60,10 +60,12 @@ class Evidence:
 
     @cached_property
     def sample(self) -> Sample:
-        scores, labels = map(np.concatenate, zip(*self.survey.kept, strict=True))
+        kept_scores, kept_labels = zip(*self.survey.kept, strict=True)
+        scores, labels = np.concatenate(kept_scores, dtype=np.float64), np.concatenate(kept_labels)
         shares = self.survey.label_counts[labels] / np.bincount(labels)[labels]
-        finite = scores[np.isfinite(scores)]
-        scores = scores.astype(np.float64).clip(*np.quantile(finite if len(finite) else 0, [0, 1]))
+        if not (is_finite := np.isfinite(scores)).all():
+            finite = scores[is_finite] if is_finite.any() else np.zeros(1)
+            scores = scores.clip(finite.min(), finite.max())
         if self.class_order is not None:
             scores = scores[:, np.argsort(self._place_of_class)]
         return Sample(scores, self._place_of_class[labels], shares)

@@ -35,13 +35,14 @@ class Sample(NamedTuple):
     def is_clearly_better(self, other: Indexes, present: Indexes) -> bool:
         """Of two predictions. Only the examples that just one of them gets right tell anything."""
         lead = (other == self.labels).astype(int) - (present == self.labels)
-        # Always to predict the commonest class is a gain too, but shows no skill.
-        gain = lead.sum() - max(0, self._right_by_chance(other) - self._right_by_chance(present))
-        return bool(gain > CLEARLY * np.sqrt(np.abs(lead).sum()) and gain > LEAST_GAIN * len(lead))
+        needed = max(CLEARLY * np.sqrt(np.abs(lead).sum()), LEAST_GAIN * len(lead))
+        return bool(lead.sum() > needed) and self.has_skill(other)
 
-    def _right_by_chance(self, predicted: Indexes) -> float:
+    def has_skill(self, predicted: Indexes) -> bool:
+        """Always to predict the commonest class is often right too, but only by chance."""
         counts = np.bincount(self.labels, minlength=predicted.max() + 1)
-        return float(counts[predicted].sum() / len(predicted))
+        by_chance = counts[predicted].sum() / len(predicted)
+        return bool((predicted == self.labels).sum() - by_chance > LEAST_GAIN * len(predicted))
 
 
 def separation(values: Vector, is_in: AnyArray) -> tuple[float, float]:

@@ -51,7 +51,7 @@ class Survey:
     def _predict(self, batch: Batch) -> None:
         opening = min(len(batch), max(0, ALL_PREDICTED_UP_TO - self.count))
         first_due = opening + -(self.count + opening) % THEN_EVERY
-        rows = np.r_[:opening, first_due : len(batch) : THEN_EVERY]
+        rows = np.append(np.arange(opening), np.arange(first_due, len(batch), THEN_EVERY))
         labels, predicted = batch.labels[rows], loss.predictions(batch.values[rows])
         right = labels[labels == predicted]
         for tally, found in zip(self.outcomes, (labels, predicted, right), strict=True):

@@ -16,7 +16,7 @@ from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.options import InputOptions
 
 
-def read_scores(stream: Stream) -> tuple[Classes, Iterator[Batch]]:
+def read_scores(stream: Stream, keeps_float32: bool = False) -> tuple[Classes, Iterator[Batch]]:
     """The classes, and batches of float64 scores in class order."""
     dataset = stream.dataset
     first, notes = dataset.first, dataset.reading.notes
@@ -50,8 +50,11 @@ def read_scores(stream: Stream) -> tuple[Classes, Iterator[Batch]]:
     if dataset.options.from_probabilities:
         formula = "log(p / (1 - p))" if first.width == 1 else "log p"
         notes.note(f"each probability p became the score {formula}.")
-    batches = read_batches(stream, align)
-    return classes, (batch.with_values(np.asarray(batch.values, np.float64)) for batch in batches)
+    kinds = (np.float32, np.float64) if keeps_float32 else (np.float64,)
+    return classes, (
+        batch if batch.values.dtype in kinds else batch.with_values(batch.values.astype(np.float64))
+        for batch in read_batches(stream, align)
+    )
 
 
 def _refuse_classes_down_the_rows(first: Part, options: InputOptions) -> None:

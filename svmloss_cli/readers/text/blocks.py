@@ -9,6 +9,7 @@ import numpy as np
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.errors import UserError
 from svmloss_cli.readers.source import Source, decode
+from svmloss_cli.scanner import has_scanner
 
 BLOCK_BYTES = 2 << 20
 HEAD_BYTES = 1 << 16  # from which a layout is decided
@@ -28,6 +29,10 @@ class TextBlock:
     @cached_property
     def line_count(self) -> int:
         """`bytes.count` takes several times as long."""
+        if len(self.data) >= QUICK_BYTES and has_scanner():
+            from svmloss_cli.scanner import _scanner
+
+            return _scanner.count_lines(self.data)
         return int(np.count_nonzero(np.frombuffer(self.data, np.uint8) == LINE_END))
 
     def with_data(self, data: bytes) -> "TextBlock":
