@@ -9,6 +9,7 @@ from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Matrix, Vector, denoise, finite
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.totals import loss_sum
 
 ROWS_AT_ONCE = 1024  # images become float64 a part at a time
@@ -38,23 +39,36 @@ class Gradient(NamedTuple):
 
 def gradient(problem: Problem, batch: Batch) -> Gradient:
     """The gradient of L, where the batch is the whole input."""
-    settings, scores, labels = problem.settings, batch.values, batch.labels
+    return from_slopes(problem, batch, example_slopes(batch, problem.settings))
+
+
+def example_slopes(batch: Batch, settings: Settings) -> Matrix:
+    """∂L_i/∂s for each example."""
+    scores, labels = batch.values, batch.labels
     d_examples = loss.score_slopes(loss.term_slopes(scores, labels, settings), labels, settings)
     if settings.floor_rivals:  # a rival's score that is raised to 0 no longer matters
         d_examples[(scores <= 0) & (loss.targets(scores, labels) < 0)] = 0
-    return from_slopes(problem, batch, d_examples)
+    return d_examples
 
 
 def from_slopes(problem: Problem, batch: Batch, d_examples: Matrix) -> Gradient:
     """The rest of the chain rule, from ∂L_i/∂s."""
     sums, d_examples = loss_sum(batch, problem.settings), finite(d_examples, "the gradient") + 0.0
     divisor = sums.denominator(problem.settings)
-    d_scores = (
-        finite(d_examples * batch.sample_weights_or_ones()[:, None] / divisor, "the gradient") + 0.0
-    )
+    d_scores = divided(weighted(d_examples, batch), divisor)
     return Gradient(
         sums.total(problem), d_examples, divisor, d_scores, _linear(problem, batch, d_scores)
     )
+
+
+def weighted(d_examples: Matrix, batch: Batch) -> Matrix:
+    """v_i ∂L_i/∂s."""
+    return d_examples * batch.sample_weights_or_ones()[:, None]
+
+
+def divided(weighted_slopes: Matrix, divisor: float) -> Matrix:
+    """∂L/∂s."""
+    return finite(weighted_slopes / divisor, "the gradient") + 0.0
 
 
 def _linear(problem: Problem, batch: Batch, d_scores: Matrix) -> LinearGradient | None:

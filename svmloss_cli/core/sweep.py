@@ -6,12 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from svmloss_cli.core import loss
-from svmloss_cli.core.arrays import Vector, denoise, finite
+from svmloss_cli.core.arrays import AnyArray, Matrix, Vector, denoise, finite
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.minimum import Minimum, minimum
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.core.totals import total_loss
+from svmloss_cli.core.totals import Sum, add_up, loss_sum
 from svmloss_cli.errors import UserError
+from svmloss_cli.parallel import ordered_map
+
+SCORES_AT_ONCE = 1 << 18
 
 
 class Quantity(NamedTuple):
@@ -56,6 +59,25 @@ def sweep(quantity: Quantity, start: float | None, stop: float | None, points: i
     )
 
 
+def _part(batch: Batch, rows: slice | AnyArray) -> Batch:
+    """Only what the loss needs of these rows."""
+    weights = None if batch.sample_weights is None else batch.sample_weights[rows]
+    return Batch(batch.values[rows], batch.labels[rows], batch.positions[rows], None, weights)
+
+
+def _total(
+    problem: Problem, batch: Batch, change: Callable[[Matrix], Matrix] = np.asarray
+) -> float:
+    """L for changed scores. Parts that fit the processor's cache are several times quicker."""
+
+    def sum_from(start: int) -> Sum:
+        part = _part(batch, slice(start, start + rows))
+        return loss_sum(part.with_values(change(part.values)), problem.settings)
+
+    rows = max(1, SCORES_AT_ONCE // batch.values.shape[1])
+    return add_up(ordered_map(sum_from, range(0, len(batch), rows))).total(problem)
+
+
 def delta(problem: Problem, batch: Batch) -> Quantity:
     """By default, far enough to pass most kinks."""
     settings = problem.settings
@@ -65,18 +87,21 @@ def delta(problem: Problem, batch: Batch) -> Quantity:
     stop = _round_up(max(2 * abs(settings.delta), 1.25 * far) or 1)
 
     def loss_at(x: float) -> float:
-        return total_loss(problem.under(settings._replace(delta=x)), batch)
+        return _total(problem.under(settings._replace(delta=x)), batch)
 
     return Quantity("margin Δ", settings.delta, min(0, 2 * settings.delta), stop, loss_at)
 
 
 def scale(problem: Problem, batch: Batch) -> Quantity:
     """A factor on W and b, or on the scores."""
+    has_masks = not np.isfinite(batch.values).all()
 
     def loss_at(x: float) -> float:
+        def scaled(scores: Matrix) -> Matrix:
+            return np.where(np.isfinite(scores), x * scores, scores) if has_masks else x * scores
+
         weights = None if problem.weights is None else x * problem.weights
-        scores = np.where(np.isfinite(batch.values), x * batch.values, batch.values)  # masks stay
-        return total_loss(problem._replace(weights=weights), batch.with_values(scores))
+        return _total(problem._replace(weights=weights), batch, scaled)
 
     name = "scale of the scores" if problem.weights is None else "scale of W and b"
     return Quantity(name, 1.0, 0.0, 2.0, loss_at)
@@ -84,10 +109,10 @@ def scale(problem: Problem, batch: Batch) -> Quantity:
 
 def reg(problem: Problem, batch: Batch) -> Quantity:
     """The strength of the penalty, λ."""
-    settings = problem.settings
+    settings, sums = problem.settings, loss_sum(batch, problem.settings)
 
     def loss_at(x: float) -> float:
-        return total_loss(problem.under(settings._replace(reg=x)), batch)
+        return sums.total(problem.under(settings._replace(reg=x)))
 
     return Quantity("penalty strength λ", settings.reg, 0.0, 2 * settings.reg or 1.0, loss_at)
 
@@ -106,10 +131,13 @@ def one_score(problem: Problem, batch: Batch, row: int, column: int) -> Quantity
     unit = 10 ** np.floor(np.log10(finite(room, "the range")))
     start, stop = np.floor((marks.min() - room) / unit), np.ceil((marks.max() + room) / unit)
 
+    own, others = _part(batch, slice(row, row + 1)), _part(batch, np.arange(len(batch)) != row)
+    unmoved = loss_sum(others, problem.settings)
+
     def loss_at(x: float) -> float:
-        moved = batch.values.copy()
-        moved[row, column] = x
-        return total_loss(problem, batch.with_values(moved))
+        moved = own.values.copy()
+        moved[0, column] = x
+        return unmoved.plus(loss_sum(own.with_values(moved), problem.settings)).total(problem)
 
     of = "score" if problem.binary else f"{problem.classes[column]} score"
     name = f"{of} of example {batch.id_of(row)}"

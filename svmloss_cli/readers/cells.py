@@ -45,7 +45,9 @@ def number_in(cell: str) -> float | None:
 
 def is_number(cell: str) -> bool:
     """Whether a cell seems to hold a number."""
-    return bool(_NUMBER.fullmatch(cell) or _NUMBER.fullmatch(plain(cell)))
+    if _NUMBER.fullmatch(cell):
+        return True
+    return not cell.isidentifier() and bool(_NUMBER.fullmatch(plain(cell)))
 
 
 def is_fraction(cell: str) -> bool:
@@ -133,6 +135,8 @@ def as_category(value: object) -> str:
 @lru_cache(maxsize=1 << 12)
 def spelling_key(name: str) -> str:
     """The same for two spellings of one name: " Cat" and "cat", "2.0" and "2"."""
+    if name.isascii() and name.isidentifier():  # the usual name needs none of the steps below
+        return name.lower()
     bare = plain(name)
     if bare.isascii() and bare.isdigit():  # not through a float, which merges long ids
         return bare.lstrip("0") or "0"

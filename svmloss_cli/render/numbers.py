@@ -13,6 +13,10 @@ def for_people(value: float, precision: int | None = None) -> str:
     decimals = DECIMALS if precision is None else precision
     if precision == EVERY_DIGIT:
         return repr(float(value) + 0.0).removesuffix(".0")
+    units = abs(value) * 10**decimals
+    if 1 <= units < 1e9 and abs(units % 1 - 0.5) > 0.01:  # far from a tie, all ways to round agree
+        text = f"{value:.{decimals}f}"
+        return text.rstrip("0").rstrip(".") if decimals else text
     if abs(value) == float("inf"):
         return str(value)
     if abs(value) < 1e15:

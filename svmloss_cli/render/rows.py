@@ -56,9 +56,9 @@ def json_rows(
     return joined_rows([*pieces, "}" + after], rows, precision)
 
 
-def number_rows(rows: Iterable[Iterable[float]], precision: int | None) -> str:
+def number_rows(matrix: AnyArray, precision: int | None) -> bytes:
     """A bare matrix as CSV."""
-    return "".join(",".join(for_programs(value, precision) for value in row) + "\n" for row in rows)
+    return joined_rows([*_with_between(matrix.T, ","), "\n"], len(matrix), precision)
 
 
 def _cells(column: DataColumn, escape: Callable[[str], str]) -> list[Piece]:

@@ -27,7 +27,7 @@ def loss_fields(summaries: Summaries, by_class: bool) -> dict[str, object]:
 def examples_table(report: Report, precision: int | None, show: Sequence[str] = ()) -> Table:
     """A row for each example that was kept."""
     problem, batch = report.problem, report.examples.batch
-    losses, predicted = report.examples.losses, report.examples.predicted
+    losses, predicted = report.examples.losses.tolist(), report.examples.predicted.tolist()
     score_names = problem.score_names if len(problem.score_names) <= MOST_SCORE_COLUMNS else []
     score_names = [] if "scores" in show else score_names
     titles, more = for_a_table(shown_columns(problem, report.examples, show), precision)
@@ -40,8 +40,8 @@ def examples_table(report: Report, precision: int | None, show: Sequence[str] = 
         *titles,
     ]
     rows: list[list[Text]] = []
-    for row, (label, guess) in enumerate(zip(batch.labels, predicted, strict=True)):
-        scores = enumerate(batch.values[row, : len(score_names)].tolist())
+    for row, (label, guess) in enumerate(zip(batch.labels.tolist(), predicted, strict=True)):
+        scores = [for_people(s, precision) for s in batch.values[row, : len(score_names)].tolist()]
         true_column = -1 if problem.binary else label
         rows.append(
             [
@@ -51,8 +51,8 @@ def examples_table(report: Report, precision: int | None, show: Sequence[str] = 
                 if guess == label
                 else Span(f"{problem.classes[guess]} ✗", "bad"),
                 *(
-                    Span(for_people(s, precision), "true" if k == true_column else "")
-                    for k, s in scores
+                    Span(text, "true") if k == true_column else text
+                    for k, text in enumerate(scores)
                 ),
                 *(for_people(column[row], precision) for column in sample_weights),
                 Span(for_people(losses[row], precision), "strong" if losses[row] else "good"),

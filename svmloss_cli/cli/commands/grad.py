@@ -3,6 +3,7 @@
 from itertools import islice
 
 import click
+import numpy as np
 
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.loading import open_input, reading_fields
@@ -10,14 +11,18 @@ from svmloss_cli.cli.options.loss import LOSS_OR_LIBRARY
 from svmloss_cli.cli.options.sections import INPUT, MODEL
 from svmloss_cli.cli.options.values import InputPath, Number
 from svmloss_cli.cli.output import Output, output_section
+from svmloss_cli.cli.process import writing
+from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.core.batch import Batch, gather
-from svmloss_cli.core.gradient import Gradient, descend, gradient
+from svmloss_cli.core.gradient import Gradient, descend, divided, example_slopes, gradient, weighted
 from svmloss_cli.core.judging.differences import numeric_check
 from svmloss_cli.core.judging.gradient_slips import Verdict, judge
+from svmloss_cli.core.totals import Sum, loss_sum
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.gradient import load_gradient
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import Loaded
+from svmloss_cli.parallel import ordered_map
 from svmloss_cli.render.document import Block
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.render.rows import number_rows
@@ -28,6 +33,7 @@ from svmloss_cli.views.verdicts.finding import Finding
 from svmloss_cli.views.verdicts.gradient import numeric_finding, verdict_finding
 
 MOST_STEPS = 10_000
+HELD_IN_MEMORY = 16 << 20  # bytes
 
 # fmt: off
 CHECKS = Section("Gradient checks", [
@@ -68,6 +74,10 @@ def grad(
     if steps and step is None:
         raise UserError("--steps needs the learning rate. Add --step RATE.")
     loaded = open_input(request, output)
+    is_only_the_gradient = not numeric and against is None and step is None
+    if output.format == "csv" and is_only_the_gradient and not loaded.problem.model:
+        _write_in_parts(loaded, output)
+        return Ending(loaded.notes)
     problem, batch, precision = loaded.problem, gather(loaded.batches), output.precision
     found = gradient(problem, batch)
     matrix = main_matrix(problem, batch, found)
@@ -100,10 +110,33 @@ def grad(
         if path:
             matrix, after = moved_matrix(path.last), for_people(path.last.loss, precision)
             loaded.notes.note(f"the rows hold the {matrix.source}. The new loss is {after}.")
-        output.to.write(number_rows(matrix.values.tolist(), precision))
+        output.to.write(number_rows(matrix.values, precision))
     else:
         output.result(fields, blocks)
     return output.ending(loaded.notes, findings)
+
+
+def _write_in_parts(loaded: Loaded, output: Output) -> None:
+    """Each row is divided by the count of all, so the rows wait in a file until that is known."""
+    from tempfile import SpooledTemporaryFile
+
+    problem, total, count = loaded.problem, Sum(), 0
+
+    def slopes(batch: Batch) -> tuple[Matrix, Sum]:
+        own = weighted(example_slopes(batch, problem.settings), batch)
+        return own, loss_sum(batch, problem.settings)
+
+    def text_of(part: Matrix) -> bytes:
+        return number_rows(divided(part, total.denominator(problem.settings)), output.precision)
+
+    with writing("a temporary file"), SpooledTemporaryFile(HELD_IN_MEMORY) as waiting:
+        for part, sums in ordered_map(slopes, loaded.batches):
+            np.save(waiting, part)
+            total, count = total.plus(sums), count + 1
+        total.total(problem)  # which refuses an overflow before any row is written
+        waiting.seek(0)
+        for text in ordered_map(text_of, (np.load(waiting) for _ in range(count))):
+            output.to.write(text)
 
 
 def _judge(argument: str, loaded: Loaded, batch: Batch, found: Gradient) -> Verdict:

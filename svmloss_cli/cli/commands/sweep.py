@@ -78,8 +78,8 @@ def sweep(
 
         figure.save(partial(draw_sweep, found), loaded.notes)
     if output.format == "csv":
-        pairs = zip(found.xs.tolist(), found.losses.tolist(), strict=True)
-        output.to.write("x,loss\n" + number_rows(pairs, output.precision))
+        pairs = np.column_stack([found.xs, found.losses])
+        output.to.write(b"x,loss\n" + number_rows(pairs, output.precision))
     else:
         output.result(
             lambda: sweep_fields(problem, found) | reading_fields(loaded.stream),

@@ -1,7 +1,7 @@
 """The column names that mean something."""
 
 import re
-from functools import lru_cache
+from functools import cache
 
 from svmloss_cli.readers.cells import spelling_key
 
@@ -39,20 +39,25 @@ NO_SCORES_IF_WHOLE = (
     "row_ids", "repeat", "sample",
 )  # fmt: skip
 ALWAYS_SKIPPED = ("epoch", "loss", "confidence")
+HAVE_A_ROLE = frozenset(LABEL + ID + SKIPPED_IF_WHOLE) - set(ALSO_DATA)
 
 _PREDICTION = r"(.*_)?(pred|predict(ed|ion)?|response|guess|argmax|y?hat|top_?\d)s?(_.*)?"
 
+_AS_THEY_ARE = frozenset(LABEL + ID)
+_NEW_WORD, _BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])"), re.compile(r"[\s_.-]+")
+_START = re.compile(r"\W?[^\W\d_]*(?:[\W_]|(?=\d))|")
 _UNNAMED = re.compile(r"unnamed:_\d+|index_level_\d+")
 _EXAMPLE = re.compile(r"(.+?)\s*[(\[\uff08]\s*(\w[\w ]*?)\s*[=:]\s*(.+?)\s*[)\]\uff09]")
 
 
-@lru_cache(maxsize=1 << 12)
+@cache  # each name is asked about many times, and there may be a million
 def role_key(name: str) -> str:
     """A column's name as the lists above spell it: "True Label" is `true_label`."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).casefold()
-    key = re.sub(r"[\s_.-]+", "_", words).strip("_")
-    if name.casefold() in LABEL + ID:
-        return name.casefold()
+    folded = name.casefold()
+    if (folded == name and name.isalnum()) or folded in _AS_THEY_ARE:
+        return folded
+    words = name if folded == name else _NEW_WORD.sub("_", name).casefold()
+    key = _BETWEEN_WORDS.sub("_", words).strip("_")
     if key in LABEL:
         return key
     return "" if _UNNAMED.fullmatch(key) else "*_id" if key.endswith("_id") else key
@@ -70,7 +75,7 @@ def is_prediction_name(name: str) -> bool:
 
 def start_of(name: str) -> str:
     """What a family of names may share: `logit_` in `logit_cat`, `s` in `s1`, nothing in `cat`."""
-    return str(re.findall(r"\W?[^\W\d_]*(?:[\W_]|(?=\d))|", name)[0])
+    return str(_START.findall(name)[0])
 
 
 def is_total(row_name: str) -> bool:

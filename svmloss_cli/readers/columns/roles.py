@@ -276,8 +276,7 @@ def _is_spare(table: Table, column: int, purpose: Purpose) -> bool:
     if name is None:  # only empty columns on the left; elsewhere an empty cell is a missing score
         return all(map(table.is_blank, range(column + 1)))
     key = names.role_key(name)
-    is_role = key not in names.ALSO_DATA and key in names.LABEL + names.ID + names.SKIPPED_IF_WHOLE
-    is_role = is_role or key in purpose.unused_if_whole
+    is_role = key in names.HAVE_A_ROLE or key in purpose.unused_if_whole
     return key in names.ALWAYS_SKIPPED or (is_role and not table.has_fractions(column))
 
 

@@ -3,11 +3,14 @@
 import re
 from itertools import islice
 
+import numpy as np
+
 from svmloss_cli.readers.contents import ParseOptions
+from svmloss_cli.readers.limits import CLASS_LIMIT, check_width
 from svmloss_cli.readers.source import Source, not_utf8
 from svmloss_cli.readers.table import HEAD_ROWS
 from svmloss_cli.readers.text import blocks
-from svmloss_cli.readers.text.blocks import TextBlock
+from svmloss_cli.readers.text.blocks import QUOTE, TextBlock
 from svmloss_cli.readers.text.dialect import (
     dialect_of,
     find_separator,
@@ -24,7 +27,7 @@ _COMMENTS = rb"(?:(?:#(?:[ \t].*|[^,;\t|\n]*))?\n)*"
 def parse(source: Source, options: ParseOptions) -> TextRows:
     """Reads enough rows to find the separator, and for others to find the header."""
     skip, is_large = options.skip_lines or 0, blocks.is_large(source)
-    rest = (block.from_line(skip + 1) for block in blocks.line_blocks(source))
+    rest = (_not_too_wide(block.from_line(skip + 1)) for block in blocks.line_blocks(source))
     opening, size = TextBlock(b"", source.name, skip + 1), blocks.HEAD_BYTES
     while True:
         while len(opening.data) <= size and (block := next(rest, None)):
@@ -55,3 +58,22 @@ def parse(source: Source, options: ParseOptions) -> TextRows:
     may_end_in_quotes = not is_whole and '"' in text and len(head) > 2
     head = head[:-1] if may_end_in_quotes else head
     return TextRows(source.name, separator, head, opening, rest, options.decimal_comma, is_large)
+
+
+def _not_too_wide(block: TextBlock) -> TextBlock:
+    """Counts the cells of very long lines, since to split them takes 30 times their size."""
+    if len(block.data) > blocks.BLOCK_BYTES:
+        for line in block.data.split(b"\n"):
+            if len(line) > 2 * CLASS_LIMIT:
+                check_width(_cell_count(line), block.source)
+    return block
+
+
+def _cell_count(line: bytes) -> int:
+    """Whatever the separator is. What stands in quotes is one cell."""
+    text = np.frombuffer(line.strip(b" \t,;|"), np.uint8)
+    if QUOTE in line:
+        text = text[~np.logical_xor.accumulate(text == QUOTE)]
+    marks = max(np.count_nonzero(text == mark) for mark in b",;\t|")
+    is_space = text == ord(" ")
+    return 1 + int(marks or np.count_nonzero(is_space[1:] & ~is_space[:-1]))

@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from svmloss_cli.render import document as doc
 from svmloss_cli.render.commands import continued
 from svmloss_cli.render.escaping import printable
 from svmloss_cli.render.terminal.lines import (
     Lines,
+    Segment,
     as_text,
     in_class_colour,
     line_width,
@@ -27,13 +29,14 @@ _GAP = 4
 def render(blocks: Iterable[doc.Block], is_terminal: bool) -> str:
     """The blocks as lines that fit the terminal."""
     screen = screen_of(is_terminal)
-    lines: Lines = []
+    texts: list[str] = []
     for block in blocks:
-        lines += ([[]] if lines else []) + _lines(block, screen)
-    return "".join(as_text(line, screen.has_colour) + "\n" for line in lines)
+        texts += ["\n"] if texts else []
+        texts += (as_text(line, screen.has_colour) + "\n" for line in _lines(block, screen))
+    return "".join(texts)
 
 
-def _lines(block: doc.Block, screen: Screen) -> Lines:
+def _lines(block: doc.Block, screen: Screen) -> Iterable[list[Segment]]:
     prose_width = min(screen.width, WIDEST_PROSE)
     match block:
         case doc.Heading(text, detail):
@@ -70,9 +73,9 @@ def _facts(pairs: Sequence[tuple[str, doc.Text]], width: int) -> Lines:
     ]
 
 
-def _captioned(table: doc.Table, width: int) -> Lines:
+def _captioned(table: doc.Table, width: int) -> Iterable[list[Segment]]:
     caption = words(doc.Span(table.caption, "faint"))
-    return table_lines(table, width) + (wrapped("  ", caption, width) if caption else [])
+    return chain(table_lines(table, width), wrapped("  ", caption, width) if caption else [])
 
 
 def _equation(equation: doc.Equation, width: int, indent: int = 0) -> Lines:
@@ -88,10 +91,10 @@ def _equation(equation: doc.Equation, width: int, indent: int = 0) -> Lines:
 
 
 def _worked(example: doc.Worked, screen: Screen) -> Lines:
-    lines = _lines(example.heading, screen)
+    lines = list(_lines(example.heading, screen))
     for equation in example.before:
         lines += _equation(equation, screen.width, 2)
-    table = _captioned(example.table, screen.width)
+    table = list(_captioned(example.table, screen.width))
     # In a pipe the arithmetic stays on lines of its own, where it can be searched and copied.
     room = screen.width - max(map(line_width, table)) - _GAP
     beside = _equation(example.equation, room)

@@ -7,7 +7,7 @@ from svmloss_cli.render.document import Text, Tone, as_span
 from svmloss_cli.render.escaping import printable
 
 # ANSI styles, in the terminal's own colours. Plain blue would vanish on black.
-_TONES: dict[Tone, str] = {
+STYLES: dict[Tone, str] = {
     "": "",
     "strong": "1",
     "faint": "2",
@@ -40,7 +40,7 @@ def line_width(line: Sequence[Segment]) -> int:
 def segment(text: Text) -> Segment:
     """The text in its tone's style."""
     span = as_span(text)
-    return printable(span.text), _TONES[span.tone]
+    return printable(span.text), STYLES[span.tone]
 
 
 def in_class_colour(text: str, index: int | None) -> Segment:
@@ -86,5 +86,5 @@ def as_text(line: Sequence[Segment], has_colour: bool) -> str:
         line = line[:-1]
     trimmed = [*line[:-1], *((text.rstrip(), style) for text, style in line[-1:])]
     return "".join(
-        f"\x1b[{s}m{text}\x1b[0m" if s and text and has_colour else text for text, s in trimmed
+        [f"\x1b[{s}m{text}\x1b[0m" if has_colour and s and text else text for text, s in trimmed]
     )
