@@ -40,12 +40,15 @@ private:
     Py_buffer view{};
 };
 
-class Unlocked {
-    PyThreadState* state = PyEval_SaveThread();
-
-public:
-    ~Unlocked() { PyEval_RestoreThread(state); }
-};
+// Do work that never calls Python, while other threads run.
+template <class Work>
+auto unlocked(Work work) {
+    struct Release {
+        PyThreadState* state = PyEval_SaveThread();
+        ~Release() { PyEval_RestoreThread(state); }
+    } release;
+    return work();
+}
 
 PyObject* misused() {
     if (!PyErr_Occurred()) PyErr_SetString(PyExc_ValueError, "the arguments do not fit each other");
@@ -66,7 +69,7 @@ PyObject* scan(PyObject* arguments) {
     const Template line{slots.as<const Slot>(), literals.text(), separator, point};
     const Output output{static_cast<size_t>(room), numbers.as<double>(), spans.as<Span>()};
     if (room < 1 || !fits(data.text(), line, output)) return misused();
-    const auto rows = (Unlocked(), scan_lines(data.text(), line, output));
+    const auto rows = unlocked([&] { return scan_lines(data.text(), line, output); });
     return rows ? PyLong_FromSize_t(*rows) : Py_NewRef(Py_None);
 }
 
@@ -74,7 +77,7 @@ PyObject* count_lines(PyObject* arguments) {
     PyObject* of_data;
     Buffer data;
     if (!PyArg_ParseTuple(arguments, "S", &of_data) || !data.open(of_data)) return misused();
-    return PyLong_FromSize_t((Unlocked(), count_line_ends(data.text())));
+    return PyLong_FromSize_t(unlocked([&] { return count_line_ends(data.text()); }));
 }
 
 PyObject* distinct(PyObject* arguments) {
@@ -86,7 +89,7 @@ PyObject* distinct(PyObject* arguments) {
         return misused();
     const Texts texts{data.text(), spans.as<const Span>()};
     if (!texts.are_inside() || codes.as<int64_t>().size != texts.spans.size) return misused();
-    const auto found = (Unlocked(), number_distinct(texts, codes.as<int64_t>().items));
+    const auto found = unlocked([&] { return number_distinct(texts, codes.as<int64_t>().items); });
     PyObject* list = PyList_New(static_cast<Py_ssize_t>(found.size()));
     for (Py_ssize_t i = 0; list && i < PyList_GET_SIZE(list); i++) {
         const std::string_view text = found[static_cast<size_t>(i)];
@@ -129,7 +132,7 @@ PyObject* write_rows(PyObject* arguments) {
             return misused();
         }
     }
-    const std::string text = (Unlocked(), joined(pieces, rows));
+    const std::string text = unlocked([&] { return joined(pieces, rows); });
     return PyBytes_FromStringAndSize(text.data(), static_cast<Py_ssize_t>(text.size()));
 }
 
@@ -150,9 +153,10 @@ PyObject* hinge(PyObject* arguments) {
         if (!classes.size || all.size % classes.size || losses.as<double>().size != classes.size ||
             predicted.as<int64_t>().size != classes.size)
             return misused();
-        return PyBool_FromLong(
-            (Unlocked(), hinge_losses(all, classes, {delta, is_squared != 0},
-                                      losses.as<double>().items, predicted.as<int64_t>().items)));
+        return PyBool_FromLong(unlocked([&] {
+            return hinge_losses(all, classes, {delta, is_squared != 0}, losses.as<double>().items,
+                                predicted.as<int64_t>().items);
+        }));
     };
     if (scores.holds<float>("f")) return run(scores.as<const float>());
     return scores.holds<double>("d") ? run(scores.as<const double>()) : misused();
