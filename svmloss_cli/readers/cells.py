@@ -17,6 +17,7 @@ _WRAPPED_NUMBER = (
     r"(?:(?:tensor|tf\.Tensor|[aA]rray|np\.\w+)\(\[*\s*|<tf\.Tensor: .*numpy=)"
     r"([-+.\w]+)\s*\]*(?:,\s*\w+=.*)?[)>]"
 )
+_WRAPPED_ENDS = (")", ">")
 _NO_VALUE = re.compile(
     r"[-+]?(nan|inf|infinity|∞)|n/?a|<na>|null|none|[-?.~]*|#(n/a|[\w/]+[!?])", re.IGNORECASE
 )
@@ -33,7 +34,7 @@ class Missing:
 def plain(cell: str) -> str:
     """Without spaces or a library's wrapping round it, and with ordinary signs."""
     bare = (cell if cell.isascii() else cell.translate(_SIGNS)).strip()
-    wrapped = re.fullmatch(_WRAPPED_NUMBER, bare) if bare.endswith((")", ">")) else None
+    wrapped = re.fullmatch(_WRAPPED_NUMBER, bare) if bare.endswith(_WRAPPED_ENDS) else None
     return wrapped[1] if wrapped else bare
 
 
@@ -45,9 +46,9 @@ def number_in(cell: str) -> float | None:
 
 def is_number(cell: str) -> bool:
     """Whether a cell seems to hold a number."""
-    if _NUMBER.fullmatch(cell):
-        return True
-    return not cell.isidentifier() and bool(_NUMBER.fullmatch(plain(cell)))
+    if cell[:1].isalpha() and not cell.rstrip().endswith(_WRAPPED_ENDS):
+        return False
+    return bool(_NUMBER.fullmatch(cell) or _NUMBER.fullmatch(plain(cell)))
 
 
 def is_fraction(cell: str) -> bool:
@@ -135,8 +136,8 @@ def as_category(value: object) -> str:
 @lru_cache(maxsize=1 << 12)
 def spelling_key(name: str) -> str:
     """The same for two spellings of one name: " Cat" and "cat", "2.0" and "2"."""
-    if name.isascii() and name.isidentifier():  # the usual name needs none of the steps below
-        return name.lower()
+    if name.isascii() and name[:1].isalpha() and name[-1].isalnum():  # as most are
+        return " ".join(name.lower().split())
     bare = plain(name)
     if bare.isascii() and bare.isdigit():  # not through a float, which merges long ids
         return bare.lstrip("0") or "0"

@@ -6,7 +6,7 @@ import os
 import stat
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import BinaryIO, cast
@@ -19,6 +19,7 @@ COMPRESSIONS = {
     ".bz2": ("bz2", rb"BZh\d1AY&SY"),
     ".xz": ("lzma", rb"\xfd7zXZ"),
 }
+MOST_MEGABYTES_CHECKED = 1000  # after an error, which should still come quickly
 
 
 class _AsUtf8:
@@ -39,11 +40,14 @@ class Source:
         with self.reading():
             self._raw = _opened(path) if content is None else io.BytesIO(content)
         self.stream: BinaryIO = self._raw
+        self.checksummed: list[Callable[[int], bytes]] = []
+        """A way to read on in each part whose checksum is tested only at its end."""
         stem, self.extension = os.path.splitext(path.lower())
         if self.extension in COMPRESSIONS:
             module, _ = COMPRESSIONS[self.extension]
             unpacker = import_module(module)
             self.stream = unpacker.open(self._raw)
+            self.checksummed.append(self.stream.read)
             self._damage += (getattr(unpacker, "LZMAError", EOFError),)
             self.extension = os.path.splitext(stem)[1]
 
@@ -85,6 +89,14 @@ class Source:
             copy.write(self._peeked)
             shutil.copyfileobj(self.stream, copy)
         return cast(BinaryIO, copy)
+
+    def refuse_if_damaged(self) -> None:
+        """Damage often shows first as a value that makes no sense. This reads on to find out."""
+        with self.reading():
+            for read in self.checksummed:
+                for _ in range(MOST_MEGABYTES_CHECKED):
+                    if not read(1 << 20):
+                        break
 
     def bytes_read(self) -> int:
         return self._raw.tell() if not self._raw.closed and self._raw.seekable() else 0

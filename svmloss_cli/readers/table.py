@@ -1,7 +1,6 @@
 """What every input becomes: named columns, a look at the first rows, then all rows in chunks."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from itertools import islice
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -134,7 +133,8 @@ class Table(NamedTuple):
 
     def is_text(self, column: int) -> bool:
         """Whether the first cells hold words, and few numbers if any."""
-        if sum(map(is_number, islice(self.sample(column), 8))) > 6:  # most columns end here
+        first = [is_number(as_text(row[column])) for row in self.head[:8]]
+        if sum(first) >= min(7, len(first)):  # most columns end here
             return False
         cells = list(self.sample(column))
         words = sum(map(is_word, cells))

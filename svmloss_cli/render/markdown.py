@@ -13,6 +13,7 @@ _SPECIAL = re.compile(
     r"[\\`*\[\]<>|~$&#^{}]|(?<![^\W_])_|_(?![^\W_])|(?<=-)-(?![a-z])|(?<=\w-)-|(?<=\.)\."
     r"|:(?=//|[\w+-]+:)|(?<=www)\.|@"
 )
+_NOTHING_SPECIAL = re.compile(r"-?\d+(\.\d+)?")  # most cells; the search above is slow
 # GitHub and Jupyter share no way to escape text inside math. Other names get a block of code.
 _SAFE_IN_MATH = r"-?([^\W_]|[ +/']|(?<=\w)-(?=\w)|(?<=\d)\.)*"
 
@@ -52,7 +53,10 @@ def _block(block: doc.Block) -> str:
 def _escaped(text: doc.Text) -> str:
     if isinstance(text, doc.Numbered):
         return f"${as_math(text)}$"
-    escaped = _SPECIAL.sub(r"\\\g<0>", printable(doc.as_span(text).text))
+    plain = text if isinstance(text, str) else text.text
+    if _NOTHING_SPECIAL.fullmatch(plain):
+        return plain
+    escaped = _SPECIAL.sub(r"\\\g<0>", printable(plain))
     # GitHub finds an e-mail address after it has removed the backslashes, but not across a comment.
     return escaped.replace(r"\@", r"<!-- -->\@")
 

@@ -130,3 +130,27 @@ def test_every_choice_and_file_completes(name):
             assert [item.value for item in offered] == list(parameter.type.choices)
         elif "FILE" in (parameter.metavar or parameter.type.name.upper()):
             assert [item.type for item in offered] == ["file"], parameter.name
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "svmloss a.csv -f csv >> a.csv",
+        "svmloss -f csv < a.csv >> a.csv",
+        "svmloss a.csv -f csv -o /dev/stdout >> a.csv",
+        "ln a.csv b.csv; svmloss grad b.csv >> a.csv",
+        "svmloss -s 1,2 --labels-file a.csv >> a.csv",
+    ],
+)
+def test_output_never_goes_into_an_input(line):
+    text = Path(LECTURE).read_text()
+    write("a.csv", text)
+    assert shell(line).refused("is an input")
+    assert Path("a.csv").read_text() == text
+
+
+@pytest.mark.parametrize("command", [f"{LECTURE} -o", "train samples/points.csv --save"])
+def test_a_read_only_file_is_not_replaced(command):
+    os.chmod(write("kept.json", "old"), 0o444)
+    assert svmloss(f"{command} kept.json").refused("kept.json", "read-only")
+    assert Path("kept.json").read_text() == "old"

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import pytest
 from helpers import LECTURE, LINEAR, svmloss
 
@@ -44,3 +46,11 @@ def test_the_default_range_has_the_current_value_and_the_kinks_inside_it(argumen
 def test_the_current_loss_is_that_of_the_scores_as_given():
     run = svmloss(f"sweep {LECTURE} --over scale --from 10 --to 20 --precision 3")
     assert "5.267" in run.out
+
+
+@pytest.mark.parametrize("over", ["--over margin", "--over scale", "--cell 2,car"])
+def test_a_sweep_in_parts_is_that_of_the_whole(over):
+    whole = svmloss(f"sweep {LECTURE} {over} --class-weights 1,2,3 -f csv")
+    with patch("svmloss_cli.core.sweep.SCORES_AT_ONCE", 3):
+        assert svmloss(f"sweep {LECTURE} {over} --class-weights 1,2,3 -f csv") == whole
+    assert whole.out.count("\n") == 102

@@ -1,4 +1,9 @@
+import json
+from decimal import ROUND_HALF_UP, Decimal
+
+import numpy as np
 import pytest
+from helpers import svmloss
 
 from svmloss_cli.render.numbers import for_people, for_programs, percent
 
@@ -8,7 +13,9 @@ from svmloss_cli.render.numbers import for_people, for_programs, percent
     [
         (15.8 / 3, None, "5.2667"),
         (15.8 / 3, 2, "5.27"),
-        (5.1 - 3.2 + 1, 17, "2.9"),
+        (5.1 - 3.2 + 1, 14, "2.9"),
+        (5.1 - 3.2 + 1, 17, "2.8999999999999995"),
+        (3.0, 17, "3"),
         (100.0, None, "100"),
         (100.0, 0, "100"),
         (-0.0, None, "0"),
@@ -32,3 +39,25 @@ def test_for_programs():
 
 def test_a_percentage_is_extreme_only_if_it_is_exact():
     assert list(map(percent, (0, 1e-9, 1 - 1e-9, 1))) == ["0%", "0.01%", "99.99%", "100%"]
+
+
+def test_decimals_are_rounded_as_by_hand():
+    random = np.random.default_rng(0)
+    for units, places in zip(random.integers(-(10**7), 10**7, 5000), range(5000), strict=True):
+        number, decimals = Decimal(int(units)).scaleb(-(places % 7)), places % 5
+        rounded = number.quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP).normalize()
+        assert for_people(float(number), decimals) == f"{rounded:f}" or not rounded
+
+
+@pytest.mark.parametrize("form", ["json", "jsonl", "csv"])
+def test_with_every_digit_a_float_reads_back_the_same(form):
+    random = np.random.default_rng(0)
+    scores = random.normal(size=(60, 2)) * 10.0 ** random.integers(-300, 300, (60, 2))
+    np.savez("a.npz", scores=scores, labels=np.zeros(60, int))
+    out = svmloss(f"a.npz --show scores --precision 17 -f {form}").out
+    if form == "csv":
+        found = [list(map(float, line.split(",")[-2:])) for line in out.splitlines()[1:]]
+    else:
+        rows = json.loads(out)["examples"] if form == "json" else map(json.loads, out.splitlines())
+        found = [row["scores"] for row in rows]
+    assert found == scores.tolist()

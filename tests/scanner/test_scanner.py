@@ -1,5 +1,8 @@
 """The extension by itself: the digits that it writes, and arguments that do not fit."""
 
+import math
+from decimal import Decimal
+
 import numpy as np
 import pytest
 from helpers import needs_scanner
@@ -57,3 +60,25 @@ def test_more_rows_than_there_is_room_for_are_declined():
 def test_arguments_that_do_not_fit_are_refused(call):
     with pytest.raises(ValueError, match="do not fit"):
         call()
+
+
+def test_numbers_of_many_digits_are_rounded_as_python_rounds_them():
+    """Among them are those just beside the middle of two floats, and beside a power of two."""
+    random = np.random.default_rng(0)
+    floats = [*random.normal(0, 100, 3000), *2.0 ** np.arange(-12, 62)]
+    middles = [
+        (Decimal(x) + Decimal(math.nextafter(x, side))) / 2
+        for x in floats
+        for side in (0, math.inf)
+    ]
+    texts = [f"{middle:.{digits}g}" for middle in middles for digits in (16, 17, 18, 19)]
+    numbers = np.empty((len(texts), 1))
+    data, spans = "\n".join([*texts, ""]).encode(), np.empty((0, len(texts), 2), np.int32)
+    slots = np.array([(1, 0, -1, 1)], np.int32)
+    assert _scanner.scan(data, slots, b"\n", b",", b".", len(texts), numbers, spans) == len(texts)
+    assert numbers.ravel().tolist() == list(map(float, texts))
+
+
+@pytest.mark.parametrize("data", [b"", b"\n" * 1000, b"1.5\n" * 999 + b"2"])
+def test_lines_are_counted(data):
+    assert _scanner.count_lines(data) == data.count(b"\n")

@@ -27,26 +27,23 @@ def second_label_column(evidence: Evidence) -> Doubt | None:
     table, roles = (file or evidence.part)[:2]
     if roles.label is None or not len(evidence.labelled) or is_ranked_list(table):
         return None
-    matcher = ClassMatcher(evidence.classes, evidence.options.label_base, evidence.class_order)
     others = (
         c
         for c in skipped_columns(table, roles)
         if table.names[c] and c not in table.list_columns and c not in table.marked("ignore")
     )
-    for column in (c for c in others if not _has_another_role(table.names[c] or "")):
-        labels, found = (_classes_in(table, c, matcher) for c in (roles.label, column))
-        if (
-            not labels
-            or not found
-            or found == labels
-            or (not file and _are_predictions(evidence, found))
-        ):
+    if not (candidates := [c for c in others if not _has_another_role(table.names[c] or "")]):
+        return None
+    matcher = ClassMatcher(evidence.classes, evidence.options.label_base, evidence.class_order)
+    labels = _classes_in(table, roles.label, matcher)
+    for column in candidates if labels else ():
+        found = _classes_in(table, column, matcher)
+        if not found or found == labels or (not file and _are_predictions(evidence, found)):
             continue
         # Small numbers are classes only by their name, or if they cover the same three or more.
         is_named = re.search(_LABEL_WORD, names.role_key(table.names[column] or ""))
-        covers = (
-            len(found) >= FEWEST_FOR_SPREAD and set(found) == set(labels) and len(set(found)) > 2
-        )
+        are_many = len(found) >= FEWEST_FOR_SPREAD and len(set(found)) > 2
+        covers = are_many and set(found) == set(labels)
         if is_named or covers or (table.is_text(column) and not table.is_boolean(column)):
             seen = (
                 f"took the labels from {table.title(roles.label)}, but {table.title(column)} holds "
@@ -65,11 +62,11 @@ def _has_another_role(name: str) -> bool:
     return names.is_prediction_name(name) or names.role_key(name) in known
 
 
-def _classes_in(table: Table, column: int, matcher: Matcher) -> list[int] | None:
+def _classes_in(table: Table, column: int, matcher: Matcher) -> list[int]:
     try:
         return list(matcher.encode(encode(list(table.sample(column))), str).tolist())
     except UserError:
-        return None
+        return []
 
 
 def _are_predictions(evidence: Evidence, classes: list[int]) -> bool:
@@ -192,11 +189,8 @@ def merged_labels(evidence: Evidence) -> Doubt | None:
 def no_better_than_chance(evidence: Evidence) -> Doubt | None:
     """Compares the accuracy with that of the same predictions in shuffled order."""
     survey = evidence.survey
-    if (
-        not evidence.expects_skill
-        or survey.count < FEWEST_FOR_CHANCE
-        or (survey.label_counts > 0).sum() < 2
-    ):
+    can_tell = survey.count >= FEWEST_FOR_CHANCE and (survey.label_counts > 0).sum() > 1
+    if not evidence.expects_skill or not can_tell:
         return None
     size = survey.outcomes[0].sum()
     labels, predicted, right = survey.outcomes / size

@@ -45,7 +45,7 @@ _PREDICTION = r"(.*_)?(pred|predict(ed|ion)?|response|guess|argmax|y?hat|top_?\d
 
 _AS_THEY_ARE = frozenset(LABEL + ID)
 _NEW_WORD, _BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])"), re.compile(r"[\s_.-]+")
-_START = re.compile(r"\W?[^\W\d_]*(?:[\W_]|(?=\d))|")
+_START = re.compile(r"\W?[^\W\d_]*(?:[\W_]|(?=\d))")
 _UNNAMED = re.compile(r"unnamed:_\d+|index_level_\d+")
 _EXAMPLE = re.compile(r"(.+?)\s*[(\[\uff08]\s*(\w[\w ]*?)\s*[=:]\s*(.+?)\s*[)\]\uff09]")
 
@@ -75,7 +75,7 @@ def is_prediction_name(name: str) -> bool:
 
 def start_of(name: str) -> str:
     """What a family of names may share: `logit_` in `logit_cat`, `s` in `s1`, nothing in `cat`."""
-    return str(_START.findall(name)[0])
+    return start[0] if (start := _START.match(name)) else ""
 
 
 def is_total(row_name: str) -> bool:

@@ -19,6 +19,7 @@ from svmloss_cli.readers.table import Table
 FEWEST_FOR_SPREAD = 20  # examples; in fewer, values fall into a pattern by chance
 MAY_GO_ON = 100  # first rows; with fewer, they are the whole file
 MOST_COLUMNS_SEARCHED = 300
+_NUMBERED = re.compile(r"(\D+)(\d{1,7})(\D*)")
 _SCORE_WORD = r"score|prob|logit|conf|pred|^p$"
 
 Proof = Callable[[Table, Roles, Collection[str]], Roles | None]
@@ -66,6 +67,8 @@ def _may_be_classes_too(table: Table, roles: Roles, family: Mapping[int, str]) -
 
 def _probabilities(table: Table, roles: Roles, labels: Collection[str]) -> Roles | None:
     """The columns that the labels name add up to 1, and all columns together do not."""
+    if len(roles.values) > MOST_COLUMNS_SEARCHED:
+        return None
     keys = set(map(spelling_key, labels))
     spelled = spellings_of([table.names[column] or "" for column in roles.values])
     named = [
@@ -90,8 +93,7 @@ def _probabilities(table: Table, roles: Roles, labels: Collection[str]) -> Roles
 
 def _adding_up_to_one(matrix: Matrix, needed: Sequence[int]) -> Sequence[int] | None:
     """Some of the columns, with the needed ones, that add up to 1 in each row while all do not."""
-    width = matrix.shape[1]
-    if are_probabilities(matrix) or width > MOST_COLUMNS_SEARCHED:
+    if are_probabilities(matrix):
         return None
     choices: list[Sequence[int]] = [needed]
     if len(matrix) >= FEWEST_FOR_SPREAD:  # a class may have no example yet, so try each run
@@ -121,9 +123,7 @@ def are_probabilities(matrix: Matrix) -> bool:
 
 def _numbers_in_names(table: Table, roles: Roles, labels: Collection[str]) -> Sequence[str] | None:
     """The numbers of `p2,p0,p1`, where they say more than the positions do."""
-    parts = [
-        re.fullmatch(r"(\D+)(\d{1,7})(\D*)", table.names[column] or "") for column in roles.values
-    ]
+    parts = [_NUMBERED.fullmatch(table.names[column] or "") for column in roles.values]
     if not all(parts) or len({(part[1], part[3]) for part in parts if part}) > 1:
         return None
     numbers = [int(part[2]) for part in parts if part]

@@ -106,10 +106,10 @@ def assign_roles(
             "prediction or text. Name them with --score-columns, or see --delimiter.",
             table.source,
         )
-    if not chosen and len(values) not in reading.feature_counts:  # a W may be meant for fewer
+    fitting = reading.feature_counts
+    if fitting and not chosen and len(values) not in fitting:  # a W may be meant for fewer
         numbers = [column for column in values if not table.is_boolean(column)]
-        values = numbers if len(numbers) in reading.feature_counts else values
-        fitting = reading.feature_counts
+        values = numbers if len(numbers) in fitting else values
         lacks_one = len(values) not in fitting and len(values) + 1 in fitting
         if lacks_one and label is not None and _may_be_a_feature(table, label, reading):
             values, label = sorted([*values, label]), None

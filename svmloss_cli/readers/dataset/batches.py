@@ -35,7 +35,13 @@ _TRUE_CLASS_IMPOSSIBLE = (
 def read_batches(stream: Stream, align: Callable[[Part], Alignment]) -> Iterator[Batch]:
     """The first file is aligned at once, so that its classes are known before any batch."""
     first, later = stream.dataset.first, ((part, align(part)) for part in stream.later_parts())
-    return _batches(stream, chain([(first, align(first))], later))
+    parts = chain([(first, align(first))], later)
+
+    def batches() -> Iterator[Batch]:
+        with stream.files.damage_first():
+            yield from _batches(stream, parts)
+
+    return batches()
 
 
 def _batches(stream: Stream, parts: Iterator[tuple[Part, Alignment]]) -> Iterator[Batch]:

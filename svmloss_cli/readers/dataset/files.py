@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from svmloss_cli.errors import UserError
 from svmloss_cli.readers.layouts import EmptyTableError, open_table
@@ -13,10 +14,8 @@ from svmloss_cli.readers.table import Table
 
 class Files:
     def __init__(self, reading: Reading) -> None:
-        self._reading, self._paths = (
-            reading,
-            [part for path in reading.options.files for part in _parts_of(path)],
-        )
+        self._reading = reading
+        self._paths = [part for path in reading.options.files for part in _parts_of(path)]
         self._source: Source | None = None
         self._bytes_done = 0
         sizes = [size_of(path) for path in self._paths]
@@ -29,6 +28,16 @@ class Files:
     def bytes_read(self) -> int:
         """How far the reading has come, over all files."""
         return self._bytes_done + (self._source.bytes_read() if self._source else 0)
+
+    @contextmanager
+    def damage_first(self) -> Iterator[None]:
+        """An error gives way to one that says that the open file is damaged, if it is."""
+        try:
+            yield
+        except UserError:
+            if self._source:
+                self._source.refuse_if_damaged()
+            raise
 
     def tables(self) -> Iterator[Table]:
         """At least one. Opening each closes the one before."""
@@ -47,6 +56,7 @@ class Files:
                 yield table
             self._bytes_done = self.bytes_read()
             source.close()
+            self._source = None
 
 
 def _parts_of(path: str) -> list[str]:

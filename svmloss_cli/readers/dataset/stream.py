@@ -36,9 +36,10 @@ class Stream:
         """Opens `typed`, or else the options' files. Columns with a `known` name are data."""
         self.files = Files(reading)
         self._tables = self.files.tables()
-        table = typed or next(self._tables)
-        self.feed = open_labels(reading, table)
-        self.dataset = decide(table, self.feed, reading, known, not self.files.has_more)
+        with self.files.damage_first():
+            table = typed or next(self._tables)
+            self.feed = open_labels(reading, table)
+            self.dataset = decide(table, self.feed, reading, known, not self.files.has_more)
         self.tally = ReadingTally()
 
     def later_parts(self) -> Iterator[Part]:

@@ -30,6 +30,7 @@ class _Member:
         self._in_memory: io.BytesIO | None = None
         with _unzipping(source):
             self._file = archive.open(name)
+        source.checksummed.append(self.read)
 
     def array(self) -> NpyArray:
         return NpyArray(self, f"{self._source.name}, array {quote(self._name[:-4])}", self._rewind)

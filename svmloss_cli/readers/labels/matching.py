@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -68,13 +69,22 @@ class ClassMatcher(Matcher):
         spellings = classes.spellings
         if spellings == [numbering(classes.count)] and order is None:
             spellings = []
-        self._exact: dict[str, int] = {}
-        self._loose: dict[str, set[int]] = {}
-        for spelling in reversed(spellings):
-            self._exact |= {name: index for index, name in enumerate(spelling)}
-            for index, name in enumerate(spelling):
-                self._loose.setdefault(spelling_key(name), set()).add(index)
+        self._spellings = list(spellings)
+        self._exact = {name: i for names in reversed(spellings) for i, name in enumerate(names)}
         self._names_are_numbers = any(map(is_number, self._exact))
+
+    @cached_property
+    def _by_key(self) -> dict[str, set[int]]:
+        found: dict[str, set[int]] = {}
+        for spelling in self._spellings:
+            for index, name in enumerate(spelling):
+                found.setdefault(spelling_key(name), set()).add(index)
+        return found
+
+    def _spelled_like(self, label: str) -> Collection[int]:
+        """Most runs need no table for this, which is slow to make for a million classes."""
+        may_be_a_name = self._names_are_numbers or not is_number(label)
+        return self._by_key.get(spelling_key(label), ()) if may_be_a_name else ()
 
     def index(self, label: str) -> int:
         key, position = spelling_key(label), whole_number(label)
@@ -82,7 +92,7 @@ class ClassMatcher(Matcher):
             return self._at(position, self._base, label)
         if label in self._exact:
             return self._exact[label]
-        if len(found := self._loose.get(key, ())) == 1:
+        if len(found := self._spelled_like(label)) == 1:
             return min(found)
         if key in ("false", "true") and self._classes.count == 2 and not found:
             return self.index(str(_SIGNS[key]))
@@ -92,7 +102,7 @@ class ClassMatcher(Matcher):
         return self._at(position, 0, label)
 
     def has_class(self, name: str) -> bool:
-        return spelling_key(name) in self._loose
+        return bool(self._spelled_like(name))
 
     def _at(self, position: int, base: int, label: str) -> int:
         count = self._classes.count

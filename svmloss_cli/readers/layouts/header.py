@@ -100,9 +100,9 @@ def _heads_labels(rows: Sequence[Sequence[str]], reading: Reading) -> bool:
 
 def _names_labels(cells: Sequence[str], reading: Reading) -> bool:
     given = (reading.options.label_column or "").casefold()
-    words = (cell for cell in cells if cell and not cell[0].isdigit())
+    words = [cell for cell in cells if cell and not cell[0].isdigit()]
     sure = set(names.LABEL) - {"gt", "gold"}  # which are likelier to be labels themselves
-    return any(names.role_key(word) in sure or word.casefold() == given for word in words)
+    return not sure.isdisjoint(map(names.role_key, words)) or given in map(str.casefold, words)
 
 
 def _heads_class_names(rows: Sequence[Sequence[str]], reading: Reading) -> bool:

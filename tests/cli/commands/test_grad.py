@@ -2,8 +2,9 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from helpers import LECTURE, LINEAR, svmloss, typed, write
+from helpers import LECTURE, LINEAR, svmloss, tiny_batches, typed, write
 
+from svmloss_cli.cli.commands import grad as grad_command
 from svmloss_cli.core import loss
 from svmloss_cli.core.judging.conventions import CONVENTIONS
 
@@ -138,3 +139,14 @@ def test_the_gradient_for_b_is_shown_only_if_there_is_a_b():
 def test_a_feature_has_a_subscript_in_math_but_a_class_of_that_name_does_not(form):
     assert "$x_{2}$" in svmloss(f"grad --features 1,2 --weights '1,0; 0,1; 1,1' -y 0 -f {form}").out
     assert "x_{" not in svmloss(f"grad -s 1,2 --classes x1,x2 -y x1 -f {form}").out
+
+
+@pytest.mark.parametrize("flags", ["", "--reduction sum --squared", "--sample-weight-column v"])
+def test_a_gradient_that_is_written_in_parts_is_that_of_the_whole(flags):
+    random = np.random.default_rng(0)
+    scores, labels = random.normal(size=(50, 3)), random.integers(3, size=50)
+    np.savez("a.npz", scores=scores, labels=labels, v=random.integers(4, size=50))
+    with tiny_batches(), patch.object(grad_command, "HELD_IN_MEMORY", 500):
+        lines = svmloss(f"grad a.npz {flags} -f csv").out.splitlines()
+    whole = svmloss(f"grad a.npz {flags} -f json").json["d_scores"]
+    assert [list(map(float, line.split(","))) for line in lines] == whole

@@ -1,6 +1,7 @@
 """Compressed files, pipes, folders of parts, pandas' index, and MATLAB's files."""
 
 import bz2
+import gzip
 import json
 import lzma
 import os
@@ -121,3 +122,19 @@ def test_matlab_features_and_damage():
     assert svmloss(["train", write("cut.mat", Path("a.mat").read_bytes()[:150])]).refused("damaged")
     header = b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM"
     assert svmloss(write("new.mat", header + bytes(400))).refused("-v7")
+
+
+@pytest.mark.parametrize("garbage", [np.float64("nan").tobytes(), b"\x7f" * 8])
+@pytest.mark.parametrize("array", ["scores", "labels"])
+def test_a_damaged_npz_is_called_damaged_whatever_it_then_seems_to_hold(array, garbage):
+    arrays = {"scores": np.full((40_000, 3), 1.25), "labels": np.ones(40_000, int)}
+    np.savez("a.npz", **arrays)
+    data = Path("a.npz").read_bytes()
+    at = data.index(arrays[array].tobytes()[:800]) + 48_000
+    assert svmloss(write("a.npz", data[:at] + garbage + data[at + 8 :])).refused("damaged")
+
+
+def test_damaged_compressed_text_is_called_damaged():
+    packed = gzip.compress(b"a,b,label\n" + b"1.5,2.5,a\n" * 800_000, compresslevel=0)
+    damaged = packed[:50_000] + packed[50_000:].replace(b"2.5", b"2?5", 1)
+    assert svmloss(write("in.csv.gz", damaged)).refused("damaged")

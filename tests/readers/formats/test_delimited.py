@@ -161,3 +161,13 @@ def test_the_first_of_two_faults_is_told_though_blocks_are_read_ahead():
 
 def test_a_first_row_of_error_cells_is_no_comment():
     assert svmloss("-y 0,0", "a,b\n#N/A,#N/A\n1.5,2\n").refused("line 2", "#N/A")
+
+
+@pytest.mark.parametrize("cell", ["1.5,", "1,5;", "1.5  ", '"1.5"\t'])
+@pytest.mark.parametrize("before", ["", "1.5,2.5\n" * 20_000], ids=["first", "late"])
+def test_a_line_of_too_many_cells_is_refused_before_it_is_split(cell, before):
+    assert svmloss("-y 0", before + cell * 1_200_000).refused("1,200,000", "1,000,000")
+
+
+def test_commas_in_quotes_do_not_count_as_cells():
+    assert value("", 'a,b,text,label\n1.5,2.5,"' + "so, " * 1_200_000 + '",a\n') == 2
