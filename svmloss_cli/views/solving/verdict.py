@@ -21,19 +21,18 @@ def line_finding(
     if attempt.ok and scale == 1:
         return Finding(True, "✓ Your w and b are right.")
     if attempt.ok and scale:
-        return Finding(
-            True,
-            f"✓ Your {noun} is right.",
-            remark=f"Your w and b are {decimal(scale, None)} times the textbook's, which are "
-            "scaled so that the nearest examples have t(w·x + b) = 1. The margin width is 2/‖w‖ "
-            "only at that scale.",
+        remark = (
+            f"Your w and b are {decimal(scale, None)} times the textbook's, which are scaled so "
+            "that the nearest examples have t(w·x + b) = 1. The margin width is 2/‖w‖ only at that "
+            "scale."
         )
+        return Finding(True, f"✓ Your {noun} is right.", remarks=[remark])
     sentences = [*_faults(attempt, optimum, names), _separation(attempt, names, precision)]
     sentences.append(_comparison(attempt, optimum, precision))
     if scale is None and _is_near(attempt, optimum):
         sentences.append("If you rounded your numbers, give more digits, or fractions.")
     remark = " ".join(filter(None, sentences))
-    return Finding(False, f"✗ Your {noun} is not the answer.", remark=remark)
+    return Finding(False, f"✗ Your {noun} is not the answer.", remarks=[remark])
 
 
 def _faults(attempt: Attempt, optimum: Optimum, names: Names) -> Iterator[str]:
