@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.core.matrix import NamedMatrix
+from svmloss_cli.core.solving.attempt import TypedNumber
 from svmloss_cli.render.document import Block, Equation, Paragraph, Table
 from svmloss_cli.views.verdicts.finding import Finding
 
@@ -16,6 +17,8 @@ class Answer(Protocol):
     def number(self) -> Decimal: ...
 
     def matrix(self, right: NamedMatrix) -> Matrix: ...
+
+    def line(self, feature_count: int) -> list[TypedNumber]: ...
 
 
 class Mark(NamedTuple):

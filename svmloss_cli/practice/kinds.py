@@ -7,6 +7,7 @@ from typing import NamedTuple
 from svmloss_cli.practice import draws
 from svmloss_cli.practice.exercise import Exercise
 from svmloss_cli.practice.hinge import GradientExercise, LossExercise
+from svmloss_cli.practice.margin import MarginExercise
 from svmloss_cli.practice.seeds import Dice
 
 KINDS: dict[str, Callable[[Dice], Exercise]] = {
@@ -16,6 +17,7 @@ KINDS: dict[str, Callable[[Dice], Exercise]] = {
     "linear": partial(LossExercise, draws.LINEAR),
     "binary": partial(LossExercise, draws.BINARY),
     "gradient": partial(GradientExercise, draws.GRADIENT),
+    "max-margin": MarginExercise,
 }
 
 

@@ -4,6 +4,8 @@ import hashlib
 import random
 import secrets
 import unicodedata
+from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,6 +13,8 @@ from svmloss_cli.core.arrays import Matrix
 
 # Without digits, which a spreadsheet would read as a number, and without vowels, to spell no word.
 _LETTERS = "bcdfghjkmnpqrstvwxz"
+
+Item = TypeVar("Item")
 
 
 class Dice:
@@ -29,8 +33,19 @@ class Dice:
         cells = [self.whole(low, high) for _ in range(rows * columns)]
         return np.array(cells, dtype=np.float64).reshape(rows, columns)
 
+    def one_of(self, items: Sequence[Item]) -> Item:
+        return items[self.whole(0, len(items) - 1)]
+
+    def some_of(self, items: Sequence[Item], count: int) -> list[Item]:
+        """None comes twice, so they are fewer than `count` if the items are."""
+        left = list(items)
+        return [left.pop(self.whole(0, len(left) - 1)) for _ in items[:count]]
+
+    def shuffled(self, items: Sequence[Item]) -> list[Item]:
+        return self.some_of(items, len(items))
+
     def letters(self, count: int) -> str:
-        return "".join(_LETTERS[self.whole(0, len(_LETTERS) - 1)] for _ in range(count))
+        return "".join(self.one_of(_LETTERS) for _ in range(count))
 
 
 def new_seed() -> str:

@@ -41,6 +41,8 @@ PINNED = {
     " -y cat,frog,cat,car --classes cat,car,frog",
     ("gradient", "七"): "0,-0.5,1.5; 2.5,4,-1.5; -0.5,2.5,-1; -2,1.5,-0.5"
     " -y frog,car,cat,car --classes cat,car,frog",
+    ("max-margin", "week3"): "6,-2; 1,0; 0,3; 0,0; 4,-1; 5,0 -y -1,1,1,1,-1,-1 --classes -1,1",
+    ("max-margin", "七"): "4,0; -2,2; 0,4; -2,4; 5,-1; 1,-2 -y 1,-1,1,-1,1,-1 --classes -1,1",
 }
 
 

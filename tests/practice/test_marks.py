@@ -52,6 +52,10 @@ def test_each_result_the_totals_and_the_common_slips():
         "Name;Answer\ns01;2,85\ns02;4,550\n",
         "name,answer\ns01,2,85\ns02,4.55,,\n",
         "name,answer,remark\ns01,2.85,hard, but fair\ns02,4,55,fine\n",
+        "name,answer,remark\ns01,2.85,\ns02,4,55,\n",
+        "name,answer,points\ns01,2.85,1,\ns02,4.55,0,\n",
+        "name,answer,\ns01,2.85,late\ns02,4.55,\n",
+        "Name,Response 1,Grade\ns01,2.85,1\ns02,4.55,1\nOverall average,,1\n",
         "name answer\ns01 2.85\ns02 4.55\n",
         "Homework 1\nanswer\tStudent\n57/20\ts01\nL = 4.55\ts02\n",
         'Timestamp,Your name,Your answer\n1/2 9:00,s01,"2.85\n"\n1/2 9:05,s02,4.55\n',
@@ -59,7 +63,7 @@ def test_each_result_the_totals_and_the_common_slips():
         '{"name": "s01", "answer": 2.85}\n{"name": "s02", "answer": "4,55"}\n',
         '[{"name": "s01", "answer": 2.85}, {"name": "s02", "answer": 4.55}]',
     ],
-    ids=range(9),
+    ids=range(13),
 )
 def test_tables_as_people_save_them(content):
     assert results(content) == {"s01": "right", "s02": "right"}
@@ -119,6 +123,12 @@ def test_columns_can_be_chosen():
     assert mark(table, "--answer-column Antwort").refused("--name-column")
 
 
+def test_a_cell_that_equals_a_columns_number_does_not_make_its_row_the_header():
+    table = "Your name,Tries,What is L?\ns01,3,2.85\n"
+    assert results(table, "--answer-column 3 -f json") == {"s01": "right"}
+    assert results("name,1,2\ns01,7,2.85\n", "--answer-column 2 -f json") == {"s01": "right"}
+
+
 def test_the_name_column_may_be_the_rosters_alone():
     write("r.csv", "Student,SIS Login ID\nA,s01\n")
     options = "--roster r.csv --name-column 'SIS Login ID' -f json"
@@ -127,7 +137,7 @@ def test_the_name_column_may_be_the_rosters_alone():
 
 def test_a_workbook():
     book = openpyxl.Workbook()
-    for row in (["Homework 1"], ["Name", "Answer"], ["s01", 2.85], ["s02", "4,55"], ["s03"]):
+    for row in (["Homework 1"], ["Name", "Answer"], ["s01", 2.85, 7], ["s02", "4,55"], ["s03"]):
         book.active.append(row)
     book.save("in.xlsx")
     found = svmloss(f"{MARK} in.xlsx -f json").json

@@ -49,7 +49,7 @@ PROBLEM = Section("Problem", [
 def practice(asked: Asked, course: Course, output: Output) -> Ending:
     """A small problem to solve on paper, and a check of your answer.
 
-    The kinds: loss (the default), squared, weighted, linear, binary, gradient.
+    The kinds: loss (the default), squared, weighted, linear, binary, gradient, max-margin.
 
     A wrong answer gives exit status 1. If a common mistake is its likely cause, that is named.
     The formats csv and json hold the right answers.
@@ -93,6 +93,10 @@ def _check(asked: Asked, course: Course, output: Output) -> None:
             has_answer and (course.roster or course.answers or output.format == "csv"),
             "--answer checks one problem, so it cannot go with --roster, --answers or -f csv. "
             "To mark a class, use --answers alone.",
+        ),
+        (
+            asked.kind == "max-margin" and asked.decimals == 0,
+            "--decimals 0 could round w to 0. The answers of max-margin have one decimal.",
         ),
         (
             course.answers and asked.seed is None,

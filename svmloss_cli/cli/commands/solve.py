@@ -20,10 +20,11 @@ from svmloss_cli.core.solving.active_set import Overlap
 from svmloss_cli.core.solving.attempt import Attempt, judge
 from svmloss_cli.core.solving.optimum import Optimum, optimum_of
 from svmloss_cli.errors import UserError
-from svmloss_cli.load.exact import exact_number, typed_line
 from svmloss_cli.load.examples import open_examples
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.solving import Examples, load_examples
+from svmloss_cli.readers.answers.line import typed_line
+from svmloss_cli.readers.layouts.exact import exact_number
 from svmloss_cli.readers.parameters.model_file import model_json
 from svmloss_cli.readers.purpose import FEATURES
 from svmloss_cli.render.document import Block

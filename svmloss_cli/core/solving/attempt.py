@@ -5,7 +5,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from svmloss_cli.core.solving.optimum import Optimum
-from svmloss_cli.core.solving.problem import Plane
+from svmloss_cli.core.solving.problem import MarginProblem, Plane
+from svmloss_cli.core.solving.slips import slipped_planes
 
 # A multiple may be off by this share of its largest weight. Without such a limit, 0.4, 0.8, -2.1
 # would pass for 0.4, 0.8, -2.2: it is what 0.96 times that rounds to.
@@ -29,20 +30,39 @@ class Attempt(NamedTuple):
     """The examples that keep it from separating the classes: on the wrong side, or on it."""
     margin_width: float | None
     """Twice the distance to the nearest example, if it separates the classes."""
+    slips: Sequence[str]
+    """Those that give it, if it is wrong."""
 
 
 def judge(optimum: Optimum, typed: Sequence[TypedNumber]) -> Attempt:
     """`typed` is w, then b. With the hard margin, any positive multiple of the answer is right."""
     *weights, bias = (number.value for number in typed)
     plane, problem = Plane(weights, bias), optimum.problem
-    scale = Fraction(1) if _is_the_answer(optimum, typed) else _scale(optimum.plane, typed)
-    ok = scale is not None and (scale > 0 if problem.cost is None else scale == 1)
+    is_the_answer = _is_the_answer(optimum, typed)
+    scale = Fraction(1) if is_the_answer else _scale(optimum.plane, typed)
+    ok = is_the_answer or _is_allowed(scale, problem)
     scores = problem.signed_scores(plane)
     is_reversed = max(scores) < 0 or (scale is not None and scale < 0)
     scores = [-score if is_reversed else score for score in scores]
     misplaced = [i for i, score in enumerate(scores) if score <= 0]
     width = None if misplaced else plane.distance(2 * min(scores))
-    return Attempt(plane, scale, ok, is_reversed, misplaced, width)
+    slips = [] if ok else _slips(optimum, typed)
+    return Attempt(plane, scale, ok, is_reversed, misplaced, width, slips)
+
+
+def _is_allowed(scale: Fraction | None, problem: MarginProblem) -> bool:
+    return scale is not None and (scale > 0 if problem.cost is None else scale == 1)
+
+
+def _slips(optimum: Optimum, typed: Sequence[TypedNumber]) -> list[str]:
+    """A slip must give every number, so chance seldom matches one."""
+    names = (
+        name
+        for name, plane in slipped_planes(optimum)
+        if [number.value for number in typed] == plane.numbers
+        or _is_allowed(_scale(plane, typed), optimum.problem)
+    )
+    return list(dict.fromkeys(names))
 
 
 def _is_the_answer(optimum: Optimum, typed: Sequence[TypedNumber]) -> bool:
@@ -61,7 +81,7 @@ def _scale(best: Plane, typed: Sequence[TypedNumber]) -> Fraction | None:
         return None
     roughest = ROUGHEST_MULTIPLE * max(map(abs, weights))
     ranges = []
-    for (value, rounding), right in zip(typed, [*best.weights, best.bias], strict=True):
+    for (value, rounding), right in zip(typed, best.numbers, strict=True):
         room = min(rounding, roughest)
         if right:
             ranges.append(sorted([(value - room) / right, (value + room) / right]))

@@ -18,6 +18,11 @@ class Plane(NamedTuple):
     bias: Fraction
 
     @property
+    def numbers(self) -> list[Fraction]:
+        """w, then b."""
+        return [*self.weights, self.bias]
+
+    @property
     def squared_length(self) -> Fraction:
         return dot(self.weights, self.weights)
 

@@ -24,7 +24,10 @@ class AnswerColumns(NamedTuple):
     answer: str | None
 
     def of_answer(self, header: Sequence[str]) -> list[int]:
-        return students.titled(header, *([self.answer] if self.answer else _ANSWER_TITLES))
+        if self.answer:
+            return students.chosen_columns(header, self.answer)
+        one = students.titled(header, *_ANSWER_TITLES)
+        return one or students.chosen_columns(header, "w1,w2,b")
 
     def of_name(self, header: Sequence[str]) -> list[int]:
         return students.chosen_columns(header, self.name) or students.usual_columns(header)
@@ -34,24 +37,25 @@ def read_answers(
     path: str, reading: Reading, chosen: AnswerColumns, roster: Sequence[str] | None
 ) -> dict[str, str]:
     """Each student's last answer, by name. With a roster, its names count, and its order."""
+    titles = AnswerColumns(*map(students.unless_number, chosen))
     tests: list[HeaderTest] = [
-        lambda row: chosen.of_answer(row.cells) and chosen.of_name(row.cells),
-        lambda row: chosen.of_answer(row.cells),
-        lambda row: chosen.of_name(row.cells),
+        lambda row: titles.of_answer(row.cells) and titles.of_name(row.cells),
+        lambda row: titles.of_answer(row.cells),
+        lambda row: titles.of_name(row.cells),
     ]
     rows, notes = read_rows(path, reading, tests, spaces_separate=True), reading.notes
-    name_columns, answer_column = _columns(rows, chosen, has_roster=roster is not None)
-    below = rows.below
-    if not rows.header and below and not re.search(r"\d|^$", below[0].cell(answer_column)):
+    name_columns, answer_columns = _columns(rows, chosen, has_roster=roster is not None)
+    below, first = rows.below, answer_columns[0]
+    if not rows.header and below and not re.search(r"\d|^$", below[0].cell(first)):
         notes.note(f"{rows.place(below[0])}: skipped as the header.")
         below = below[1:]
     named = [(students.name_in(row, name_columns), row) for row in below]
-    if nameless := [str(row.number) for name, row in named if not name and row.cell(answer_column)]:
+    if nameless := [str(row.number) for name, row in named if not name and row.cell(first)]:
         notes.warn(
             f"{rows.source}: an answer without a name is not marked: row {listing(nameless)}."
         )
     named = students.only_students([pair for pair in named if pair[0]], rows.source, notes)
-    answers = [(name, _answer_in(row, answer_column, rows)) for name, row in named]
+    answers = [(name, _answer_in(row, answer_columns, rows)) for name, row in named]
     if roster is not None:
         answers = _as_in_roster(answers, roster, rows.source, notes)
     if repeated := [name for name, times in Counter(n for n, _ in answers).items() if times > 1]:
@@ -63,17 +67,18 @@ def read_answers(
     return found
 
 
-def _columns(rows: Rows, chosen: AnswerColumns, has_roster: bool) -> tuple[list[int], int]:
+def _columns(rows: Rows, chosen: AnswerColumns, has_roster: bool) -> tuple[list[int], list[int]]:
+    """Those of the name, and those of the answer."""
     header = rows.header
     width = len(header) or max((len(row.cells) for row in rows.below), default=0)
-    answer = chosen.of_answer(header) or students.numbered_column(chosen.answer, width)
+    answer = chosen.of_answer(header) or students.numbered_columns(chosen.answer, width)
     if not answer and chosen.answer:
         raise no_such_column("--answer-column", chosen.answer, rows)
     if not answer:
         has = f" It has {listing(header)}." if header else ""
         problem = f'no column is called "answer".{has} Choose the column with --answer-column.'
         raise UserError(problem, rows.source)
-    name = students.chosen_columns(header, chosen.name) or students.numbered_column(
+    name = students.chosen_columns(header, chosen.name) or students.numbered_columns(
         chosen.name, width
     )
     if not name and chosen.name and not has_roster:  # else it may be the roster's column
@@ -82,15 +87,18 @@ def _columns(rows: Rows, chosen: AnswerColumns, has_roster: bool) -> tuple[list[
     if not name:
         problem = 'no column is called "name". Choose the column of names with --name-column.'
         raise UserError(problem, rows.source)
-    return name, answer[0]
+    return name, answer
 
 
-def _answer_in(row: Row, column: int, rows: Rows) -> str:
+def _answer_in(row: Row, columns: Sequence[int], rows: Rows) -> str:
     """An answer with the separator in it and no quotes, such as 2,85, spills into more cells."""
-    spilled = max(len(row.cells) - len(rows.header), 0) if rows.header else 0
-    if column < len(rows.header) - 1 and not re.match(r"[-\d]", row.cell(column + 1)):
+    column, *others = columns
+    if others:
+        return "; ".join(filter(None, map(row.cell, columns)))
+    spilled = max(row.width - rows.width, 0) if rows.header else 0
+    if column < rows.width - 1 and not re.match(r"[-−\d]|[wb]\w* *=", row.cell(column + 1)):
         spilled = 0  # a later cell has spilled
-    cells = row.cells[column : column + spilled + 1]
+    cells = filter(None, row.cells[column : column + spilled + 1])
     return (rows.separator if len(rows.separator) == 1 else " ").join(cells)
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from functools import partial
 
 from svmloss_cli.errors import UserError, counted, listing, quote
 from svmloss_cli.notes import Notes
@@ -18,15 +17,15 @@ def read_roster(
     path: str, reading: Reading, name_column: str | None, must_have_it: bool = True
 ) -> list[str]:
     """The names, in order. Without a header, every line is one."""
-    chosen = partial(students.chosen_columns, wanted=name_column)
     tests: list[HeaderTest] = [
-        lambda row: chosen(row.cells),
+        lambda row: students.chosen_columns(row.cells, students.unless_number(name_column)),
         lambda row: students.name_columns(row.cells),
         _is_header,
     ]
     rows = read_rows(path, reading, tests)
     width = max(len(cells) for cells in [rows.header, *(row.cells for row in rows.below)])
-    columns = chosen(rows.header) or students.numbered_column(name_column, width)
+    columns = students.chosen_columns(rows.header, name_column)
+    columns = columns or students.numbered_columns(name_column, width)
     if name_column and must_have_it and not columns:
         raise no_such_column("--name-column", name_column, rows)
     is_list = not columns and not rows.header

@@ -28,6 +28,12 @@ class Row(NamedTuple):
     """Without the empty ones at its end."""
     text: str = ""
     """As it was written."""
+    empty_at_end: int = 0
+
+    @property
+    def width(self) -> int:
+        """How many cells were written."""
+        return len(self.cells) + self.empty_at_end
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -39,6 +45,8 @@ class Rows(NamedTuple):
     header: Sequence[str]
     """Empty if none was found."""
     below: Sequence[Row]
+    width: int
+    """How many cells a row should have, with the empty ones at its end."""
 
     def place(self, row: Row) -> str:
         return f"{self.source}, {'line' if row.text else 'row'} {row.number}"
@@ -69,7 +77,9 @@ def read_rows(
         span = " to ".join(map(str, sorted({titles[0], titles[-1]})))
         reading.notes.note(f"{content.source}: skipped line {span} as a title.")
     below = [row for row in rows if row.number > header.number and row.cells != header.cells]
-    return Rows(content.source, separator, header.cells, below)
+    # Some programs end every row with a separator, but not the header.
+    strays = min((min(row.width - header.width, row.empty_at_end) for row in below), default=0)
+    return Rows(content.source, separator, header.cells, below, header.width + max(strays, 0))
 
 
 def _find_header(
@@ -107,8 +117,8 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     number = 1
     for record in re.findall(rf"{cell}(?:{mark}{cell})*\n|.*\n", text):
         if not record.startswith("# "):
-            lines = split_lines(record, separator)
-            yield from (Row(number, line.cells, record.strip()) for line in lines)
+            for _, cells, written in split_lines(record, separator):
+                yield Row(number, cells, record.strip(), written - len(cells))
         number += record.count("\n")
 
 
@@ -121,4 +131,4 @@ def _of_table(table: Table) -> Rows:
         if len(rows) > MOST_ROWS:
             raise _too_large(table.source)
     header = [name or "" for name in table.names] if table.has_names else []
-    return Rows(table.source, "", header, rows)
+    return Rows(table.source, "", header, rows, len(table.columns))

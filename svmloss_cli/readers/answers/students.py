@@ -18,7 +18,7 @@ _IDS = (
     "studentid", "studentnumber", "studentno", "idnumber", "sisuserid", "sisloginid", "userid",
     "id", "username", "emailaddress", "email",
 )  # fmt: skip
-_NO_STUDENT = r"(?i)points possible|(grand )?totals?[\W\d]*"
+_NO_STUDENT = r"(?i)points possible|(overall|group) average|(grand )?totals?[\W\d]*"
 
 
 def name_key(name: str) -> str:
@@ -59,9 +59,16 @@ def chosen_columns(header: Sequence[str], wanted: str | None) -> list[int]:
     return titled(header, wanted or "") or ([column for [column] in found] if all(found) else [])
 
 
-def numbered_column(wanted: str | None, width: int) -> list[int]:
-    """The column with this number, from 1, if it is a number and the table is as wide."""
-    return [column for column in range(width) if str(column + 1) == wanted]
+def unless_number(wanted: str | None) -> str | None:
+    """A number cannot show which row is the header, since an id or an answer may equal it."""
+    return None if re.fullmatch(r"[\d, ]*", wanted or "") else wanted
+
+
+def numbered_columns(wanted: str | None, width: int) -> list[int]:
+    """The columns with these numbers, from 1, if they are numbers and the table is as wide."""
+    columns = {str(column + 1): column for column in range(width)}
+    numbers = [number.strip() for number in (wanted or "").split(",")]
+    return [columns[number] for number in numbers] if set(numbers) <= set(columns) else []
 
 
 def name_in(row: Row, columns: Sequence[int]) -> str:

@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.core.matrix import NamedMatrix
+from svmloss_cli.core.solving.attempt import TypedNumber
 from svmloss_cli.errors import UserError, quote
+from svmloss_cli.readers.answers.line import typed_line
 from svmloss_cli.readers.cells import is_number, plain, to_number
 from svmloss_cli.readers.layouts.notation import is_written_fraction, typed_number
 from svmloss_cli.readers.layouts.typed import is_typed, typed_table
@@ -78,10 +80,19 @@ class TypedAnswer(NamedTuple):
         table = typed_table(self.flag or "the answer", [self._result()], side)
         return like_the_right_one(matrix_of(table, side.notes), right)
 
-    def _result(self) -> str:
-        """What follows the last equals sign, without words or punctuation round it."""
+    def line(self, feature_count: int) -> list[TypedNumber]:
+        """w and then b."""
+        self._check_length()
+        decimal_comma = self.reading.options.decimal_comma
+        return typed_line(self.text, feature_count, decimal_comma=decimal_comma)
+
+    def _check_length(self) -> None:
         if len(self.text) > MOST_CHARACTERS:
             raise UserError(f"an answer can have at most {MOST_CHARACTERS:,} characters.")
+
+    def _result(self) -> str:
+        """What follows the last equals sign, without words or punctuation round it."""
+        self._check_length()
         text = self.text.strip().strip("$")
         if is_typed(text) and text.endswith(")"):  # as in tensor(1.5, grad_fn=…)
             return text

@@ -47,7 +47,7 @@ def answer_blocks(optimum: Optimum, names: Names, precision: int | None) -> list
         doc.Equations(results),
         _facts(optimum, names, precision),
         *map(doc.Paragraph, _remarks(optimum, names, precision)),
-        _table(optimum, names, precision),
+        examples_table(optimum, names, precision),
     ]
 
 
@@ -119,7 +119,7 @@ def _statement(problem: MarginProblem, names: Names) -> str:
 
 
 def _facts(optimum: Optimum, names: Names, precision: int | None) -> doc.Facts:
-    plane, support = optimum.plane, [names.ids[i] for i in optimum.support]
+    plane = optimum.plane
     boundary = width = "none, since w = 0"
     if plane.margin_width:
         boundary = _boundary(plane, names, precision)
@@ -129,7 +129,7 @@ def _facts(optimum: Optimum, names: Names, precision: int | None) -> doc.Facts:
             ("Boundary", boundary),
             ("Margin width", width),
             ("Objective", with_decimal(optimum.objective, precision)),
-            ("Support vectors", f"{len(support)} with α > 0: {listing(support)}"),
+            ("Support vectors", examples_named(optimum.support, names)),
         ]
     )
 
@@ -138,7 +138,7 @@ def _boundary(plane: Plane, names: Names, precision: int | None) -> str:
     """w·x + b = 0, and the same in whole numbers, or solved for its only feature."""
     given = names.features or [f"x{n + 1}" for n in range(len(plane.weights))]
     features = [name if name.isidentifier() else f"[{name}]" for name in given]
-    numbers, writer = [*plane.weights, plane.bias], ExactWriter(precision)
+    numbers, writer = plane.numbers, ExactWriter(precision)
     pairs = zip(numbers, [*features, ""], strict=True)
     terms = summed(times(writer.exact(number), name) for number, name in pairs if number)
     equation = " ".join([*terms, "= 0"])
@@ -187,7 +187,8 @@ def _remarks(optimum: Optimum, names: Names, precision: int | None) -> list[str]
     return remarks
 
 
-def _table(optimum: Optimum, names: Names, precision: int | None) -> doc.Table:
+def examples_table(optimum: Optimum, names: Names, precision: int | None) -> doc.Table:
+    """Where each example lies, with its α and ξ."""
     problem, plane = optimum.problem, optimum.plane
     scores = problem.signed_scores(plane)
     numbering = [str(i + 1) for i in range(len(scores))]

@@ -55,5 +55,6 @@ def attempt_fields(attempt: Attempt) -> dict[str, object]:
             "reversed": attempt.is_reversed,
             "separates": not attempt.misplaced,
             "margin_width": attempt.margin_width,
+            "slips": attempt.slips,
         },
     }

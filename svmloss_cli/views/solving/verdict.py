@@ -6,17 +6,18 @@ from fractions import Fraction
 from svmloss_cli.core.solving.attempt import Attempt
 from svmloss_cli.core.solving.optimum import Optimum
 from svmloss_cli.core.solving.problem import Names
+from svmloss_cli.core.solving.slips import SLIPS
 from svmloss_cli.views.solving.answer import examples_named, plane_noun
 from svmloss_cli.views.solving.writing import decimal
-from svmloss_cli.views.verdicts.finding import Finding
+from svmloss_cli.views.verdicts.finding import Finding, would_get
 
 NEAR = Fraction(1, 20)  # a miss by this share may come from rounding
 
 
 def line_finding(
-    attempt: Attempt, optimum: Optimum, names: Names, precision: int | None
+    attempt: Attempt, optimum: Optimum, names: Names, precision: int | None, tells_best: bool = True
 ) -> Finding:
-    """It never gives the right w and b away."""
+    """It never gives the right w and b away. `tells_best` adds how good the right ones are."""
     noun, scale = plane_noun(optimum.problem), attempt.scale
     if attempt.ok and scale == 1:
         return Finding(True, "✓ Your w and b are right.")
@@ -27,19 +28,25 @@ def line_finding(
             "scale."
         )
         return Finding(True, f"✓ Your {noun} is right.", remarks=[remark])
+    verdict = f"✗ Your {'w and b are' if scale else f'{noun} is'} not the answer."
+    if attempt.slips:
+        verdict += " " + would_get("answer", [[SLIPS[name][0]] for name in attempt.slips])
     sentences = [*_faults(attempt, optimum, names), _separation(attempt, names, precision)]
-    sentences.append(_comparison(attempt, optimum, precision))
-    if scale is None and _is_near(attempt, optimum):
+    if tells_best:
+        sentences.append(_comparison(attempt, optimum, precision))
+    elif attempt.margin_width and not scale:
+        sentences.append(f"Another {noun} has a wider margin.")
+    if scale is None and not attempt.slips and _is_near(attempt, optimum):
         sentences.append("If you rounded your numbers, give more digits, or fractions.")
-    remark = " ".join(filter(None, sentences))
-    return Finding(False, f"✗ Your {noun} is not the answer.", remarks=[remark])
+    advice = [(name, SLIPS[name][1]) for name in attempt.slips]
+    return Finding(False, verdict, slips=advice, remarks=[" ".join(filter(None, sentences))])
 
 
 def _faults(attempt: Attempt, optimum: Optimum, names: Names) -> Iterator[str]:
     if _has_forbidden_bias(attempt, optimum):
         yield "Its b must be 0."
     if attempt.scale:
-        yield "It is in the right place."
+        yield f"Your {plane_noun(optimum.problem)} is in the right place."
     if attempt.is_reversed:
         yield f"Its signs are reversed: w·x + b must be positive for the class {names.classes[1]}."
     elif attempt.scale:
@@ -72,7 +79,8 @@ def _comparison(attempt: Attempt, optimum: Optimum, precision: int | None) -> st
     if _has_forbidden_bias(attempt, optimum):
         return ""
     if optimum.problem.cost is None:
-        return f"The widest margin has width {decimal(2 / optimum.plane.length, precision)}."
+        widest = decimal(2 / optimum.plane.length, precision)
+        return "" if attempt.scale else f"The widest margin has width {widest}."
     own, width = optimum.problem.objective(attempt.plane), attempt.plane.margin_width
     soft = f"Its soft margin, 2/‖w‖, has width {decimal(width, precision)}. " if width else ""
     return (

@@ -1,11 +1,11 @@
 """The working of `solve`: from the support vectors to α, w and b, and the proof."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from svmloss_cli.core.solving.algebra import dot
 from svmloss_cli.core.solving.optimum import BiasLimit, Optimum
-from svmloss_cli.render.document import Block, Equation, Equations, Heading, Line, Paragraph
+from svmloss_cli.render.document import Block, Equation, Equations, Heading, Line, Paragraph, Table
 from svmloss_cli.views.arithmetic import enclosed, operand
 from svmloss_cli.views.solving.answer import MOST_COORDINATES, result_equation
 from svmloss_cli.views.solving.writing import ExactWriter, summed, times
@@ -15,22 +15,27 @@ MOST_EQUATIONS = 6  # for the α that are written one by one
 _SUM = "Σ α_i t_i x_i"
 
 
-def working_blocks(optimum: Optimum, precision: int | None) -> list[Block]:
-    """Numbered steps. They call an example by its number i in the table of the answer."""
+def working_blocks(
+    optimum: Optimum, precision: int | None, table: Table | None = None
+) -> list[Block]:
+    """Numbered steps. They call an example by its number i in the table of examples.
+
+    That `table` is given if it is to stand in the last step, and not before the working.
+    """
     working = _Working(optimum, precision)
-    steps: list[tuple[str, Callable[[], list[Block]]]] = [
-        ("The support vectors", working.support_vectors)
-    ]
-    if optimum.free:
-        steps += [("Write w with the α", working.unknown_weights), ("Solve", working.system)]
-    steps.append(("Compute w", working.weights))
+    steps = [("The support vectors", working.support_vectors())]
+    if working.has_enough_equations:
+        steps += [("Solve", working.plane_directly()), ("Find the α", working.multipliers())]
+    elif optimum.free:
+        steps += [("Write w with the α", working.unknown_weights()), ("Solve", working.system())]
+    steps.append(("Check w" if working.has_enough_equations else "Compute w", working.weights()))
     if not optimum.free and optimum.bias_limits:
-        steps.append(("Find b", working.bias))
-    steps.append(("Check that it is the best", working.proof))
+        steps.append(("Find b", working.bias()))
+    steps.append(("Check that it is the best", [*([table] if table else []), *working.proof()]))
     return [
         block
         for number, (title, blocks) in enumerate(steps, 1)
-        for block in (Heading(f"Step {number}. {title}"), *blocks())
+        for block in (Heading(f"Step {number}. {title}"), *blocks)
     ]
 
 
@@ -59,6 +64,8 @@ class _Working:
         count = self.problem.feature_count
         self.weight_names = [f"w_{n + 1}" for n in range(count)] if count > 1 else ["w"]
         self.bias_term = [(Fraction(1), "b")] * self.problem.has_bias
+        # The free examples are independent, so this many of them decide w and b without the α.
+        self.has_enough_equations = len(self.free) == count + self.problem.has_bias
 
     def support_vectors(self) -> list[Block]:
         search = (
@@ -84,36 +91,33 @@ class _Working:
         ]
         return [Paragraph(search), Paragraph(" ".join(kinds)), Equations(equations)]
 
+    def plane_directly(self) -> list[Block]:
+        weights = result_equation("w", "", self.plane.weights, self.precision)
+        return [
+            Paragraph("Step 1 has as many equations as unknowns. Their solution is:"),
+            Equations([weights, *self._found_bias()]),
+        ]
+
+    def multipliers(self) -> list[Block]:
+        return [
+            Paragraph(self._rule_for_w()),
+            Equations(self._weights_from_alphas(are_known=True)),
+            Paragraph("Their solution is:"),
+            Equations(self._found_alphas()),
+        ]
+
     def unknown_weights(self) -> list[Block]:
-        points, signs = self.problem.points, self.problem.signs
-        equations = []
-        for n, name in enumerate(self.weight_names):
-            writer = ExactWriter(self.precision)
-            terms = [(signs[i] * points[i][n], _alpha(i)) for i in self.free]
-            if name == "w":
-                writer.line(_SUM)
-            writer.line(*writer.linear([*terms, (self.known_weights[n], "")]))
-            equations.append(writer.one_line(name))
-        rule = "The best w is a sum over the support vectors, each with its multiplier α."
-        if self.problem.has_bias:
-            rule += " And the α of the two classes must balance."
-        rule += " This comes from setting the derivatives of the Lagrangian to 0."
-        if self.at_cost:
-            rule += " The examples with α = C add known numbers."
-        general = [Equation("w", "", [Line("=", [_SUM])])] if len(equations) > 1 else []
-        return [Paragraph(rule), Equations([*general, *equations, *self._unknown_balance()])]
+        return [
+            Paragraph(f"Step 1 has too few equations to solve. {self._rule_for_w()}"),
+            Equations(self._weights_from_alphas(are_known=False)),
+        ]
 
     def system(self) -> list[Block]:
-        found = [
-            result_equation("α", str(i + 1), [self.alphas[i]], self.precision) for i in self.free
-        ]
-        if self.problem.has_bias:
-            found.append(result_equation("b", "", [self.plane.bias], self.precision))
         return [
             Paragraph("Put this w into step 1. Now there are as many equations as unknowns:"),
             Equations([*self._scores_from_alphas(), *self._unknown_balance()]),
             Paragraph("Their solution is:"),
-            Equations(found),
+            Equations([*self._found_alphas(), *self._found_bias()]),
         ]
 
     def weights(self) -> list[Block]:
@@ -170,6 +174,41 @@ class _Working:
             Equations([*balance, self._primal(), self._dual()]),
             Paragraph("P = D, so this is the minimum.", "strong"),
         ]
+
+    def _rule_for_w(self) -> str:
+        rule = "The best w is a sum over the support vectors, each with its multiplier α."
+        if self.problem.has_bias:
+            rule += " And the α of the two classes must balance."
+        rule += (
+            " This comes from setting the derivatives of the Lagrangian to 0. That is the objective"
+            " with one more term for each example's condition, weighted by its α."
+        )
+        return f"{rule} The examples with α = C add known numbers." if self.at_cost else rule
+
+    def _weights_from_alphas(self, are_known: bool) -> list[Equation]:
+        """w = Σαtx, with an equation for each weight, and Σαt = 0."""
+        points, signs = self.problem.points, self.problem.signs
+        equations = []
+        for n, name in enumerate(self.weight_names):
+            writer = ExactWriter(self.precision)
+            terms = [(signs[i] * points[i][n], _alpha(i)) for i in self.free]
+            if name == "w":
+                writer.line(_SUM)
+            writer.line(*writer.linear([*terms, (self.known_weights[n], "")]))
+            if are_known:
+                writer.line(writer.exact(self.plane.weights[n]))
+            equations.append(writer.one_line(name))
+        general = [Equation("w", "", [Line("=", [_SUM])])] if len(equations) > 1 else []
+        return [*general, *equations, *self._unknown_balance()]
+
+    def _found_alphas(self) -> list[Equation]:
+        return [
+            result_equation("α", str(i + 1), [self.alphas[i]], self.precision) for i in self.free
+        ]
+
+    def _found_bias(self) -> list[Equation]:
+        bias = result_equation("b", "", [self.plane.bias], self.precision)
+        return [bias] if self.problem.has_bias else []
 
     def _score(self, example: int, terms: Iterable[tuple[Fraction, str]]) -> Equation:
         writer = ExactWriter(self.precision)

@@ -19,7 +19,10 @@ def problem(arguments):
 def test_its_arguments_give_the_answer_and_the_answer_passes(kind):
     found = problem(f"{kind} --seed a")
     again = svmloss([*found["args"], "-f", "json"]).json
-    assert np.array(again.get("d_scores", again["loss"])) == approx(np.array(found["answer"]))
+    line = [*again["weights"], again["bias"]] if kind == "max-margin" else None
+    assert np.array(line or again.get("d_scores", again["loss"])) == approx(
+        np.array(found["answer"])
+    )
     run = svmloss(["practice", kind, "--seed", "a", "--answer", found["answer"]])
     assert (run.status, "✓" in run.out) == (0, True)
 

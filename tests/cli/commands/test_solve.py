@@ -11,6 +11,7 @@ SOFT = "solve -s '0,0; 2,0; 3,1; 1,0; 4,3' -y -1,-1,1,1,1 -C 1"
 RANGE = "solve -s '0; 1' -y -1,1 -C 1/2"
 XOR = "solve -s '0,0; 1,1; 0,1; 1,0' -y -1,-1,1,1"
 SQUARE = "solve -s '0,0; 0,1; 2,0; 2,1' -y -1,-1,1,1"
+THREE = "solve -s '0,0; 1,1; 3,-2' -y -1,1,1"  # all are support vectors
 THIRDS = "solve -s '0,0; 3,0' -y -1,1"  # w = (2/3, 0) and b = -1
 NO_BIAS = "solve -s '1,2; 2,1; -1,-1; -2,0' -y 1,1,-1,-1 --no-bias"
 
@@ -55,6 +56,12 @@ def test_the_answer_and_its_working():
     ):
         assert line in words
     assert "not unique" not in words
+
+
+def test_enough_support_vectors_give_w_and_b_before_the_alphas():
+    words = svmloss(THREE).words
+    lines = ["s_3 = 3w_1 - 2w_2 + b = 1", "Step 2", "w = (6/5, 4/5)", "w_2 = α_2 - 2α_3 = 4/5"]
+    assert re.search(".*".join(map(re.escape, [*lines, "α_3 = 2/25"])), words)
 
 
 @pytest.mark.parametrize(
@@ -124,6 +131,13 @@ def test_a_table_with_names():
         (FOUR, "w = (2/5, 4/5), b = -11/5", "w and b are right"),
         (FOUR, "[0.39999999 0.80000001] -2.2", "w and b are right"),
         (f"{FOUR} --decimal-comma", "0,4 0,8 -2,2", "w and b are right"),
+        (FOUR, "0,4; 0,8; -2,2", "w and b are right"),
+        (FOUR, "b = -2.2, w = (0.4, 0.8)", "w and b are right"),
+        (FOUR, "w0 = -2.2, w1 = 0.4, w2 = 0.8", "w and b are right"),
+        (FOUR, "w_1: 0.8; w_0: 0.4; b: - 2.2", "w and b are right"),
+        (FOUR, "(b, w1, w2) = (-2.2, 0.4, 0.8)", "w and b are right"),
+        (FOUR, "w = (2/5, 4/5) = (0.4, 0.8) and b = -11/5 = −2.2.", "w and b are right"),
+        (FOUR, r"$w = [\frac{2}{5}, \frac45]^T, b = -\frac{11}{5}$", "w and b are right"),
         (FOUR, "1,2,-5.5", "2.5 times"),
         (FOUR, "0.45,0.89,-2.46", "line is right"),
         (THIRDS, "0.67,0,-1", "w and b are right"),
@@ -150,6 +164,8 @@ def test_a_right_line(command, line, words):
         (FOUR, "1.2,2.4,-6.5", "It separates"),
         (FOUR, "-0.4,-0.8,2.2", "right place. Its signs are reversed"),
         (FOUR, "0,-1,2", "must be positive for the class 1. It separates"),
+        (FOUR, "1,2,5.5", "You would get this answer if b had the wrong sign."),
+        (THREE, "1,1,-1", "were the only support vectors"),
         (FOUR, "0,0,1", "no boundary"),
         (THIRDS, "1,0,-1", "It separates"),
         (THIRDS, "0.66,0,-1", "give more digits"),
@@ -189,6 +205,8 @@ def test_the_verdict_in_formats_for_programs():
         (f"{FOUR} -C nan", ["-C", "not a number"]),
         (f"{FOUR} -C 1e-999999999", ["-C", "digits"]),
         (f"{FOUR} --against 1,2", ["--against", "w1,w2,b"]),
+        (f"{FOUR} --against '2x1 + 4x2 = 11'", ["--against", "w1,w2,b"]),
+        (f"{FOUR} --against 'b = -2.2, 0.4, 0.8'", ["--against", "name"]),
         (f"{FOUR} --against ''", ["--against", "w1,w2,b"]),
         ("solve -s '1 2 3; 4 5 6' -y a,b --plot a.png", ["two features"]),
     ],
@@ -214,7 +232,8 @@ def test_reading_stops_at_the_limit():
 def test_ten_features():
     table = np.random.default_rng(0).integers(-9, 9, (30, 10)).tolist()
     document = json.dumps({"features": table, "labels": [0, 1] * 15})
-    assert "s_i = Σ α_j t_j (x_j·x_i) + b = t_i" in svmloss("solve -C 10", document).out
+    assert "Find the α" in svmloss("solve -C 10", document).out
+    assert "s_i = Σ α_j t_j (x_j·x_i) + b = t_i" in svmloss("solve -C 0.05", document).out
 
 
 def test_a_saved_model():
