@@ -1,6 +1,7 @@
 """The gradient of L, for the scores and, by the chain rule, for W and b."""
 
 from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.totals import loss_sum
+from svmloss_cli.errors import UserError
 
 ROWS_AT_ONCE = 1024  # images become float64 a part at a time
 
@@ -102,8 +104,14 @@ class Descent(NamedTuple):
 
 def descend(problem: Problem, batch: Batch, rate: float) -> Iterator[Descent]:
     """One step of gradient descent after another, without end."""
-    while True:
-        descent = _step(problem, batch, gradient(problem, batch), rate)
+    for number in count(1):
+        found = gradient(problem, batch)
+        try:
+            descent = _step(problem, batch, found, rate)
+        except UserError:
+            raise UserError(
+                f"at step {number:,}, the numbers are too large for a float. Use a smaller --step."
+            ) from None
         yield descent
         problem, batch = descent.problem, descent.batch
 

@@ -45,7 +45,7 @@ def regions(
     for row, scores in enumerate(map(model.scores, cells)):
         predicted[row] = loss.predictions(scores)
         shortfall[row] = loss.violations(scores, predicted[row], settings).max(axis=1)
-    names = model.feature_names or ("feature 1", "feature 2")
+    names = model.feature_names or ("x1", "x2")
     return Regions(predicted, shortfall, (left, right, bottom, top), points, examples.labels, names)
 
 

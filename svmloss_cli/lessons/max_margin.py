@@ -7,7 +7,7 @@ from svmloss_cli.core.pictures import margin_picture
 from svmloss_cli.core.solving.optimum import Optimum, optimum_of
 from svmloss_cli.core.solving.problem import MarginProblem, Plane
 from svmloss_cli.lessons.cases import Case, Step, ask, table, try_it
-from svmloss_cli.render.document import Heading, Map, Paragraph
+from svmloss_cli.render.document import Heading, Map, Math, Paragraph
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.solving.sketch import sketch
 
@@ -35,7 +35,7 @@ def _line_row(name: str, problem: MarginProblem) -> tuple[str | float, ...]:
     *weights, bias = map(Fraction, LINES[name])
     nearest = min(problem.signed_scores(Plane(weights, bias)))
     plane = Plane([weight / nearest for weight in weights], bias / nearest)
-    return name, *map(float, plane.weights), float(plane.bias), plane.length, 2 / plane.length
+    return Math(name), *map(float, plane.weights), float(plane.bias), plane.length, 2 / plane.length
 
 
 def _cost_row(cost: str) -> tuple[float, ...]:
@@ -64,7 +64,7 @@ def lesson() -> Iterator[Step]:
             "then 1/‖w‖ away, and the margin is 2/‖w‖ wide."
         ),
         table(
-            ("line", "w1", "w2", "b", "‖w‖", "margin width"),
+            ("line", *map(Math, ("w1", "w2", "b", "‖w‖")), "margin width"),
             [_line_row(name, best.problem) for name in LINES],
         ),
         Paragraph(

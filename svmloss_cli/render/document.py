@@ -15,8 +15,8 @@ class Span(NamedTuple):
     tone: Tone = ""
 
 
-class Numbered(str):
-    """A letter and a number, such as the feature x1. In math, the number is a subscript."""
+class Math(str):
+    """Symbols and numbers, with no user's text. As math, the 1 of x1 or w1 is a subscript."""
 
 
 Text = str | Span

@@ -59,7 +59,7 @@ _TEXT = str.maketrans(
     }
 )
 _TYPEWRITER = str.maketrans("┌┐└┘─│·", "++++-|.")
-_NUMBER = r"-?([\d.]+(e[-+]\d+)?|inf)"
+_NUMBER = r"-?([\d.]+(e[-+]\d+|/\d+)?|inf)"
 
 _FORMULAS = {
     "adds to ∂L_i/∂s": r"adds to $\partial L_i/\partial s$",
@@ -121,7 +121,7 @@ def _typewritten(line: str) -> str:
 
 
 def _escaped(text: doc.Text) -> str:
-    if isinstance(text, doc.Numbered):
+    if isinstance(text, doc.Math):
         return f"${as_math(text)}$"
     plain = printable(doc.as_span(text).text)
     return _FORMULAS.get(plain) or re.sub("-(?=-)", "-{}", plain.translate(_TEXT))
@@ -135,7 +135,9 @@ def _table(table: doc.Table) -> str:
     def cell(column: doc.Column, text: doc.Text) -> str:
         plain = doc.as_span(text).text
         is_number = plain == "-1" or (column.numeric and re.fullmatch(_NUMBER, plain))
-        return f"${as_math(plain)}$" if is_number else _escaped(text)
+        if not is_number:
+            return _escaped(text)
+        return f"${plain if '/' in plain else as_math(plain)}$"  # a row is too low for \frac
 
     below: list[list[str]] = [[] for _ in table.rows]
     if sum(_widths(table)) > TABLE_LENGTH:
@@ -154,7 +156,7 @@ def _table(table: doc.Table) -> str:
         _tabular(kinds, [r"\hline", header, r"\hline", *rows[at : at + TABLE_ROWS], r"\hline"])
         for at in range(0, len(rows), TABLE_ROWS)
     ]
-    caption = [rf"\noindent {_escaped(table.caption)}"] if table.caption else []
+    caption = [_block(doc.Paragraph(table.caption))] if table.caption else []
     return "\n\n".join(parts + caption)
 
 

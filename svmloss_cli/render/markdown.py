@@ -51,7 +51,7 @@ def _block(block: doc.Block) -> str:
 
 
 def _escaped(text: doc.Text) -> str:
-    if isinstance(text, doc.Numbered):
+    if isinstance(text, doc.Math):
         return f"${as_math(text)}$"
     plain = text if isinstance(text, str) else text.text
     if _NOTHING_SPECIAL.fullmatch(plain):

@@ -27,7 +27,12 @@ _COMMANDS = {
     "≥": r"\ge ",
     "→": r"\quad\Rightarrow\quad",
 }
-_NOTATION = {r"(?<![\w.])(\d+)/(\d+)(?![\d.])": r"\\tfrac{\1}{\2}", r"_(\d\d+)": r"_{\1}"}
+_NOTATION = {
+    r"(?<![\w.√])(\d+)/(\d+)(?![\d.])": r"\\tfrac{\1}{\2}",
+    r"√(\d+)": r"\\sqrt{\1}",
+    r"_(\d\d+)": r"_{\1}",
+    r"(?<![a-z])([wx])(\d+)": r"\1_{\2}",
+}
 
 
 def as_math(text: str) -> str:
@@ -36,7 +41,6 @@ def as_math(text: str) -> str:
         text = re.sub(pattern, command, text)
     for plain, command in _COMMANDS.items():
         text = text.replace(plain, command)
-    text = re.sub(r"^([wx])(\d+)$", r"\1_{\2}", text)
     return re.sub(r"(?<=\d)e\+?(-?)0*(\d+)", r" \\cdot 10^{\1\2}", text)
 
 

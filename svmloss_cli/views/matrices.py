@@ -7,7 +7,7 @@ from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.render.document import Block, Column, Facts, Numbered, Table
+from svmloss_cli.render.document import Block, Column, Facts, Math, Table
 from svmloss_cli.render.numbers import for_people
 
 MOST_ROWS, MOST_COLUMNS = 20, 10
@@ -15,7 +15,7 @@ MOST_ROWS, MOST_COLUMNS = 20, 10
 
 def numbered_features(count: int) -> list[str]:
     """What features without names are called: x1, x2…"""
-    return [Numbered(f"x{number}") for number in range(1, count + 1)]
+    return [Math(f"x{number}") for number in range(1, count + 1)]
 
 
 def feature_names(model: LinearModel) -> list[str]:

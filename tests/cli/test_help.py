@@ -9,7 +9,7 @@ from svmloss_cli.cli.group import COMMANDS
 
 
 def listed(text):
-    return set(re.findall(r"^  (?:-\w, )?(--[\w-]+)", text, re.MULTILINE))
+    return set(re.findall(r"^  (?:-\w, )?(--[\w-]+|-C)", text, re.MULTILINE))
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -4,7 +4,14 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from svmloss_cli.lessons import lesson_steps, regularization, squared, training, weighted
+from svmloss_cli.lessons import (
+    lesson_steps,
+    max_margin,
+    regularization,
+    squared,
+    training,
+    weighted,
+)
 from svmloss_cli.lessons.cases import GOOD_WEIGHTS, LECTURE, POINTS, POOR_WEIGHTS
 from svmloss_cli.render.document import Table
 
@@ -129,3 +136,23 @@ def test_training_shows_the_gradient_descent_that_it_describes():
     assert losses[0] == 2
     assert shown["data loss"][all_right] > 0
     assert len(later := np.diff(shown["loss"][all_right:])) > 1 and (later < 0).all()
+
+
+def test_the_widest_margin_has_the_smallest_w():
+    [shown], case = tables("max-margin", "‖w‖"), max_margin.CASE
+    signs = 2 * np.array(case.labels) - 1
+    weights = np.column_stack([shown["w1"], shown["w2"]])
+    scores = signs * (weights @ case.values.T + shown["b"][:, None])
+    assert scores.min(axis=1) == approx(1)
+    assert shown["margin width"] == approx(2 / np.hypot(*weights.T), **SHOWN)
+    assert shown["margin width"].argmax() == shown["‖w‖"].argmin() == 2
+    # No margin is wider than the gap between examples 1 and 2, which both remain without 3 and 4.
+    assert shown["margin width"][2] == approx(np.hypot(*(case.values[1] - case.values[0])), **SHOWN)
+
+
+def test_a_larger_c_gives_a_narrower_margin_and_less_slack():
+    [shown], points = tables("max-margin", "Σξ"), max_margin.WITH_STRAY.values
+    assert (np.diff(shown["C"]) > 0).all()
+    assert (np.diff(shown["margin width"]) < 0).all() and (np.diff(shown["Σξ"]) < 0).all()
+    gap = np.hypot(*(points[4] - points[0]))
+    assert (shown["margin width"][-1], shown["Σξ"][-1]) == (gap, 0)

@@ -30,7 +30,7 @@ class Rarity(IntEnum):
 
 def is_seldom(share: float, rarity: Rarity) -> bool:
     """Whether a match is likely to be the cause, if this share of the results would find one."""
-    return share <= (1 / 5, 1 / 10, 1 / 20)[rarity]
+    return share <= (1 / 4, 1 / 12, 1 / 36)[rarity]
 
 
 def common_unit(numbers: Matrix) -> float:
@@ -65,6 +65,9 @@ def share_that_match(
 
     Near is as far as the right loss is, or half of that loss if this is more. The numbers have the
     guess's digits, or lie on the widest of the spacings that leads from the right loss to it.
+
+    Small mistakes are the most common. So the share is at least that of the guess alone among the
+    numbers from the right loss to it.
     """
     number, width = float(guess.number), guess.width
     centre, step = number, width
@@ -78,4 +81,5 @@ def share_that_match(
     for offset in (value - centre for value in values if abs(value - centre) <= reach):
         if abs(math.remainder(offset, step)) <= width / 2 + 1e-6 * step:
             matched.add(round(offset / step))
-    return len(matched) / (2 * reach / step + 1)
+    steps_away = round(abs(centre - right) / step)
+    return max(len(matched) / (2 * reach / step + 1), 1 / (steps_away + 1))

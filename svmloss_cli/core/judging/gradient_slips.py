@@ -148,7 +148,7 @@ def _share_that_match(verdict: Verdict, slipped: Iterable[Matrix], denominator: 
     }
     spacing = max(common_unit(right * denominator) / denominator, 2 * verdict.allowance)
     largest = float(max(np.abs(right).max(), np.abs(verdict.theirs).max()))
-    values_of_a_cell = min(2 * (largest / spacing + 1), 1e9)  # of either sign, and one beyond
+    values_of_a_cell = min(2 * max(largest / spacing, 1), 1e9)  # wrong ones, of either sign
     return max(len(as_wrong), 1) / (math.comb(right.size, wrong) * values_of_a_cell**wrong)
 
 

@@ -11,6 +11,7 @@ from svmloss_cli.core.solving.problem import MarginProblem, Names, Plane
 from svmloss_cli.errors import UserError, listing
 from svmloss_cli.render import document as doc
 from svmloss_cli.render.numbers import for_people
+from svmloss_cli.views.matrices import numbered_features
 from svmloss_cli.views.solving.writing import (
     LONG,
     SHORT,
@@ -22,7 +23,6 @@ from svmloss_cli.views.solving.writing import (
     summed,
     times,
     vector,
-    with_decimal,
 )
 
 MOST_COORDINATES = 3  # of a point that is written out
@@ -120,39 +120,44 @@ def _statement(problem: MarginProblem, names: Names) -> str:
 
 def _facts(optimum: Optimum, names: Names, precision: int | None) -> doc.Facts:
     plane = optimum.plane
-    boundary = width = "none, since w = 0"
+    geometry = [("Boundary", "none, since w = 0"), ("Margin width", "none, since w = 0")]
     if plane.margin_width:
-        boundary = _boundary(plane, names, precision)
-        width = _width(plane, decimal(plane.margin_width, precision))
+        width = doc.Math(_width(plane, decimal(plane.margin_width, precision)))
+        geometry = [*_boundary(plane, names, precision), ("Margin width", width)]
+    symbol = "½‖w‖² + C Σξ" if optimum.problem.cost else "½‖w‖²"
+    objective = result_equation(symbol, "", [optimum.objective], precision)
     return doc.Facts(
         [
-            ("Boundary", boundary),
-            ("Margin width", width),
-            ("Objective", with_decimal(optimum.objective, precision)),
+            *geometry,
+            ("Objective", doc.Math(objective.as_text())),
             ("Support vectors", examples_named(optimum.support, names)),
         ]
     )
 
 
-def _boundary(plane: Plane, names: Names, precision: int | None) -> str:
+def _boundary(plane: Plane, names: Names, precision: int | None) -> list[tuple[str, str]]:
     """w·x + b = 0, and the same in whole numbers, or solved for its only feature."""
-    given = names.features or [f"x{n + 1}" for n in range(len(plane.weights))]
+    numbered = numbered_features(len(plane.weights))
+    given = list(names.features or numbered)
     features = [name if name.isidentifier() else f"[{name}]" for name in given]
-    numbers, writer = plane.numbers, ExactWriter(precision)
-    pairs = zip(numbers, [*features, ""], strict=True)
-    terms = summed(times(writer.exact(number), name) for number, name in pairs if number)
-    equation = " ".join([*terms, "= 0"])
+    as_text = doc.Math if given == numbered else str
+
+    def equation(factors: Iterable[str], right: int = 0) -> str:
+        pairs = zip(factors, [*features, ""], strict=False)
+        terms = summed(times(factor, name) for factor, name in pairs if factor != "0")
+        return as_text(f"{' '.join(terms)} = {right}")
+
+    simple = full = equation(ExactWriter(precision).alike(plane.numbers))
+    is_exact = all(map(is_short, plane.numbers))
     if len(features) == 1:
-        threshold = with_decimal(-plane.bias / plane.weights[0], precision)
-        return f"{equation}, so {features[0]} is {threshold}"
-    if not all(map(is_short, numbers)):
-        return f"{equation} (rounded)"
-    integers = whole(numbers, common_denominator(numbers))
-    *factors, constant = (number // math.gcd(*integers) for number in integers)
-    left = summed(times(str(n), name) for n, name in zip(factors, features, strict=True) if n)
-    return (
-        f"{equation}, or {' '.join(left)} = {-constant}" if constant or left != terms else equation
-    )
+        threshold = result_equation(features[0], "", [-plane.bias / plane.weights[0]], precision)
+        simple = as_text(threshold.as_text())
+    elif is_exact:
+        integers = whole(plane.numbers, common_denominator(plane.numbers))
+        *factors, constant = (number // math.gcd(*integers) for number in integers)
+        simple = equation(map(str, factors), -constant)
+    rows = [("Boundary" if is_exact else "Boundary, rounded", full)]
+    return rows if simple == full else [*rows, ("Simplified", simple)]
 
 
 def _width(plane: Plane, rounded: str) -> str:
@@ -192,11 +197,7 @@ def examples_table(optimum: Optimum, names: Names, precision: int | None) -> doc
     problem, plane = optimum.problem, optimum.plane
     scores = problem.signed_scores(plane)
     numbering = [str(i + 1) for i in range(len(scores))]
-
-    def column(values: Sequence[Fraction]) -> list[str]:
-        are_short = all(map(is_short, values))
-        return [str(value) if are_short else decimal(value, precision) for value in values]
-
+    column = ExactWriter(precision).alike
     cells: dict[doc.Column, Sequence[doc.Text]] = {doc.Column("i", True): numbering}
     if list(names.ids) != numbering:
         cells[doc.Column("id")] = names.ids

@@ -129,7 +129,7 @@ class _Working:
         writer.answer(weights)
         equations = [writer.equation("w")]
         writer = ExactWriter(self.precision)
-        writer.line(*summed(_squared(writer.exact(weight)) for weight in weights))
+        writer.line(*summed(map(_squared, writer.alike(weights))))
         writer.answer([self.plane.squared_length])
         return [Equations([*equations, writer.one_line("‖w‖²")])]
 

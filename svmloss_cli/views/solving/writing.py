@@ -31,15 +31,6 @@ def as_given(value: Fraction) -> str:
     return str(value) if Fraction(text) != value and is_short(value) else text
 
 
-def with_decimal(value: Fraction, precision: int | None) -> str:
-    """As in "2/5 = 0.4", "1/3 ≈ 0.3333", "2" or "about 0.1234"."""
-    text = decimal(value, precision)
-    is_exact = Fraction(text) == value
-    if not is_short(value, LONG):
-        return text if is_exact else f"about {text}"
-    return text if text == str(value) else f"{value} {'=' if is_exact else '≈'} {text}"
-
-
 def square_root(value: Fraction) -> str | None:
     """In its simplest form, as in "2√5/5"; None if that is too long to help."""
     inside, outside = value.numerator * value.denominator, 1
@@ -79,6 +70,10 @@ class ExactWriter(EquationWriter):
 
     def exact(self, value: Fraction, most: int = SHORT) -> str:
         return str(value) if is_short(value, most) else self.decimal(value)
+
+    def alike(self, values: Point) -> list[str]:
+        """All as fractions or, if one is too long, all as decimals."""
+        return list(map(self.exact if all(map(is_short, values)) else self.decimal, values))
 
     def decimal(self, value: Fraction) -> str:
         text = decimal(value, self._precision)

@@ -150,3 +150,8 @@ def test_a_gradient_that_is_written_in_parts_is_that_of_the_whole(flags):
         lines = svmloss(f"grad a.npz {flags} -f csv").out.splitlines()
     whole = svmloss(f"grad a.npz {flags} -f json").json["d_scores"]
     assert [list(map(float, line.split(","))) for line in lines] == whole
+
+
+def test_steps_that_diverge_name_the_rate():
+    asked = "grad --features 1,2 --weights '1,0; 0,1; 1,-1' -y 0 --reg 1 --step 100 --steps 1000"
+    assert svmloss(asked).refused("at step 6", "--step")

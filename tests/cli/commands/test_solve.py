@@ -48,7 +48,7 @@ def test_the_answer_and_its_working():
     words = svmloss(FOUR).words
     for line in (
         "w = (2/5, 4/5) = (0.4, 0.8)",
-        "2/5·x1 + 4/5·x2 - 11/5 = 0, or 2x1 + 4x2 = 11",
+        "2/5·x1 + 4/5·x2 - 11/5 = 0 Simplified 2x1 + 4x2 = 11",
         "2/‖w‖ = √5 ≈ 2.2361",
         "s_2 = 2w_1 + 3w_2 + b = 1",
         "s_2 = -5α_1 + 13α_2 + b = 1",
@@ -119,7 +119,7 @@ def test_a_stored_number_is_its_shortest_decimal(features, weight):
 def test_a_table_with_names():
     write("in.csv", "id;age;label\nann;0,1;no\nbo;0,3;yes\ncy;0,9;yes\n")
     assert svmloss("solve in.csv -f json").json["support"] == ["ann", "bo"]
-    assert "10·age - 2 = 0, so age is 1/5 = 0.2" in svmloss("solve in.csv").words
+    assert "10·age - 2 = 0 Simplified age = 1/5 = 0.2" in svmloss("solve in.csv").words
     assert exact("solve in.csv --classes yes,no")["weights"] == ["-10"]
     assert "--classes -,+" in svmloss("solve -s '1; 2' -y +,-").err
 
@@ -250,6 +250,12 @@ def test_handouts(command):
     assert latex.isascii() and r"\sum \alpha_i t_i x_i" in latex
     formulas = re.findall(r"\$\$(.*?)\$\$", markdown, re.DOTALL)
     assert len(formulas) > 2 and "".join(formulas).isascii()
+
+
+def test_the_boundary_is_math_unless_it_holds_a_users_names():
+    latex = svmloss(f"{FOUR} -f latex").out
+    assert "$2x_{1} + 4x_{2} = 11$" in latex and r"\sqrt{5}" in latex
+    assert "Simplified & x\\_a = 2" in svmloss("solve -f latex", "x_a,label\n1,a\n3,b\n").out
 
 
 def test_the_sketch():

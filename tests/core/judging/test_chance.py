@@ -51,6 +51,7 @@ def test_the_rates_of_blame_and_of_finding():
                         found.append(cause.is_likely and [slip] in cause.names)
                     else:
                         blamed.append(cause.is_likely)
+    print(f"{sum(blamed)} of {len(blamed)} blamed, {sum(found)} of {len(found)} found")
     assert np.mean(blamed) <= 0.1
     assert np.mean(found) >= 0.9
 
@@ -65,6 +66,11 @@ def test_the_common_unit(numbers, unit):
 def test_the_share_counts_the_numbers_with_the_same_digits():
     """From 4.0 to 8.0 there are 41 numbers. 6.0 and 7.0 match, and 30 is far away."""
     assert share_that_match(Guess(Decimal("6.0")), 4, [], [6, 7.02, 30]) == approx(2 / 41)
+
+
+def test_a_near_miss_needs_no_slip_to_explain_it():
+    """40.2 is one of three numbers from 40.0 on."""
+    assert share_that_match(Guess(Decimal("40.2")), 40, [], [40.2]) == approx(1 / 3)
 
 
 def test_more_digits_prove_nothing_if_arithmetic_gives_only_a_few_numbers():
