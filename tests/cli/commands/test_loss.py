@@ -24,6 +24,7 @@ def test_the_worked_example():
         "ignored": 0,
         "columns": {"label": "label", "id": None, "scores": ["cat", "car", "frog"], "skipped": []},
         "warnings": [],
+        "suggestions": [],
         "accuracy": 0.3333333333,
         "by_class": [
             {"class": "cat", "count": 1, "loss": 2.9, "accuracy": 0},
