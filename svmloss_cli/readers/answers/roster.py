@@ -1,5 +1,6 @@
 """The names of a class, for `practice --roster`."""
 
+import csv
 import re
 from collections import Counter
 
@@ -59,8 +60,10 @@ def no_such_column(flag: str, wanted: str, rows: Rows) -> UserError:
 
 def _whole_line(row: Row, separator: str) -> str:
     """In a table of one column, the comma in `Family, Given` separates nothing."""
-    is_plain = len(row.cells) > 1 and len(separator) == 1 and row.text and '"' not in row.text
-    text = row.text.rstrip(separator) if is_plain else ",".join(row.cells)
+    text = ",".join(row.cells)
+    if len(row.cells) > 1 and len(separator) == 1 and row.text:  # with the spaces as written
+        line = row.text.replace("\n", " ")
+        text = separator.join(next(csv.reader([line], delimiter=separator))).rstrip(separator)
     return " ".join(text.split())
 
 

@@ -86,3 +86,8 @@ def test_a_row_with_a_cell_too_many_gets_a_warning():
 
 def test_a_huge_file_is_refused():
     assert read("a\n" * 60_000).refused("50,000 rows")
+
+
+def test_a_name_with_a_comma_and_quotes_keeps_its_spaces_and_so_its_seed():
+    found = svmloss("practice --seed 1 --roster - -f json", 'name\nStudent, A "B"\n').json
+    assert found["problems"][0]["name"] == 'Student, A "B"'
