@@ -4,13 +4,15 @@ A seed must give the same problem in every release. So no draw, no test of a dra
 slips here may change.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from svmloss_cli.core.judging.diagnosis import with_slips
 from svmloss_cli.core.judging.slips import Attempt, Slip
 from svmloss_cli.core.totals import total_loss
 from svmloss_cli.lessons.cases import ANIMALS, Case
+from svmloss_cli.practice.quick import linear_losses, violations
 from svmloss_cli.practice.seeds import Dice
 from svmloss_cli.practice.slips import PRACTICE_SLIPS
 
@@ -33,10 +35,10 @@ class Recipe(NamedTuple):
 
 
 def draw(recipe: Recipe, dice: Dice) -> Drawn:
-    """The first candidate that makes a good problem. For `linear`, that is about one in fifty."""
+    """The first candidate that makes a good problem. For `linear`, that is about one in sixty."""
     while True:
         case, settings = recipe.candidate(dice)
-        if _teaches(case) and _tells_slips_apart(case, settings, recipe.slips):
+        if _teaches(case) and _are_apart(_losses(case, settings, recipe.slips)):
             return case, settings
 
 
@@ -44,34 +46,29 @@ def _teaches(case: Case) -> bool:
     """It has met and violated margins, none met exactly, and an example with all violated."""
     if len(set(case.labels)) < min(len(case.labels), len(case.classes)):
         return False
-    examples = _violations(case)
+    examples = violations(case)
     every = [violation for example in examples for violation in example]
     has_both = min(every) < 0 and any(min(example) > 0 for example in examples)
     return has_both and all(every) and max(every) < LARGEST_VIOLATION
 
 
-def _violations(case: Case) -> list[list[float]]:
-    """Those of each example's rivals, with Δ = 1.
-
-    Most candidates fail here, and on so few numbers plain Python is much quicker than the arrays
-    of `core/loss.py`. Scores are in tenths or halves, so whole tenths keep the sums exact.
-    """
-    scores = case.values @ case.model.weights.T + case.model.bias if case.model else case.values
-    pairs = zip((10 * scores).round().tolist(), case.labels, strict=True)
-    if scores.shape[1] == 1:
-        return [[(10 - (score if label else -score)) / 10] for [score], label in pairs]
-    return [[(s - row[y] + 10) / 10 for j, s in enumerate(row) if j != y] for row, y in pairs]
-
-
-def _tells_slips_apart(case: Case, settings: Mapping[str, Any], slips: Sequence[Slip]) -> bool:
+def _losses(case: Case, settings: Mapping[str, Any], slips: Sequence[Slip]) -> Iterator[float]:
+    """The right loss, and then what each slip gives."""
+    if case.model:
+        return linear_losses(case, case.model, settings["reg"])
     attempt = Attempt(case.problem(**settings), case.batch())
-    right, seen = total_loss(attempt.problem, attempt.batch), list[float]()
     # The order does not change the outcome, but the last slips are the likeliest to collide.
-    for found in with_slips(attempt, 1, slips[::-1]):
-        is_near_right = abs(found.value - right) < max(LEAST_GAP, LEAST_SHARE * right)
-        if is_near_right or any(abs(found.value - other) < BETWEEN_SLIPS for other in seen):
+    slipped = (found.value for found in with_slips(attempt, 1, slips[::-1]))
+    return chain([total_loss(attempt.problem, attempt.batch)], slipped)
+
+
+def _are_apart(losses: Iterator[float]) -> bool:
+    right, seen = next(losses), list[float]()
+    for loss in losses:
+        is_near_right = abs(loss - right) < max(LEAST_GAP, LEAST_SHARE * right)
+        if is_near_right or any(abs(loss - other) < BETWEEN_SLIPS for other in seen):
             return False
-        seen.append(found.value)
+        seen.append(loss)
     return True
 
 
