@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import click
 
-from svmloss_cli.cli.command import Ending, Section, option
+from svmloss_cli.cli.command import Ending, Section, flag, option
 from svmloss_cli.cli.destination import Destination, destination
 from svmloss_cli.cli.process import say
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.render import RENDERERS, json_text, render_document
 from svmloss_cli.render.document import Block
+from svmloss_cli.render.escaping import Escape, csv_cell, exact_csv_cell
 from svmloss_cli.render.numbers import EVERY_DIGIT, for_programs
 from svmloss_cli.views.verdicts.finding import Finding
 
@@ -26,6 +27,7 @@ class Output(NamedTuple):
     format: str
     precision: int | None
     to: Destination
+    csv_cell: Escape
 
     def value(self, number: float) -> None:
         self.to.write(for_programs(number, self.precision) + "\n")
@@ -69,7 +71,11 @@ def output_section(*formats: str) -> Section:
         metavar="N",
         help=f"Decimals to show; {EVERY_DIGIT} shows every digit.",
     )
-    return section._replace(options=[*section.options, decimals])
+    as_read = flag(
+        "--no-escape", help="Write CSV text as it was read, with no apostrophe for spreadsheets."
+    )
+    more = [decimals, as_read] if "csv" in formats else [decimals]
+    return section._replace(options=[*section.options, *more])
 
 
 def document_section() -> Section:
@@ -89,7 +95,11 @@ def _section(offered: Sequence[str]) -> Section:
 
 
 def _open_output(
-    offered: Sequence[str], format: str | None, output: str | None, precision: int | None = None
+    offered: Sequence[str],
+    format: str | None,
+    output: str | None,
+    precision: int | None = None,
+    no_escape: bool = False,
 ) -> Output:
     to = destination(output)
     path = to.path
@@ -100,4 +110,7 @@ def _open_output(
             "with -f: "
             f"{', '.join(offered)}."
         )
-    return Output(format, precision, to)
+    if no_escape and format != "csv":
+        raise UserError("--no-escape applies only to -f csv.")
+    cell = partial(exact_csv_cell, is_terminal=to.is_terminal) if no_escape else csv_cell
+    return Output(format, precision, to, cell)

@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterable
 
 # Controls, line and paragraph separators, overrides of the writing direction, and lone surrogates.
 _UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+_NOT_TEXT = "[\x00\ud800-\udfff]"
 _NEED_ESCAPING = (*'",;\\', " =", " @", " +", " -")
 _FORMULA = r"[=@]|[-+](?!(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\Z)"
+
+Escape = Callable[[str], str]
 
 
 def printable(text: str) -> str:
@@ -28,12 +31,26 @@ def json_string(text: str) -> str:
 
 def csv_cell(text: str) -> str:
     """Quoted if need be. An apostrophe keeps a spreadsheet from running it as a formula."""
-    safe = "\n".join(map(printable, text.split("\n")))
-    safe = f"'{safe}" if re.match(_FORMULA, safe) else safe
-    return '"{}"'.format(safe.replace('"', '""')) if re.search('[",;\n]', safe) else safe
+    safe = _printable_lines(text)
+    return _quoted(f"'{safe}" if re.match(_FORMULA, safe) else safe)
 
 
-def escape_all(texts: Iterable[str], escape: Callable[[str], str]) -> list[str]:
+def exact_csv_cell(text: str, is_terminal: bool) -> str:
+    """Quoted if need be, and otherwise as it is, as far as the destination can hold it."""
+    if is_terminal:
+        return _quoted(_printable_lines(text))
+    return _quoted(re.sub(_NOT_TEXT, lambda match: printable(match[0]), text))
+
+
+def _printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
+
+
+def _quoted(cell: str) -> str:
+    return '"{}"'.format(cell.replace('"', '""')) if re.search('[",;\r\n]', cell) else cell
+
+
+def escape_all(texts: Iterable[str], escape: Escape) -> list[str]:
     """Quick where no text needs escaping in CSV or JSON, as with most ids."""
     listed = list(texts)
     joined = " ".join(["", *listed])

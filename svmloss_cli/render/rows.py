@@ -1,7 +1,7 @@
 """Examples as rows of CSV or JSON, a batch at a time."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from svmloss_cli.core.arrays import AnyArray
 from svmloss_cli.core.categories import Coded
 from svmloss_cli.render.columns import Piece, joined_rows
-from svmloss_cli.render.escaping import csv_cell, escape_all, json_string
+from svmloss_cli.render.escaping import Escape, escape_all, json_string
 from svmloss_cli.render.numbers import for_programs
 
 
@@ -21,14 +21,16 @@ class DataColumn(NamedTuple):
     """Where the floats are a matrix, the name of each of its columns."""
 
 
-def csv_header(columns: Sequence[DataColumn]) -> str:
+def csv_header(columns: Sequence[DataColumn], csv_cell: Escape) -> str:
     """The first line of the CSV."""
     return (
         ",".join(csv_cell(title) for name, _, parts in columns for title in parts or [name]) + "\n"
     )
 
 
-def csv_rows(columns: Sequence[DataColumn], rows: int, precision: int | None) -> bytes:
+def csv_rows(
+    columns: Sequence[DataColumn], rows: int, precision: int | None, csv_cell: Escape
+) -> bytes:
     """A line for each row."""
     cells = (cell for column in columns for cell in _cells(column, csv_cell))
     return joined_rows([*_with_between(cells, ","), "\n"], rows, precision)
@@ -61,7 +63,7 @@ def number_rows(matrix: AnyArray, precision: int | None) -> bytes:
     return joined_rows([*_with_between(matrix.T, ","), "\n"], len(matrix), precision)
 
 
-def _cells(column: DataColumn, escape: Callable[[str], str]) -> list[Piece]:
+def _cells(column: DataColumn, escape: Escape) -> list[Piece]:
     values = column.values
     if isinstance(values, np.ndarray):
         return list(values.T) if column.parts else [values]

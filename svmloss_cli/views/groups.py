@@ -8,7 +8,7 @@ from svmloss_cli.core.totals import GroupTotals
 from svmloss_cli.errors import counted
 from svmloss_cli.render import json_text
 from svmloss_cli.render.document import Column, Table, Text
-from svmloss_cli.render.escaping import csv_cell
+from svmloss_cli.render.escaping import Escape
 from svmloss_cli.render.numbers import for_people, for_programs, percent
 
 
@@ -47,7 +47,7 @@ def group_fields(groups: Groups) -> list[dict[str, object]]:
     ]
 
 
-def group_lines(groups: Groups, format: str, precision: int | None) -> str:
+def group_lines(groups: Groups, format: str, precision: int | None, csv_cell: Escape) -> str:
     """The groups as `csv` or `jsonl`."""
     if format == "jsonl":
         return "".join(json_text.on_one_line(row, precision) + "\n" for row in group_fields(groups))

@@ -76,7 +76,9 @@ def loss(
         output.value(total)
     elif summaries.groups and output.format in ("csv", "jsonl"):
         expectation.judge(_total(loaded, summaries))
-        output.to.write(group_lines(summaries.groups, output.format, output.precision))
+        output.to.write(
+            group_lines(summaries.groups, output.format, output.precision, output.csv_cell)
+        )
     elif is_streamed:
         _stream(expectation, summaries, selection, evaluation.shown, output)
     else:

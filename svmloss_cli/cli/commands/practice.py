@@ -19,7 +19,6 @@ from svmloss_cli.readers.answers.typed import TypedAnswer
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.render import json_text
 from svmloss_cli.render.document import Block, Commands, Paragraph
-from svmloss_cli.render.escaping import csv_cell
 
 
 class Asked(NamedTuple):
@@ -143,7 +142,7 @@ def _write_many(people: Sequence[tuple[str, Assignment]], solved: bool, output: 
 
 
 def _write_csv(rows: Iterable[Sequence[str]], output: Output) -> None:
-    output.to.write("".join(",".join(map(csv_cell, row)) + "\n" for row in rows))
+    output.to.write("".join(",".join(map(output.csv_cell, row)) + "\n" for row in rows))
 
 
 def _mark_one(assignment: Assignment, answer: TypedAnswer, solved: bool, output: Output) -> Ending:
