@@ -1,11 +1,11 @@
-"""`--expect` and `--expect-each`, for `loss` and `explain`."""
+"""`--expect` and `--expect-each`, for `loss` and `explain`; and `--fail-above`, for `loss`."""
 
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 from svmloss_cli.cli.command import Ending, Section, option
-from svmloss_cli.cli.options.values import InputPath, NumberAsTyped
+from svmloss_cli.cli.options.values import InputPath, Number, NumberAsTyped
 from svmloss_cli.cli.output import Output
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.load.options import LossOptions
@@ -14,11 +14,17 @@ from svmloss_cli.load.settings import fitting_conventions
 from svmloss_cli.notes import Notes
 from svmloss_cli.render.document import Block
 from svmloss_cli.views.verdicts.finding import Finding
+from svmloss_cli.views.verdicts.limit import against_limit
 
 
 class Expected(NamedTuple):
     expect: Decimal | None
     expect_each: str | None
+    fail_above: float | None = None
+
+    @property
+    def has_answers(self) -> bool:
+        return self.expect is not None or self.expect_each is not None
 
 
 # fmt: off
@@ -28,6 +34,10 @@ EXPECT = Section("Your answer", [
     option("--expect-each", type=InputPath(), metavar="NUMBERS|FILE",
            help="Your loss for every example. Shows the steps of the first that is wrong."),
 ], "expected", Expected)
+EXPECT_OR_LIMIT = EXPECT._replace(title="Checks", options=[
+    *EXPECT.options,
+    option("--fail-above", type=Number(), help="Exit with status 1 if the loss is higher."),
+])
 # fmt: on
 
 
@@ -43,7 +53,7 @@ class Expectation:
         precision: int | None,
     ) -> None:
         """`examples` are those of --example."""
-        self._number, self._options = expected.expect, options
+        self._number, self._limit, self._options = expected.expect, expected.fail_above, options
         self._examples, self._precision = examples, precision
         self._kept: list[Batch] = []
         self._findings: list[Finding] = []
@@ -52,7 +62,7 @@ class Expectation:
             from svmloss_cli.readers.answers.losses import read_losses
 
             self._each = read_losses(expected.expect_each, loaded.dataset.reading)
-        self._is_asked = self._number is not None or self._each is not None
+        self._is_asked = expected.has_answers
         kept = loaded._replace(batches=map(self._keep, loaded.batches))
         self.loaded = kept if self._is_asked else loaded
 
@@ -62,8 +72,14 @@ class Expectation:
 
     def judge(self, total: float) -> dict[str, object]:
         """Compares the user's numbers, if any, with the losses. Returns what the JSON gains."""
-        if not self._is_asked:
-            return {}
+        checks = self._checks_of_answers(total) if self._is_asked else []
+        if self._limit is not None:
+            checks.append((against_limit(total, self._limit, self._precision), {}))
+        self._findings = [finding for finding, _ in checks]
+        fields = {key: value for _, own in checks for key, value in own.items()}
+        return {"ok": all(finding.ok for finding in self._findings)} | fields if checks else {}
+
+    def _checks_of_answers(self, total: float) -> list[tuple[Finding, dict[str, object]]]:
         from svmloss_cli.views.verdicts.expected import Checker
 
         loaded = self.loaded
@@ -75,9 +91,7 @@ class Expectation:
         if self._each is not None:
             theirs = self._each.for_examples(checker.batch, loaded.ignored)
             checks.append(checker.each(theirs, self._precision))
-        self._findings = [finding for finding, _ in checks]
-        fields = {key: value for _, own in checks for key, value in own.items()}
-        return {"ok": all(finding.ok for finding in self._findings)} | fields
+        return checks
 
     def blocks(self, total: float) -> list[Block]:
         """The same, but returns what a document gains."""

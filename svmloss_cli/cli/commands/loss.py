@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from svmloss_cli.cli.command import Ending, command
-from svmloss_cli.cli.expecting import EXPECT, Expectation, Expected
+from svmloss_cli.cli.expecting import EXPECT_OR_LIMIT, Expectation, Expected
 from svmloss_cli.cli.figure import open_figure
 from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.evaluation import EVALUATION, Evaluation
@@ -17,6 +17,7 @@ from svmloss_cli.core.batch import Batch, Scored
 from svmloss_cli.core.evaluation.report import Summaries, report
 from svmloss_cli.core.evaluation.selection import First
 from svmloss_cli.core.totals import add_up, loss_sum
+from svmloss_cli.load.by_file import noting_differences
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import Loaded
 from svmloss_cli.parallel import ordered_map
@@ -31,7 +32,7 @@ MOST_SHOWN, MOST_GROUPS = 20, 50
 OUTPUT = output_section("value", "csv", "jsonl")
 
 
-@command(INPUT, LOSS_OR_LIBRARY, SELECTION, EVALUATION, EXPECT, OUTPUT, MODEL)
+@command(INPUT, LOSS_OR_LIBRARY, SELECTION, EVALUATION, EXPECT_OR_LIMIT, OUTPUT, MODEL)
 def loss(
     request: Request,
     selection: Selection,
@@ -62,8 +63,10 @@ def loss(
         evaluation.applied_to(request),
         output,
         shows_progress=not fills_terminal,
-        keeps_float32=is_bare_total and expected == Expected(None, None),
+        keeps_float32=is_bare_total and not expected.has_answers,
     )
+    if evaluation.by_file:
+        opened = opened._replace(batches=noting_differences(opened.batches, opened.notes))
     expectation = Expectation(expected, opened, request.loss, selection.example, output.precision)
     loaded, summaries = (
         expectation.loaded,
@@ -109,7 +112,7 @@ def _stream(
     from svmloss_cli.cli.streaming import RowStream
 
     loaded, problem = expectation.loaded, summaries.problem
-    stream = RowStream(output, lambda scored: example_columns(problem, scored, show))
+    stream = RowStream[Scored](output, lambda scored: example_columns(problem, scored, show))
 
     def written(batch: Batch) -> tuple[Scored, tuple[str, bytes]]:
         scored = summaries.score(batch)
