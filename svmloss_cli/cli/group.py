@@ -18,6 +18,7 @@ COMMANDS = (
     "loss",
     "explain",
     "compare",
+    "diff",
     "check",
     "grad",
     "train",

@@ -41,6 +41,8 @@ class InputOptions(NamedTuple):
     ignore_label: tuple[str, ...] = ()
     carried_columns: tuple[str, ...] = ()
     """Columns whose text goes along with each batch, from the examples or the labels file."""
+    may_lack_carried: bool = False
+    """Whether a carried column that is not there is simply left out."""
     by_file: bool = False
     """Whether each file is a set of its own, whose name goes along as the column `file`."""
 

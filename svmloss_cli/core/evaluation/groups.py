@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.core.batch import Scored
 from svmloss_cli.core.categories import Coded, distinct_values
 from svmloss_cli.core.evaluation.columns import TO_GROUP_BY, computed
@@ -14,20 +15,23 @@ from svmloss_cli.errors import UserError
 GROUP_LIMIT = 100_000
 
 
-class Groups:
-    def __init__(self, problem: Problem, keys: Sequence[str]) -> None:
-        """A key is a carried column, or one of `TO_GROUP_BY`."""
-        self._problem, self.keys, self._tally = problem, keys, Tally()
+class GroupNumbers:
+    """Numbers the groups from 0, in order of first appearance."""
+
+    def __init__(self) -> None:
         self._numbers: dict[tuple[str, ...], int] = {}
 
-    def add(self, scored: Scored) -> None:
-        """Takes in the next batch."""
-        columns = [self._column(scored, key) for key in self.keys]
+    @property
+    def names(self) -> list[tuple[str, ...]]:
+        return list(self._numbers)
+
+    def of(self, columns: Sequence[Coded]) -> Indexes:
+        """The group of each row of the next batch."""
         found, combined = distinct_values(columns[0].codes)
         for column in columns[1:]:
             found, combined = distinct_values(combined * len(column.texts) + column.codes)
-        first_rows = np.full(len(found), len(scored))
-        np.minimum.at(first_rows, combined, np.arange(len(scored)))
+        first_rows = np.full(len(found), len(combined))
+        np.minimum.at(first_rows, combined, np.arange(len(combined)))
         numbers = np.empty(len(found), np.intp)
         for place in np.argsort(first_rows).tolist():
             names = tuple(column.texts[column.codes[first_rows[place]]] for column in columns)
@@ -35,14 +39,26 @@ class Groups:
         if len(self._numbers) > GROUP_LIMIT:
             raise UserError(
                 f"there are more than {GROUP_LIMIT:,} groups. Group by a column with fewer values, "
-                "or use --show to write the column beside each example.",
+                "or use `loss --show` to write the column beside each example.",
                 "--by",
             )
-        self._tally.add(scored, numbers[combined])
+        return numbers[combined]
+
+
+class Groups:
+    def __init__(self, problem: Problem, keys: Sequence[str]) -> None:
+        """A key is a carried column, or one of `TO_GROUP_BY`."""
+        self._problem, self.keys, self._tally = problem, keys, Tally()
+        self._numbers = GroupNumbers()
+
+    def add(self, scored: Scored) -> None:
+        """Takes in the next batch."""
+        columns = [self._column(scored, key) for key in self.keys]
+        self._tally.add(scored, self._numbers.of(columns))
 
     def rows(self) -> list[GroupTotals]:
         """The groups, in order of first appearance."""
-        return self._tally.rows(self._numbers, self._problem.settings)
+        return self._tally.rows(self._numbers.names, self._problem.settings)
 
     def _column(self, scored: Scored, key: str) -> Coded:
         if key in TO_GROUP_BY:

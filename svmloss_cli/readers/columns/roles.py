@@ -18,6 +18,7 @@ from svmloss_cli.readers.columns.lookup import (
     column_called,
     columns_named,
     find_column,
+    has_column,
 )
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.purpose import Purpose
@@ -93,7 +94,9 @@ def assign_roles(
 
     spare = skipped | {column for column in free if _is_spare(table, column, reading.purpose)}
     carried = {
-        name: column_called(table, name, "--by or --show") for name in options.carried_columns
+        name: column_called(table, name, "--by or --show")
+        for name in options.carried_columns
+        if not options.may_lack_carried or has_column(table, name)
     }
     numeric = [c for c in free if c not in spare and c not in (id_, sample_weight)]
     spare |= _only_carried(table, numeric, carried.values(), labels, reading)

@@ -66,8 +66,10 @@ def _batches(stream: Stream, parts: Iterator[tuple[Part, Alignment]]) -> Iterato
         count += size
     if feed := stream.feed:
         tally.is_matched_by_id = feed.is_matched_by_id
+        unused = None if current.roles.id is None else feed.unused_id()
         if (labelled := feed.count()) != (examples := count - before_labels):
             counts = f"{counted(labelled, 'label')} for {counted(examples, 'example')}."
+            counts += f" No example is left for the id {quote(unused)}." if unused else ""
             raise UserError(counts + advice_on_counts(dataset, labelled, examples), feed.source)
     _tell_of_ignored(dataset, tally.ignored, count)
 

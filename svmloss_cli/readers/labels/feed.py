@@ -10,8 +10,9 @@ from svmloss_cli.core.arrays import AnyArray, Indexes, Vector
 from svmloss_cli.core.categories import Coded, encode
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.notes import Notes
-from svmloss_cli.readers.cells import is_bit, spelling_key, whole_number
+from svmloss_cli.readers.cells import is_bit, spelling_key
 from svmloss_cli.readers.columns.roles import Roles
+from svmloss_cli.readers.labels.ids import RowsById
 from svmloss_cli.readers.table import Table
 
 
@@ -58,15 +59,15 @@ class LabelFeed:
         self._ids: list[str] = []
         self._used = 0
         self._places: list[tuple[int, Callable[[int], str]]] = []
-        self._rows_by_id: dict[str, int] | None = None
-        self._key_of, self._looked_up = id_key, 0
+        self._by_id: RowsById | None = None
+        self._looked_up = 0
         self._fill(2)
         self.apart = LabelsApart(source, list(self._texts), file, one_hot)
 
     @property
     def is_matched_by_id(self) -> bool:
         """Whether the labels stood in another order than the examples."""
-        return self._rows_by_id is not None
+        return self._by_id is not None
 
     def has_exactly(self, count: int) -> bool:
         """Whether this many labels are left."""
@@ -87,8 +88,8 @@ class LabelFeed:
                 f"{self.source}: took the labels in order, since the examples have no ids. "
                 "--id-column names the column to match them by."
             )
-        has_ids = ids is not None and (self._ids or self._rows_by_id is not None)
-        if ids and has_ids and (self._rows_by_id is not None or list(ids) != self._ids[:count]):
+        has_ids = ids is not None and (self._ids or self._by_id is not None)
+        if ids and has_ids and (self._by_id is not None or list(ids) != self._ids[:count]):
             rows = self._look_up(ids)
             codes, beside = self._codes[rows], {n: cells[rows] for n, cells in self._beside.items()}
         else:
@@ -111,7 +112,13 @@ class LabelFeed:
 
     def is_spent(self) -> bool:
         """Whether every label has been handed out."""
-        return not self._rows_by_id if self.is_matched_by_id else self.has_exactly(0)
+        return self._by_id.first_left() is None if self._by_id else self.has_exactly(0)
+
+    def unused_id(self) -> str | None:
+        """That of the first label that has not been handed out, if there is one with an id."""
+        self._fill(1)
+        row = self._by_id.first_left() if self._by_id else 0
+        return self._ids[row] if self._ids and row is not None else None
 
     def count(self) -> int:
         """How many labels there are in all. It reads those that are left."""
@@ -136,11 +143,13 @@ class LabelFeed:
 
     def _look_up(self, ids: Sequence[str]) -> Indexes:
         """Out of step with the examples, all remaining labels have to be held."""
-        if self._rows_by_id is None:
+        if self._by_id is None:
             self._fill(np.inf)
-            self._rows_by_id = self._index(ids)
-        keys = list(map(self._key_of, ids))
-        rows = [self._rows_by_id.pop(key, -1) for key in keys]
+            self._by_id = RowsById(self._ids, self.source, ids)
+            self._notes.note(
+                f"{self.source}: matched the labels to the examples by {self._by_id.matched_by}."
+            )
+        rows = self._by_id.take(ids)
         if -1 in rows:
             # In the examples' order, the labels that were found would stand in their own rows.
             are_enough = self._looked_up == 0 and len(self._ids) >= len(ids)
@@ -154,30 +163,6 @@ class LabelFeed:
             raise UserError(f"{problem} {advice}", self.source)
         self._looked_up += len(rows)
         return np.array(rows, dtype=np.intp)
-
-    def _index(self, first_ids: Sequence[str]) -> dict[str, int]:
-        """Each label's row by its id, or by its file name if only those match the examples'."""
-        how = "id"
-        if set(map(id_key, first_ids)).isdisjoint(map(id_key, self._ids)):
-            file_names = set(map(file_name_key, self._ids))
-            if len(file_names) == len(self._ids) and file_name_key(first_ids[0]) in file_names:
-                self._key_of, how = file_name_key, "the file names at the ends of their ids"
-        rows_by_id: dict[str, int] = {}
-        for row, name in enumerate(self._ids):
-            if rows_by_id.setdefault(self._key_of(name), row) != row:
-                raise UserError(f"the id {quote(name)} is repeated.", self.source)
-        self._notes.note(f"{self.source}: matched the labels to the examples by {how}.")
-        return rows_by_id
-
-
-def file_name_key(name: str) -> str:
-    """The same for `val/a.png` and `a.png`."""
-    return id_key(name.replace("\\", "/").rpartition("/")[2])
-
-
-def id_key(name: str) -> str:
-    """The same for two spellings of one id: "7" and "7.0"."""
-    return name if whole_number(name) is None else spelling_key(name)
 
 
 def is_one_hot(cells: Sequence[str]) -> bool:

@@ -10,7 +10,7 @@ from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import find_column, has_column
 from svmloss_cli.readers.columns.proofs import FEWEST_FOR_SPREAD
 from svmloss_cli.readers.columns.roles import id_by_name
-from svmloss_cli.readers.labels.feed import file_name_key
+from svmloss_cli.readers.labels.ids import file_name_key
 from svmloss_cli.readers.options import InputOptions
 from svmloss_cli.readers.table import Table, present
 

@@ -1,0 +1,1 @@
+"""The two inputs of `diff`, as one stream of pairs."""

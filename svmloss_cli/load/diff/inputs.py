@@ -1,0 +1,140 @@
+"""Opening the old file and the new, each as `loss` would, and scoring both in one way."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Indexes
+from svmloss_cli.core.batch import Batch, Scored, score
+from svmloss_cli.core.categories import Coded
+from svmloss_cli.core.diff.pairs import Outcomes
+from svmloss_cli.core.evaluation.groups import GroupNumbers
+from svmloss_cli.errors import UserError, comma_list, to_paste
+from svmloss_cli.load.diff.classes import class_order, in_order, names_its_classes
+from svmloss_cli.load.diff.pairing import Pairing, Side
+from svmloss_cli.load.options import LossOptions, Request
+from svmloss_cli.load.scores import Loaded, load
+from svmloss_cli.notes import Notes
+from svmloss_cli.parallel import ordered_map
+from svmloss_cli.readers.source import size_of
+
+LABEL = "label"  # the one key to group by that is no column
+
+
+def old_request(request: Request, keys: Sequence[str]) -> Request:
+    """For the old file, which decides the settings and the groups."""
+    files = request.inputs.files
+    if len(files) != 2:
+        raise UserError("diff needs two files of scores, as in `svmloss diff old.csv new.csv`.")
+    if files == ("-", "-"):
+        raise UserError("OLD and NEW cannot both be standard input.")
+    carried = tuple(key for key in keys if key != LABEL)
+    return request._replace(
+        inputs=request.inputs._replace(files=files[:1], carried_columns=carried)
+    )
+
+
+class Inputs:
+    def __init__(self, request: Request, old: Loaded, keys: Sequence[str]) -> None:
+        """`old` is what `old_request` loads. This opens the new file."""
+        self.names = ["standard input" if path == "-" else path for path in request.inputs.files]
+        self.old, self.new = old, _load_new(request, old)
+        self._keys, self.groups = keys, GroupNumbers()
+        self._require_same_weighting()
+        order = class_order(old, self.new)
+        takes_new_names = names_its_classes(self.new) and not names_its_classes(old)
+        classes = (self.new if takes_new_names else old).problem.classes
+        self.problem = old.problem._replace(classes=classes)
+        self._sides = (
+            Side(self.names[0], old, self._outcomes(self.names[0], old, None)),
+            Side(self.names[1], self.new, self._outcomes(self.names[1], self.new, order)),
+        )
+        self.pairing = Pairing(*self._sides, classes, self._label_advice(order))
+
+    def notes(self) -> Notes:
+        """Those of both readings, after the last pair. Each says which file it is about."""
+        notes = Notes(quiet=self.old.notes.quiet)
+        for side, other in (self._sides, self._sides[::-1]):
+            for note in side.loaded.notes:
+                is_clear = note in other.loaded.notes or note.text.startswith(side.name)
+                text = note.text if is_clear else f"{side.name}: {note.text}"
+                if note.level == "Note":
+                    notes.note(text)
+                else:
+                    notes.warn(text, side.loaded.notes.suggestions)
+            if other.has_ids and not side.has_ids:
+                notes.note(f"{side.name} has no ids, so the examples were paired by position.")
+            if names_its_classes(other.loaded) and not names_its_classes(side.loaded):
+                notes.note(f"{side.name} does not name its classes, so they were paired in order.")
+        if self.pairing.paired_by not in ("id", "position"):
+            notes.note(f"paired the examples by {self.pairing.paired_by}.")
+        return notes
+
+    def _outcomes(self, name: str, loaded: Loaded, order: Indexes | None) -> Iterator[Outcomes]:
+        def scored_batch(batch: Batch) -> Scored:
+            return score(batch if order is None else in_order(batch, order), self.problem.settings)
+
+        has_ids = loaded.dataset.first.roles.id is not None
+        try:
+            for scored in ordered_map(scored_batch, loaded.batches):
+                batch = scored.batch
+                yield Outcomes(
+                    np.array(batch.all_ids(), object) if has_ids else batch.positions,
+                    batch.positions,
+                    batch.labels,
+                    scored.predicted,
+                    scored.losses,
+                    batch.sample_weights_or_ones(),
+                    self._groups_of(batch, self._keys if loaded is self.old else ()),
+                )
+        except UserError as error:
+            if str(error).startswith(name):
+                raise
+            raise error.at(f"{error.place} (with {name})" if error.place else name) from None
+
+    def _groups_of(self, batch: Batch, keys: Sequence[str]) -> Indexes:
+        columns = {**batch.carried, LABEL: Coded(batch.labels, self.problem.classes)}
+        if not keys:
+            return np.zeros(len(batch), np.intp)
+        return self.groups.of([columns[key] for key in keys])
+
+    def _require_same_weighting(self) -> None:
+        old, new = (own.dataset.sample_weight_column is None for own in (self.old, self.new))
+        if old != new:
+            problem = f"only one of this and {self.names[0]} has sample weights."
+            raise UserError(problem, self.names[1])
+
+    def _label_advice(self, order: Indexes | None) -> str:
+        """What can give one example two labels, though the files agree."""
+        dataset = self.old.dataset
+        if order is not None and self.old.stream.feed and (columns := dataset.first.names):
+            flags = to_paste(["--score-columns", comma_list(columns)])
+            return (
+                "A label that is a position counts each file's own columns, and their orders "
+                f"differ. To count those of {self.names[0]} in both, pass {flags}."
+            )
+        labels_have_ids = dataset.labels_file and dataset.labels_file.roles.id is not None
+        if self.old.stream.feed and not labels_have_ids:
+            return "Labels without ids fit only files that have their examples in one order."
+        return ""
+
+
+def _load_new(request: Request, old: Loaded) -> Loaded:
+    """A column that the old file is grouped by is no score here either, if it is here at all."""
+    path = request.inputs.labels_file
+    if path == "-" or (path and size_of(path) is None):
+        raise UserError(
+            "the labels are needed for both files, and a pipe cannot be read twice. Save them in "
+            "a file.",
+            "--labels-file",
+        )
+    table, roles = old.dataset.first
+    carried = tuple(
+        table.names[roles.carried[key]] or key if key in roles.carried else key
+        for key in old.dataset.options.carried_columns
+    )
+    inputs = request.inputs._replace(
+        files=request.inputs.files[1:], carried_columns=carried, may_lack_carried=True
+    )
+    given = {name: v for name, v in request.loss.given.items() if name == "sample_weight_column"}
+    return load(Request(inputs, loss=LossOptions(given)))
