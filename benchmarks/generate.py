@@ -49,6 +49,16 @@ def grouped(path):
     table(2_000_000, 10).with_columns(source=sources).write_csv(path)
 
 
+def retrained(source, path, is_shuffled=False):
+    """The examples of a file, as a slightly different model scores them."""
+    frame, random = pl.read_csv(source), np.random.default_rng(2)
+    frame = frame.with_columns(
+        (column + 0.3 * random.standard_normal(len(frame))).cast(pl.Float32)
+        for column in frame.select(pl.col(pl.Float64))
+    )
+    (frame[random.permutation(len(frame))] if is_shuffled else frame).write_csv(path)
+
+
 def json_lines(path):
     scores, labels = logits(1_000_000, 10)
     with path.open("w") as file:
@@ -96,6 +106,10 @@ def main(folder):
         "tall.jsonl": json_lines,
         "tall10.csv": lambda path: ten_times(folder / "tall.csv", path, has_header=True),
         "tall10.jsonl": lambda path: ten_times(folder / "tall.jsonl", path, has_header=False),
+        "tall.new.csv": lambda path: retrained(folder / "tall.csv", path),
+        "named.new.csv": lambda path: retrained(folder / "named.csv", path),
+        "named.shuffled.csv": lambda path: retrained(folder / "named.csv", path, is_shuffled=True),
+        "tall10.new.csv": lambda path: ten_times(folder / "tall.new.csv", path, has_header=True),
         "images4000.bin": lambda path: images(path, 4000),
         "images50000.bin": lambda path: images(path, 50_000),
     }

@@ -4,6 +4,7 @@ import argparse
 import json
 import math
 import subprocess
+from functools import partial
 from pathlib import Path
 
 from measure import Job, measure
@@ -54,6 +55,12 @@ def check_same_groups(*outputs):
     for own, other in zip(ours, theirs, strict=True):
         if own[:2] != other[:2] or not math.isclose(float(own[2]), float(other[2]), rel_tol=1e-6):
             raise SystemExit(f"the groups differ: {own} and {other}")
+
+
+def check_same_change(ours, theirs):
+    own = [json.loads(ours)[key] for key in ("change", "standard_error")]
+    if not all(map(partial(math.isclose, rel_tol=1e-6), own, map(float, theirs.split()))):
+        raise SystemExit(f"the changes differ: {own} and {theirs}")
 
 
 def start_up(options):
@@ -123,6 +130,24 @@ def evaluating(options):
     target("peak MB at ten times the rows / peak MB", growth, 1.25)
 
 
+def comparing(options):
+    def diff(name, old, new):
+        return svmloss(name, "diff", DATA / f"{old}.csv", DATA / f"{new}.csv", "-f", "json")
+
+    peaks = []
+    for stem, how in (("tall", "by position"), ("named", "by id")):
+        polars = peer("Polars", "polars_diff", DATA / f"{stem}.csv", DATA / f"{stem}.new.csv")
+        results = measure([diff(OURS, stem, f"{stem}.new"), polars], options.rounds)
+        check_same_change(results[OURS].output, results["Polars"].output)
+        seconds = show(f"diff of two 2,000,000 × 10 CSV files, paired {how}", results)
+        target(f"diff {how} / Polars", seconds[OURS] / seconds["Polars"], 0.7)
+        peaks.append(results[OURS].megabytes)
+    tenfold = diff("ten times the rows", "tall10", "tall10.new")
+    results = measure([tenfold, diff("ids in another order", "named", "named.shuffled")], 1)
+    show("diff", results)
+    target("peak MB, diff in one order", max(*peaks, results[tenfold.name].megabytes), 200)
+
+
 def memory(_):
     def jobs(stem):
         npy = [DATA / f"{stem}.npy", "--labels-file", DATA / f"{stem}.labels.npy"]
@@ -177,7 +202,7 @@ def training(options):
 
 
 def main():
-    in_order = (start_up, reading, writing, evaluating, memory, training)
+    in_order = (start_up, reading, writing, evaluating, comparing, memory, training)
     parts = {part.__name__: part for part in in_order}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--images", type=Path, help="a CIFAR-10 batch to train on")
