@@ -44,7 +44,7 @@ class Batch:
             self.values[rows],
             self.labels[rows],
             self.positions[rows],
-            None if self.ids is None else _picked(self.ids, rows),
+            None if self.ids is None else picked(self.ids, rows),
             None if self.sample_weights is None else self.sample_weights[rows],
             None if self.features is None else self.features[rows],
             {name: column.take(rows) for name, column in self.carried.items()},
@@ -54,7 +54,8 @@ class Batch:
         return replace(self, values=values)
 
 
-def _picked(ids: Sequence[str], rows: Indexes) -> list[str]:
+def picked(ids: Sequence[str], rows: Indexes) -> list[str]:
+    """The ids of these rows."""
     listed = list(ids) if 8 * len(rows) > len(ids) else ids  # all at once is quicker for each
     return [listed[row] for row in rows.tolist()]
 

@@ -95,6 +95,8 @@ class _Texts(Sequence[str]):
         return len(self._array)
 
     def __getitem__(self, row: Any) -> Any:
+        if isinstance(row, slice):
+            return _Texts(self._array[row])
         return self._array[row].as_py().strip()
 
     def __iter__(self) -> Iterator[str]:

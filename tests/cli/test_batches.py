@@ -31,6 +31,9 @@ RUNS = [
     f"loss --features {{}} {WEIGHTS} --reg 0.5 -f json",
     "explain {} --example 17",
     "compare {} -f json",
+    "diff {} new.npz",
+    "diff {} new.npz --by label --worst 3 -f json",
+    "diff new.npz {} -f csv",
     "check {} -f json",
     "grad {} -f json",
     "grad {} -f csv",
@@ -71,6 +74,7 @@ def test_tiny_batches_are_tiny(extension):
 @pytest.mark.parametrize("extension", ["csv", "jsonl", "npz"])
 @pytest.mark.parametrize("command", RUNS)
 def test_the_output_is_the_same_with_tiny_batches(command, extension):
+    np.savez("new.npz", scores=SCORES + np.eye(3)[LABELS[::-1]] / 2, labels=LABELS)
     command = command.format(saved(extension))
     whole = svmloss(command)
     assert whole.status in (0, 1), whole.err

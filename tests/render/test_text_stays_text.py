@@ -23,6 +23,8 @@ def with_name(name):
         *(f"explain -f {form}" for form in ("table", "json", "markdown", "latex")),
         "loss --by-class",
         "loss --class-costs 1,2,3",
+        "diff in.json --by label",
+        "diff in.json -f csv",
         "grad",
         "sweep --cell 1,0",
         "train --watch",

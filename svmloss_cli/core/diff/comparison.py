@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmloss_cli.core.arrays import Indexes, Vector
 from svmloss_cli.core.diff.change import Change, Changes
 from svmloss_cli.core.diff.pairs import Pairs, gather_pairs
 from svmloss_cli.core.problem import Problem
@@ -62,7 +63,7 @@ class Comparer:
         self._counts = self._counts.plus(pairs)
         rows = np.flatnonzero(pairs.changes > self._to_beat)
         if len(rows) or not self._candidates:
-            self._candidates.append(pairs[rows])
+            self._candidates.append(pairs[rows[self._ranking(pairs.changes[rows])]])
         if sum(map(len, self._candidates)) >= 2 * self._most_kept:
             self._candidates = [self._worst()]
             self._to_beat = self._candidates[0].changes[-1]
@@ -79,4 +80,7 @@ class Comparer:
 
     def _worst(self) -> Pairs:
         candidates = gather_pairs(self._candidates)
-        return candidates[np.argsort(-candidates.changes, kind="stable")[: self._most_kept]]
+        return candidates[self._ranking(candidates.changes)]
+
+    def _ranking(self, changes: Vector) -> Indexes:
+        return np.argsort(-changes, kind="stable")[: self._most_kept]

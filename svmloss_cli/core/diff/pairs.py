@@ -1,12 +1,13 @@
 """How each example fared under one model, and under two."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Indexes, Vector
+from svmloss_cli.core.batch import picked
 
 NOISE = 1e-11  # of a loss: more than float rounding leaves, and less than any format shows
 
@@ -15,8 +16,7 @@ NOISE = 1e-11  # of a loss: more than float rounding leaves, and less than any f
 class Outcomes:
     """Examples without their scores, so that many can be held."""
 
-    ids: AnyArray
-    """Strings or, for examples that have no ids, their positions."""
+    ids: Sequence[str] | None
     positions: Indexes
     labels: Indexes
     predicted: Indexes
@@ -28,21 +28,25 @@ class Outcomes:
         return len(self.losses)
 
     def __getitem__(self, rows: slice | Indexes) -> "Outcomes":
-        return Outcomes(*(column[rows] for column in vars(self).values()))
-
-    @property
-    def has_ids(self) -> bool:
-        return bool(self.ids.dtype == object)
+        ids, *arrays = vars(self).values()
+        if ids is not None:
+            ids = ids[rows] if isinstance(rows, slice) else picked(ids, rows)
+        return Outcomes(ids, *(column[rows] for column in arrays))
 
     @property
     def are_correct(self) -> AnyArray:
         return np.asarray(self.predicted == self.labels)
 
 
-def gather_outcomes(parts: Sequence[Outcomes]) -> Outcomes:
-    """The parts as one."""
-    columns = zip(*(vars(part).values() for part in parts), strict=True)
-    return Outcomes(*map(np.concatenate, columns))
+def gather_outcomes(parts: Iterable[Outcomes]) -> Outcomes:
+    """The parts as one. Each part's ids are copied at once, since they may hold on to its text."""
+    ids: list[str] = []
+    columns = []
+    for part in parts:
+        own, *arrays = vars(part).values()
+        ids += own or ()
+        columns.append(arrays)
+    return Outcomes(ids or None, *map(np.concatenate, zip(*columns, strict=True)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +63,11 @@ class Pairs:
         return Pairs(self.old[rows], self.new[rows])
 
     @property
-    def ids(self) -> AnyArray:
-        return self.old.ids if self.old.has_ids else self.new.ids
+    def ids(self) -> Sequence[str] | None:
+        return self.old.ids or self.new.ids
+
+    def id_of(self, row: int) -> str:
+        return self.ids[row] if self.ids else str(self.old.positions[row])
 
     @cached_property
     def changes(self) -> Vector:
@@ -72,4 +79,4 @@ class Pairs:
 
 def gather_pairs(parts: Sequence[Pairs]) -> Pairs:
     """The parts as one."""
-    return Pairs(gather_outcomes([p.old for p in parts]), gather_outcomes([p.new for p in parts]))
+    return Pairs(gather_outcomes(p.old for p in parts), gather_outcomes(p.new for p in parts))

@@ -79,7 +79,7 @@ class Inputs:
             for scored in ordered_map(scored_batch, loaded.batches):
                 batch = scored.batch
                 yield Outcomes(
-                    np.array(batch.all_ids(), object) if has_ids else batch.positions,
+                    (batch.ids or batch.all_ids()) if has_ids else None,
                     batch.positions,
                     batch.labels,
                     scored.predicted,

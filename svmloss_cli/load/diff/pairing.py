@@ -60,8 +60,8 @@ class Pairing:
         while old.front and new.front and (count := self._in_step(old.front, new.front)):
             yield Pairs(old.take(count), new.take(count))
             is_at_start = False
-        if old.front and new.front and self._has_ids:
-            yield from self._looked_up(old, new, old.front.ids.tolist() if is_at_start else [])
+        if old.front and new.front and old.front.ids and new.front.ids:
+            yield from self._looked_up(old, new, old.front.ids if is_at_start else [])
         elif old.front and not (new.front and new.front.positions[0] < old.front.positions[0]):
             raise self._alone(old.front, self._old, self._new)
         elif new.front:
@@ -70,19 +70,21 @@ class Pairing:
     def _in_step(self, old: Outcomes, new: Outcomes) -> int:
         """How many of the first examples are the same in both."""
         count = min(len(old), len(new))
-        if not self._has_ids:
+        if old.ids is None or new.ids is None:
             differing = np.flatnonzero(old.positions[:count] != new.positions[:count])
             return int(next(iter(differing), count))
-        spelled_apart = np.flatnonzero(old.ids[:count] != new.ids[:count]).tolist()
-        return next((n for n in spelled_apart if id_key(old.ids[n]) != id_key(new.ids[n])), count)
+        if old.ids[:count] == new.ids[:count]:
+            return count
+        both = enumerate(zip(old.ids, new.ids, strict=False))
+        return next((row for row, (a, b) in both if a != b and id_key(a) != id_key(b)), count)
 
     def _looked_up(self, old: _Queue, new: _Queue, first_ids: Sequence[str]) -> Iterator[Pairs]:
         """Out of step, all that remains of the new file has to be held."""
-        held = gather_outcomes(list(new.rest()))
-        by_id = RowsById(held.ids.tolist(), self._new.name, first_ids)
+        held = gather_outcomes(new.rest())
+        by_id = RowsById(held.ids or [], self._new.name, first_ids)
         self.paired_by = by_id.matched_by
         for outcomes in old.rest():
-            rows = np.array(by_id.take(outcomes.ids))
+            rows = np.array(by_id.take(outcomes.ids or []))
             if rows.min() < 0:
                 raise self._alone(outcomes[np.flatnonzero(rows < 0)], self._old, self._new)
             yield Pairs(outcomes, held[rows])
@@ -93,28 +95,29 @@ class Pairing:
         rule = "Both files must hold the same examples" + (", each once" if self._has_ids else "")
         rule += ", and have an ignored label on the same ones" if other.loaded.ignored else ""
         return UserError(
-            f"{_called(examples.ids[0])} has no partner in {other.name}. {rule}.", own.name
+            f"{_called(examples, 0)} has no partner in {other.name}. {rule}.", own.name
         )
 
     def _check(self, pairs: Pairs) -> None:
         old, new = pairs.old, pairs.new
         for row in np.flatnonzero(old.labels != new.labels)[:1].tolist():
             labels = [quote(self._classes[own.labels[row]]) for own in (old, new)]
-            error = self._differing(pairs.ids[row], "label", *labels)
+            error = self._differing(pairs, row, "label", *labels)
             raise error.with_advice(self._label_advice) if self._label_advice else error
         gaps = np.abs(old.sample_weights - new.sample_weights)
         for row in np.flatnonzero(gaps > SAME_WEIGHT * old.sample_weights)[:1].tolist():
             weights = [f"{own.sample_weights[row]:.10g}" for own in (old, new)]
-            raise self._differing(pairs.ids[row], "sample weight", *weights)
+            raise self._differing(pairs, row, "sample weight", *weights)
 
-    def _differing(self, example: object, what: str, old: str, new: str) -> UserError:
+    def _differing(self, pairs: Pairs, row: int, what: str, old: str, new: str) -> UserError:
+        example = _called(pairs.old if pairs.old.ids else pairs.new, row)
         return UserError(
-            f"{_called(example)} has the {what} {old} in {self._old.name}, but {new} in "
+            f"{example} has the {what} {old} in {self._old.name}, but {new} in "
             f"{self._new.name}. The examples were paired by {self.paired_by}. If a column of "
             "both files names them better, choose it with --id-column."
         )
 
 
-def _called(example: object) -> str:
+def _called(examples: Outcomes, row: int) -> str:
     """By its id, or its position."""
-    return f"example {quote(example) if isinstance(example, str) else example}"
+    return f"example {quote(examples.ids[row]) if examples.ids else examples.positions[row]}"

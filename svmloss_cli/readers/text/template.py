@@ -89,13 +89,27 @@ class _Cells(Sequence[str]):
         return len(self._spans)
 
     def __getitem__(self, row: Any) -> Any:
+        if isinstance(row, slice):
+            return _Cells(self._data, self._spans[row], self._decode)
         start, end = self._spans[row].tolist()
         [text] = self._decode(self._data[start:end].decode(), as_text)
         return text
 
     def __iter__(self) -> Iterator[str]:
-        joined = _scanner.write_rows((b"\0", (self._data, self._spans)), len(self))
+        joined = self._joined()
         return iter(self._decode(joined[1:].decode(), as_text) if joined else ())
+
+    def __eq__(self, other: object) -> bool:
+        """Cells that are written alike need not become strings to be compared."""
+        if isinstance(other, _Cells) and self._as_written() == other._as_written():
+            return True
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def _as_written(self) -> tuple[Decode, bytes]:
+        return self._decode, self._joined()
+
+    def _joined(self) -> bytes:
+        return _scanner.write_rows((b"\0", (self._data, self._spans)), len(self))
 
     def coded(self) -> Coded:
         codes = np.empty(len(self), np.int64)

@@ -95,7 +95,7 @@ def _worst_table(comparison: Comparison, precision: int | None) -> Table:
 
     rows: list[Sequence[Text]] = [
         [
-            str(worst.ids[row]),
+            worst.id_of(row),
             Span(classes[worst.old.labels[row]], "true"),
             prediction(worst.old, row),
             prediction(worst.new, row),

@@ -16,7 +16,7 @@ def comparison_fields(comparison: Comparison) -> dict[str, object]:
     """The result itself, without the settings and the reading."""
     overall, counts, worst = comparison.overall, comparison.counts, comparison.worst
     examples = zip(
-        map(str, worst.ids.tolist()),
+        map(worst.id_of, range(len(worst))),
         Coded(worst.old.labels, comparison.problem.classes).cells(),
         *(numbers.tolist() for numbers in (worst.old.losses, worst.new.losses, worst.changes)),
         strict=True,
@@ -40,7 +40,7 @@ def comparison_fields(comparison: Comparison) -> dict[str, object]:
 def pair_columns(problem: Problem, pairs: Pairs) -> list[DataColumn]:
     """What `csv` and `jsonl` write for each example."""
     return [
-        DataColumn("id", pairs.ids.tolist() if pairs.ids.dtype == object else pairs.ids),
+        DataColumn("id", pairs.ids or pairs.old.positions),
         DataColumn("label", Coded(pairs.old.labels, problem.classes)),
         DataColumn("old", pairs.old.losses),
         DataColumn("new", pairs.new.losses),
