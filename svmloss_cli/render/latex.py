@@ -36,6 +36,7 @@ _TEXT = str.maketrans(
         "α": r"$\alpha$",
         "ξ": r"$\xi$",
         "√": r"$\surd$",
+        "±": r"$\pm$",
         "×": r"$\times$",
         "·": r"$\cdot$",
         "✗": r"$\times$",

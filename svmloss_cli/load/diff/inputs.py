@@ -25,7 +25,7 @@ def old_request(request: Request, keys: Sequence[str]) -> Request:
     """For the old file, which decides the settings and the groups."""
     files = request.inputs.files
     if len(files) != 2:
-        raise UserError("diff needs two files of scores, as in `svmloss diff old.csv new.csv`.")
+        raise UserError("diff needs two files of scores: OLD, and then NEW.")
     if files == ("-", "-"):
         raise UserError("OLD and NEW cannot both be standard input.")
     carried = tuple(key for key in keys if key != LABEL)

@@ -29,7 +29,7 @@ def model(count=200, lead=1.0):
         "",
         "--margin 2 --squared",
         "--formulation one-vs-all --class-weights 3=5 --class-costs 8=2",
-        "--as torch",
+        "--as pytorch",
         "--ignore-label 9",
         "--reduction sum",
     ],
@@ -59,12 +59,9 @@ def test_the_verdict_comes_first():
 
 def test_a_change_within_chance_is_unclear():
     scores, labels = model()
-    noisy = scores + np.random.default_rng(1).normal(0, 0.1, scores.shape)
-    files = (
-        arrays("a.npz", scores=scores, labels=labels),
-        arrays("b.npz", scores=noisy, labels=labels),
-    )
-    run = svmloss(["diff", *files, "--fail-if-worse"])
+    for name, noise in zip("ab", np.random.default_rng(0).normal(0, 0.1, (2, 200, 3)), strict=True):
+        arrays(f"{name}.npz", scores=scores + noise, labels=labels)
+    run = svmloss("diff a.npz b.npz --fail-if-worse")
     assert run.status == 0 and run.out.startswith("Unclear") and "could be chance" in run.words
 
 
@@ -97,7 +94,7 @@ def test_too_few_examples():
 
 
 def test_the_notes_on_scale():
-    scores, labels = model(lead=4)
+    scores, labels = model(lead=2.5)
     arrays("old.npz", scores=scores, labels=labels)
     arrays("small.npz", scores=scores / 10, labels=labels)
     arrays("right.npz", scores=np.eye(3)[labels] / 10, labels=labels)
@@ -165,9 +162,9 @@ def test_the_old_file_gives_the_groups(new, by):
 
 
 def test_the_labels_file_gives_the_groups():
-    write("old.csv", "id,a,b\nx,1,2\ny,1,1\n")
-    write("new.csv", "id,a,b\ny,0,1\nx,1,3\n")
-    write("labels.csv", "id,label,site\ny,b,north\nx,a,south\n")
+    write("old.csv", "id,a,b\np,1,2\nq,1,1\n")
+    write("new.csv", "id,a,b\nq,0,1\np,1,3\n")
+    write("labels.csv", "id,label,site\nq,b,north\np,a,south\n")
     assert svmloss("diff old.csv new.csv --labels-file labels.csv --by site -f csv").out == (
         "site,count,old,new,change,low,high,verdict\n"
         "south,1,2,3,1,,,unclear\nnorth,1,1,0,-1,,,unclear\n"
