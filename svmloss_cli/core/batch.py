@@ -8,6 +8,7 @@ import numpy as np
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import AnyArray, Indexes, Vector, finite
 from svmloss_cli.core.categories import Coded, encode
+from svmloss_cli.core.features.sparse import stacked
 from svmloss_cli.core.fused import fused_pass
 from svmloss_cli.core.settings import Settings
 
@@ -15,7 +16,7 @@ from svmloss_cli.core.settings import Settings
 @dataclass(frozen=True, eq=False)
 class Batch:
     values: AnyArray
-    """A row per example: its scores or, until a model is applied, its features."""
+    """A row per example: its scores or, until a model is applied, its features, maybe sparse."""
     labels: Indexes
     positions: Indexes
     """Positions in the whole input, from 1."""
@@ -74,12 +75,12 @@ def gather(batches: Iterable[Batch]) -> Batch:
     sample_weights = [part.sample_weights for part in parts if part.sample_weights is not None]
     features = [part.features for part in parts if part.features is not None]
     return Batch(
-        np.concatenate([part.values for part in parts]),
+        stacked([part.values for part in parts]),
         np.concatenate([part.labels for part in parts]),
         np.concatenate([part.positions for part in parts]),
         [name for part in parts for name in part.all_ids()] if has_ids else None,
         np.concatenate(sample_weights) if sample_weights else None,
-        np.concatenate(features) if features else None,
+        stacked(features) if features else None,
         {
             name: encode([cell for part in parts for cell in part.carried[name].cells()])
             for name in parts[0].carried

@@ -8,6 +8,7 @@ import numpy as np
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Vector, finite
 from svmloss_cli.core.batch import Scored
+from svmloss_cli.core.features.sparse import as_dense
 from svmloss_cli.core.problem import Problem
 
 
@@ -70,7 +71,7 @@ def breakdowns(problem: Problem, scored: Scored) -> Iterator[Breakdown]:
             number=int(batch.positions[row]),
             label=label,
             predicted=int(scored.predicted[row]),
-            features=None if batch.features is None else batch.features[row],
+            features=None if batch.features is None else as_dense(batch.features[[row]])[0],
             scores=scores[row],
             compares_rivals=compares_rivals,
             takes_worst=loss.takes_worst(scores, settings),

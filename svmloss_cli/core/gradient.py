@@ -15,6 +15,7 @@ from svmloss_cli.core.totals import loss_sum
 from svmloss_cli.errors import UserError
 
 ROWS_AT_ONCE = 1024  # images become float64 a part at a time
+CELLS_AT_ONCE = 1 << 22  # and sparse rows are filled in a part at a time
 
 
 class LinearGradient(NamedTuple):
@@ -78,8 +79,9 @@ def _linear(problem: Problem, batch: Batch, d_scores: Matrix) -> LinearGradient 
     if model is None or batch.features is None:
         return None
     d_data, magnitudes = np.zeros((2, *model.weights.shape))
-    for start in range(0, len(batch), ROWS_AT_ONCE):
-        rows = slice(start, start + ROWS_AT_ONCE)
+    step = min(ROWS_AT_ONCE, CELLS_AT_ONCE // model.weights.shape[1] + 1)
+    for start in range(0, len(batch), step):
+        rows = slice(start, start + step)
         x = model.inputs(batch.features[rows])
         d_data += d_scores[rows].T @ x
         magnitudes += np.abs(d_scores[rows]).T @ np.abs(x)

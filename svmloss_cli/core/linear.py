@@ -8,6 +8,8 @@ import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix, Vector, denoise, finite
 from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.features.encoding import Encoding
+from svmloss_cli.core.features.sparse import Rows, as_dense, is_sparse
 
 
 class Scaling(NamedTuple):
@@ -30,6 +32,9 @@ class LinearModel(NamedTuple):
     has_bias: bool = True
     """False if the user gave none. Then `bias` is zeros, and a step does not move it."""
 
+    encoding: Encoding | None = None
+    """How a table's columns become the features, if they are not the features already."""
+
     def without_scaling(self) -> "LinearModel":
         """The W and b that give the same scores from the features as they are."""
         if self.scaling is None:
@@ -38,21 +43,23 @@ class LinearModel(NamedTuple):
         bias = self.bias - weights @ self.scaling.mean
         return self._replace(weights=weights, bias=bias, scaling=None)
 
-    def inputs(self, features: AnyArray) -> Matrix:
+    def inputs(self, features: Rows) -> Matrix:
         """The x that W acts on."""
-        x = np.asarray(features, dtype=np.float64)
+        x = np.asarray(as_dense(features), dtype=np.float64)
         return x if self.scaling is None else (x - self.scaling.mean) / self.scaling.scale
 
-    def input_column(self, features: AnyArray, column: int) -> Vector:
-        x = np.asarray(features[:, column], dtype=np.float64)
+    def input_column(self, features: Rows, column: int) -> Vector:
+        x = np.asarray(as_dense(features[:, [column]])[:, 0], dtype=np.float64)
         if self.scaling is None:
             return x
         return np.asarray((x - self.scaling.mean[column]) / self.scaling.scale[column])
 
-    def scores(self, features: AnyArray) -> Matrix:
-        x = self.inputs(features)
+    def scores(self, features: Rows) -> Matrix:
+        if is_sparse(features) and self.scaling is not None:  # standardising would fill it in
+            return self.without_scaling().scores(features)
+        x = features if is_sparse(features) else self.inputs(features)
         scores = finite(x @ self.weights.T + self.bias, "a score")
-        magnitudes = finite(np.abs(x) @ np.abs(self.weights).T + np.abs(self.bias), "a score")
+        magnitudes = finite(abs(x) @ np.abs(self.weights).T + np.abs(self.bias), "a score")
         return denoise(scores, magnitudes)
 
     def apply(self, batch: Batch) -> Batch:

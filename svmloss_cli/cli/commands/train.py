@@ -21,7 +21,7 @@ from svmloss_cli.core import pictures
 from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.training.binary import settled
-from svmloss_cli.core.training.outcome import Outcome, best_on_test, measure
+from svmloss_cli.core.training.outcome import Outcome, best_held_out, measure
 from svmloss_cli.core.training.solution import solution_of
 from svmloss_cli.core.training.trainer import Plan, Trainer
 from svmloss_cli.errors import UserError, counted
@@ -128,7 +128,7 @@ def train(
         else:
             _train_with_bar(trainer, open_bar(not notes.quiet))
         candidates.append(_outcome(trainer, problem, data, plan, notes))
-    outcome, precision = best_on_test(candidates), output.precision
+    outcome, precision = best_held_out(candidates), output.precision
     solution = solution_of(data.problem, outcome.model, data.examples, not plan.no_bias)
 
     if model_file:

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmloss_cli.core.arrays import AnyArray, Matrix, Vector
+from svmloss_cli.core.arrays import Indexes, Matrix, Vector
+from svmloss_cli.core.features.sparse import Rows, is_sparse
 from svmloss_cli.core.linear import LinearModel, Scaling
 from svmloss_cli.core.training.features import Features, Moments, is_wide
+from svmloss_cli.core.training.sparse import SparseFeatures
 
 
 class Coordinates:
@@ -14,7 +16,7 @@ class Coordinates:
 
     def __init__(
         self,
-        parts: Sequence[AnyArray],
+        parts: Sequence[Rows],
         moments: Moments,
         ridge: float,
         *,
@@ -29,9 +31,15 @@ class Coordinates:
         self._scaling = Scaling(mean, scale) if standardize else None
         self._has_bias, self._centre = has_bias, centre
 
-        # Under L2 the best W lies in the span of the examples, so only its axes need weights.
+        self._varying: Indexes | None = None
         self._axes: Matrix | None = None
-        if has_l2 and is_wide(parts):
+        if is_sparse(parts[0]):
+            # A word that no example has needs no weight.
+            kept = self._varying = np.flatnonzero(spread)
+            parts = [part[:, kept] for part in parts]
+            centre, scale, spread = centre[kept], scale[kept], spread[kept]
+        elif has_l2 and is_wide(parts):
+            # Under L2 the best W lies in the span of the examples, so only its axes need weights.
             table = (np.concatenate(parts) - centre) / scale
             along, lengths, self._axes = np.linalg.svd(table, full_matrices=False)
             parts, spread = [along * lengths], lengths / np.sqrt(len(table))
@@ -40,7 +48,8 @@ class Coordinates:
         unit = np.sqrt(spread**2 + ridge)
         self.unit = np.where(unit > 0, unit, 1)
         self.ridge = np.where(spread > 0, ridge / self.unit**2, 1)
-        self.features = Features(parts, centre, scale * self.unit)
+        kind = SparseFeatures if is_sparse(parts[0]) else Features
+        self.features: Features | SparseFeatures = kind(parts, centre, scale * self.unit)
 
     def weights(self, parameters: Matrix) -> Matrix:
         """Weights with the same penalty as the model's W."""
@@ -51,6 +60,9 @@ class Coordinates:
         centre: Vector = self.features.centre
         if self._axes is not None:
             weights, centre = weights @ self._axes, self._centre
+        if self._varying is not None:
+            of_varying, weights = weights, np.zeros((len(weights), len(self._centre)))
+            weights[:, self._varying], centre = of_varying, self._centre
         if self._scaling is not None:
             centre = (centre - self._scaling.mean) / self._scaling.scale
         if self._has_bias:

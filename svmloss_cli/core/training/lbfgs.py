@@ -7,8 +7,9 @@ import numpy as np
 
 from svmloss_cli.core.arrays import Matrix, Vector
 from svmloss_cli.core.training.objective import Objective, Point
+from svmloss_cli.core.training.sparse import SparseFeatures
 
-MEMORY = 20
+MEMORY, SHORT_MEMORY = 20, 5
 STALL_STEPS = 5
 PRECONDITIONER_ROWS = 4000
 FULL_RANK_UP_TO = 400
@@ -49,9 +50,13 @@ class Lbfgs:
     def __init__(self, objective: Objective, ridge: Vector, seed: int) -> None:
         features = objective.features
         self.tolerance, self._patience = (3e-3, 0.03) if features.is_large else (1e-4, 0.25)
-        rows = features.sample(PRECONDITIONER_ROWS if features.is_large else features.count)
-        self._objective, self._for_weights = objective, Preconditioner(rows, ridge, seed)
-        self._steps: deque[tuple[Matrix, Matrix, float]] = deque(maxlen=MEMORY)
+        self._objective, self._for_weights = objective, None
+        is_text = isinstance(features, SparseFeatures) and features.width > FULL_RANK_UP_TO
+        if not is_text:
+            rows = features.sample(PRECONDITIONER_ROWS if features.is_large else features.count)
+            self._for_weights = Preconditioner(rows, ridge, seed)
+        memory = SHORT_MEMORY if is_text else MEMORY
+        self._steps: deque[tuple[Matrix, Matrix, float]] = deque(maxlen=memory)
         self._scale, self._taken = 1.0, 0
 
     def descend(self, point: Point) -> Iterator[tuple[Point, float]]:
@@ -70,6 +75,8 @@ class Lbfgs:
             self._remember(point.parameters - start.parameters, gradient - before)
 
     def _precondition(self, slopes: Matrix) -> Matrix:
+        if self._for_weights is None:
+            return slopes
         return np.vstack([self._for_weights(slopes[:-1]), slopes[-1:]])
 
     def _remember(self, step: Matrix, change: Matrix) -> None:

@@ -1,21 +1,29 @@
-"""Newton's method: few and exact steps, where the parameters are few enough to afford them."""
+"""Newton's method: few and exact steps, where the unknowns are few enough to afford them."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from svmloss_cli.core.arrays import Matrix
+from svmloss_cli.core.training.features import LARGE_CELLS
 from svmloss_cli.core.training.objective import Objective, Point
 
 MOST_PARAMETERS = 1000
 MOST_CURVATURES = 10_000_000  # one for each example and pair of classes
 
 
-def is_affordable(objective: Objective, classes: int) -> bool:
-    """Whether the Hessian is small enough to build and solve at every step."""
+def newton_for(objective: Objective, classes: int, delta: float, has_l1: bool) -> "Newton | None":
+    """None unless a step's equations are few enough to build and solve every time."""
     features = objective.features
-    is_narrow = (features.width + 1) * classes <= MOST_PARAMETERS
-    return is_narrow and not features.is_large and features.count * classes**2 <= MOST_CURVATURES
+    is_large = features.is_large or features.count * features.width > LARGE_CELLS
+    if is_large or features.count * classes**2 > MOST_CURVATURES:
+        return None
+    if (features.width + 1) * classes <= MOST_PARAMETERS:
+        return Newton(objective, delta)
+    # Under L2, `Coordinates` has already made a wide problem as narrow as it is tall.
+    if has_l1 and features.count * classes <= MOST_PARAMETERS:
+        return WideNewton(objective, delta)
+    return None
 
 
 class Newton:
@@ -30,20 +38,20 @@ class Newton:
         """Each new point, and a generous guess at how much further the value can fall."""
         while True:
             gradient = self._objective.gradient(point)
-            direction = self._downhill(point, gradient)
+            direction = self._downhill(point, gradient) if gradient.any() else gradient
             slope = float(np.vdot(gradient, direction))
             start, point = point, self._objective.search(point, direction, slope, flat=0.1)
             yield point, -10 * slope if point.value < start.value else 0.0
 
     def _downhill(self, point: Point, gradient: Matrix) -> Matrix:
-        if not gradient.any():
-            return gradient
         hessian = self._hessian(point)
-        # The hinge is straight in most directions. Damping keeps a step there within reach.
-        reach = self._delta + np.linalg.norm(point.parameters)
-        damping = max(np.linalg.norm(gradient) / reach, 1e-14 * hessian.diagonal().max())
-        hessian[np.diag_indices_from(hessian)] += damping
+        hessian[np.diag_indices_from(hessian)] += self._damping(point, gradient, hessian.diagonal())
         return -np.linalg.solve(hessian, gradient.ravel()).reshape(gradient.shape)
+
+    def _damping(self, point: Point, gradient: Matrix, diagonal: Matrix) -> float:
+        """The hinge is straight in most directions. Damping keeps a step there within reach."""
+        reach = self._delta + np.linalg.norm(point.parameters)
+        return float(max(np.linalg.norm(gradient) / reach, 1e-14 * diagonal.max()))
 
     def _hessian(self, point: Point) -> Matrix:
         width, classes = point.parameters.shape
@@ -57,3 +65,31 @@ class Newton:
         of_penalty = self._objective.penalty.curvatures(point.parameters[:-1])
         square[of_weights, of_weights] += of_penalty.ravel()
         return square
+
+
+class WideNewton(Newton):
+    """The same steps, with an unknown for each score instead of each weight.
+
+    The Hessian is D + AᵀA. D is diagonal: the penalty and the damping. A has a row for each
+    direction in which an example's loss is curved. By Woodbury's identity, the step for a gradient
+    g is D⁻¹(Aᵀu - g), where (I + AD⁻¹Aᵀ)u = AD⁻¹g.
+    """
+
+    def _downhill(self, point: Point, gradient: Matrix) -> Matrix:
+        by_example = np.stack(list(self._objective.data.curvatures(point.scores)), axis=2)
+        diagonal = np.zeros(gradient.shape)
+        diagonal[:-1] = self._objective.penalty.curvatures(point.parameters[:-1])
+        of_data = np.square(self._rows).T @ by_example.diagonal(axis1=1, axis2=2)
+        diagonal += self._damping(point, gradient, diagonal + of_data)
+
+        # A row of A is the outer product of an example's features and one of these roots.
+        curvatures, directions = np.linalg.eigh(by_example)
+        examples, which = np.nonzero(curvatures > 1e-12 * curvatures.max())
+        roots = directions[examples, :, which] * np.sqrt(curvatures[examples, which, None])
+        system = np.eye(len(examples))
+        for of_class, root in zip(diagonal.T, roots.T, strict=True):
+            products = (self._rows / of_class) @ self._rows.T
+            system += products[np.ix_(examples, examples)] * np.outer(root, root)
+        wanted = ((self._rows @ (gradient / diagonal))[examples] * roots).sum(axis=1)
+        pulls = np.linalg.solve(system, wanted)[:, None] * roots
+        return np.asarray((self._rows[examples].T @ pulls - gradient) / diagonal)

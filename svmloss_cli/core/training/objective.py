@@ -7,6 +7,7 @@ import numpy as np
 from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.core.training.features import Features
 from svmloss_cli.core.training.smoothing import SmoothDataLoss, SmoothPenalty
+from svmloss_cli.core.training.sparse import SparseFeatures
 
 MOST_TRIALS = 60
 
@@ -21,7 +22,7 @@ class Point(NamedTuple):
 
 
 class Objective(NamedTuple):
-    features: Features
+    features: Features | SparseFeatures
     data: SmoothDataLoss
     penalty: SmoothPenalty
     has_bias: bool

@@ -143,19 +143,19 @@ class SmoothPenalty:
     def __init__(self, unit: Vector, settings: Settings) -> None:
         self._unit, self._settings = unit[:, None], settings
         self._kink = Corner(settings.delta, lowest=-1)
+        self._l2_curvatures = 2 * settings.reg / self._unit**2
 
     def at(self, scaled: Matrix) -> Smoothed:
         if self._settings.penalty == "l2":
-            weights = scaled / self._unit
-            by_weight = loss.penalty_slopes(weights, self._settings)
-            return Smoothed(loss.penalty(weights, self._settings), by_weight / self._unit)
+            slopes = self._l2_curvatures * scaled
+            return Smoothed(float(np.vdot(slopes, scaled)) / 2, slopes)
         parts, slopes = self._kink.at(scaled)
         strengths = self._settings.reg / self._unit
         return Smoothed(float((strengths * parts).sum()), strengths * slopes)
 
     def curvatures(self, scaled: Matrix) -> Matrix:
         if self._settings.penalty == "l2":
-            return np.broadcast_to(2 * self._settings.reg / self._unit**2, scaled.shape)
+            return np.broadcast_to(self._l2_curvatures, scaled.shape)
         return self._kink.bend(self._kink.at(scaled)[1], self._settings.reg / self._unit)
 
     def tighten(self, scaled: Matrix, factor: float) -> None:

@@ -8,15 +8,19 @@ import numpy as np
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Matrix, finite
 from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.features.encoding import Encoding
+from svmloss_cli.core.features.sparse import as_dense, as_sparse, is_best_sparse
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.totals import Sum
 from svmloss_cli.core.training.coordinates import Coordinates
 from svmloss_cli.core.training.features import moments
 from svmloss_cli.core.training.lbfgs import Lbfgs
-from svmloss_cli.core.training.newton import Newton, is_affordable
+from svmloss_cli.core.training.newton import Newton, newton_for
 from svmloss_cli.core.training.objective import Objective, Point
 from svmloss_cli.core.training.smoothing import SmoothDataLoss, SmoothPenalty
+from svmloss_cli.core.training.sparse import sparse_moments
 
 NEGLIGIBLE = 1e-12  # of the initial loss
 POLISHING_STEPS = 60
@@ -33,21 +37,30 @@ class TrainingSet:
     """The examples, with what is worked out once however many models are trained on them."""
 
     def __init__(
-        self, batches: Sequence[Batch], feature_names: Sequence[str] | None = None
+        self,
+        batches: Sequence[Batch],
+        feature_names: Sequence[str] | None = None,
+        encoding: Encoding | None = None,
     ) -> None:
-        self.batches, self.feature_names = batches, feature_names
-        self.parts = [batch.values for batch in batches]
+        """The batches hold features. If an encoding made them, the model is to repeat it."""
+        self.batches, self.feature_names, self.encoding = batches, feature_names, encoding
+        parts = [batch.values for batch in batches]
+        is_sparse = is_best_sparse(parts)
+        self.parts = list(map(as_sparse if is_sparse else as_dense, parts))
         self.labels = np.concatenate([batch.labels for batch in batches])
         self.sample_weights = np.concatenate([batch.sample_weights_or_ones() for batch in batches])
-        self.moments = moments(self.parts)
+        self.moments = sparse_moments(self.parts) if is_sparse else moments(self.parts)
+
+    def denominator(self, settings: Settings) -> float:
+        """What the sum of their losses is divided by."""
+        return Sum(0, float(self.sample_weights.sum()), len(self.labels)).denominator(settings)
 
 
 class Trainer:
     def __init__(self, problem: Problem, examples: TrainingSet, plan: Plan) -> None:
-        self._problem, self._plan, self._feature_names = problem, plan, examples.feature_names
+        self._problem, self._plan, self._examples = problem, plan, examples
         settings, self._labels = problem.settings, examples.labels
-        total = Sum(0, float(examples.sample_weights.sum()), len(self._labels))
-        self._shares = examples.sample_weights / total.denominator(settings)
+        self._shares = examples.sample_weights / examples.denominator(settings)
         self._zeros = np.zeros((len(self._labels), len(problem.score_names)))
 
         self.history = [self._data_loss(self._zeros)]
@@ -72,11 +85,9 @@ class Trainer:
         data = SmoothDataLoss(self._labels, self._shares, classes, settings)
         penalty = SmoothPenalty(self._coordinates.unit, settings)
         objective = Objective(self._coordinates.features, data, penalty, not self._plan.no_bias)
-        method: Newton | Lbfgs
-        if is_affordable(objective, classes):
-            method = Newton(objective, settings.delta)
-        else:
-            method = Lbfgs(objective, self._coordinates.ridge, self._plan.seed)
+        has_l1 = settings.reg > 0 and settings.penalty == "l1"
+        newton = newton_for(objective, classes, settings.delta, has_l1)
+        method = newton or Lbfgs(objective, self._coordinates.ridge, self._plan.seed)
 
         point, settled, last_gap = objective.at(self._best, self._zeros), np.inf, np.inf
         descent = method.descend(point)
@@ -99,7 +110,8 @@ class Trainer:
             yield
 
     def model(self) -> LinearModel:
-        return self._coordinates.model(self._best, self._feature_names)
+        model = self._coordinates.model(self._best, self._examples.feature_names)
+        return model._replace(encoding=self._examples.encoding)
 
     def _polished(self, objective: Objective, method: Newton, point: Point) -> Point:
         """Homework asks for the digits of w, and a loss that is right to 6 gives only 3."""

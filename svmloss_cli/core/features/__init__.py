@@ -1,0 +1,1 @@
+"""Features that are not a plain table of numbers: sparse ones, categories and gaps."""

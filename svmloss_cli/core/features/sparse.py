@@ -1,0 +1,77 @@
+"""Features that are mostly zeros, held as SciPy's compressed rows. SciPy is imported only here."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from svmloss_cli.core.arrays import AnyArray, Indexes, Vector
+from svmloss_cli.extras import has_extra
+
+Sparse: TypeAlias = Any  # a scipy.sparse.csr_array
+Rows: TypeAlias = Any  # that, or a NumPy matrix
+
+SMALL_CELLS = 2_000_000  # a table of fewer is quick as it is, and spares the import of SciPy
+MOST_FILLED = 0.2  # of the cells; beyond this, dense products are the quicker
+
+
+def is_sparse(rows: Rows) -> bool:
+    """Whether only the values that are not 0 are held."""
+    return not isinstance(rows, np.ndarray)
+
+
+def may_be_sparse(count: int, width: int) -> bool:
+    """Whether a table of this size can gain from leaving out its zeros."""
+    return count * width > SMALL_CELLS and has_extra("scipy")
+
+
+def is_best_sparse(parts: Sequence[Rows]) -> bool:
+    """Whether these rows, taken together, are many and mostly zeros."""
+    count, width = sum(part.shape[0] for part in parts), parts[0].shape[1]
+    if not may_be_sparse(count, width):
+        return False
+    room = MOST_FILLED * count * width
+    for part in parts:
+        room -= part.nnz if is_sparse(part) else np.count_nonzero(part)
+        if room < 0:
+            return False
+    return True
+
+
+def as_dense(rows: Rows) -> AnyArray:
+    """With the zeros filled in."""
+    return np.asarray(rows.toarray() if is_sparse(rows) else rows)
+
+
+def as_sparse(rows: Rows) -> Sparse:
+    """With the zeros left out."""
+    from scipy import sparse
+
+    return sparse.csr_array(rows, dtype=np.float64)
+
+
+def from_entries(values: Vector, columns: Indexes, starts: Indexes, width: int) -> Sparse:
+    """Row i has the values from `starts[i]` up to `starts[i + 1]`, in those columns."""
+    from scipy import sparse
+
+    index_type = np.int32 if len(values) < 2**31 else np.int64
+    indexes = (np.asarray(given, index_type) for given in (columns, starts))
+    return sparse.csr_array((values, *indexes), shape=(len(starts) - 1, width))
+
+
+def stacked(parts: Sequence[Rows]) -> Rows:
+    """One below the other; sparse if any of them is."""
+    if not any(map(is_sparse, parts)):
+        return np.concatenate(parts)
+    from scipy import sparse
+
+    return as_sparse(sparse.vstack(list(map(as_sparse, parts)), format="csr"))
+
+
+def side_by_side(parts: Sequence[Rows]) -> Rows:
+    """One beside the other; sparse if any of them is."""
+    if not any(map(is_sparse, parts)):
+        return np.hstack(parts)
+    from scipy import sparse
+
+    return as_sparse(sparse.hstack(list(map(as_sparse, parts)), format="csr"))

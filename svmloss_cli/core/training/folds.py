@@ -1,0 +1,67 @@
+"""Cross-validation: each example is measured by a model that has never seen it."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Indexes
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.linear import LinearModel
+from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.totals import Totals
+from svmloss_cli.core.training.outcome import scored_by
+from svmloss_cli.core.training.preparation import Recipe, encoded, prepare
+from svmloss_cli.core.training.trainer import TrainingSet
+from svmloss_cli.errors import UserError, counted, quote
+
+
+class Fold(NamedTuple):
+    training: Sequence[Batch]
+    held_out: Sequence[Batch]
+
+
+def fold_numbers(labels: Indexes, classes: Sequence[str], folds: int, seed: int) -> Indexes:
+    """Each class is shuffled and dealt out like cards, so that every fold gets its share of it."""
+    sizes = np.bincount(labels)
+    rarest = min(np.flatnonzero(sizes), key=sizes.__getitem__)
+    if (fewest := int(sizes[rarest])) < folds:
+        leave_out = f"leave the class out with --ignore-label {quote(classes[rarest])}"
+        advice = f"Use --folds {fewest}, or {leave_out}" if fewest > 1 else f"Add more, or {leave_out}"
+        raise UserError(
+            f"--folds {folds} needs {folds:,} examples of each class, but {quote(classes[rarest])} "
+            f"has only {counted(fewest, 'example')}. {advice}."
+        )
+    draw = random.Random(seed).random  # unlike NumPy's, this stream is promised not to change
+    dealt = np.lexsort(([draw() for _ in labels], labels))
+    numbers = np.empty(len(labels), np.intp)
+    numbers[dealt] = np.arange(len(labels)) % folds
+    return numbers
+
+
+def folds_of(batches: Sequence[Batch], numbers: Indexes) -> Iterator[Fold]:
+    """`numbers` has each example's fold."""
+    by_batch = np.split(numbers, np.cumsum(list(map(len, batches)))[:-1])
+
+    def examples_in(is_wanted: Indexes) -> list[Batch]:
+        rows = (np.flatnonzero(is_wanted[own]) for own in by_batch)
+        return [batch.take(own) for batch, own in zip(batches, rows, strict=True) if len(own)]
+
+    every = np.arange(numbers.max() + 1)
+    for number in every:
+        yield Fold(examples_in(every != number), examples_in(every == number))
+
+
+def cross_validate(
+    recipe: Recipe, folds: Iterator[Fold], fit: Callable[[Problem, TrainingSet], LinearModel]
+) -> list[Totals]:
+    """For each λ, the totals over all the held-out examples."""
+    totals = [Totals(recipe.problem) for _ in range(len(recipe.strengths) or 1)]
+    for fold in folds:
+        problems, examples = prepare(recipe, fold.training)
+        held_out = encoded(examples.encoding, fold.held_out)
+        for problem, total in zip(problems, totals, strict=True):
+            for scored in scored_by(fit(problem, examples), problem.settings, held_out):
+                total.add(scored)
+    return totals
