@@ -22,5 +22,9 @@ def has_extra(extra: str) -> bool:
 def require_extra(extra: str, what: str) -> None:
     """Refuses `what` unless the extra is installed."""
     if not has_extra(extra):
-        advice = f'In the project\'s folder, run: pip install ".[{extra}]"'
-        raise UserError(f"{what} needs the {extra} extra. {advice}")
+        raise UserError(f"{what} needs the {extra} extra. {how_to_install(extra)}")
+
+
+def how_to_install(extra: str) -> str:
+    """The last sentence of a message."""
+    return f'In the project\'s folder, run: pip install ".[{extra}]"'

@@ -23,7 +23,7 @@ def open_input(
 def reading_fields(stream: Stream) -> dict[str, object]:
     """The JSON keys that say how the input was read. They are complete once all of it has been."""
     return {
-        "ignored": stream.tally.ignored.total(),
+        "ignored": stream.tally.left_out,
         "columns": column_fields(*stream.dataset.first),
         "warnings": stream.dataset.reading.notes.warnings,
         "suggestions": stream.dataset.reading.notes.suggestions,

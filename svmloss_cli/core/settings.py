@@ -53,7 +53,8 @@ class Settings(NamedTuple):
     )] = None
     class_weights: Annotated[Vector | None, LossOption(
         "class_weights", Kind.PER_CLASS, Layer.FACTORS, "class weights {class_weights}",
-        help="A weight for each true class: 1,2,3 or frog=3.", metavar="WEIGHTS",
+        help="A weight for each true class: 1,2,3, frog=3 or, in train, balanced.",
+        metavar="WEIGHTS",
     )] = None
     sample_weight_column: Annotated[str | None, LossOption(
         "sample_weight_column", Kind.COLUMN, Layer.FACTORS, "sample weights",

@@ -10,7 +10,7 @@ from svmloss_cli.load.options import ModelOptions
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.columns.spellings import order_of
 from svmloss_cli.readers.dataset.classes import binary_classes, class_matcher
-from svmloss_cli.readers.dataset.features import read_features
+from svmloss_cli.readers.dataset.features import Expected, read_features
 from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.options import Reading
@@ -31,12 +31,11 @@ def load_linear(
             verb = "change" if order_of(given, problem.classes) is None else "reorder"
             listed = listing(problem.classes)
             raise UserError(f"its classes are {listed}, and --classes cannot {verb} them.", owner)
-        reading = reading._replace(
-            usual_sample_weight_column=problem.settings.sample_weight_column,
-            model_features=model.feature_names,
-            feature_counts=model.weights.shape[1:],
+        expected = Expected.by(model, owner)
+        reading = expected.applied_to(reading)._replace(
+            usual_sample_weight_column=problem.settings.sample_weight_column
         )
-        stream = open_features(reading, options.features, model.feature_names or ())
+        stream = open_features(reading, options.features, expected.columns or ())
     else:
         written = read_matrix("--weights", options.weights or "", reading)
         owner, names = written.source, [*(written.rows or ()), *(written.columns or ())]
@@ -46,10 +45,11 @@ def load_linear(
             written, options.bias, options.weights_layout, stream.dataset
         )
         problem = Problem([], binary=classes is None, model=model, weights=model.weights)
+        expected = Expected.by(model, owner)
 
     dataset = stream.dataset
     classes, matcher = (
         (classes, class_matcher(dataset, classes)) if classes else binary_classes(dataset)
     )
-    features = read_features(stream, model.feature_names, model.weights.shape[1], owner, matcher)
+    features = read_features(stream, expected, matcher)
     return problem, ordered_map(model.apply, features), classes, stream

@@ -39,6 +39,15 @@ class Request(NamedTuple):
             self.loss.given.get("sample_weight_column"),
         )
 
+    def with_file_as_features(self) -> "Request":
+        """FILE, -s or a pipe stands for --features, unless that is given."""
+        inputs = self.inputs
+        given = inputs.files + inputs.typed_rows or (("-",) if inputs.has_pipe else ())
+        if self.model.features or not given:
+            return self
+        inputs = inputs._replace(files=(), typed_rows=())
+        return self._replace(inputs=inputs, model=self.model._replace(features=given))
+
 
 def flag_of(name: str) -> str:
     """The flag that sets a field of these records."""
@@ -61,7 +70,7 @@ def check_model_options(request: Request, sweeps_reg: bool = False) -> None:
             is_saved and (has_weights or shapes_weights),
             "--model holds W and b, so it cannot go with --weights, --bias or --weights-layout.",
         ),
-        (is_saved and not has_features, "--model needs --features FILE to compute scores from."),
+        (is_saved and not has_features, "--model needs a FILE of features to compute scores from."),
         (
             has_features and not has_weights and not is_saved,
             "--features needs --weights or --model.",

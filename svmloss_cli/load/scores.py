@@ -41,7 +41,7 @@ class Loaded(NamedTuple):
     @property
     def ignored(self) -> int:
         """How many examples have been left out so far."""
-        return self.stream.tally.ignored.total()
+        return self.stream.tally.left_out
 
     def class_called(self, name: str) -> int:
         """The class that an option names, in any way that a label could."""
@@ -67,6 +67,8 @@ def load(
 
     `keeps_float32` is for a caller that wants only `loss_sum`, which widens them as it goes.
     """
+    if request.model.model_file:
+        request = request.with_file_as_features()
     check_model_options(request, sweeps_reg)
     reading = request.reading()._replace(needs_labels=needs_labels)
     if request.model.features:

@@ -34,12 +34,23 @@ def settings_from(
     return settings
 
 
+def is_balanced(class_weights: object) -> bool:
+    """Whether --class-weights, as it was given, asks for weights from the sizes of the classes."""
+    return class_weights == ("balanced",)
+
+
 def _value_of(option: LossOption, given: Any, classes: Classes, reading: Reading) -> Any:
     """Values by class can be read only now that the classes are known."""
     if option.kind not in (Kind.PER_CLASS, Kind.PER_PAIR):
         return given
     from svmloss_cli.readers.parameters.costs import read_per_class, read_per_pair
 
+    if option.key == "class_weights" and is_balanced(given):
+        raise UserError(
+            "only `svmloss train` works out balanced weights, and a model that it saves has them. "
+            "Here, give a number for each class.",
+            option.flag,
+        )
     if option.kind is Kind.PER_CLASS:
         return read_per_class(option.flag, ",".join(given), classes, reading)
     return read_per_pair(option, given, classes, reading)

@@ -1,28 +1,34 @@
 """The examples to train on, and those held out to test with."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
-from svmloss_cli.core.training.trainer import TrainingSet
+from svmloss_cli.core.training.preparation import Recipe
 from svmloss_cli.errors import UserError, listing
+from svmloss_cli.load.encoding import fit_encoding
 from svmloss_cli.load.examples import open_examples
 from svmloss_cli.load.options import LossOptions
-from svmloss_cli.load.settings import settings_from
+from svmloss_cli.load.settings import is_balanced, settings_from
 from svmloss_cli.load.solving import warn_of_reversed_signs
 from svmloss_cli.readers.checks import checked
 from svmloss_cli.readers.dataset.classes import class_matcher
-from svmloss_cli.readers.dataset.features import read_features, read_training_set
+from svmloss_cli.readers.dataset.features import Expected, read_features, read_training_set
+from svmloss_cli.readers.dataset.head import Dataset
 from svmloss_cli.readers.dataset.stream import Stream
+from svmloss_cli.readers.labels.classes import Classes
 
 DEFAULTS = Settings(reg=0.01)
 
 
 class TrainingData(NamedTuple):
-    problem: Problem
-    examples: TrainingSet
-    held_out: list[Batch] | None
+    recipe: Recipe
+    batches: Sequence[Batch]
+    """As they were read, so that each fold can work out an encoding of its own."""
+    held_out: Sequence[Batch] | None
+    """As features."""
 
 
 def load_training(
@@ -47,20 +53,31 @@ def load_training(
             "add --binary."
         )
     batches = list(checked(batches, stream, classes, expects_skill=False))
-    held_out, width = None, batches[0].values.shape[1]
-    if test:
-        reading = dataset.reading.with_options(
-            files=test, typed_rows=(), labels=(), labels_file=test_labels_file
-        )._replace(
-            sample_weight_column=None,
-            usual_sample_weight_column=dataset.sample_weight_column,
-            model_features=names,
-            feature_counts=[width],
-        )
-        tested, owner = open_examples(reading, names or ()), dataset.first.table.source
-        matcher = class_matcher(tested.dataset, classes)
-        held_out = list(read_features(tested, names, width, owner, matcher))
-    settings = settings_from(options, DEFAULTS, classes, dataset.reading)
+    encoding = fit_encoding(stream, names, batches)
+    if encoding:
+        names = encoding.feature_names if encoding.has_header or encoding.categories else None
+        encoding = encoding if encoding.categories or encoding.means is not None else None
+    expected = Expected(names, batches[0].values.shape[1], dataset.first.table.source, encoding)
+    held_out = _held_out(dataset, test, test_labels_file, expected, classes) if test else None
+
+    given = dict(options.given)
+    if balances := is_balanced(given.get("class_weights")):
+        del given["class_weights"]
+    settings = settings_from(options._replace(given=given), DEFAULTS, classes, dataset.reading)
     settings = settings._replace(sample_weight_column=dataset.sample_weight_column)
-    problem = Problem(classes.names, settings, binary)
-    return TrainingData(problem, TrainingSet(batches, names), held_out)
+    recipe = Recipe(Problem(classes.names, settings, binary), names, encoding, balances)
+    return TrainingData(recipe, batches, held_out)
+
+
+def _held_out(
+    dataset: Dataset,
+    files: tuple[str, ...],
+    labels_file: str | None,
+    expected: Expected,
+    classes: Classes,
+) -> list[Batch]:
+    reading = dataset.reading.with_options(
+        files=files, typed_rows=(), labels=(), labels_file=labels_file
+    )._replace(sample_weight_column=None, usual_sample_weight_column=dataset.sample_weight_column)
+    tested = open_examples(expected.applied_to(reading), expected.columns or ())
+    return list(read_features(tested, expected, class_matcher(tested.dataset, classes)))

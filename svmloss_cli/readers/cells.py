@@ -21,10 +21,15 @@ _WRAPPED_ENDS = (")", ">")
 _NO_VALUE = re.compile(
     r"[-+]?(nan|inf|infinity|∞)|n/?a|<na>|null|none|[-?.~]*|#(n/a|[\w/]+[!?])", re.IGNORECASE
 )
+_GAPS = {"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "?", "~"}
 
 
 class TextForNumberError(UserError):
     """A cell holds text where a number belongs. Its whole column may be no scores."""
+
+
+class MissingNumberError(UserError):
+    """A cell is empty, or says in so many words that it has no number."""
 
 
 class Missing:
@@ -78,6 +83,11 @@ def is_word(cell: str) -> bool:
     return not begins_like_number(cell) and not _NO_VALUE.fullmatch(plain(cell))
 
 
+def is_gap(cell: str) -> bool:
+    """Whether a cell surely stands for a missing number. A dash or `none` might mean 0."""
+    return cell == "None" or cell.casefold() in _GAPS
+
+
 def shows_decimal_commas(cells: Iterable[str]) -> bool:
     """Whether some number has a comma that cannot be parting thousands."""
     return any(
@@ -89,14 +99,16 @@ def shows_decimal_commas(cells: Iterable[str]) -> bool:
 def to_number(value: object, decimal_comma: bool = False, may_be_mask: bool = False) -> float:
     """A cell as a finite float, or as -inf if that may be; else an error without a place."""
     if value is Missing:
-        raise UserError("this key is missing.")
+        raise MissingNumberError("this key is missing.")
     text = as_text(value)
     bare = plain(text)
     if not bare:
-        raise UserError("the cell is empty, but it needs a number.")
+        raise MissingNumberError("the cell is empty, but it needs a number.")
     if not _NUMBER.fullmatch(bare):
         if may_be_mask and bare.casefold() in ("-inf", "-infinity", "-∞"):
             return -math.inf
+        if is_gap(bare):
+            raise MissingNumberError(f"{quote(text)} is not a number.")
         # A date, a UUID or a file's name may begin like a number.
         is_code = re.search(r"\d[-:/]\w|\w[-:/]\d| |\d\.?[a-z]{2}", bare)
         kind = TextForNumberError if is_word(bare) or is_code else UserError

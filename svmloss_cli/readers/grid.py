@@ -10,7 +10,7 @@ import numpy as np
 from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.core.categories import encode
 from svmloss_cli.errors import UserError, counted
-from svmloss_cli.readers.cells import as_category, as_text, to_number
+from svmloss_cli.readers.cells import MissingNumberError, as_category, as_text, to_number
 from svmloss_cli.readers.table import (
     HEAD_ROWS,
     Chunk,
@@ -26,13 +26,16 @@ def parse_rows(
     rows: Sequence[Row], wanted: Wanted, locate: Locate, decimal_comma: bool = False
 ) -> Chunk:
     """Read cell by cell: slow, but it takes every spelling and says why a cell is no number."""
-    numbers, faults = _plain_numbers(rows, wanted.numbers), {}
+    numbers = _plain_numbers(rows, wanted.numbers)
+    faults: dict[int, tuple[int, UserError]] = {}
     if numbers is None:
         numbers = np.full((len(rows), len(wanted.numbers)), np.nan)
         for index, row in enumerate(rows):
             for place, column in enumerate(wanted.numbers):
                 try:
                     numbers[index, place] = to_number(row[column], decimal_comma, may_be_mask=True)
+                except MissingNumberError as error:  # it may be allowed, so the row is read on
+                    faults.setdefault(index, (column, error.with_traceback(None)))
                 except UserError as error:
                     faults[index] = (column, error.with_traceback(None))
                     break

@@ -1,8 +1,9 @@
 """What the user said about the input, and what one file is read for."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from svmloss_cli.core.features.encoding import Encoding
 from svmloss_cli.errors import UserError
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import spelling_key
@@ -10,6 +11,7 @@ from svmloss_cli.readers.columns.names import PADDING_LABEL, start_of
 from svmloss_cli.readers.purpose import LABELS, SCORES, Purpose
 
 WEIGHT_LAYOUTS = ("classes-by-features", "features-by-classes")
+AUTO = "auto"
 
 
 class InputOptions(NamedTuple):
@@ -66,6 +68,18 @@ class InputOptions(NamedTuple):
             )
 
 
+class Preparation(NamedTuple):
+    """What is done about categories and missing numbers among the features."""
+
+    categorical: tuple[str, ...] = ()
+    """Names, numbers and patterns of columns, and `AUTO`."""
+    missing: Literal["mean", "skip"] | None = None
+    encoding: Encoding | None = None
+    """The model's, if it has been trained already."""
+    is_training: bool = True
+    """False for the examples that a saved model is applied to."""
+
+
 class Reading(NamedTuple):
     """One input's options, what it is read for, and where its notes go."""
 
@@ -80,6 +94,8 @@ class Reading(NamedTuple):
     """The features that a model was trained on, to take by name if they are there."""
     feature_counts: Collection[int] = ()
     """How many features would fit a W that is given."""
+    preparation: Preparation | None = None
+    """None where neither the command nor a model can do anything about them."""
     needs_labels: bool = True
     position_shape: tuple[int, ...] | None = None
     """For a labels file: the axes that the examples run over, if they have several."""

@@ -7,8 +7,10 @@ import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix, Vector
 from svmloss_cli.core.categories import Coded
+from svmloss_cli.core.features.sparse import cells_where, held_values
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.cells import (
+    MissingNumberError,
     as_text,
     is_fraction,
     is_number,
@@ -32,6 +34,12 @@ class Wanted(NamedTuple):
     categories: Sequence[int] = ()
     """Text with few distinct values."""
     texts: Sequence[int] = ()
+    may_be_sparse: bool = False
+    """Whether the numbers may come without their zeros."""
+
+    @property
+    def columns(self) -> list[int]:
+        return [*self.numbers, *self.categories, *self.texts]
 
 
 class Chunk(NamedTuple):
@@ -42,24 +50,45 @@ class Chunk(NamedTuple):
     texts: Sequence[Sequence[str]]
     locate: Locate
     faults: Mapping[int, tuple[int, UserError]] = {}
-    """For each row with a cell that is no number, and so is NaN: its first, and what is wrong."""
+    """For each row with a cell that is no number, and so is NaN: its column, and what is wrong.
 
-    def check(self, columns: Sequence[int], masks: int = 0, rows: Indexes | None = None) -> bool:
+    It is a `MissingNumberError` only if nothing else is wrong in the row.
+    """
+
+    @property
+    def size(self) -> int:
+        return int(self.numbers.shape[0])
+
+    def check(
+        self, columns: Sequence[int], masks: int = 0, rows: Indexes | None = None, gaps: int = 0
+    ) -> bool:
         """Refuses a number that is not finite, in all rows or in these.
 
-        `columns` are the wanted numbers, of which the first `masks` may be -inf.
-        Returns whether any is.
+        `columns` are the wanted numbers, of which the first `masks` may be -inf, and the first
+        `gaps` missing. Returns whether any is -inf.
         """
         numbers = self.numbers if rows is None else self.numbers[rows]
-        if numbers.dtype.kind != "f" or (is_fine := np.isfinite(numbers)).all():
+        if numbers.dtype.kind != "f" or np.isfinite(held_values(numbers)).all():
             return False
-        is_fine[:, :masks] |= numbers[:, :masks] == -np.inf
-        for row, place in np.argwhere(~is_fine)[:1].tolist():
-            problem = UserError(f"{quote(str(numbers[row, place]))} is not a number.")
-            row = row if rows is None else int(rows[row])
-            column, error = self.faults.get(row, (columns[place], problem))
+        found, places = cells_where(numbers, lambda values: ~np.isfinite(values))
+        values = np.asarray(numbers[found, places])
+        found = found if rows is None else rows[found]
+        is_fine = (values == -np.inf) & (places < masks)
+        is_fine |= np.isnan(values) & (places < gaps) & ~np.isin(found, self.rows_with_text())
+        for at in np.flatnonzero(~is_fine)[:1].tolist():
+            row, column = int(found[at]), columns[places[at]]
+            kind = MissingNumberError if np.isnan(values[at]) else UserError
+            problem = kind(f"{quote(str(values[at]))} is not a number.")
+            fault = self.faults.get(row, (column, problem))
+            is_another_gap = fault[0] != column and isinstance(fault[1], MissingNumberError)
+            column, error = (column, problem) if is_another_gap else fault
             raise error.at(self.locate(row, column))
-        return True
+        return bool(masks)
+
+    def rows_with_text(self) -> list[int]:
+        """Those with a fault that is not a missing number."""
+        faults = self.faults.items()
+        return [row for row, (_, error) in faults if not isinstance(error, MissingNumberError)]
 
     def locator(self, column: int | None) -> Callable[[int], str]:
         """Where a row is, within one column."""
@@ -75,6 +104,8 @@ class Declared(NamedTuple):
     marks: Mapping[str | None, Mark] = {}
     value_names: Mapping[str | None, Sequence[str]] = {}
     """What the values 0, 1, 2… of a column stand for."""
+    omits_zeros: bool = False
+    """Whether a row lists only its values that are not 0."""
     is_sparse: bool = False
     """Whether a column that is not there is all zeros."""
     nominal: Mapping[str | None, Sequence[str]] = {}

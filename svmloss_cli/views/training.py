@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from svmloss_cli.core.features.encoding import Encoding
 from svmloss_cli.core.matrix import NamedMatrix
+from svmloss_cli.core.totals import Totals
 from svmloss_cli.core.training.outcome import Outcome
 from svmloss_cli.core.training.solution import Solution
 from svmloss_cli.errors import listing
@@ -30,24 +32,39 @@ def candidates_blocks(
     """A row for each λ that was tried; nothing if there was only one."""
     if len(candidates) < 2:
         return []
-    rows: list[Sequence[Text]] = [
-        [
-            as_typed(totals.problem.settings.reg),
-            for_people(totals.loss, precision),
-            percent(totals.accuracy)[:-1],
-            for_people(test.data_loss, precision),
-            percent(test.accuracy)[:-1],
-            Span("◀ kept", "good") if totals is kept.totals else "",
-        ]
-        for totals, test in ((o.totals, o.test) for o in candidates)
-        if test
-    ]
-    titles = ("λ", "loss", "accuracy %", "test loss", "test accuracy %")
-    caution = Paragraph(
-        "λ was chosen with the test examples, so the test accuracy of the model that was kept is "
-        "optimistic. For a fair figure, measure it on new examples."
+
+    def row_of(outcome: Outcome) -> Sequence[Text]:
+        totals = outcome.totals
+        cells = [for_people(totals.loss, precision), percent(totals.accuracy)[:-1]]
+        for held_out in _held_out(outcome).values():
+            cells += [for_people(held_out.data_loss, precision), percent(held_out.accuracy)[:-1]]
+        mark = Span("◀ kept", "good") if outcome is kept else ""
+        return [as_typed(totals.problem.settings.reg), *cells, mark]
+
+    titles = ["λ", "loss", "accuracy %"]
+    for name in _held_out(kept):
+        titles += [f"{name} loss", f"{name} accuracy %"]
+    columns = [*(Column(title, numeric=True) for title in titles), Column("")]
+    return [Table(columns, list(map(row_of, candidates))), Paragraph(_how_it_was_chosen(kept))]
+
+
+def _held_out(outcome: Outcome) -> dict[str, Totals]:
+    """The measures on examples that were not trained on, by what the tables call them."""
+    return {name: own for name, own in (("CV", outcome.folds), ("test", outcome.test)) if own}
+
+
+def _how_it_was_chosen(kept: Outcome) -> str:
+    if not kept.folds:
+        return (
+            "λ was chosen with the test examples, so the test accuracy of the model that was kept "
+            "is optimistic. For a fair figure, measure it on new examples."
+        )
+    fairness = (
+        "The test examples had no say in that."
+        if kept.test
+        else "The best of several figures is a little optimistic; --test gives a fair one."
     )
-    return [Table([*(Column(title, numeric=True) for title in titles), Column("")], rows), caution]
+    return f"λ was chosen by its accuracy in cross-validation (CV). {fairness}"
 
 
 def candidates_fields(candidates: Sequence[Outcome]) -> dict[str, object]:
@@ -57,16 +74,20 @@ def candidates_fields(candidates: Sequence[Outcome]) -> dict[str, object]:
             "reg": Verbatim(o.totals.problem.settings.reg),
             "loss": o.totals.loss,
             "accuracy": o.totals.accuracy,
-            **_test_fields(o),
+            **_held_out_fields(o),
         }
         for o in candidates
     ]
     return {"candidates": rows} if len(rows) > 1 else {}
 
 
-def _test_fields(outcome: Outcome) -> dict[str, object]:
-    test = outcome.test
-    return {"test_accuracy": test and test.accuracy, "test_loss": test and test.data_loss}
+def _held_out_fields(outcome: Outcome) -> dict[str, object]:
+    test, folds = outcome.test, outcome.folds
+    return {
+        "test_accuracy": test and test.accuracy,
+        "test_loss": test and test.data_loss,
+        **({"cv_accuracy": folds.accuracy, "cv_loss": folds.data_loss} if folds else {}),
+    }
 
 
 def solution_blocks(outcome: Outcome, solution: Solution, precision: int | None) -> list[Block]:
@@ -110,6 +131,22 @@ def _binary_facts(solution: Solution, precision: int | None) -> Pairs:
     ]
 
 
+def _held_out_facts(name: str, totals: Totals | None, precision: int | None) -> Pairs:
+    if totals is None:
+        return []
+    return [
+        (f"{name} loss", for_people(totals.data_loss, precision)),
+        (f"{name} accuracy", accuracy_text(totals)),
+    ]
+
+
+def _encoding_facts(encoding: Encoding | None) -> Pairs:
+    if encoding is None or not encoding.categories:
+        return []
+    sizes = [f"{column} ({len(values):,})" for column, values in encoding.categories.items()]
+    return [("Features", f"{encoding.width:,}, with the categories of {listing(sizes)}")]
+
+
 def training_facts(outcome: Outcome, solution: Solution, precision: int | None) -> Facts:
     """The lines that close `train`."""
     totals, problem = outcome.totals, outcome.totals.problem
@@ -122,17 +159,12 @@ def training_facts(outcome: Outcome, solution: Solution, precision: int | None) 
         ("Initial loss", f"{for_people(initial, precision)} ({start})"),
         *loss_facts(totals, precision),
         ("Accuracy", accuracy_text(totals)),
-        *(
-            [
-                ("Test loss", for_people(outcome.test.data_loss, precision)),
-                ("Test accuracy", accuracy_text(outcome.test)),
-            ]
-            if outcome.test
-            else []
-        ),
+        *_held_out_facts("Cross-validated", outcome.folds, precision),
+        *_held_out_facts("Test", outcome.test, precision),
         *_binary_facts(solution, precision),
         ("Steps", f"{len(outcome.history) - 1:,}, {ending}"),
         ("Classes", listing(problem.classes)),
+        *_encoding_facts(outcome.model.encoding),
         ("Settings", settings_text(problem)),
     ]
     return Facts(pairs)
@@ -145,9 +177,10 @@ def training_fields(outcome: Outcome, solution: Solution) -> dict[str, object]:
         **setting_fields(outcome.totals.problem),
         **total_fields(outcome.totals),
         "initial_loss": outcome.history[0],
-        **_test_fields(outcome),
+        **_held_out_fields(outcome),
         "converged": outcome.converged,
         "history": outcome.history,
+        **({"features": outcome.model.feature_names} if outcome.model.encoding else {}),
         "weights": solution.model.weights.tolist(),
         "bias": solution.model.bias.tolist(),
         **(of_binary if outcome.totals.problem.binary else {}),

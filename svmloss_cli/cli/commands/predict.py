@@ -96,14 +96,10 @@ def predict(
 
 def _for_features(request: Request, shown: Sequence[str]) -> Request:
     """With a model, FILE and -s stand for --features."""
-    inputs, model = (
-        request.inputs._replace(carried_columns=tuple(n for n in shown if n not in _TO_SHOW)),
-        request.model,
-    )
-    if (model.weights or model.model_file) and not model.features:
-        given = inputs.files + inputs.typed_rows
-        if not given and not inputs.has_pipe:
+    carried = tuple(name for name in shown if name not in _TO_SHOW)
+    request = request._replace(inputs=request.inputs._replace(carried_columns=carried))
+    if request.model.weights or request.model.model_file:
+        request = request.with_file_as_features()
+        if not request.model.features:
             raise NoInputError
-        features = given or ("-",)
-        inputs, model = inputs._replace(files=(), typed_rows=()), model._replace(features=features)
-    return Request(inputs, model)
+    return request

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain, repeat
 from typing import Any
 
 import click
@@ -11,26 +12,27 @@ import click
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.destination import destination
 from svmloss_cli.cli.figure import PLOT, open_figure
+from svmloss_cli.cli.fitting import Fitter
 from svmloss_cli.cli.loading import reading_fields
 from svmloss_cli.cli.options.loss import LOSS
 from svmloss_cli.cli.options.sections import INPUT
-from svmloss_cli.cli.options.values import InputPath, Number
+from svmloss_cli.cli.options.values import InputPath, Names, Number
 from svmloss_cli.cli.output import Output, output_section
-from svmloss_cli.cli.progress import Bar, open_bar
 from svmloss_cli.core import pictures
 from svmloss_cli.core.batch import Batch, gather
-from svmloss_cli.core.problem import Problem
-from svmloss_cli.core.training.binary import settled
-from svmloss_cli.core.training.outcome import Outcome, best_held_out, measure
+from svmloss_cli.core.features.sparse import is_mostly_zeros
+from svmloss_cli.core.training.outcome import Outcome, best_held_out
+from svmloss_cli.core.training.preparation import prepare
 from svmloss_cli.core.training.solution import solution_of
 from svmloss_cli.core.training.trainer import Plan, Trainer
-from svmloss_cli.errors import UserError, counted
+from svmloss_cli.errors import UserError
 from svmloss_cli.load.examples import open_examples, open_features
-from svmloss_cli.load.options import Request
-from svmloss_cli.load.training import TrainingData, load_training
+from svmloss_cli.load.options import LossOptions, Request
+from svmloss_cli.load.training import load_training
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import is_number
 from svmloss_cli.readers.layouts.typed import typed_words
+from svmloss_cli.readers.options import AUTO, Preparation
 from svmloss_cli.readers.parameters.model_file import model_json
 from svmloss_cli.readers.purpose import FEATURES
 from svmloss_cli.render.numbers import as_typed, for_people
@@ -44,6 +46,8 @@ from svmloss_cli.views.training import (
 
 # fmt: off
 FILES = Section("Results", [
+    option("--folds", type=click.IntRange(2), metavar="N",
+           help="Cross-validate: hold out each of N parts of the examples in turn."),
     option("--test", type=InputPath(), multiple=True, help="Examples to test on, not to train on."),
     option("--test-labels-file", type=InputPath(), help="Their labels, if they have none."),
     option("--save", type=click.Path(readable=False), metavar="FILE",
@@ -51,6 +55,13 @@ FILES = Section("Results", [
     flag("--watch", help="Draw the decision regions live, for two features."),
     PLOT,
 ])
+
+PREPARATION = Section("Categories and gaps", [
+    option("--categorical", type=Names(False, [AUTO]), multiple=True, metavar="COLUMNS",
+           help="Make a feature of 0 or 1 for each value. auto takes the columns of text."),
+    option("--missing", type=click.Choice(["mean", "skip"]), metavar="mean|skip",
+           help="Fill in the column's mean, or leave the example out."),
+], "preparation", lambda categorical, missing: Preparation(tuple(chain(*categorical)), missing))
 
 PLAN = Section("Training", [
     flag("--no-bias", help="Keep b at 0."),
@@ -68,40 +79,49 @@ MODEL = Section("Model", [
            help="The same as FILE or -s."),
     flag("--binary", help="The textbook SVM for two classes: one w and one b."),
     option("--reg", "--lambda", metavar="λ",
-           help="0.01 by default. Several, as in 0.01,0.1,1, are compared on --test."),
+           help="0.01 by default. Several, as in 0.01,0.1,1, are compared by --folds or --test."),
+    option("-C", "cost", type=Number(may_be_negative=False), metavar="NUMBER",
+           help="With --binary: minimise ½‖w‖² + C·Σ hinge, without standardising."),
 ])
 # fmt: on
 LOSS_BUT_REG = LOSS._replace(options=[p for p in LOSS.options if p.name != "reg"])
 
 
-@command(MODEL, FILES, PLAN, LOSS_BUT_REG, INPUT, output_section("value"))
+@command(MODEL, FILES, PREPARATION, PLAN, LOSS_BUT_REG, INPUT, output_section("value"))
 def train(
     request: Request,
     output: Output,
     plan: Plan,
+    preparation: Preparation,
+    folds: int | None,
     test: tuple[str, ...],
     test_labels_file: str | None,
     save: str | None,
     watch: bool,
     plot: str | None,
     reg: str | None,
+    cost: float | None,
     binary: bool,
     features: tuple[str, ...],
 ) -> Ending:
     """The W and b that minimise the loss.
 
-    Here FILE and -s hold features, not scores: a table, a NumPy array or CIFAR-10 batches.
+    Here FILE and -s hold features, not scores: a table, an array, sparse data or CIFAR-10 files.
     There is no learning rate to choose.
 
     Examples:
         svmloss train samples/points.csv --watch
         svmloss train samples/points.csv --reg 0.1 --save model.json
         svmloss explain --model model.json --features samples/points.csv --worst 1
-        svmloss train -s "1,1; 2,3; 0,0" -y -1,1,-1 --binary --no-standardize --reg 0.001
+        svmloss train samples/parcels.csv --categorical auto --missing mean --folds 5
+        svmloss train -s "1,1; 2,3; 0,0" -y -1,1,-1 --binary -C 1
     """
     if test_labels_file and not test:
         raise UserError("--test-labels-file applies only with --test.")
-    strengths = _strengths(reg, bool(test), request.inputs.decimal_comma)
+    strengths = _strengths(reg, bool(test or folds), request.inputs.decimal_comma)
+    if cost is not None:
+        _check_cost(cost, binary, reg, request.loss)
+        plan = plan._replace(no_standardize=True)
     if watch and len(strengths) > 1:
         raise UserError("--watch draws one model, so it takes one value of --reg.")
     if watch and (output.format != "table" or output.to.path):
@@ -109,38 +129,49 @@ def train(
     figure, model_file = open_figure(plot), None if save is None else destination(save)
     if features and (request.inputs.files or request.inputs.typed_rows):
         raise UserError("give the features once: as FILE, with -s or with --features.")
-    reading = request.reading(FEATURES)
+    reading = request.reading(FEATURES)._replace(preparation=preparation)
     stream = open_features(reading, features, ()) if features else open_examples(reading)
-    dataset, notes = stream.dataset, reading.notes
-    if watch and dataset.first.width != 2:
-        raise UserError(f"--watch draws two features, but there are {dataset.first.width:,}.")
+    notes = reading.notes
+    if watch and not stream.dataset.first.roles.categories:
+        _check_watched(stream.dataset.first.width)
     data = load_training(stream, request.loss, test, test_labels_file, binary)
+    recipe = data.recipe._replace(strengths=strengths, cost=cost)
+    problems, examples = prepare(recipe, data.batches)
+    if watch:
+        _check_watched(examples.width)
+    is_sparse = stream.dataset.first.table.declared.omits_zeros
+    if is_sparse and not plan.no_standardize and is_mostly_zeros(examples.parts):
+        notes.note(
+            "each feature is standardised, which gives a rare word as much say as a common one. "
+            "For word counts, --no-standardize usually predicts better, and is quicker."
+        )
+    fitter = Fitter(plan, notes)
+    in_folds = fitter.cross_validate(recipe, data.batches, folds) if folds else repeat(None)
 
     candidates, watcher = [], None
-    for strength in strengths or [data.problem.settings.reg]:
-        problem = data.problem.under(data.problem.settings._replace(reg=strength))
-        trainer = Trainer(problem, data.examples, plan)
+    for problem, of_folds in zip(problems, in_folds, strict=False):
+        trainer = Trainer(problem, examples, plan)
         if watch:
             from svmloss_cli.cli.watch import Watcher
 
-            watcher = Watcher(trainer, problem, gather(data.examples.batches), output)
+            watcher = Watcher(trainer, problem, gather(examples.batches), output)
             watcher.train()
         else:
-            _train_with_bar(trainer, open_bar(not notes.quiet))
-        candidates.append(_outcome(trainer, problem, data, plan, notes))
+            fitter.train(trainer)
+        candidates.append(fitter.outcome(trainer, data.held_out)._replace(folds=of_folds))
     outcome, precision = best_held_out(candidates), output.precision
-    solution = solution_of(data.problem, outcome.model, data.examples, not plan.no_bias)
+    solution = solution_of(outcome.totals.problem, outcome.model, examples, not plan.no_bias)
 
     if model_file:
         model_file.write(model_json(outcome.totals.problem, outcome.model))
     if figure:
-        figure.save(partial(_draw, outcome, data.examples.batches), notes)
+        figure.save(partial(_draw, outcome, examples.batches), notes)
     parameters = solution_blocks(outcome, solution, precision)
     summary = training_facts(outcome, solution, precision)
     if watcher:
         watcher.finish(parameters, summary)
     elif output.format == "value":
-        _note_the_test(outcome, len(candidates) > 1, notes)
+        _note_held_out(outcome, len(candidates) > 1, notes)
         output.value(outcome.totals.loss)
     else:
         more = candidates_fields(candidates) | reading_fields(stream)
@@ -151,19 +182,40 @@ def train(
     return Ending(notes)
 
 
-def _note_the_test(outcome: Outcome, was_chosen: bool, notes: Notes) -> None:
+def _check_cost(cost: float, binary: bool, reg: str | None, options: LossOptions) -> None:
+    if reg is not None:
+        raise UserError("-C and --reg cannot go together: -C sets λ to 1/(2CN), for N examples.")
+    if not binary:
+        raise UserError(
+            "-C belongs to the textbook SVM for two classes. Add --binary, or use --reg."
+        )
+    if options.given.get("penalty") == "l1":
+        raise UserError("-C goes with the L2 penalty, ½‖w‖². With --penalty l1, use --reg.")
+    if not cost:
+        raise UserError("it must be above 0.", "-C")
+
+
+def _check_watched(features: int) -> None:
+    if features != 2:
+        raise UserError(f"--watch draws two features, but there are {features:,}.")
+
+
+def _note_held_out(outcome: Outcome, was_chosen: bool, notes: Notes) -> None:
+    strength = as_typed(outcome.totals.problem.settings.reg)
+    chosen = f", with λ = {strength} chosen on it" if was_chosen else ""
+    if outcome.folds:
+        notes.note(f"the cross-validated accuracy is {for_people(outcome.folds.accuracy)}{chosen}.")
+        chosen = ""
     if outcome.test:
-        strength = as_typed(outcome.totals.problem.settings.reg)
-        chosen = f", with λ = {strength} chosen on it" if was_chosen else ""
         notes.note(f"the accuracy on --test is {for_people(outcome.test.accuracy)}{chosen}.")
 
 
-def _strengths(text: str | None, has_test: bool, decimal_comma: bool) -> list[float]:
+def _strengths(text: str | None, can_choose: bool, decimal_comma: bool) -> list[float]:
     """The values of λ. `0,5` alone is one number with a decimal comma, and so is `1,05`."""
     if text is None:
         return []
     is_one = is_number(text) and (
-        decimal_comma or re.search(r",0\d", text) or (text.startswith("0,") and not has_test)
+        decimal_comma or re.search(r",0\d", text) or (text.startswith("0,") and not can_choose)
     )
     try:
         found = [
@@ -172,38 +224,11 @@ def _strengths(text: str | None, has_test: bool, decimal_comma: bool) -> list[fl
         ]
     except UserError as error:
         raise error.at("--reg") from None
-    if len(found) > 1 and not has_test:
-        raise UserError("several values of --reg need --test FILE, to choose among them.")
+    if len(found) > 1 and not can_choose:
+        raise UserError(
+            "several values of --reg need --folds N or --test FILE, to choose among them."
+        )
     return list(dict.fromkeys(found))
-
-
-def _outcome(
-    trainer: Trainer, problem: Problem, data: TrainingData, plan: Plan, notes: Notes
-) -> Outcome:
-    if not trainer.converged:
-        steps, strength = counted(len(trainer.history) - 1, "step"), as_typed(problem.settings.reg)
-        notes.warn(
-            f"with λ = {strength}, training stopped after {steps}, before the loss stopped "
-            "falling. Raise --max-iter."
-        )
-    model, batches = trainer.model(), data.examples.batches
-    if problem.binary and trainer.converged:
-        model = settled(problem, model, data.examples, not plan.no_bias)
-    if problem.binary and not problem.settings.reg:
-        notes.note(
-            "with λ = 0, many w can have the same loss, and this one may not have the widest "
-            "margin. For a hard margin, use a small λ, such as 0.0001."
-        )
-    tested = None if data.held_out is None else measure(problem, model, data.held_out)
-    return Outcome(
-        measure(problem, model, batches), tested, trainer.history, trainer.converged, model
-    )
-
-
-def _train_with_bar(trainer: Trainer, bar: Bar) -> None:
-    for _ in trainer.steps():
-        bar.update(f"step {len(trainer.history) - 1:,}, loss {for_people(trainer.history[-1])}")
-    bar.close()
 
 
 def _draw(outcome: Outcome, batches: Sequence[Batch], figure: Any) -> None:

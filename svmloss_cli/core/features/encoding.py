@@ -5,7 +5,7 @@ carries the columns of categories as text.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.categories import Coded
 from svmloss_cli.core.features import sparse
 from svmloss_cli.core.features.sparse import Rows
+from svmloss_cli.extras import has_extra
 
 
 class Encoding(NamedTuple):
@@ -45,6 +46,12 @@ class Encoding(NamedTuple):
     def width(self) -> int:
         return len(self.columns) + sum(len(values) - 1 for values in self.categories.values())
 
+    def without(self, column: str) -> "Encoding":
+        """Without one of the columns of categories."""
+        categories = {name: own for name, own in self.categories.items() if name != column}
+        columns = [name for name in self.columns if name != column]
+        return self._replace(columns=columns, categories=categories)
+
     def fitted(self, batches: Sequence[Batch]) -> "Encoding":
         """For the same columns, with the categories and the means of these examples alone."""
         categories: dict[str, Sequence[str]] = {
@@ -60,6 +67,16 @@ class Encoding(NamedTuple):
         if not self.categories:
             return batch.with_values(numbers)
         return batch.with_values(sparse.side_by_side(list(self._pieces(batch, numbers))))
+
+    def apply_to_all(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+        """Each in turn. Where the zeros must be filled in, a batch is first cut into parts."""
+        for batch in batches:
+            step = len(batch) if has_extra("scipy") else sparse.SMALL_CELLS // self.width + 1
+            if step >= len(batch):
+                yield self.apply(batch)
+                continue
+            for rows in np.split(np.arange(len(batch)), range(step, len(batch), step)):
+                yield self.apply(batch.take(rows))
 
     def _pieces(self, batch: Batch, numbers: Rows) -> Iterator[Rows]:
         is_sparse, start = sparse.may_be_sparse(len(batch), self.width), 0
@@ -99,16 +116,15 @@ def _filled(numbers: Rows, means: Vector) -> Rows:
     return filled
 
 
-def gap_counts(numbers: Rows) -> Indexes:
+def gap_counts(parts: Sequence[Rows]) -> Indexes:
     """How many numbers each column lacks."""
-    if not sparse.is_sparse(numbers):
-        return np.asarray(np.isnan(numbers).sum(axis=0))
-    return np.bincount(numbers.indices[np.isnan(numbers.data)], minlength=numbers.shape[1])
+    columns = [sparse.cells_where(part, np.isnan)[1] for part in parts]
+    return np.bincount(np.concatenate(columns), minlength=parts[0].shape[1])
 
 
 def column_means(parts: Sequence[Rows]) -> Vector:
     """Of the numbers that are there; 0 where there are none."""
-    counts = np.maximum(sum(part.shape[0] - gap_counts(part) for part in parts), 1)
+    counts = np.maximum(sum(part.shape[0] for part in parts) - gap_counts(parts), 1)
     means = np.zeros(parts[0].shape[1])
     # The second round takes out the rounding, so that a constant column stays constant.
     for _ in range(2):

@@ -1,6 +1,7 @@
 """Features that are mostly zeros, held as SciPy's compressed rows. SciPy is imported only here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -28,14 +29,19 @@ def may_be_sparse(count: int, width: int) -> bool:
 def is_best_sparse(parts: Sequence[Rows]) -> bool:
     """Whether these rows, taken together, are many and mostly zeros."""
     count, width = sum(part.shape[0] for part in parts), parts[0].shape[1]
-    if not may_be_sparse(count, width):
-        return False
-    room = MOST_FILLED * count * width
-    for part in parts:
-        room -= part.nnz if is_sparse(part) else np.count_nonzero(part)
-        if room < 0:
-            return False
-    return True
+    return may_be_sparse(count, width) and is_mostly_zeros(parts)
+
+
+def held_values(rows: Rows) -> AnyArray:
+    """All that are not 0, and perhaps the zeros."""
+    return np.asarray(rows.data if is_sparse(rows) else rows)
+
+
+def is_mostly_zeros(parts: Sequence[Rows]) -> bool:
+    """Of these rows, taken together."""
+    room = MOST_FILLED * sum(part.shape[0] for part in parts) * parts[0].shape[1]
+    filled = accumulate(np.count_nonzero(held_values(part)) for part in parts)
+    return all(count <= room for count in filled)
 
 
 def as_dense(rows: Rows) -> AnyArray:
@@ -57,6 +63,26 @@ def from_entries(values: Vector, columns: Indexes, starts: Indexes, width: int) 
     index_type = np.int32 if len(values) < 2**31 else np.int64
     indexes = (np.asarray(given, index_type) for given in (columns, starts))
     return sparse.csr_array((values, *indexes), shape=(len(starts) - 1, width))
+
+
+def rearranged(rows: Rows, order: Indexes) -> Rows:
+    """With these columns, where -1 stands for one of zeros."""
+    is_there = order >= 0
+    if is_there.all():
+        return rows[:, order]
+    if not is_sparse(rows) and not may_be_sparse(len(rows), len(order)):
+        return np.where(is_there, rows[:, order], 0)
+    kept = as_sparse(rows)[:, order[is_there]]
+    return from_entries(kept.data, np.flatnonzero(is_there)[kept.indices], kept.indptr, len(order))
+
+
+def cells_where(rows: Rows, test: Callable[[AnyArray], AnyArray]) -> tuple[Indexes, Indexes]:
+    """The row and the column of each value that passes a test which 0 fails, row by row."""
+    if not is_sparse(rows):
+        found_rows, columns = np.nonzero(test(rows))
+        return found_rows, columns
+    places = np.flatnonzero(test(rows.data))
+    return np.searchsorted(rows.indptr, places, "right") - 1, rows.indices[places]
 
 
 def stacked(parts: Sequence[Rows]) -> Rows:

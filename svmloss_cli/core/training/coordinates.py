@@ -10,6 +10,8 @@ from svmloss_cli.core.linear import LinearModel, Scaling
 from svmloss_cli.core.training.features import Features, Moments, is_wide
 from svmloss_cli.core.training.sparse import SparseFeatures
 
+MOST_SOFTNESS = 1e6
+
 
 class Coordinates:
     """Centred features, in units that make the loss about equally curved along all of them."""
@@ -48,6 +50,7 @@ class Coordinates:
         unit = np.sqrt(spread**2 + ridge)
         self.unit = np.where(unit > 0, unit, 1)
         self.ridge = np.where(spread > 0, ridge / self.unit**2, 1)
+        self.softness = _softness(spread, ridge, parts) if has_l2 and is_sparse(parts[0]) else 1.0
         kind = SparseFeatures if is_sparse(parts[0]) else Features
         self.features: Features | SparseFeatures = kind(parts, centre, scale * self.unit)
 
@@ -69,3 +72,12 @@ class Coordinates:
             bias = bias - weights @ centre
         weights = np.ascontiguousarray(weights)
         return LinearModel(weights + 0.0, bias + 0.0, feature_names, self._scaling)
+
+
+def _softness(spread: Vector, ridge: float, parts: Sequence[Rows]) -> float:
+    """The width of kink, in margins, at which one example curves the loss as the penalty does.
+
+    A standardised document is so long that a narrower kink would dwarf the penalty, and stall.
+    """
+    count = sum(part.shape[0] for part in parts)
+    return float(np.clip(spread @ spread / (2 * count * ridge), 1, MOST_SOFTNESS))

@@ -14,7 +14,7 @@ from svmloss_cli.core.totals import Totals
 from svmloss_cli.core.training.outcome import scored_by
 from svmloss_cli.core.training.preparation import Recipe, encoded, prepare
 from svmloss_cli.core.training.trainer import TrainingSet
-from svmloss_cli.errors import UserError, counted, quote
+from svmloss_cli.errors import UserError, quote
 
 
 class Fold(NamedTuple):
@@ -24,17 +24,16 @@ class Fold(NamedTuple):
 
 def fold_numbers(labels: Indexes, classes: Sequence[str], folds: int, seed: int) -> Indexes:
     """Each class is shuffled and dealt out like cards, so that every fold gets its share of it."""
-    sizes = np.bincount(labels)
-    rarest = min(np.flatnonzero(sizes), key=sizes.__getitem__)
-    if (fewest := int(sizes[rarest])) < folds:
-        leave_out = f"leave the class out with --ignore-label {quote(classes[rarest])}"
-        advice = f"Use --folds {fewest}, or {leave_out}" if fewest > 1 else f"Add more, or {leave_out}"
+    sizes = zip(np.bincount(labels).tolist(), classes, strict=False)
+    fewest, rarest = min((size, name) for size, name in sizes if size)
+    if fewest < folds:
+        remedy = f"Use --folds {fewest}" if fewest > 1 else "Add more"
         raise UserError(
-            f"--folds {folds} needs {folds:,} examples of each class, but {quote(classes[rarest])} "
-            f"has only {counted(fewest, 'example')}. {advice}."
+            f"--folds {folds} needs {folds:,} examples of each class, but {quote(rarest)} has only "
+            f"{fewest:,}. {remedy}, or leave the class out with --ignore-label {quote(rarest)}."
         )
     draw = random.Random(seed).random  # unlike NumPy's, this stream is promised not to change
-    dealt = np.lexsort(([draw() for _ in labels], labels))
+    dealt = np.lexsort((np.array([draw() for _ in labels]), labels))
     numbers = np.empty(len(labels), np.intp)
     numbers[dealt] = np.arange(len(labels)) % folds
     return numbers

@@ -47,7 +47,7 @@ def prepare(recipe: Recipe, batches: Sequence[Batch]) -> Prepared:
 
 def encoded(encoding: Encoding | None, batches: Sequence[Batch]) -> Sequence[Batch]:
     """The batches as features."""
-    return batches if encoding is None else list(map(encoding.apply, batches))
+    return batches if encoding is None else list(encoding.apply_to_all(batches))
 
 
 def balanced_weights(labels: Indexes, classes: int) -> Vector:

@@ -75,7 +75,10 @@ class Maximum(Kink):
 
 
 class SmoothDataLoss:
-    def __init__(self, labels: Indexes, shares: Vector, classes: int, settings: Settings) -> None:
+    def __init__(
+        self, labels: Indexes, shares: Vector, classes: int, settings: Settings, softness: float = 1
+    ) -> None:
+        """The kinks start `softness` times as wide as the margin."""
         self._labels, self._settings = labels, settings
         zeros = np.zeros((len(labels), classes))
         self._factors: Matrix = (shares * loss.example_factors(labels, settings))[:, None]
@@ -83,11 +86,11 @@ class SmoothDataLoss:
         self._takes_worst = loss.takes_worst(zeros, settings)
         if self._takes_worst:  # the costs decide which term is the worst, so they go inside
             self._costs: Matrix = costs
-            width = np.maximum(costs.mean(axis=1, keepdims=True), 1e-300)
+            width = softness * np.maximum(costs.mean(axis=1, keepdims=True), 1e-300)
             self._kink: Kink = Maximum(width * settings.delta ** (1 + settings.squared))
         else:
             self._factors = self._factors * costs
-            self._kink = Corner(settings.delta, lowest=0)
+            self._kink = Corner(softness * settings.delta, lowest=0)
 
     def at(self, scores: Matrix) -> Smoothed:
         """The value, and its slopes by score."""

@@ -20,7 +20,9 @@ def sparse_moments(parts: Sequence[Sparse]) -> Moments:
 
     def sums(part: Sparse) -> Matrix:
         shifted = part.data - origin[part.indices]
-        return np.array([np.bincount(part.indices, of, width) for of in (None, shifted, shifted**2)])
+        return np.array(
+            [np.bincount(part.indices, of, width) for of in (None, shifted, shifted**2)]
+        )
 
     filled, first, second = sum(ordered_map(sums, parts), np.zeros(1))
     zeros = count - filled

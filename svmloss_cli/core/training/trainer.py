@@ -51,6 +51,10 @@ class TrainingSet:
         self.sample_weights = np.concatenate([batch.sample_weights_or_ones() for batch in batches])
         self.moments = sparse_moments(self.parts) if is_sparse else moments(self.parts)
 
+    @property
+    def width(self) -> int:
+        return int(self.parts[0].shape[1])
+
     def denominator(self, settings: Settings) -> float:
         """What the sum of their losses is divided by."""
         return Sum(0, float(self.sample_weights.sum()), len(self.labels)).denominator(settings)
@@ -58,7 +62,7 @@ class TrainingSet:
 
 class Trainer:
     def __init__(self, problem: Problem, examples: TrainingSet, plan: Plan) -> None:
-        self._problem, self._plan, self._examples = problem, plan, examples
+        self.problem, self._plan, self.examples = problem, plan, examples
         settings, self._labels = problem.settings, examples.labels
         self._shares = examples.sample_weights / examples.denominator(settings)
         self._zeros = np.zeros((len(self._labels), len(problem.score_names)))
@@ -81,8 +85,9 @@ class Trainer:
         if not self.history[0]:
             self.converged = True
             return
-        settings, classes = self._problem.settings, self._zeros.shape[1]
-        data = SmoothDataLoss(self._labels, self._shares, classes, settings)
+        settings, classes = self.problem.settings, self._zeros.shape[1]
+        softness = self._coordinates.softness
+        data = SmoothDataLoss(self._labels, self._shares, classes, settings, softness)
         penalty = SmoothPenalty(self._coordinates.unit, settings)
         objective = Objective(self._coordinates.features, data, penalty, not self._plan.no_bias)
         has_l1 = settings.reg > 0 and settings.penalty == "l1"
@@ -93,9 +98,8 @@ class Trainer:
         descent = method.descend(point)
         while not self.converged and len(self.history) <= self._plan.max_iter:
             point, to_gain = next(descent)
-            true = self._true_loss(point)
+            true = self._record(point, may_stretch=softness > 1)
             self.converged = true <= NEGLIGIBLE * self.history[0]
-            self._record(point, true)
             gap, allowed = true - point.value, method.tolerance * true
             if to_gain <= max(gap, allowed):
                 self.converged |= max(gap, abs(settled - point.value)) <= allowed
@@ -103,15 +107,15 @@ class Trainer:
                 is_closing = gap <= max(last_gap / 4, allowed)
                 descent = method.descend(objective.tighten(point, 1 if is_closing else 0.5))
                 settled, last_gap = point.value, gap
-            if self.converged and self._problem.binary and isinstance(method, Newton):
+            if self.converged and self.problem.binary and isinstance(method, Newton):
                 point = self._polished(objective, method, point)
             if self.converged:
                 self._clear_the_margins(objective, point)
             yield
 
     def model(self) -> LinearModel:
-        model = self._coordinates.model(self._best, self._examples.feature_names)
-        return model._replace(encoding=self._examples.encoding)
+        model = self._coordinates.model(self._best, self.examples.feature_names)
+        return model._replace(encoding=self.examples.encoding)
 
     def _polished(self, objective: Objective, method: Newton, point: Point) -> Point:
         """Homework asks for the digits of w, and a loss that is right to 6 gives only 3."""
@@ -130,7 +134,7 @@ class Trainer:
 
     def _clear_the_margins(self, objective: Objective, point: Point) -> None:
         """Margins missed by a hair would show as a data loss of 1e-08. A larger W meets them."""
-        if self._problem.binary and self._data_loss(point.scores) == 0:
+        if self.problem.binary and self._data_loss(point.scores) == 0:
             return
         for stretch in (1 + 1e-7, 1 + 1e-6, 1 + 1e-5, 2):
             if not self._data_loss(stretch * point.scores):
@@ -140,14 +144,32 @@ class Trainer:
                 return
 
     def _data_loss(self, scores: Matrix) -> float:
-        losses = loss.example_losses(scores, self._labels, self._problem.settings)
+        losses = loss.example_losses(scores, self._labels, self.problem.settings)
         return finite(float(losses @ self._shares))
 
     def _true_loss(self, point: Point) -> float:
         weights = self._coordinates.weights(point.parameters)
-        return self._data_loss(point.scores) + loss.penalty(weights, self._problem.settings)
+        return self._data_loss(point.scores) + loss.penalty(weights, self.problem.settings)
 
-    def _record(self, point: Point, true_loss: float) -> None:
-        if true_loss < self.history[-1]:
+    def _record(self, point: Point, may_stretch: bool) -> float:
+        """Keeps the point if it is the best so far, and returns its true loss."""
+        true = self._true_loss(point)
+        larger = self._meeting_the_margins(point) if may_stretch else None
+        if larger and (of_larger := self._true_loss(larger)) < true:
+            point, true = larger, of_larger
+        if true < self.history[-1]:
             self._best = point.parameters
-        self.history.append(min(true_loss, self.history[-1]))
+        self.history.append(min(true, self.history[-1]))
+        return true
+
+    def _meeting_the_margins(self, point: Point) -> Point | None:
+        """The least multiple of W and b that has no data loss, if they separate the classes.
+
+        Under a weak penalty, that costs far less than the margins that a wide kink just misses.
+        """
+        settings = self.problem.settings
+        worst = float(loss.violations(point.scores, self._labels, settings).max())
+        if not 0 < worst < settings.delta:
+            return None
+        stretch = (1 + 1e-5) * settings.delta / (settings.delta - worst)
+        return point._replace(parameters=stretch * point.parameters, scores=stretch * point.scores)

@@ -8,6 +8,7 @@ import numpy as np
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix
 from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.features.sparse import as_dense
 
 KEPT_CELLS, KEPT_ROWS, FEWEST_KEPT_OF_A_CLASS = 1 << 21, 2000, 4
 ALL_PREDICTED_UP_TO, THEN_EVERY = 5000, 37  # predicting for every example would slow a large file
@@ -59,7 +60,12 @@ class Survey:
 
     def _follow_counters(self, features: AnyArray) -> None:
         counters = np.arange(features.shape[1]) if self.counters is None else self.counters
-        columns = features[:, counters].astype(np.float64)
+        if features.shape[0] > 1:  # few columns get past two rows
+            first, second = as_dense(features[:2])[:, counters].astype(np.float64)
+            if self._last_row is not None:
+                self._last_row = self._last_row[second - first == 1]
+            counters = counters[second - first == 1]
+        columns = as_dense(features[:, counters]).astype(np.float64)
         if self._last_row is not None:
             columns = np.vstack([self._last_row, columns])
         still = (np.diff(columns, axis=0) == 1).all(axis=0)

@@ -2,6 +2,7 @@
 
 from svmloss_cli.errors import listing, quote
 from svmloss_cli.readers.cells import is_word
+from svmloss_cli.readers.columns.categorical import advice_on_text
 from svmloss_cli.readers.columns.lookup import chosen_columns
 from svmloss_cli.readers.columns.roles import Roles
 from svmloss_cli.readers.options import Reading
@@ -28,6 +29,7 @@ def note_choices(table: Table, roles: Roles, reading: Reading) -> None:
     ]:
         reading.notes.note(
             f"{table.source}: skipped {listing(skipped)}. --score-columns chooses the columns."
+            + advice_on_text(table, reading, skipped_columns(table, roles))
         )
     for column in set(roles.carried.values()) - {*roles.values, roles.sample_weight}:
         if table.has_fractions(column):

@@ -10,9 +10,19 @@ import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Vector
 from svmloss_cli.core.categories import Coded
+from svmloss_cli.core.features.sparse import as_dense
 from svmloss_cli.errors import UserError
 from svmloss_cli.readers.cells import is_bit, spelling_key, whole_number
 from svmloss_cli.readers.columns import names
+from svmloss_cli.readers.columns.categorical import (
+    advice_on_text,
+    automatic_categories,
+    columns_of_the_model,
+    is_first_a_category,
+    named_categories,
+    warn_of_text_at_both_ends,
+    with_categories,
+)
 from svmloss_cli.readers.columns.lookup import (
     chosen_columns,
     column_called,
@@ -37,6 +47,8 @@ class Roles(NamedTuple):
     """What the labels call each score, where the data shows that: `2` for `p2`."""
     mask: int | None = None
     """A column that may be meant to leave examples out. It is read only for the checks."""
+    categories: Collection[int] = ()
+    """Those of the features that hold categories."""
 
     @property
     def wanted(self) -> Wanted:
@@ -64,8 +76,11 @@ def assign_roles(
     if len(set(taken)) < len(taken):
         raise UserError("one column cannot have two roles.", table.source)
 
+    chosen = chosen or columns_of_the_model(table, reading, taken)
+    categories = named_categories(table, reading)
     is_every_column = list(options.score_columns or ()) == ["*"]  # which has no other role
-    unavailable = {*taken, *(() if is_every_column else chosen)}
+    unavailable = {*taken, *categories, *(() if is_every_column else chosen)}
+    unavailable -= set(columns_named(table, categories, names.LABEL))
     free = [c for c in table.columns if c not in table.list_columns and c not in unavailable]
     free = _not_named(table, free, known)
     if label is None and labels is None:
@@ -80,7 +95,8 @@ def assign_roles(
     labels = list(table.sample(label)) if labels is None else labels
     if reading.purpose.columns_are_classes:
         free = _not_named(table, free, labels)
-    id_ = id_by_name(table, free) if id_ is None else id_
+    if id_ is None and not is_first_a_category(table, reading):
+        id_ = id_by_name(table, free)
     sample_weight = (
         next(iter(table.marked("weight")), None) if sample_weight is None else sample_weight
     )
@@ -101,12 +117,15 @@ def assign_roles(
     numeric = [c for c in free if c not in spare and c not in (id_, sample_weight)]
     spare |= _only_carried(table, numeric, carried.values(), labels, reading)
     chosen = chosen or _features_of_the_model(table, reading)
-    candidates = chosen or table.list_columns or (c for c in table.columns if c not in spare)
+    numbers = chosen or table.list_columns or [c for c in table.columns if c not in spare]
+    categories += automatic_categories(table, reading, chosen or free)
+    candidates = with_categories(numbers, categories, is_in_order=not chosen)
     unwanted = {label, id_, sample_weight, *skipped}
     if not (values := [c for c in candidates if c not in unwanted]):
         raise UserError(
             f"no column is left for the {reading.purpose.noun}: each is a label, an id, a "
-            "prediction or text. Name them with --score-columns, or see --delimiter.",
+            "prediction or text. Name them with --score-columns, or see --delimiter."
+            + advice_on_text(table, reading, free),
             table.source,
         )
     fitting = reading.feature_counts
@@ -117,7 +136,8 @@ def assign_roles(
         if lacks_one and label is not None and _may_be_a_feature(table, label, reading):
             values, label = sorted([*values, label]), None
     mask = _attention_mask(table, reading) if sample_weight is None else None
-    return Roles(values, label, id_, sample_weight, carried, mask=None if mask in skipped else mask)
+    mask = None if mask in skipped else mask
+    return Roles(values, label, id_, sample_weight, carried, mask=mask, categories=categories)
 
 
 def _attention_mask(table: Table, reading: Reading) -> int | None:
@@ -255,6 +275,7 @@ def _label_at_an_end(table: Table, reading: Reading, unavailable: set[int]) -> i
         candidates = named or [c for c in texts if c == ends[-1]] or indexes + texts
     if len(candidates) != 1:
         return None
+    warn_of_text_at_both_ends(table, reading, texts if not named else ())
     has_decimals = any(map(table.has_fractions, table.columns))
     return candidates[0] if candidates[0] in texts or has_decimals else None
 
@@ -287,7 +308,7 @@ def values_and_sample_weights(chunk: Chunk, roles: Roles) -> tuple[AnyArray, Vec
     """The numbers of a chunk that was read for these roles."""
     if roles.sample_weight is None:
         return chunk.numbers, None
-    sample_weights = chunk.numbers[:, -1].astype(np.float64)
+    sample_weights = as_dense(chunk.numbers[:, -1:])[:, 0].astype(np.float64)
     for row in np.flatnonzero(sample_weights < 0)[:1]:
         problem = f"the sample weight {sample_weights[row]:g} is negative."
         raise UserError(problem, chunk.locate(int(row), roles.sample_weight))

@@ -3,19 +3,22 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 
 import numpy as np
 
-from svmloss_cli.core.arrays import AnyArray, Indexes
+from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.categories import Coded
+from svmloss_cli.core.features.sparse import rearranged
 from svmloss_cli.errors import UserError, counted, quote, to_paste
-from svmloss_cli.readers.cells import TextForNumberError, spelling_key
+from svmloss_cli.readers.cells import MissingNumberError, TextForNumberError, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import as_argument
 from svmloss_cli.readers.columns.roles import Roles, values_and_sample_weights
 from svmloss_cli.readers.dataset.advice import advice_on_counts
+from svmloss_cli.readers.dataset.categories import how_to_encode, set_apart
+from svmloss_cli.readers.dataset.gaps import advice_on_gap, complete_rows, tell_of_incomplete
 from svmloss_cli.readers.dataset.head import Dataset
 from svmloss_cli.readers.dataset.parts import Alignment, Part
 from svmloss_cli.readers.dataset.probabilities import as_scores, impossible_rows
@@ -34,12 +37,12 @@ _TRUE_CLASS_IMPOSSIBLE = (
 
 def read_batches(stream: Stream, align: Callable[[Part], Alignment]) -> Iterator[Batch]:
     """The first file is aligned at once, so that its classes are known before any batch."""
-    first, later = stream.dataset.first, ((part, align(part)) for part in stream.later_parts())
-    parts = chain([(first, align(first))], later)
+    first = set_apart(stream.dataset.first, align(stream.dataset.first))
+    later = (set_apart(part, align(part)) for part in stream.later_parts())
 
     def batches() -> Iterator[Batch]:
         with stream.files.damage_first():
-            yield from _batches(stream, parts)
+            yield from _batches(stream, chain([first], later))
 
     return batches()
 
@@ -47,18 +50,18 @@ def read_batches(stream: Stream, align: Callable[[Part], Alignment]) -> Iterator
 def _batches(stream: Stream, parts: Iterator[tuple[Part, Alignment]]) -> Iterator[Batch]:
     dataset, tally = stream.dataset, stream.tally
     count = before_labels = 0  # rows in all, and before the labels last began
-    current = dataset.first
+    current = dataset.first.table
     chunks = ((part, aligned, chunk) for part, aligned in parts for chunk in _chunks(part, dataset))
     for part, aligned, chunk in chunks:
-        is_next_file = part is not current and dataset.options.by_file
+        is_next_file = part.table is not current and dataset.options.by_file
         if is_next_file and stream.feed and stream.feed.is_spent():
             stream.restart_labels(part)
             before_labels = count
-        current, size = part, len(chunk.numbers)
+        current, size = part.table, chunk.size
         tally.layouts.setdefault(tuple(part.table.names), (part, aligned))
         labels = _labels(chunk, part.roles, stream)
         if labels and len(labels.coded.codes) < size:
-            count += size + sum(len(later.numbers) for _, _, later in chunks)
+            count += size + sum(later.size for _, _, later in chunks)
             break
         if len(batch := _batch(chunk, labels, count, part, aligned, stream)):
             yield batch
@@ -72,14 +75,16 @@ def _batches(stream: Stream, parts: Iterator[tuple[Part, Alignment]]) -> Iterato
             counts += f" No example is left for the id {quote(unused)}." if unused else ""
             raise UserError(counts + advice_on_counts(dataset, labelled, examples), feed.source)
     _tell_of_ignored(dataset, tally.ignored, count)
+    tell_of_incomplete(tally, count, dataset.reading, dataset.first.table.source)
 
 
 def _chunks(part: Part, dataset: Dataset) -> Iterator[Chunk]:
     table, roles = part
     may_have_totals = roles.id is not None and not dataset.options.id_column
-    chunks: Iterator[Chunk] = (c for c in table.unchecked_chunks(roles.wanted) if len(c.numbers))
+    wanted = roles.wanted._replace(may_be_sparse=not dataset.reading.purpose.columns_are_classes)
+    chunks: Iterator[Chunk] = (chunk for chunk in table.unchecked_chunks(wanted) if chunk.size)
     while chunk := next(chunks, None):
-        last = len(chunk.numbers) - 1
+        last = chunk.size - 1
         if may_have_totals and names.is_total(name := chunk.texts[0][last]):
             if (following := next(chunks, None)) is None:
                 advice = "Remove it, or pass --id-column if it is an example."
@@ -91,7 +96,7 @@ def _chunks(part: Part, dataset: Dataset) -> Iterator[Chunk]:
 
 def _labels(chunk: Chunk, roles: Roles, stream: Stream) -> Labels | None:
     if stream.feed:
-        return stream.feed.take(len(chunk.numbers), None if roles.id is None else chunk.texts[0])
+        return stream.feed.take(chunk.size, None if roles.id is None else chunk.texts[0])
     if stream.dataset.reading.needs_labels:
         return Labels(chunk.categories[0], chunk.locator(roles.label))
     return None
@@ -106,9 +111,11 @@ def _batch(
     stream: Stream,
 ) -> Batch:
     """The examples that are not left out. Without labels, all count as the first class."""
-    (table, roles), size, dataset = part, len(chunk.numbers), stream.dataset
+    (table, roles), size, dataset = part, chunk.size, stream.dataset
     kept = None if labels is None else _kept_rows(labels.coded, aligned.matcher, stream)
     has_masks = _check_numbers(chunk, kept, part, dataset.reading)
+    if (preparation := dataset.reading.preparation) and preparation.missing == "skip":
+        kept = complete_rows(chunk, kept, part, stream.tally)
     values, sample_weights = values_and_sample_weights(chunk, roles)
     if dataset.options.from_probabilities:
         _check_probabilities(chunk, kept, part)
@@ -119,7 +126,7 @@ def _batch(
     if dataset.options.by_file:
         carried["file"] = Coded(np.zeros(size, np.intp), [table.source])
     batch = Batch(
-        values if aligned.order is None else _in_order(values, aligned.order),
+        values if aligned.order is None else rearranged(values, aligned.order),
         np.zeros(size, np.intp),
         np.arange(before + 1, before + size + 1),
         None if roles.id is None else chunk.texts[0],
@@ -173,19 +180,23 @@ def _kept_rows(labels: Coded, matcher: Matcher, stream: Stream) -> Indexes | Non
 def _check_numbers(chunk: Chunk, rows: Indexes | None, part: Part, reading: Reading) -> bool:
     """Also says whether a class is masked."""
     masks = part.width if part.width > 1 and reading.purpose.columns_are_classes else 0
+    preparation = reading.preparation
+    gaps = part.width if preparation and preparation.missing else 0
     try:
-        return chunk.check(part.roles.wanted.numbers, masks, rows)
+        return chunk.check(part.roles.wanted.numbers, masks, rows, gaps)
+    except MissingNumberError as error:
+        advice = advice_on_gap(reading)
+        raise error.with_advice(advice) if advice else error from None
     except TextForNumberError as error:
         if part.table.list_columns:
             raise
-        faults = (c for row, (c, _) in sorted(chunk.faults.items()) if rows is None or row in rows)
-        flags = to_paste(["--skip-columns", as_argument(part.table, islice(faults, 1))])
+        with_text = (r for r in sorted(chunk.rows_with_text()) if rows is None or r in rows)
+        column, _ = chunk.faults[next(with_text)]
+        flags = to_paste(["--skip-columns", as_argument(part.table, [column])])
         advice = f"If the column holds no {reading.purpose.noun}, pass {flags}."
+        if preparation and preparation.is_training:
+            advice = f"If the column holds categories, {how_to_encode(preparation)}. {advice}"
         raise error.with_advice(advice) from None
-
-
-def _in_order(values: AnyArray, order: Indexes) -> AnyArray:
-    return np.where(order < 0, 0, values[:, order]) if order.min() < 0 else values[:, order]
 
 
 def _tell_of_ignored(dataset: Dataset, ignored: Counter[str], rows: int) -> None:

@@ -1,30 +1,80 @@
 """Labelled features, with their columns lined up with those of a model."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.features.encoding import Encoding
+from svmloss_cli.core.features.sparse import rearranged
+from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.errors import UserError, listing
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.columns.spellings import check_distinct, order_of
 from svmloss_cli.readers.dataset.batches import read_batches
+from svmloss_cli.readers.dataset.categories import category_places, noting_new_values, within_limit
 from svmloss_cli.readers.dataset.classes import class_matcher, given_classes
 from svmloss_cli.readers.dataset.parts import Alignment, Part
 from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.matching import ClassCollector, Matcher
+from svmloss_cli.readers.options import AUTO, Preparation, Reading
 
 
-def read_features(
-    stream: Stream, names: Sequence[str] | None, width: int, owner: str, matcher: Matcher
-) -> Iterator[Batch]:
-    """Batches whose columns are the `owner`'s features, in its order."""
-    notes = stream.dataset.reading.notes
-    return read_batches(
-        stream, lambda part: Alignment(_order(part, names, width, owner, notes), matcher)
+class Expected(NamedTuple):
+    """The features that a model or a training file has, and that other examples must have too."""
+
+    names: Sequence[str] | None
+    width: int
+    owner: str
+    encoding: Encoding | None = None
+    """If there is one, a file has its columns instead."""
+
+    @staticmethod
+    def by(model: LinearModel, owner: str) -> "Expected":
+        return Expected(model.feature_names, model.weights.shape[1], owner, model.encoding)
+
+    @property
+    def columns(self) -> Sequence[str] | None:
+        """The names to look for in a file."""
+        if self.encoding is None:
+            return self.names
+        return self.encoding.columns if self.encoding.has_header else None
+
+    @property
+    def column_count(self) -> int:
+        return len(self.encoding.columns) if self.encoding else self.width
+
+    def applied_to(self, reading: Reading) -> Reading:
+        """The reading that finds these columns."""
+        encoding = self.encoding
+        preparation = (reading.preparation or Preparation(is_training=False))._replace(
+            categorical=(AUTO,) if encoding and encoding.categories else (), encoding=encoding
+        )
+        if encoding and encoding.means is not None:
+            preparation = preparation._replace(missing="mean")
+        return reading._replace(
+            model_features=self.columns, feature_counts=[self.column_count], preparation=preparation
+        )
+
+
+def read_features(stream: Stream, expected: Expected, matcher: Matcher) -> Iterator[Batch]:
+    """Batches whose columns are the expected features, in their order."""
+    notes, encoding = stream.dataset.reading.notes, expected.encoding
+    places = (
+        {name: encoding.columns.index(name) for name in encoding.categories} if encoding else {}
     )
+
+    def align(part: Part) -> Alignment:
+        order = _order(part, expected.columns, expected.column_count, expected.owner, notes)
+        return Alignment(order, matcher, places)
+
+    batches = read_batches(stream, align)
+    if encoding is None:
+        return batches
+    return encoding.apply_to_all(noting_new_values(batches, encoding, notes))
 
 
 def _order(
@@ -66,21 +116,22 @@ def _sparse_order(
 def read_training_set(
     stream: Stream, keep: Callable[[Iterator[Batch]], list[Batch]] = list
 ) -> tuple[Classes, Sequence[str] | None, list[Batch]]:
-    """The classes, the features' names, and batches: joining those would double the memory."""
+    """The classes, the columns' names, and batches: joining those would double the memory."""
     dataset = stream.dataset
     first, classes, names = dataset.first, given_classes(dataset), dataset.first.names
     if classes is None and dataset.one_hot_width:
         classes = Classes(dataset.one_hot_width)
     collector = ClassCollector(dataset.label_sample, dataset.declared_labels)
     matcher = collector if classes is None else class_matcher(dataset, classes)
+    places = category_places(first)
 
     def align(part: Part) -> Alignment:
         if names and first.table.declared.is_sparse and part.table.declared.is_sparse:
             names.extend(sorted(set(part.names or ()) - set(names), key=int))
         width, owner = len(names) if names else first.width, first.table.source
-        return Alignment(_order(part, names, width, owner, dataset.reading.notes), matcher)
+        return Alignment(_order(part, names, width, owner, dataset.reading.notes), matcher, places)
 
-    batches = keep(read_batches(stream, align))
+    batches = keep(within_limit(read_batches(stream, align), list(places), first.table.source))
     width = batches[-1].values.shape[1]
     batches = [_widened(batch, width) for batch in batches]
     if classes is None:
@@ -99,5 +150,8 @@ def read_training_set(
 
 def _widened(batch: Batch, width: int) -> Batch:
     """With zeros for the features that only a later sparse file has."""
-    missing = width - batch.values.shape[1]
-    return batch.with_values(np.pad(batch.values, [(0, 0), (0, missing)])) if missing else batch
+    if (own := batch.values.shape[1]) == width:
+        return batch
+    return batch.with_values(
+        rearranged(batch.values, np.array([*range(own), *[-1] * (width - own)]))
+    )

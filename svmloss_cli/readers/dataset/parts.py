@@ -1,11 +1,11 @@
 """One file of a data set, with a role for each column."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.errors import UserError, counted
-from svmloss_cli.readers.cells import is_fraction, spelling_key
+from svmloss_cli.readers.cells import is_fraction, is_gap, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.proofs import corrected
 from svmloss_cli.readers.columns.report import note_choices
@@ -53,6 +53,8 @@ class Alignment(NamedTuple):
     order: Indexes | None
     """Where each of the data set's columns is in the file; -1 for one that is all zeros."""
     matcher: Matcher
+    categories: Mapping[str, int] = {}
+    """Which of the data set's columns hold categories, by name."""
 
 
 def part_of(
@@ -114,7 +116,11 @@ def _proven_roles(
 
 
 def _with_booleans(table: Table, roles: Roles) -> Table:
-    if not (booleans := set(filter(table.is_boolean, set(roles.values) - set(table.list_columns)))):
+    def has_booleans(column: int) -> bool:
+        filled = (cell.casefold() for cell in table.sample(column) if not is_gap(cell))
+        return next(filled, "") in ("true", "false") and {"true", "false"}.issuperset(filled)
+
+    if not (booleans := set(filter(has_booleans, set(roles.values) - set(table.list_columns)))):
         return table
     from svmloss_cli.readers.layouts.cells import with_booleans
 

@@ -21,12 +21,20 @@ class ReadingTally:
         """The first file with each set of columns."""
         self.ignored: Counter[str] = Counter()
         """How many examples have been left out, by their label."""
+        self.incomplete = 0
+        """How many more have been left out, for a missing number."""
+        self.gaps: Counter[str] = Counter()
+        """How many of those lack each column, by its title."""
         self.positions_used: set[int] = set()
         """The labels that were taken as positions from 0, without the user having said so."""
         self.masked = 0
         """How many examples count, though their attention mask is 0."""
         self.is_matched_by_id = False
         """Whether the labels stood in another order than the examples."""
+
+    @property
+    def left_out(self) -> int:
+        return self.ignored.total() + self.incomplete
 
 
 class Stream:

@@ -8,8 +8,10 @@ from typing import NamedTuple
 from svmloss_cli.errors import UserError, counted, quote
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.contents import ParseOptions
+from svmloss_cli.readers.formats.arff_sparse import Cells, chunks_of, filled, sparse_cells
 from svmloss_cli.readers.grid import parse_rows
 from svmloss_cli.readers.source import Source
+from svmloss_cli.readers.sparse import check_cells
 from svmloss_cli.readers.table import Chunk, Declared, Mark, Table, Wanted, rows_in_head
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.readers.text.blocks import TextBlock, paired_quotes
@@ -33,6 +35,11 @@ class Attribute(NamedTuple):
     values: list[str] | None
     """Those of a nominal attribute."""
 
+    @property
+    def when_absent(self) -> str:
+        """Its value in a sparse row that does not list it."""
+        return self.values[0] if self.values else "0" if self.is_numeric else ""
+
 
 def parse(source: Source, options: ParseOptions) -> Table:
     """A column for each attribute, and one more if the first rows have weights."""
@@ -45,11 +52,24 @@ def parse(source: Source, options: ParseOptions) -> Table:
         names.append(_WEIGHT_COLUMN)
         declared = declared._replace(marks={**declared.marks, _WEIGHT_COLUMN: "weight"})
 
-    def rows_of(lines: Iterable[tuple[int, str]]) -> list[list[str]]:
-        return [
-            _row(line, len(attributes), has_weights, f"{source.name}, line {number}")
-            for number, line in lines
-        ]
+    absent = [attribute.when_absent for attribute in attributes] + ["1"] * has_weights
+    declared = declared._replace(omits_zeros=any(line[0] == "{" for _, line in opening))
+
+    def rows_of(lines: Iterable[tuple[int, str]]) -> Iterator[list[str] | Cells]:
+        for number, line in lines:
+            yield _row(line, len(attributes), has_weights, f"{source.name}, line {number}")
+
+    def whole_rows(lines: Iterable[tuple[int, str]]) -> list[list[str]]:
+        return [row if isinstance(row, list) else filled(row, absent) for row in rows_of(lines)]
+
+    def read_sparse(table: Table, wanted: Wanted) -> Iterator[Chunk]:
+        count = 0
+        for block in body:
+            if lines := list(_lines(block)):
+                count += len(lines)
+                check_cells(count * len(wanted.numbers), source.name, options.notes)
+                rows = [dict(enumerate(r)) if isinstance(r, list) else r for r in rows_of(lines)]
+                yield from chunks_of(rows, absent, wanted, table.at_lines([n for n, _ in lines]))
 
     def read(table: Table, wanted: Wanted) -> Iterator[Chunk]:
         quickly = quick_parser(RowShape(",", len(names), len(names), False), wanted)
@@ -61,11 +81,13 @@ def parse(source: Source, options: ParseOptions) -> Table:
 
             as_csv = _as_csv(block) if wanted.numbers and not has_weights else None
             chunk = quickly(as_csv, locate) if as_csv else None
-            return chunk or parse_rows(rows_of(_lines(block)), wanted, locate)
+            return chunk or parse_rows(whole_rows(_lines(block)), wanted, locate)
 
         return (ordered_map if has_scanner() else map)(chunk_of, body)
 
-    head = rows_of(opening)
+    head = whole_rows(opening)
+    if declared.omits_zeros:
+        return Table(source.name, names, head, read_sparse, declared=declared)
     return Table(source.name, names, head, read, is_large_text=is_large, declared=declared)
 
 
@@ -135,13 +157,14 @@ def _as_csv(block: TextBlock) -> TextBlock | None:
     return None if paired_quotes(data, ",") is None else block.with_data(data)
 
 
-def _row(line: str, width: int, has_weights: bool, place: str) -> list[str]:
-    if line[0] == "{":
-        raise UserError("sparse rows in {…} are not read. Save it as CSV.", place)
+def _row(line: str, width: int, has_weights: bool, place: str) -> list[str] | Cells:
     weight = _ROW_WEIGHT.search(line) if line[-1] == "}" else None
     if weight and not has_weights:
         raise UserError("this row has a weight, so write {1} after the first row too.", place)
     line = line[: weight.start()] if weight else line
+    if line[0] == "{":
+        listed = sparse_cells(_words_in_braces(line, place), width, place)
+        return {**listed, width: weight[1]} if weight else listed
     # To Weka, a space parts two values as a comma does. Other programs leave spaces unquoted.
     cells = _BETWEEN_COMMAS.findall(line + ",")
     if len(cells) != width or not all(cells):
@@ -149,8 +172,20 @@ def _row(line: str, width: int, has_weights: bool, place: str) -> list[str]:
     if len(cells) != width:
         problem = f"this row has {counted(len(cells), 'value')}, for {counted(width, 'attribute')}."
         raise UserError(problem, place)
-    row = ["" if cell == "?" else _unquoted(cell) for cell in cells]
+    row = list(map(_value, cells))
     return [*row, weight[1] if weight else "1"] if has_weights else row
+
+
+def _words_in_braces(line: str, place: str) -> list[str]:
+    if line[-1] != "}":
+        raise UserError("this sparse row has no closing }.", place)
+    if any(mark in line for mark in "'\"?"):
+        return list(map(_value, _WORD.findall(line[1:-1])))
+    return line[1:-1].replace(",", " ").split()
+
+
+def _value(cell: str) -> str:
+    return "" if cell == "?" else _unquoted(cell)
 
 
 def _unquoted(cell: str) -> str:

@@ -10,14 +10,19 @@ from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.contents import Arrays, ParseOptions
 from svmloss_cli.readers.formats.npy import NpyArray
 from svmloss_cli.readers.source import Source
+from svmloss_cli.readers.table import Table
 
 
-def parse(source: Source, options: ParseOptions) -> Arrays:
-    """Each array by its name. Only its header is read for now."""
+def parse(source: Source, options: ParseOptions) -> Arrays | Table:
+    """Each array by its name, of which only the header is read for now; or one sparse matrix."""
     if source.extension != ".npz" and b".npy" not in source.peek(300):
         raise UserError("this is an archive. Unpack it, or save the table as CSV.", source.name)
     with _unzipping(source):
         archive = zipfile.ZipFile(source.file())
+    if {"format.npy", "shape.npy", "data.npy"} <= set(archive.namelist()):
+        from svmloss_cli.readers.formats.npz_sparse import parse_sparse
+
+        return parse_sparse(source)
     members = (name for name in archive.namelist() if name.endswith(".npy"))
     return Arrays({name[:-4]: _Member(source, archive, name).array() for name in members})
 

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -44,7 +43,7 @@ def parse(source: Source, options: ParseOptions) -> Records:
         with _reading(source):
             needed = {
                 shape.container if c < len(shape.entries) else shape.names[c]
-                for c in chain(*wanted)
+                for c in wanted.columns
             }
             columns = [name for name in fields if name in needed or name == shape.container]
             size = rows_per_chunk(len(table.names))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
-from itertools import chain
 from typing import cast
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from svmloss_cli.core.arrays import Vector
 from svmloss_cli.core.categories import Coded
 from svmloss_cli.errors import UserError, quote
-from svmloss_cli.readers.cells import as_text, is_fraction, is_number
+from svmloss_cli.readers.cells import as_text, is_fraction, is_gap, is_number
 from svmloss_cli.readers.grid import parse_rows
 from svmloss_cli.readers.layouts.records import choose_container
 from svmloss_cli.readers.options import Reading
@@ -43,7 +42,7 @@ def with_list_spread(table: Table, reading: Reading) -> Table:
         return entries
 
     def read(_: Table, wanted: Wanted) -> Iterator[Chunk]:
-        others = sorted({column for column in chain(*wanted) if column >= width})
+        others = sorted({column for column in wanted.columns if column >= width})
         inner = Wanted((), [source], [kept[column - width] for column in others])
         for chunk in table.chunks(inner):
             (codes, texts), rows = chunk.categories[0], []
@@ -96,8 +95,9 @@ def with_booleans(table: Table, booleans: Collection[int]) -> Table:
 
 def _bits(column: Coded, locate: Callable[[int], str]) -> Vector:
     known = {"true": 1.0, "false": 0.0}
-    bits = np.array([known.get(text.casefold(), np.nan) for text in column.texts])[column.codes]
-    for row in np.flatnonzero(np.isnan(bits))[:1].tolist():
+    by_code = [np.nan if is_gap(text) else known.get(text.casefold(), -1) for text in column.texts]
+    bits = np.array(by_code)[column.codes]
+    for row in np.flatnonzero(bits < 0)[:1].tolist():
         text = quote(column.texts[column.codes[row]])
         raise UserError(f"{text} is neither true nor false, as the cells above are.", locate(row))
     return bits

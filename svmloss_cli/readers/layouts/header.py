@@ -9,6 +9,7 @@ from typing import NamedTuple
 from svmloss_cli.errors import UserError
 from svmloss_cli.readers.cells import is_bit, is_fraction, is_number, is_word
 from svmloss_cli.readers.columns import names
+from svmloss_cli.readers.columns.categorical import starts_with_an_example
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.text.dialect import SPACES, Line, repeats
 
@@ -58,7 +59,7 @@ def is_header(rows: Sequence[Sequence[str]], reading: Reading, source: str) -> b
             or _names_one_hot_columns(rows, reading)
         )
     if not any(map(is_number, first)):
-        return True
+        return not starts_with_an_example(rows, reading)
     if len(first) > 1 and all(cell == str(index) for index, cell in enumerate(first)):
         if reading.numbered_header is None:
             raise UserError(
@@ -158,6 +159,9 @@ def _table_start(lines: Sequence[Line], separator: str, reading: Reading, source
         pairwise(() if reading.options.header is False else lines)
     ):
         if len(line.cells) >= width and _names_labels(line.cells, reading):
+            rows = [own.cells for own in lines[index:]]
+            if starts_with_an_example(rows, reading):  # `y` may be a category
+                break
             return 0 if any(map(is_fraction, line.cells)) else index
         is_set_apart = below.number > line.number + 1
         if _is_mostly_numbers(line) or (_is_full_row(line, width) and not is_set_apart):

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmloss_cli.core.arrays import Matrix
+from svmloss_cli.core.features.encoding import Encoding
 from svmloss_cli.core.linear import LinearModel, Scaling
 from svmloss_cli.core.options import Kind, LossOption
 from svmloss_cli.core.problem import Problem
@@ -17,13 +18,15 @@ from svmloss_cli.readers.formats.json import read_document
 from svmloss_cli.readers.source import Source
 
 BINARY_FORMAT = 2  # the version that adds `binary`
-FORMAT_VERSION = max(BINARY_FORMAT, *(option.first_format for option in LOSS_OPTIONS.values()))
+ENCODING_FORMAT = 3  # and `encoding`
+FORMAT_VERSION = max(ENCODING_FORMAT, *(option.first_format for option in LOSS_OPTIONS.values()))
 
 
-def _version_needed(problem: Problem) -> int:
+def _version_needed(problem: Problem, model: LinearModel) -> int:
     """The oldest that holds this model, so that as many releases as possible open it."""
     of_options = (LOSS_OPTIONS[name].first_format for name in problem.settings.changed())
-    return max([BINARY_FORMAT if problem.binary else 1, *of_options])
+    of_model = ENCODING_FORMAT if model.encoding else BINARY_FORMAT if problem.binary else 1
+    return max([of_model, *of_options])
 
 
 def _options_in(version: int) -> dict[str, LossOption]:
@@ -32,13 +35,14 @@ def _options_in(version: int) -> dict[str, LossOption]:
 
 def model_json(problem: Problem, model: LinearModel) -> str:
     """Floats are written in full, so the model reads back bit for bit."""
-    scaling, version = model.scaling, _version_needed(problem)
+    scaling, version = model.scaling, _version_needed(problem, model)
     settings = {o.key: problem.settings.plain(name) for name, o in _options_in(version).items()}
     fields = {
         "format_version": version,
         **({"binary": problem.binary} if version >= BINARY_FORMAT else {}),
         "classes": list(problem.classes),
         "features": model.feature_names and list(model.feature_names),
+        **({"encoding": _stored(model.encoding)} if version >= ENCODING_FORMAT else {}),
         "settings": settings,
         "scaling": scaling and {"mean": scaling.mean.tolist(), "scale": scaling.scale.tolist()},
         "bias": model.bias.tolist(),
@@ -46,6 +50,17 @@ def model_json(problem: Problem, model: LinearModel) -> str:
     }
     lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in fields.items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _stored(encoding: Encoding | None) -> dict[str, object] | None:
+    if encoding is None:
+        return None
+    return {
+        "columns": list(encoding.columns),
+        "has_header": encoding.has_header,
+        "categories": encoding.categories,
+        "means": None if encoding.means is None else encoding.means.tolist(),
+    }
 
 
 def read_model(path: str) -> tuple[Problem, LinearModel]:
@@ -90,10 +105,26 @@ def _parse(document: dict[str, Any]) -> tuple[Problem, LinearModel]:
         if (scaling.scale <= 0).any():
             raise _DamagedError("scale")
     model = LinearModel(weights, _numbers(document, "bias", (len(weights),)), features, scaling)
+    if version >= ENCODING_FORMAT and (stored := _get(document, "encoding")) is not None:
+        model = model._replace(encoding=_encoding(stored, model))
 
     stored = _get(document, "settings")
     settings = {name: _setting(stored, o, count) for name, o in _options_in(version).items()}
     return Problem(classes, Settings(**settings), binary, model, weights), model
+
+
+def _encoding(stored: object, model: LinearModel) -> Encoding:
+    columns, listed = _names(stored, "columns"), _get(stored, "categories")
+    if not isinstance(listed, dict) or not set(listed) <= set(columns):
+        raise _DamagedError("categories")
+    categories: dict[str, Sequence[str]] = {column: _names(listed, column) for column in listed}
+    numbers = len(columns) - len(categories)
+    means = None if _get(stored, "means") is None else _numbers(stored, "means", (numbers,))
+    encoding = Encoding(columns, categories, means, _choice(stored, "has_header", (False, True)))
+    is_named_alike = model.feature_names in (None, encoding.feature_names)
+    if encoding.width != model.weights.shape[1] or not is_named_alike:
+        raise _DamagedError("encoding")
+    return encoding
 
 
 def _setting(stored: object, option: LossOption, classes: int) -> Any:

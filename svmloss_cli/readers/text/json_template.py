@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable, Generator, Iterable
-from itertools import chain
 
 from svmloss_cli.readers.records import RecordShape
 from svmloss_cli.readers.table import Wanted
@@ -32,7 +31,7 @@ def record_template(line: str, shape: RecordShape, wanted: Wanted) -> Template |
         kind = Kind.JSON_NUMBER if column in numeric else Kind.JSON_VALUE
         slots.append(Slot(kind, column, line[end:following]))
     slots[-1] = slots[-1]._replace(after=slots[-1].after + "\n")
-    has_all = {slot.column for slot in slots}.issuperset(chain(*wanted))
+    has_all = {slot.column for slot in slots}.issuperset(wanted.columns)
     return Template(slots, wanted, _texts) if has_all else None
 
 

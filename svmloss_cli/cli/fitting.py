@@ -1,0 +1,79 @@
+"""Running the trainer for `train`: with a progress bar, and with warnings of what went wrong."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from svmloss_cli.cli.progress import Bar, open_bar
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.linear import LinearModel
+from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.totals import Totals
+from svmloss_cli.core.training.binary import settled
+from svmloss_cli.core.training.folds import cross_validate, fold_numbers, folds_of
+from svmloss_cli.core.training.outcome import Outcome, measure
+from svmloss_cli.core.training.preparation import Recipe
+from svmloss_cli.core.training.trainer import Plan, Trainer, TrainingSet
+from svmloss_cli.errors import counted
+from svmloss_cli.notes import Notes
+from svmloss_cli.render.numbers import as_typed, for_people
+
+
+class Fitter:
+    def __init__(self, plan: Plan, notes: Notes) -> None:
+        self._plan, self._notes = plan, notes
+
+    def train(self, trainer: Trainer) -> None:
+        """To the end."""
+        bar = open_bar(not self._notes.quiet)
+        _follow(trainer, bar)
+        bar.close()
+
+    def cross_validate(self, recipe: Recipe, batches: Sequence[Batch], folds: int) -> list[Totals]:
+        """For each λ, the totals over all the held-out examples. One bar follows all the models."""
+        labels = np.concatenate([batch.labels for batch in batches])
+        numbers = fold_numbers(labels, recipe.problem.classes, folds, self._plan.seed)
+        bar, in_each, done = open_bar(not self._notes.quiet), len(recipe.strengths) or 1, 0
+
+        def fit(problem: Problem, examples: TrainingSet) -> LinearModel:
+            nonlocal done
+            trainer = Trainer(problem, examples, self._plan)
+            _follow(trainer, bar, f"fold {done // in_each + 1} of {folds}, ", done, folds * in_each)
+            done += 1
+            return self._finished(trainer, "training on a fold")
+
+        totals = cross_validate(recipe, folds_of(batches, numbers), fit)
+        bar.close()
+        return totals
+
+    def outcome(self, trainer: Trainer, held_out: Sequence[Batch] | None) -> Outcome:
+        """What a trainer has found, measured."""
+        problem, model = trainer.problem, self._finished(trainer, "training")
+        if problem.binary and not problem.settings.reg:
+            self._notes.note(
+                "with λ = 0, many w can have the same loss, and this one may not have the widest "
+                "margin. For a hard margin, use `svmloss solve`."
+            )
+        totals = measure(problem, model, trainer.examples.batches)
+        tested = None if held_out is None else measure(problem, model, held_out)
+        return Outcome(totals, tested, trainer.history, trainer.converged, model)
+
+    def _finished(self, trainer: Trainer, what: str) -> LinearModel:
+        problem, model = trainer.problem, trainer.model()
+        if not trainer.converged:
+            steps = counted(len(trainer.history) - 1, "step")
+            self._notes.warn(
+                f"with λ = {as_typed(problem.settings.reg)}, {what} stopped after {steps}, before "
+                "the loss stopped falling. Raise --max-iter."
+            )
+        elif problem.binary:
+            return settled(problem, model, trainer.examples, not self._plan.no_bias)
+        return model
+
+
+def _follow(
+    trainer: Trainer, bar: Bar, stage: str = "", done: int = 0, total: int | None = None
+) -> None:
+    for _ in trainer.steps():
+        steps, loss = len(trainer.history) - 1, for_people(trainer.history[-1])
+        bar.update(f"{stage}step {steps:,}, loss {loss}", done, total)

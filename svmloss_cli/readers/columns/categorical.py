@@ -1,0 +1,116 @@
+"""Which columns hold categories."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from svmloss_cli.readers.cells import begins_like_number, is_number, is_word
+from svmloss_cli.readers.columns import names
+from svmloss_cli.readers.columns.lookup import chosen_columns
+from svmloss_cli.readers.options import AUTO, Reading
+from svmloss_cli.readers.table import Table
+
+FEWEST_TEXTS = 0.1  # of a column's filled cells; fewer are likelier to be mistyped numbers
+
+
+def named_categories(table: Table, reading: Reading) -> list[int]:
+    """Those that --categorical names."""
+    given = reading.preparation.categorical if reading.preparation else ()
+    return chosen_columns(table, [name for name in given if name != AUTO], "--categorical")
+
+
+def automatic_categories(table: Table, reading: Reading, columns: Iterable[int]) -> list[int]:
+    """Those of these columns that `--categorical auto` takes."""
+    if not reading.preparation or AUTO not in reading.preparation.categorical:
+        return []
+    return possible_categories(table, columns)
+
+
+def possible_categories(table: Table, columns: Iterable[int]) -> list[int]:
+    """Those that are declared nominal or hold text, and that are not meant for something else."""
+    unused = {*table.marked("class", "index", "ignore", "meta", "weight"), *table.list_columns}
+    nominal = set(table.nominal)
+    return [
+        column
+        for column in columns
+        if column not in unused
+        and not _has_a_role(table.names[column])
+        and (column in nominal or _holds_text(table, column))
+    ]
+
+
+def _has_a_role(name: str | None) -> bool:
+    if name is None or names.role_key(name) in names.ALSO_DATA:
+        return False
+    is_known = names.role_key(name) in names.LABEL + names.ID + names.SKIPPED_IF_WHOLE
+    return is_known or names.is_prediction_name(name)
+
+
+def _holds_text(table: Table, column: int) -> bool:
+    """`20-29` is text too, and so is a column of 2, 4 and `more`."""
+    cells = list(table.sample(column))
+    others = [cell for cell in cells if not is_number(cell)]
+    texts = sum(is_word(cell) or begins_like_number(cell) for cell in others)
+    is_mixed = texts < FEWEST_TEXTS * (texts + len(cells) - len(others))
+    return texts > 0 and not is_mixed and not table.is_boolean(column)
+
+
+def with_categories(
+    numbers: Iterable[int], categories: Sequence[int], is_in_order: bool
+) -> Iterable[int]:
+    """Both, in the file's order, or else with the categories that are new at the end."""
+    if not categories:
+        return numbers
+    both = dict.fromkeys([*numbers, *categories])
+    return sorted(both) if is_in_order else both
+
+
+def advice_on_text(table: Table, reading: Reading, unused: Iterable[int]) -> str:
+    """A sentence, after a space, if `train` could make features of some of these columns."""
+    preparation = reading.preparation
+    if not preparation or not preparation.is_training or not possible_categories(table, unused):
+        return ""
+    return " --categorical auto makes features of the columns of text."
+
+
+def warn_of_text_at_both_ends(table: Table, reading: Reading, texts: Sequence[int]) -> None:
+    """Without a header, the labels are taken from the last column, but they may be in the first."""
+    is_training = reading.preparation and not reading.feature_counts
+    if is_training and len(texts) == 2 and is_first_a_category(table, reading):
+        reading.notes.warn(
+            f"{table.source}: took the last column as the label, but the first holds words too. "
+            f"Pass --label-column {texts[1] + 1} if that is right, and --label-column "
+            f"{texts[0] + 1} if it is not."
+        )
+
+
+def starts_with_an_example(rows: Sequence[Sequence[str]], reading: Reading) -> bool:
+    """Whether a first row of words is no header, since most of them are values in their columns."""
+    if not reading.preparation or not reading.preparation.categorical:
+        return False
+    first, *below = rows
+    below = [row for row in below if row != first]
+    encoding = reading.preparation.encoding
+    known = set(chain(*encoding.categories.values())) if encoding else set()
+    are_values = (
+        cell in known or any(cell in row[column : column + 1] for row in below)
+        for column, cell in enumerate(first)
+    )
+    return 2 * sum(are_values) > len(first)
+
+
+def columns_of_the_model(table: Table, reading: Reading, taken: Sequence[int]) -> list[int]:
+    """All the columns, if they have no names, and a model with categories has as many."""
+    encoding = reading.preparation and reading.preparation.encoding
+    columns = [column for column in table.columns if column not in taken]
+    fits = encoding and encoding.categories and len(columns) == len(encoding.columns)
+    return columns if fits and not table.has_names else []
+
+
+def is_first_a_category(table: Table, reading: Reading) -> bool:
+    """Without a header, a first column of words is otherwise taken for the ids."""
+    if table.has_names or not reading.preparation or not automatic_categories(table, reading, [0]):
+        return False
+    cells = set(table.sample(0))
+    if encoding := reading.preparation.encoding:
+        return not cells.isdisjoint(encoding.categories.get(encoding.columns[0], ()))
+    return len(cells) < len(table.head)
