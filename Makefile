@@ -38,7 +38,7 @@ conformance: .venv/.base .venv-conformance/.ready
 	.venv-conformance/bin/python conformance/binary.py .venv/bin/svmloss
 	.venv-conformance/bin/python conformance/solve.py .venv/bin/svmloss
 
-minima: .venv/.base .venv-conformance/.ready
+minima: .venv/.dev .venv-conformance/.ready
 	.venv-conformance/bin/python conformance/minima.py .venv/bin/svmloss
 
 # The tests at the lower bounds of pyproject.toml. PYTHON should be 3.10.
