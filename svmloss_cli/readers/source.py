@@ -114,9 +114,14 @@ class Source:
         except UnicodeError:
             raise UserError("the text is not in the given --encoding.", self.name) from None
         except self._damage as error:
-            raise UserError(f"the file is cut short or damaged ({error}).", self.name) from None
+            raise self._damaged(error) from None
         except OSError as error:
+            if self.checksummed and error.errno is None:  # not the system's, but the unpacker's
+                raise self._damaged(error) from None
             raise UserError(f"cannot read it: {reason_of(error)}.", self.name) from None
+
+    def _damaged(self, error: Exception) -> UserError:
+        return UserError(f"the file is cut short or damaged ({error}).", self.name)
 
 
 def _opened(path: str) -> BinaryIO:

@@ -50,14 +50,14 @@ def read_batches(stream: Stream, align: Callable[[Part], Alignment]) -> Iterator
 def _batches(stream: Stream, parts: Iterator[tuple[Part, Alignment]]) -> Iterator[Batch]:
     dataset, tally = stream.dataset, stream.tally
     count = before_labels = 0  # rows in all, and before the labels last began
-    current = dataset.first.table
+    current = dataset.first
     chunks = ((part, aligned, chunk) for part, aligned in parts for chunk in _chunks(part, dataset))
     for part, aligned, chunk in chunks:
-        is_next_file = part.table is not current and dataset.options.by_file
+        is_next_file = part.table is not current.table and dataset.options.by_file
         if is_next_file and stream.feed and stream.feed.is_spent():
             stream.restart_labels(part)
             before_labels = count
-        current, size = part.table, chunk.size
+        current, size = part, chunk.size
         tally.layouts.setdefault(tuple(part.table.names), (part, aligned))
         labels = _labels(chunk, part.roles, stream)
         if labels and len(labels.coded.codes) < size:
