@@ -13,6 +13,7 @@ import pytest
 
 from svmloss_cli import extras
 from svmloss_cli.cli.group import run
+from svmloss_cli.core.features import sparse
 from svmloss_cli.readers import table as tables
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.render import columns
@@ -122,6 +123,11 @@ def tiny_batches(rows=3):
     """Makes every format yield a few examples at a time."""
     with tiny_blocks(20 * rows), patch.object(tables, "CHUNK_CELLS", 8 * rows):
         yield
+
+
+def always_sparse():
+    """Makes a small table take the path of a large one that is mostly zeros."""
+    return patch.multiple(sparse, SMALL_CELLS=0, MOST_FILLED=1)
 
 
 def without_scanner():

@@ -180,7 +180,7 @@ def training_fields(outcome: Outcome, solution: Solution) -> dict[str, object]:
         **_held_out_fields(outcome),
         "converged": outcome.converged,
         "history": outcome.history,
-        **({"features": outcome.model.feature_names} if outcome.model.encoding else {}),
+        "features": outcome.model.feature_names,
         "weights": solution.model.weights.tolist(),
         "bias": solution.model.bias.tolist(),
         **(of_binary if outcome.totals.problem.binary else {}),

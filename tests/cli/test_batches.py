@@ -43,6 +43,7 @@ RUNS = [
     "predict {} -f json",
     f"predict {{}} {WEIGHTS} -f csv",
     "train {} -f json",
+    "train {} --folds 3 --class-weights balanced --missing mean -f json",
     "solve {} --ignore-label 2 -C 1 -f json",
 ]
 

@@ -84,3 +84,29 @@ def test_curvatures_are_the_slopes_of_the_slopes(formulation, squared):
         change = smooth.at(scores + nudge).slopes - smooth.at(scores - nudge).slopes
         assert curvature.any()
         assert curvature == approx(change / 2e-7, abs=1e-5)
+
+
+def test_an_l1_penalty_on_more_features_than_examples_converges():
+    """Copies of a feature share its weight at no cost under L1, so the minimum stays the same."""
+    table = np.loadtxt(TABLE, delimiter=",", skiprows=1)[:30]
+    labels = ",".join(f"{label:g}" for label in table[:, -1])
+    few, many = (
+        svmloss(
+            [
+                "train",
+                "-s",
+                typed(np.tile(table[:, :-1], copies)),
+                "-y",
+                labels,
+                "--penalty",
+                "l1",
+                "--max-iter",
+                "500",
+                "-f",
+                "json",
+            ]
+        ).json
+        for copies in (1, 120)
+    )
+    assert many["converged"]
+    assert many["loss"] == approx(few["loss"], rel=1e-5)

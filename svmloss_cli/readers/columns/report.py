@@ -27,10 +27,14 @@ def note_choices(table: Table, roles: Roles, reading: Reading) -> None:
         for c in skipped_columns(table, roles)
         if c not in asked
     ]:
-        reading.notes.note(
-            f"{table.source}: skipped {listing(skipped)}. --score-columns chooses the columns."
-            + advice_on_text(table, reading, skipped_columns(table, roles))
+        is_by_model = reading.model_features and not reading.options.score_columns
+        why = (
+            "The model has no weights for those features."
+            if table.declared.is_sparse and is_by_model
+            else "--score-columns chooses the columns."
         )
+        advice = advice_on_text(table, reading, skipped_columns(table, roles))
+        reading.notes.note(f"{table.source}: skipped {listing(skipped)}. {why}{advice}")
     for column in set(roles.carried.values()) - {*roles.values, roles.sample_weight}:
         if table.has_fractions(column):
             reading.notes.note(

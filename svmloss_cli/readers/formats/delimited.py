@@ -74,6 +74,8 @@ def _cell_count(line: bytes) -> int:
     text = np.frombuffer(line.strip(b" \t,;|"), np.uint8)
     if QUOTE in line:
         text = text[~np.logical_xor.accumulate(text == QUOTE)]
-    marks = max(np.count_nonzero(text == mark) for mark in b",;\t|")
+    counts = [np.count_nonzero(text == mark) for mark in b"\t;|,"]
+    # Where another mark is about as common as the comma, the commas are decimal ones.
+    marks = next(count for count in counts if count >= max(counts) - 1)
     is_space = text == ord(" ")
     return 1 + int(marks or np.count_nonzero(is_space[1:] & ~is_space[:-1]))

@@ -54,6 +54,23 @@ def test_a_soft_margin_and_another_delta():
     assert [found["loss"], found["margin_width"]] == approx([1.75, 8], rel=1e-4)
 
 
+@pytest.mark.parametrize("cost", ["0.05", "1", "30"])
+def test_c_gives_the_line_that_solve_finds(cost):
+    data = f"-s '0,0; 2,0; 30,1; 1,0; 40,3' -y no,no,yes,yes,yes -C {cost} -f json"
+    found, exact = svmloss(f"train --binary {data}").json, svmloss(f"solve {data}").json
+    assert found["settings"]["reg"] == approx(1 / (2 * float(cost) * 5))
+    assert found["weights"][0] == approx(exact["weights"], abs=1e-4)
+    assert found["loss"] * float(cost) * 5 == approx(exact["objective"], rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("options", "word"),
+    [("-C 1", "--binary"), ("--binary -C 1 --reg 1", "--reg"), ("--binary -C 0", "above 0")],
+)
+def test_where_c_does_not_apply(options, word):
+    assert svmloss(f"train -s '0; 1' -y a,b {options}").refused(word)
+
+
 def test_a_w_of_zero_has_no_margin_width():
     assert svmloss(f"{BINARY} -s '1; 1' -y a,b -f json").json["margin_width"] is None
 

@@ -1,13 +1,10 @@
 """svmlight, LIBSVM's output, ARFF and Orange."""
 
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
 from helpers import svmloss, value, write
 from pytest import approx
-
-from svmloss_cli.readers.formats import svmlight
 
 ARFF = "@relation r\n@attribute x numeric\n@attribute kind {a, b}\n@data\n"
 
@@ -48,10 +45,8 @@ def test_bad_svmlight(text, words):
     assert svmloss("train", text).refused(*words)
 
 
-def test_svmlight_is_limited_and_holds_no_scores():
-    with patch.object(svmlight, "CELL_LIMIT", 11):
-        assert svmloss("train samples/points.svm").refused("million cells")
-        assert value("-s '1;1;1;1;1;1' --labels-file samples/points.svm") == 1
+def test_svmlight_gives_labels_but_no_scores():
+    assert value("-s '1;1;1;1;1;1' --labels-file samples/points.svm") == 1
     assert svmloss("samples/points.svm").refused("svmloss train")
 
 
@@ -83,7 +78,10 @@ def test_arff_as_openml_writes_predictions():
         ("1,?", "missing"),
         ("?,a", "empty"),
         ("1", "1 value"),
-        ("{0 1, 1 a}", "sparse"),
+        ("{0 1, a}", "an index before each value"),
+        ("{0 1, 2 a}", "too high"),
+        ("{0 1, 0 2}", "repeated"),
+        ("{0 1", "no closing"),
     ],
 )
 def test_bad_arff(row, word):

@@ -37,6 +37,34 @@ def test_version_2_opens_whole():
     assert saved["settings"].items() <= found["settings"].items()
 
 
+def test_version_3_opens_whole():
+    path = ROOT / "tests/fixtures/model_v3.json"
+    saved = json.loads(path.read_text())
+    features = np.array([0, 1, 0, 0, 1, saved["encoding"]["means"][0], 90])
+    x = (features - saved["scaling"]["mean"]) / saved["scaling"]["scale"]
+    late, on_time = saved["weights"] @ x + saved["bias"]
+    row = "size,carrier,weight_kg,distance_km,label\nsmall,rail,,90,late\n"
+    found = svmloss(["-", "--model", path, "-f", "json"], row).json
+    assert found["data_loss"] == approx(
+        saved["settings"]["class_weights"][0] * (on_time - late + 1)
+    )
+    assert all(found["settings"][key] == approx(own) for key, own in saved["settings"].items())
+
+
+@pytest.mark.parametrize(
+    ("change", "word"),
+    [
+        ({"means": [1]}, "means"),
+        ({"columns": ["size", "weight_kg", "distance_km"]}, "categories"),
+        ({"categories": {"carrier": ["van"], "size": ["large", "small"]}}, "encoding"),
+    ],
+)
+def test_a_damaged_encoding(change, word):
+    saved = json.loads((ROOT / "tests/fixtures/model_v3.json").read_text())
+    write("m.json", json.dumps(saved | {"encoding": saved["encoding"] | change}))
+    assert svmloss("samples/parcels.csv --model m.json").refused("damaged", word)
+
+
 @pytest.mark.parametrize(("option", "version"), [("", 1), ("--binary", 2)])
 def test_only_a_binary_model_needs_version_2(option, version):
     data = "'1,1; 2,3; 0,4' -y b,a,b"
@@ -75,7 +103,7 @@ def test_every_command_takes_a_model(version_1, command):
 @pytest.mark.parametrize(
     ("change", "word"),
     [
-        ({"format_version": 3}, "newer"),
+        ({"format_version": 4}, "newer"),
         ({"format_version": 2}, '"binary"'),
         ({"format_version": 2, "binary": True}, '"weights"'),
         ({"format_version": "1"}, "not a model file"),
