@@ -30,7 +30,7 @@ fuzz:
 # make bench IMAGES=data_batch_1.bin ONLY="reading training"
 bench: .bench/peers/.ready
 	$(PYTHON) -m venv .bench/base && .bench/base/bin/python $(PIP) .
-	$(PYTHON) -m venv .bench/parquet && .bench/parquet/bin/python $(PIP) ".[parquet]"
+	$(PYTHON) -m venv .bench/extras && .bench/extras/bin/python $(PIP) ".[parquet,scipy]"
 	$(PYTHON) benchmarks/run.py $(if $(IMAGES),--images "$(IMAGES)") $(if $(ONLY),--only $(ONLY))
 
 conformance: .venv/.base .venv-conformance/.ready

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csr_matrix
+from sklearn.preprocessing import normalize
 
 CLASSES = np.array(["plane", "car", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck"])
 
@@ -94,6 +96,23 @@ def images(path, count):
             file.write(np.column_stack([labels, pixels]).astype(np.uint8).tobytes())
 
 
+def documents(path, count, vocabulary, classes):
+    """svmlight rows of unit length. Of a document's 120 words, about 7 belong to its class."""
+    random = np.random.default_rng(0)
+    labels, shape = random.integers(classes, size=count), (count, 120)
+    topics = random.integers(vocabulary, size=(classes, 300))
+    telling = topics[labels[:, None], random.integers(300, size=shape)]
+    common = np.exp(random.uniform(0, np.log(vocabulary), shape)).astype(int) - 1  # by Zipf's law
+    words = np.where(random.random(shape) < 0.06, telling, common)
+    cells = np.repeat(np.arange(count), shape[1]), words.ravel()
+    counts = csr_matrix((np.ones(words.size), cells), (count, vocabulary))
+    counts.data = (1 + np.log(counts.data)) * np.log(counts.indices + 2)  # rare words weigh more
+    rows = normalize(counts)
+    with path.open("w") as file:
+        for label, row in zip(labels, rows, strict=True):
+            print(label, *map("{}:{:.4f}".format, row.indices + 1, row.data), file=file)
+
+
 def main(folder):
     writers = {
         "tall.csv": lambda path: table(2_000_000, 10).write_csv(path),
@@ -112,6 +131,9 @@ def main(folder):
         "tall10.new.csv": lambda path: ten_times(folder / "tall.new.csv", path, has_header=True),
         "images4000.bin": lambda path: images(path, 4000),
         "images50000.bin": lambda path: images(path, 50_000),
+        "text2000.svm": lambda path: documents(path, 2000, 10_000, 2),
+        "text20000.svm": lambda path: documents(path, 20_000, 50_000, 10),
+        "text200000.svm": lambda path: documents(path, 200_000, 50_000, 10),
     }
     for stem, rows in (("tall", 2_000_000), ("tall10", 20_000_000)):
         writers |= {

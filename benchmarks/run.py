@@ -17,8 +17,9 @@ missed = []
 
 
 def svmloss(name, *arguments, **settings):
-    """Only Parquet runs on an install with an extra."""
-    program = WORK / ("parquet" if "parquet" in name else "base") / "bin/svmloss"
+    """Only Parquet and sparse data run on an install with extras."""
+    needs_extras = any(str(argument).endswith((".parquet", ".svm")) for argument in arguments)
+    program = WORK / ("extras" if needs_extras else "base") / "bin/svmloss"
     switch = ["env", "SVMLOSS_NO_SCANNER=1"] if name.startswith(NO_SCANNER) else []
     return Job(name, [*switch, program, *arguments], **settings)
 
@@ -51,7 +52,7 @@ def check_same_loss(results):
 
 
 def check_same_groups(*outputs):
-    ours, theirs = ([line.split(",") for line in text.splitlines()[1:]] for text in outputs)
+    ours, theirs = (sorted(line.split(",") for line in text.splitlines()[1:]) for text in outputs)
     for own, other in zip(ours, theirs, strict=True):
         if own[:2] != other[:2] or not math.isclose(float(own[2]), float(other[2]), rel_tol=1e-6):
             raise SystemExit(f"the groups differ: {own} and {other}")
@@ -75,11 +76,11 @@ def start_up(options):
 def reading(options):
     polars = {"Polars, in batches": "polars_batches", "Polars, read whole": "polars"}
     works = [
-        ("2,000,000 × 10 CSV", "tall.csv", OURS, polars, 0.7),
-        ("1,000,000 × 10 CSV, 17 digits", "digits.csv", OURS, polars, 0.8),
-        ("20,000 × 1,000 CSV", "wide.csv", OURS, polars, 0.6),
-        ("1,000,000 × 10 JSON Lines", "tall.jsonl", OURS, polars, 0.4),
-        ("5,000,000 × 10 .npz", "large.npz", OURS, {"NumPy": "numpy"}, 0.8),
+        ("2,000,000 × 10 CSV", "tall.csv", OURS, polars, 0.5),
+        ("1,000,000 × 10 CSV, 17 digits", "digits.csv", OURS, polars, 0.65),
+        ("20,000 × 1,000 CSV", "wide.csv", OURS, polars, 0.45),
+        ("1,000,000 × 10 JSON Lines", "tall.jsonl", OURS, polars, 0.25),
+        ("5,000,000 × 10 .npz", "large.npz", OURS, {"NumPy": "numpy"}, 0.6),
         ("2,000,000 × 10 CSV, no compiler", "tall.csv", NO_SCANNER, {"loadtxt": "loadtxt"}, 1.2),
     ]
     for title, name, ours, scripts, most in works:
@@ -99,7 +100,7 @@ def writing(options):
         svmloss("svmloss, with ids and class names", named, "-f", "csv", keeps_output=False),
     ]
     seconds = show("Every example of 2,000,000 × 10, to CSV", measure(jobs, options.rounds))
-    target("-f csv / Polars", seconds[OURS] / seconds["Polars, in batches"], 1)
+    target("-f csv / Polars", seconds[OURS] / seconds["Polars, in batches"], 0.65)
 
 
 def evaluating(options):
@@ -108,13 +109,17 @@ def evaluating(options):
         svmloss(OURS, path, "--summary"),
         svmloss("--by", path, *by, "-f", "csv"),
         svmloss("--histogram", path, "--histogram"),
-        peer(polars, "polars_groups", path),
+        peer(polars, "polars_groups", path, "source"),
+        svmloss("--by label", DATA / "tall.csv", "--by", "label", "-f", "csv"),
+        peer(f"{polars} label", "polars_groups", DATA / "tall.csv", "label"),
     ]
     results = measure(jobs, options.rounds)
     check_same_groups(results["--by"].output, results[polars].output)
+    check_same_groups(results["--by label"].output, results[f"{polars} label"].output)
     seconds = show("2,000,000 × 10 CSV, with a column of 4 groups", results)
     target("--by / the plain run", seconds["--by"] / seconds[OURS], 1.3)
     target("--by / Polars", seconds["--by"] / seconds[polars], 1)
+    target("--by label / Polars", seconds["--by label"] / seconds[f"{polars} label"], 0.55)
     target("--histogram / the plain run", seconds["--histogram"] / seconds[OURS], 1.3)
 
     def streams(path):
@@ -201,8 +206,35 @@ def training(options):
     target("peak MB at full size", max(result.megabytes for result in results.values()), 1000)
 
 
+def sparse_training(options):
+    def train(name, path, *more):
+        return svmloss(name, "train", DATA / path, *more, "-f", "value")
+
+    as_counts = ["--no-standardize", "--reg", "0.001"]
+    jobs = [
+        train(OURS, "text20000.svm", *as_counts),
+        peer("LinearSVC", "sklearn_text", DATA / "text20000.svm", "0.001"),
+        train("2,000 × 10,000, with the default options", "text2000.svm"),
+    ]
+    results = measure(jobs, options.rounds)
+    results |= measure([train("ten times the rows", "text200000.svm", *as_counts)], 1)
+    seconds = show("Training on 20,000 documents of 50,000 words, in 10 classes", results)
+    target("sparse train / LinearSVC", seconds[OURS] / seconds["LinearSVC"], 1)
+    target("peak MB, sparse train", results[OURS].megabytes, 400)
+    target("sparse train at ten times the rows", seconds["ten times the rows"] / seconds[OURS], 11)
+
+
 def main():
-    in_order = (start_up, reading, writing, evaluating, comparing, memory, training)
+    in_order = (
+        start_up,
+        reading,
+        writing,
+        evaluating,
+        comparing,
+        memory,
+        training,
+        sparse_training,
+    )
     parts = {part.__name__: part for part in in_order}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--images", type=Path, help="a CIFAR-10 batch to train on")

@@ -1,4 +1,4 @@
-"""Writes what `svmloss --by source -f csv` does."""
+"""Writes what `svmloss FILE --by COLUMN -f csv` does."""
 
 import sys
 
@@ -10,7 +10,7 @@ scores = list(map(pl.col, names))
 true = pl.coalesce(pl.when(pl.col("label") == j).then(score) for j, score in enumerate(scores))
 groups = (
     rows.with_columns(true=true)
-    .group_by("source", maintain_order=True)
+    .group_by(sys.argv[2], maintain_order=True)
     .agg(
         count=pl.len(),
         loss=(pl.sum_horizontal((s - pl.col("true") + 1).clip(0) for s in scores) - 1).mean(),
