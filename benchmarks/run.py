@@ -54,7 +54,7 @@ def check_same_loss(results):
 def check_same_groups(*outputs):
     ours, theirs = (sorted(line.split(",") for line in text.splitlines()[1:]) for text in outputs)
     for own, other in zip(ours, theirs, strict=True):
-        if own[:2] != other[:2] or not math.isclose(float(own[2]), float(other[2]), rel_tol=1e-6):
+        if own[1] != other[1] or not math.isclose(float(own[2]), float(other[2]), rel_tol=1e-6):
             raise SystemExit(f"the groups differ: {own} and {other}")
 
 

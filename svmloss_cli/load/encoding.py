@@ -10,6 +10,7 @@ from svmloss_cli.core.arrays import AnyArray
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.features.encoding import Encoding, gap_counts
 from svmloss_cli.errors import UserError, counted, listing, quote, to_paste
+from svmloss_cli.readers.cells import begins_like_number, is_gap, is_number
 from svmloss_cli.readers.columns.categorical import named_categories
 from svmloss_cli.readers.columns.lookup import as_argument
 from svmloss_cli.readers.columns.proofs import FEWEST_FOR_SPREAD
@@ -18,6 +19,7 @@ from svmloss_cli.readers.dataset.parts import Part
 from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.sparse import check_cells
 
+MANY_VALUES = 20
 MOSTLY_DISTINCT = 0.95  # of the examples; two people may share a name
 
 
@@ -39,6 +41,7 @@ def fit_encoding(
     count = sum(map(len, batches))
     _refuse_empty_columns(encoding, first, gap_counts([batch.values for batch in batches]) == count)
     encoding = _without_ids(encoding, stream, count)
+    _tell_of_odd_categories(encoding, stream, count)
     for name, times in Counter(encoding.feature_names).most_common(1):
         if times > 1:
             problem = f"two features would be called {quote(name)}. Rename a column."
@@ -50,7 +53,7 @@ def fit_encoding(
 
 def _refuse_empty_columns(encoding: Encoding, first: Part, lacks_numbers: AnyArray) -> None:
     empty = {*compress(encoding.number_columns, lacks_numbers)}
-    empty |= {column for column, values in encoding.categories.items() if not values}
+    empty |= {column for column, values in encoding.categories.items() if all(map(is_gap, values))}
     table, roles = first
     if columns := list(compress(roles.values, (name in empty for name in encoding.columns))):
         titles = listing(list(map(table.title, columns)), 5)
@@ -78,3 +81,30 @@ def _without_ids(encoding: Encoding, stream: Stream, count: int) -> Encoding:
         roles = roles._replace(values=[other for other in roles.values if other != own])
     stream.dataset = stream.dataset._replace(first=Part(table, roles))  # for the JSON's `columns`
     return encoding
+
+
+def _tell_of_odd_categories(encoding: Encoding, stream: Stream, count: int) -> None:
+    (table, roles), reading = stream.dataset.first, stream.dataset.reading
+    chosen = {*named_categories(table, reading), *table.nominal}
+    for column, place in category_places(stream.dataset.first).items():
+        own, values = roles.values[place], encoding.categories[column]
+        start, name = f"{table.source}: {table.title(own)}", as_argument(table, [own])
+        skip = ["--skip-columns", name]
+        if gaps := listing([quote(value) for value in values if is_gap(value)]):
+            reading.notes.note(f"{start}: took {gaps} as a category. Only an empty cell is none.")
+        if own in chosen or len(values) < MANY_VALUES:
+            continue
+        made = f"Each of its {len(values):,} values became a feature."
+        if 2 * sum(map(begins_like_number, values)) > len(values):
+            text = quote(next((value for value in values if not is_number(value)), ""))
+            reading.notes.warn(
+                f"{start} looks like numbers, but holds text such as {text}. {made} Correct "
+                f"those cells, or pass {to_paste(skip)}. To keep the categories, pass "
+                f"{to_paste(['--categorical', name])}.",
+                [skip],
+            )
+        elif 2 * len(values) > count:
+            reading.notes.note(
+                f"{start} has a different value for most examples, so the model can learn them "
+                f"by heart. {made} {to_paste(skip)} leaves it out."
+            )

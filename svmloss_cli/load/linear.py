@@ -1,6 +1,7 @@
 """Scores computed from `--features`, with `--weights` or `--model`."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
 
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.problem import Problem
@@ -31,6 +32,8 @@ def load_linear(
             verb = "change" if order_of(given, problem.classes) is None else "reorder"
             listed = listing(problem.classes)
             raise UserError(f"its classes are {listed}, and --classes cannot {verb} them.", owner)
+        if model.encoding and model.encoding.categories:
+            _refuse_typed_words(options.features)
         expected = Expected.by(model, owner)
         reading = expected.applied_to(reading)._replace(
             usual_sample_weight_column=problem.settings.sample_weight_column
@@ -53,3 +56,8 @@ def load_linear(
     )
     features = read_features(stream, expected, matcher)
     return problem, ordered_map(model.apply, features), classes, stream
+
+
+def _refuse_typed_words(features: Sequence[str]) -> None:
+    for text in (text for text in features if "," in text and not os.path.exists(text)):
+        raise UserError("categories cannot be typed. Give the examples in a file or a pipe.", text)

@@ -7,14 +7,15 @@ from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.training.preparation import Recipe
-from svmloss_cli.errors import UserError, listing
+from svmloss_cli.errors import UserError, listing, quote
 from svmloss_cli.load.encoding import fit_encoding
 from svmloss_cli.load.examples import open_examples
 from svmloss_cli.load.options import LossOptions
 from svmloss_cli.load.settings import is_balanced, settings_from
 from svmloss_cli.load.solving import warn_of_reversed_signs
+from svmloss_cli.readers.cells import spelling_key
 from svmloss_cli.readers.checks import checked
-from svmloss_cli.readers.dataset.classes import class_matcher
+from svmloss_cli.readers.dataset.classes import class_matcher, given_classes
 from svmloss_cli.readers.dataset.features import Expected, read_features, read_training_set
 from svmloss_cli.readers.dataset.head import Dataset
 from svmloss_cli.readers.dataset.stream import Stream
@@ -41,6 +42,7 @@ def load_training(
     """Reads the opened features whole, and the files of --test."""
     dataset = stream.dataset
     classes, names, batches = read_training_set(stream)
+    _warn_of_lost_classes(stream, classes)
     if binary and classes.count != 2:
         found = f"{classes.count:,}: {listing(classes.names)}"
         raise UserError(f"--binary needs exactly two classes, but there are {found}.")
@@ -67,6 +69,16 @@ def load_training(
     settings = settings._replace(sample_weight_column=dataset.sample_weight_column)
     recipe = Recipe(Problem(classes.names, settings, binary), names, encoding, balances)
     return TrainingData(recipe, batches, held_out)
+
+
+def _warn_of_lost_classes(stream: Stream, classes: Classes) -> None:
+    kept = {"", *map(spelling_key, classes.names)}
+    lost = sorted(own for own in stream.tally.incomplete_labels if spelling_key(own) not in kept)
+    if lost and not given_classes(stream.dataset):
+        stream.dataset.reading.notes.warn(
+            f"--missing skip left out every example of {listing(list(map(quote, lost)))}, so the "
+            "model has no such class. --missing mean keeps them."
+        )
 
 
 def _held_out(

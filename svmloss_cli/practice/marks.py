@@ -56,7 +56,7 @@ def marked(name: str, assignment: Assignment, text: str, answer: Answer) -> Stud
     """`answer` reads the text. If it cannot, that is this student's result and no error."""
     exercise = assignment.exercise
     student = Student(name, assignment.seed, text, exercise.answer(), "missing")
-    if not text.strip(" -"):  # Moodle writes a hyphen for no answer
+    if answer.is_empty():
         return student
     try:
         mark = exercise.mark(answer, assignment.decimals)

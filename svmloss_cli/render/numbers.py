@@ -39,6 +39,11 @@ def as_typed(value: float) -> str:
     return f"{value + 0.0:.15g}"
 
 
+def is_short(value: float) -> bool:
+    """Whether a setting could have been typed as a decimal. 1/3 and a computed weight could not."""
+    return float(f"{value:.12g}") == float(as_typed(value))
+
+
 def percent(share: float) -> str:
     """Never 100% short of all, nor 0% above none."""
     return f"{min(max(round(100 * share, 2), 0.01), 99.99) if 0 < share < 1 else 100 * share:g}%"

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from svmloss_cli.render.document import Equation, Line
-from svmloss_cli.render.numbers import as_typed, for_people
+from svmloss_cli.render.numbers import as_typed, for_people, is_short
 
 
 class EquationWriter:
@@ -29,7 +29,7 @@ class EquationWriter:
         return text
 
     def setting(self, value: float) -> str:
-        return self.datum(value, in_full=True)
+        return self.datum(value, in_full=is_short(value))
 
     def vector(self, values: Iterable[float]) -> str:
         return "[" + ", ".join(map(self.result, values)) + "]"

@@ -10,7 +10,7 @@ from svmloss_cli.core.totals import Totals
 from svmloss_cli.errors import counted, listing
 from svmloss_cli.render.document import Facts, Span, Table, Text
 from svmloss_cli.render.json_text import Verbatim
-from svmloss_cli.render.numbers import as_typed, for_people, percent
+from svmloss_cli.render.numbers import as_typed, for_people, is_short, percent
 from svmloss_cli.views.groups import group_table
 
 MOST_MATRIX_ROWS = 4
@@ -82,7 +82,8 @@ def _value_text(option: LossOption, value: Any) -> str:
         case Kind.CHOICE:
             return option.choices[value]
         case Kind.PER_CLASS:
-            return f"({listing(list(map(as_typed, value)))})"
+            shown = [as_typed(own) if is_short(own) else for_people(own) for own in value]
+            return f"({listing(shown)})"
         case Kind.PER_PAIR if len(value) <= MOST_MATRIX_ROWS:
             return "({})".format("; ".join(" ".join(map(as_typed, row)) for row in value))
     return ""

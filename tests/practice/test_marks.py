@@ -174,3 +174,44 @@ def test_a_students_text_stays_text():
 def test_what_is_refused(arguments, word):
     write("in.csv", "name,answer\n")
     assert svmloss(f"practice {arguments}").refused(word)
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        "Timestamp,Email Address,Answer\n1,M@x.org,{}\n2,j@x.org,{}\n",
+        'name,answer\n"O\u2019Neil, Mary",{}\nruiz josé,{}\n',
+        "name,id number,answer\nMolly,1001,{}\nPepe,1002,{}\n",
+    ],
+)
+def test_an_id_or_the_words_of_a_name_find_the_student_in_the_roster(answers):
+    header = "First name,Last name,ID number,Email address\n"
+    write("roster.csv", header + "Mary,O'Neil,1001,m@x.org\nJosé,Ruiz,1002,j@x.org\n")
+    key = svmloss("practice linear --seed hw1 --roster roster.csv -f json").json["problems"]
+    answers = answers.format(*(problem["answer"] for problem in key))
+    found = results(answers, "--roster roster.csv --strict -f json")
+    assert found == {"Mary O'Neil": "right", "José Ruiz": "right"}
+
+
+def test_numbers_of_rows_are_no_ids():
+    write("roster.csv", "id,name\n1,s01\n2,s02\n")
+    found = results("id,name,answer\n1,s02,4.55\n2,someone,1\n", "--roster roster.csv -f json")
+    assert found == {"s01": "missing", "s02": "right"}
+
+
+def test_two_students_of_one_name_get_a_mark_each_or_a_warning():
+    write("roster.csv", "name,email\ns01,a@x.org\ns01,b@x.org\n")
+    options = "--roster roster.csv -f json"
+    found = mark("name,email,answer\ns01,b@x.org,1\ns01,a@x.org,2.85\n", options).json
+    assert [own["result"] for own in found["marks"]] == ["right", "wrong"]
+    assert "fits 2 students" in mark("name,answer\ns01,2.85\n", options).err
+
+
+def test_an_empty_last_row_does_not_hide_an_answer_silently():
+    assert "earlier answer" in mark("name,answer\ns01,2.85\ns01,-\n").json["warnings"][0]
+
+
+def test_a_header_in_another_language_is_no_student():
+    write("roster.csv", "Vorname,Nachname,Matrikel\nAnn,Lee,11\nBob,Ray,12\n")
+    found = svmloss("practice --seed h --roster roster.csv --name-column 1,2 -f json").json
+    assert [problem["name"] for problem in found["problems"]] == ["Ann Lee", "Bob Ray"]

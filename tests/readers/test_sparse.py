@@ -118,3 +118,20 @@ def test_a_sparse_matrix_with_an_index_outside_it_is_damaged():
     parts = {"data": [1.0], "indices": [7], "indptr": [0, 1], "shape": [1, 2], "format": b"csr"}
     np.savez("a.npz", **parts)
     assert svmloss("train a.npz -y 0").refused("damaged")
+
+
+def test_a_word_of_sparse_arff_has_no_role():
+    words = "".join(f"@attribute {word} numeric\n" for word in ("target", "id", "predicted"))
+    text = f"@relation r\n{words}@attribute kind {{a,b}}\n@data\n{{0 1,1 2}}\n{{2 1,3 b}}\n"
+    found = svmloss("train -f json", text).json
+    assert (found["features"], found["classes"]) == (["target", "id", "predicted"], ["a", "b"])
+
+
+def test_the_advice_on_indexes_that_may_count_from_0_works():
+    found = svmloss(f"train {as_dense()} --save m.json -f json").json
+    asked = "predict - --model m.json --show scores -f csv"
+    assert "write 0:0" in svmloss(asked, "0 2:3\n").err
+    run = svmloss(asked, "0 0:0 2:3\n")
+    wanted = 3 * np.array(found["weights"])[:, 2] + found["bias"]
+    assert list(map(float, run.out.split()[1].split(",")[-3:])) == approx(wanted)
+    assert run.err == ""

@@ -64,7 +64,7 @@ def practice(asked: Asked, course: Course, output: Output) -> Ending:
     if course.answers:
         _mark_class(asked, seed, course, reading, output)
     elif course.roster:
-        names = course.names(reading) or []
+        names = [student.name for student in course.students(reading) or ()]
         if asked.seed is None:
             again = f"to get these problems again, as for the answer key, add --seed {seed}."
             reading.notes.note(again)
@@ -94,8 +94,8 @@ def _check(asked: Asked, course: Course, output: Output) -> None:
             "To mark a class, use --answers alone.",
         ),
         (
-            asked.kind == "max-margin" and asked.decimals == 0,
-            "--decimals 0 could round w to 0. The answers of max-margin have one decimal.",
+            asked.kind in ("max-margin", "gradient") and asked.decimals == 0,
+            f"--decimals 0 could round the whole answer of {asked.kind} to 0. Ask for 1 or more.",
         ),
         (
             course.answers and asked.seed is None,
@@ -164,7 +164,7 @@ def _mark_one(assignment: Assignment, answer: TypedAnswer, solved: bool, output:
 def _mark_class(asked: Asked, seed: str, course: Course, reading: Reading, output: Output) -> None:
     students = [
         marked(name, asked.assignment(seed_for(seed, name)), text, TypedAnswer(text, reading))
-        for name, text in course.handed_in(reading).items()
+        for (name, _), text in course.handed_in(reading).items()
     ]
     results = [student.result for student in students]
     if results.count("wrong") >= 5 and "right" not in results:

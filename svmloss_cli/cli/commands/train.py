@@ -58,7 +58,7 @@ FILES = Section("Results", [
 
 PREPARATION = Section("Categories and gaps", [
     option("--categorical", type=Names(False, [AUTO]), multiple=True, metavar="COLUMNS",
-           help="Make a feature of 0 or 1 for each value. auto takes the columns of text."),
+           help="A feature of 0 or 1 for each value. auto takes text and nominal columns."),
     option("--missing", type=click.Choice(["mean", "skip"]), metavar="mean|skip",
            help="Fill in the column's mean, or leave the example out."),
 ], "preparation", lambda categorical, missing: Preparation(tuple(chain(*categorical)), missing))

@@ -1,12 +1,15 @@
 """The options of `practice` for a whole class, and the files that they name."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from svmloss_cli.cli.command import Section, flag, option
 from svmloss_cli.cli.options.values import Encoding, InputPath
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import Request
 from svmloss_cli.readers.options import InputOptions, Reading
+
+if TYPE_CHECKING:
+    from svmloss_cli.readers.answers.students import Student
 
 
 class Course(NamedTuple):
@@ -38,7 +41,7 @@ class Course(NamedTuple):
         )
         return Request(inputs).reading()
 
-    def names(self, reading: Reading) -> list[str] | None:
+    def students(self, reading: Reading) -> "list[Student] | None":
         """Those of the roster, if there is one."""
         from svmloss_cli.readers.answers.roster import read_roster
 
@@ -47,8 +50,8 @@ class Course(NamedTuple):
         own = reading.with_options(sheet=None if self._answers_take_sheet else self.sheet)
         return read_roster(self.roster, own, self.name_column, must_have_it=not self.answers)
 
-    def handed_in(self, reading: Reading) -> dict[str, str]:
-        """Each student's answer, by the name that decided their problem."""
+    def handed_in(self, reading: Reading) -> "dict[Student, str]":
+        """Each student's answer. Their name is the one that decided their problem."""
         from svmloss_cli.readers.answers.handed_in import AnswerColumns, read_answers
 
         assert self.answers
@@ -59,7 +62,7 @@ class Course(NamedTuple):
             )
         own = reading.with_options(sheet=self.sheet if self._answers_take_sheet else None)
         columns = AnswerColumns(self.name_column, self.answer_column)
-        return read_answers(self.answers, own, columns, self.names(reading))
+        return read_answers(self.answers, own, columns, self.students(reading))
 
     @property
     def _answers_take_sheet(self) -> bool:

@@ -11,11 +11,14 @@ from svmloss_cli.core.diff.pairs import Outcomes
 from svmloss_cli.core.evaluation.groups import GroupNumbers
 from svmloss_cli.errors import UserError, comma_list, to_paste
 from svmloss_cli.load.diff.classes import class_order, in_order, names_its_classes
+from svmloss_cli.load.diff.doubts import check_unused_ids, unlike_scales
 from svmloss_cli.load.diff.pairing import Pairing, Side
 from svmloss_cli.load.options import LossOptions, Request
 from svmloss_cli.load.scores import Loaded, load
 from svmloss_cli.notes import Notes
 from svmloss_cli.parallel import ordered_map
+from svmloss_cli.readers.cells import whole_number
+from svmloss_cli.readers.checks.probabilities import look_like_probabilities
 from svmloss_cli.readers.source import size_of
 
 LABEL = "label"  # the one key to group by that is no column
@@ -40,6 +43,8 @@ class Inputs:
         self.names = ["standard input" if path == "-" else path for path in request.inputs.files]
         self.old, self.new = old, _load_new(request, old)
         self._keys, self.groups = keys, GroupNumbers()
+        self._doubts = Notes(request.inputs.strict)
+        self._with_probabilities: set[str] = set()
         self._require_same_weighting()
         order = class_order(old, self.new)
         takes_new_names = names_its_classes(self.new) and not names_its_classes(old)
@@ -50,21 +55,30 @@ class Inputs:
             Side(self.names[1], self.new, self._outcomes(self.names[1], self.new, order)),
         )
         self.pairing = Pairing(*self._sides, classes, self._label_advice(order))
+        if self.pairing.paired_by == "position":
+            check_unused_ids(old, self.new, self._doubts)
 
     def notes(self) -> Notes:
         """Those of both readings, after the last pair. Each says which file it is about."""
-        notes = Notes(quiet=self.old.notes.quiet)
-        for side, other in (self._sides, self._sides[::-1]):
+        notes, is_mixed = Notes(quiet=self.old.notes.quiet), len(self._with_probabilities) == 1
+        if is_mixed and len(set(self.names)) == 2:
+            first, other = sorted(self.names, key=self._with_probabilities.__contains__)[::-1]
+            self._doubts.warn(unlike_scales(first, other))
+        for warning in self._doubts.warnings:
+            notes.warn(warning, self._doubts.suggestions)
+        for side, other_side in (self._sides, self._sides[::-1]):
             for note in side.loaded.notes:
-                is_clear = note in other.loaded.notes or note.text.startswith(side.name)
+                if is_mixed and "--from-probabilities" in note.text:
+                    continue  # it would apply to both files
+                is_clear = note in other_side.loaded.notes or note.text.startswith(side.name)
                 text = note.text if is_clear else f"{side.name}: {note.text}"
                 if note.level == "Note":
                     notes.note(text)
                 else:
                     notes.warn(text, side.loaded.notes.suggestions)
-            if other.has_ids and not side.has_ids:
+            if other_side.has_ids and not side.has_ids:
                 notes.note(f"{side.name} has no ids, so the examples were paired by position.")
-            if names_its_classes(other.loaded) and not names_its_classes(side.loaded):
+            if names_its_classes(other_side.loaded) and not names_its_classes(side.loaded):
                 notes.note(f"{side.name} does not name its classes, so they were paired in order.")
         if self.pairing.paired_by not in ("id", "position"):
             notes.note(f"paired the examples by {self.pairing.paired_by}.")
@@ -74,10 +88,13 @@ class Inputs:
         def scored_batch(batch: Batch) -> Scored:
             return score(batch if order is None else in_order(batch, order), self.problem.settings)
 
-        has_ids = loaded.dataset.first.roles.id is not None
+        has_ids, options = loaded.dataset.first.roles.id is not None, loaded.dataset.options
+        is_in_doubt = not options.raw_scores and not options.from_probabilities
         try:
-            for scored in ordered_map(scored_batch, loaded.batches):
+            for count, scored in enumerate(ordered_map(scored_batch, loaded.batches)):
                 batch = scored.batch
+                if not count and is_in_doubt and look_like_probabilities(batch.values):
+                    self._with_probabilities.add(name)
                 yield Outcomes(
                     (batch.ids or batch.all_ids()) if has_ids else None,
                     batch.positions,
@@ -107,7 +124,8 @@ class Inputs:
     def _label_advice(self, order: Indexes | None) -> str:
         """What can give one example two labels, though the files agree."""
         dataset = self.old.dataset
-        if order is not None and self.old.stream.feed and (columns := dataset.first.names):
+        are_positions = all(whole_number(label) is not None for label in dataset.label_sample)
+        if order is not None and are_positions and (columns := dataset.first.names):
             flags = to_paste(["--score-columns", comma_list(columns)])
             return (
                 "A label that is a position counts each file's own columns, and their orders "

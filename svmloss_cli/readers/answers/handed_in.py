@@ -8,8 +8,11 @@ from typing import NamedTuple
 from svmloss_cli.errors import UserError, counted, listing, quote, suggestion
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.answers import students
+from svmloss_cli.readers.answers.matching import Matcher
 from svmloss_cli.readers.answers.roster import MOST_NAMES, no_such_column
 from svmloss_cli.readers.answers.rows import HeaderTest, Row, Rows, read_rows
+from svmloss_cli.readers.answers.students import Student
+from svmloss_cli.readers.answers.typed import is_empty
 from svmloss_cli.readers.options import Reading
 
 # The last is Moodle's, for a quiz with one question.
@@ -34,9 +37,9 @@ class AnswerColumns(NamedTuple):
 
 
 def read_answers(
-    path: str, reading: Reading, chosen: AnswerColumns, roster: Sequence[str] | None
-) -> dict[str, str]:
-    """Each student's last answer, by name. With a roster, its names count, and its order."""
+    path: str, reading: Reading, chosen: AnswerColumns, roster: Sequence[Student] | None
+) -> dict[Student, str]:
+    """Each student's last answer. With a roster, its names count, and its order."""
     titles = AnswerColumns(*map(students.unless_number, chosen))
     tests: list[HeaderTest] = [
         lambda row: titles.of_answer(row.cells) and titles.of_name(row.cells),
@@ -55,11 +58,13 @@ def read_answers(
             f"{rows.source}: an answer without a name is not marked: row {listing(nameless)}."
         )
     named = students.only_students([pair for pair in named if pair[0]], rows.source, notes)
-    answers = [(name, _answer_in(row, answer_columns, rows)) for name, row in named]
-    if roster is not None:
-        answers = _as_in_roster(answers, roster, rows.source, notes)
-    if repeated := [name for name, times in Counter(n for n, _ in answers).items() if times > 1]:
-        notes.note(f"{rows.source}: the last of several rows counts for {listing(repeated)}.")
+    texts = [_answer_in(row, answer_columns, rows) for _, row in named]
+    if roster is None:
+        answers = [(Student(name), text) for (name, _), text in zip(named, texts, strict=True)]
+    else:
+        given = zip(students.with_ids(named, rows.header), texts, strict=True)
+        answers = _as_in_roster(list(given), roster, rows.source, notes)
+    _tell_of_repeats(answers, rows.source, notes)
     found = dict.fromkeys(roster or (), "") | dict(answers)
     if not 0 < len(found) <= MOST_NAMES:
         problem = f"a class needs 1 to {MOST_NAMES:,} students, but this has {len(found):,}."
@@ -103,21 +108,33 @@ def _answer_in(row: Row, columns: Sequence[int], rows: Rows) -> str:
 
 
 def _as_in_roster(
-    answers: Sequence[tuple[str, str]], roster: Sequence[str], source: str, notes: Notes
-) -> list[tuple[str, str]]:
+    answers: Sequence[tuple[Student, str]], roster: Sequence[Student], source: str, notes: Notes
+) -> list[tuple[Student, str]]:
     """With the roster's spelling, which decided the problem. Other names have no problem."""
-    spellings: dict[str, set[str]] = {}
-    for name in roster:
-        spellings.setdefault(students.name_key(name), set()).add(name)
-    known, strangers = [], []
-    for name, answer in answers:
-        fitting = spellings.get(students.name_key(name), set())
-        if name in fitting or len(fitting) == 1:
-            known.append((name if name in fitting else next(iter(fitting)), answer))
+    matcher, known, strangers, renamed = Matcher(roster), [], [], []
+    for student, answer in answers:
+        fitting = matcher.candidates(student)
+        if len(fitting) == 1:
+            known.append((own := fitting.pop(), answer))
+            if students.name_key(own.name) != students.name_key(student.name):
+                renamed.append(f"{quote(student.name)} as {quote(own.name)}")
+        elif fitting:
+            notes.warn(
+                f"{source}: {quote(student.name)} fits {len(fitting)} students of the roster, and "
+                'is not marked. Give both files a column called "email" or "student id".'
+            )
         else:
-            strangers.append(name)
-    strangers = list(dict.fromkeys(strangers))
-    waiting = sorted(set(roster) - {name for name, _ in known})
+            strangers.append(student.name)
+    if renamed:
+        notes.note(f"{source}: by the id or the words of the name, took {listing(renamed, 5)}.")
+    waiting = sorted({student.name for student in set(roster) - dict(known).keys()})
+    _warn_of_strangers(list(dict.fromkeys(strangers)), waiting, source, notes)
+    return known
+
+
+def _warn_of_strangers(
+    strangers: Sequence[str], waiting: Sequence[str], source: str, notes: Notes
+) -> None:
     for name in strangers[:MOST_STRANGERS_TOLD]:
         near = suggestion(name, waiting)
         notes.warn(f"{source}: {quote(name)} is not in the roster, and is not marked.{near}")
@@ -125,4 +142,15 @@ def _as_in_roster(
         notes.warn(
             f"{source}: the same holds for {counted(len(others), 'other name')}: {listing(others)}."
         )
-    return known
+
+
+def _tell_of_repeats(answers: Sequence[tuple[Student, str]], source: str, notes: Notes) -> None:
+    times, last = Counter(student for student, _ in answers), dict(answers)
+    if repeated := [student.name for student in last if times[student] > 1]:
+        notes.note(f"{source}: the last of several rows counts for {listing(repeated)}.")
+    answered = {student for student, text in answers if not is_empty(text)}
+    if lost := [own.name for own in last if own in answered and is_empty(last[own])]:
+        notes.warn(
+            f"{source}: the last row of {listing(lost)} is empty, so an earlier answer is not "
+            "marked. Delete the empty row to have it marked."
+        )

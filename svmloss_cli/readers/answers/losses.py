@@ -41,6 +41,8 @@ class Losses(NamedTuple):
             return [self.numbers[position - 1] for position in batch.positions.tolist()]
         given, needed = counted(len(self.numbers), "number"), counted(len(batch), "example")
         problem = f"this has {given}, but the input has {needed}. Give one loss for each example."
+        if self.source == FLAG and len(self.numbers) > len(batch):
+            problem += " If a comma is a decimal mark, pass --decimal-comma."
         raise UserError(problem, self.source)
 
 

@@ -16,14 +16,14 @@ _NO_NAME = r"(?i)[@\d]|\b(e-?mail|id)\b"
 
 def read_roster(
     path: str, reading: Reading, name_column: str | None, must_have_it: bool = True
-) -> list[str]:
-    """The names, in order. Without a header, every line is one."""
+) -> list[students.Student]:
+    """The students, in order. Without a header, every line is one."""
     tests: list[HeaderTest] = [
         lambda row: students.chosen_columns(row.cells, students.unless_number(name_column)),
         lambda row: students.name_columns(row.cells),
         _is_header,
     ]
-    rows = read_rows(path, reading, tests)
+    rows = _with_unknown_header(read_rows(path, reading, tests))
     width = max(len(cells) for cells in [rows.header, *(row.cells for row in rows.below)])
     columns = students.chosen_columns(rows.header, name_column)
     columns = columns or students.numbered_columns(name_column, width)
@@ -41,7 +41,19 @@ def read_roster(
     named = students.only_students([pair for pair in named if pair[0]], rows.source, reading.notes)
     if len(rows.header) > 1:
         _warn_of_long_rows(named, rows, reading.notes)
-    return _checked([name for name, _ in named], rows.source, reading.notes)
+    _check([name for name, _ in named], rows.source, reading.notes)
+    return students.with_ids(named, rows.header)
+
+
+def _with_unknown_header(rows: Rows) -> Rows:
+    """A first row is a header if it has a word above a column of numbers or addresses."""
+    if rows.header or len(rows.below) < 2 or re.search(r"[@\d]", "".join(rows.below[0].cells)):
+        return rows
+    first, *below = rows.below
+    columns = range(len(first.cells)) if len(first.cells) > 1 else ()
+    if any(all(re.search(r"@|^\d+$", row.cell(c)) for row in below) for c in columns):
+        return rows._replace(header=first.cells, below=below, width=first.width)
+    return rows
 
 
 def _is_header(row: Row) -> bool:
@@ -89,11 +101,10 @@ def _warn_of_long_rows(named: list[tuple[str, Row]], rows: Rows, notes: Notes) -
         )
 
 
-def _checked(names: list[str], source: str, notes: Notes) -> list[str]:
+def _check(names: list[str], source: str, notes: Notes) -> None:
     if not 0 < len(names) <= MOST_NAMES:
         problem = f"a roster needs 1 to {MOST_NAMES:,} names, but this has {len(names):,}."
         raise UserError(problem, source)
     notes.note(f"{source}: read {counted(len(names), 'name')}: {listing(list(map(quote, names)))}.")
     if repeated := [name for name, times in Counter(names).items() if times > 1]:
         notes.warn(f"people with the same name get the same problem: {listing(repeated)}.")
-    return names

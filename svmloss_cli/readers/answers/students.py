@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from svmloss_cli.errors import listing, quote
 from svmloss_cli.notes import Notes
@@ -19,6 +20,25 @@ _IDS = (
     "id", "username", "emailaddress", "email",
 )  # fmt: skip
 _NO_STUDENT = r"(?i)points possible|(overall|group) average|(grand )?totals?[\W\d]*"
+
+
+SHORTEST_ID = 4  # 1, 2, 3… may just number the rows
+
+
+class Student(NamedTuple):
+    name: str
+    ids: frozenset[str] = frozenset()
+    """Student numbers and email addresses, as `name_key` spells them."""
+
+
+def with_ids(named: Sequence[tuple[str, Row]], header: Sequence[str]) -> list[Student]:
+    """Each with the ids of its row. The name may be one too."""
+    columns = [column for title in _IDS for column in titled(header, title)]
+
+    def ids_in(cells: Sequence[str]) -> frozenset[str]:
+        return frozenset(name_key(cell) for cell in cells if len(cell) >= SHORTEST_ID)
+
+    return [Student(name, ids_in([name, *map(row.cell, columns)])) for name, row in named]
 
 
 def name_key(name: str) -> str:

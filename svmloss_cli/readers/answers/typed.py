@@ -34,6 +34,11 @@ class _Fraction(Decimal):
         return self.text
 
 
+def is_empty(answer: str) -> bool:
+    """Moodle writes a hyphen for no answer."""
+    return not answer.strip(" -")
+
+
 def with_its_digits(text: str) -> Decimal:
     """A typed number or fraction. Trailing zeros are kept."""
     number = typed_number(text)
@@ -59,6 +64,9 @@ class TypedAnswer(NamedTuple):
     reading: Reading
     flag: str | None = None
     """The option that gave it. Only there can it be the name of a file."""
+
+    def is_empty(self) -> bool:
+        return is_empty(self.text)
 
     def number(self) -> Decimal:
         """As in 3.25, 3,25, 13/4, 3 1/4 or L = 13/4 = 3.25."""

@@ -47,6 +47,7 @@ CHECKS = (
     Check(labels.one_hot_beside_numbered_columns, [SCORES], "one-hot", ("label_base",)),
     Check(labels.moving_keys, [SCORES], "classes", ("classes",)),
     Check(labels.merged_labels, [FEATURES], "classes", ("classes",)),
+    Check(labels.missing_label_as_class, [FEATURES], "classes", ("classes",)),
     Check(labels.counter_as_feature, [FEATURES], "counter", ("id_column", "score_columns")),
 )
 # These give notes. They are left out where a warning about the scores has said more.

@@ -5,7 +5,7 @@ import re
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.categories import encode
-from svmloss_cli.errors import UserError, counted, listing, quote
+from svmloss_cli.errors import UserError, comma_list, counted, listing, quote
 from svmloss_cli.readers.cells import is_number
 from svmloss_cli.readers.checks.evidence import Doubt, Evidence
 from svmloss_cli.readers.columns import names
@@ -115,12 +115,16 @@ def _repeats(table: Table, column: int) -> bool:
 def counter_as_feature(evidence: Evidence) -> Doubt | None:
     """A row's number says nothing of its class, except in a file that is sorted."""
     counters = evidence.survey.counters
-    if counters is None or not len(counters) or not evidence.has_spread or evidence.part.width < 2:
+    if counters is None or not len(counters) or evidence.part.width < 2:
         return None
     order = evidence.alignment.order
     place = int(counters[0] if order is None else order[counters[0]])
+    column = evidence.roles.values[place]
+    is_named_so = names.role_key(evidence.table.names[column] or "") in names.ROW_NUMBER
+    if not (evidence.has_spread or (is_named_so and evidence.survey.count > 2)):
+        return None
     seen = f"took {evidence.titles([place])} as a feature, but it goes up by one in every row."
-    as_id = ["--id-column", evidence.table.name_or_number(evidence.roles.values[place])]
+    as_id = ["--id-column", evidence.table.name_or_number(column)]
     return Doubt(seen, [as_id], evidence.naming_all())
 
 
@@ -186,6 +190,16 @@ def merged_labels(evidence: Evidence) -> Doubt | None:
     )
 
 
+def missing_label_as_class(evidence: Evidence) -> Doubt | None:
+    """`NA` may be a class, but these are not."""
+    for name in (name for name in evidence.classes.names if name.casefold() in ("?", "nan")):
+        seen = f"took the label {quote(name)} for a class, but it may mean that none is known."
+        return Doubt(
+            seen, [["--ignore-label", name]], ["--classes", comma_list(evidence.classes.names)]
+        )
+    return None
+
+
 def no_better_than_chance(evidence: Evidence) -> Doubt | None:
     """Compares the accuracy with that of the same predictions in shuffled order."""
     survey = evidence.survey
@@ -208,7 +222,12 @@ def header_may_be_an_example(evidence: Evidence) -> Doubt | None:
     """In `3,5,Y`, the name of the label column may be a label, which then turns up far below."""
     table, roles = evidence.part
     name = None if roles.label is None else table.names[roles.label]
-    if name not in evidence.classes.names or not all(map(is_number, evidence.part.names or [""])):
+    if name not in evidence.classes.names:
+        return None
+    titles = (
+        table.names[column] or "" for column in roles.values if column not in roles.categories
+    )
+    if not all(map(is_number, titles)):
         return None
     seen = f"took the first row for a header, but {quote(name or '')} is also a label."
     return Doubt(seen, [["--no-header"]], ["--header"])

@@ -23,11 +23,18 @@ def one_probability(evidence: Evidence) -> Doubt | None:
 def probabilities(evidence: Evidence) -> Doubt | None:
     """The hinge loss of probabilities is seldom what is wanted."""
     scores, is_one = evidence.sample.scores, evidence.part.width == 1
-    add_up = len(scores) > 1 if is_one else (np.abs(scores.sum(axis=1) - 1) < 0.02).all()
-    if scores.min() < 0 or scores.max() > 1 or not add_up:
+    if not look_like_probabilities(scores):
         return None
     seen = _SEEN_IN_ONE if is_one else _SEEN_IN_SEVERAL
     return Doubt(seen, [as_probabilities(scores)], ["--raw-scores"])
+
+
+def look_like_probabilities(scores: Matrix) -> bool:
+    """All lie between 0 and 1, and those of an example add up to 1 if it has several."""
+    if scores.min() < 0 or scores.max() > 1:
+        return False
+    is_one = scores.shape[1] == 1
+    return len(scores) > 1 if is_one else bool((np.abs(scores.sum(axis=1) - 1) < 0.02).all())
 
 
 def as_probabilities(scores: Matrix) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from svmloss_cli.readers.cells import begins_like_number, is_number, is_word
+from svmloss_cli.readers.cells import begins_like_number, is_gap, is_number, is_word
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import chosen_columns
 from svmloss_cli.readers.options import AUTO, Reading
@@ -67,7 +67,9 @@ def with_categories(
 def advice_on_text(table: Table, reading: Reading, unused: Iterable[int]) -> str:
     """A sentence, after a space, if `train` could make features of some of these columns."""
     preparation = reading.preparation
-    if not preparation or not preparation.is_training or not possible_categories(table, unused):
+    if not preparation or not preparation.is_training or AUTO in preparation.categorical:
+        return ""
+    if not possible_categories(table, unused):
         return ""
     return " --categorical auto makes features of the columns of text."
 
@@ -84,18 +86,20 @@ def warn_of_text_at_both_ends(table: Table, reading: Reading, texts: Sequence[in
 
 
 def starts_with_an_example(rows: Sequence[Sequence[str]], reading: Reading) -> bool:
-    """Whether a first row of words is no header, since most of them are values in their columns."""
-    if not reading.preparation or not reading.preparation.categorical:
+    """Whether a first row of words and gaps is no header, since its words are values too."""
+    preparation = reading.preparation
+    if not preparation or not (preparation.categorical or preparation.missing):
         return False
     first, *below = rows
     below = [row for row in below if row != first]
-    encoding = reading.preparation.encoding
+    encoding = preparation.encoding
     known = set(chain(*encoding.categories.values())) if encoding else set()
-    are_values = (
+    are_values = [
         cell in known or any(cell in row[column : column + 1] for row in below)
         for column, cell in enumerate(first)
-    )
-    return 2 * sum(are_values) > len(first)
+        if not is_gap(cell) and not is_number(cell)
+    ]
+    return 2 * sum(are_values) > len(are_values)
 
 
 def columns_of_the_model(table: Table, reading: Reading, taken: Sequence[int]) -> list[int]:

@@ -12,6 +12,7 @@ LABEL = (
 ALSO_CLASSES = ("y", "target", "actual", "truth", "class", "obs")  # label names that may be labels
 ALSO_DATA = ("y", "gt", "gold")  # and those that may be scores or features
 ID = ("id", "ids", "*_id", "idx", "index", "name", "image", "example", "file", "rownames", "#", "")
+ROW_NUMBER = ("i", "n", "no", "nr", "number", "point", "row", "case", "sample", "instance")
 SAMPLE_WEIGHT = ("sample_weight", "sample_weights")
 BIAS = ("bias", "intercept", "(intercept)")
 CATCH_ALL_CLASSES = (

@@ -83,6 +83,8 @@ def assign_roles(
     unavailable -= set(columns_named(table, categories, names.LABEL))
     free = [c for c in table.columns if c not in table.list_columns and c not in unavailable]
     free = _not_named(table, free, known)
+    if table.declared.omits_zeros and table.nominal:  # a word may be called `id` or `target`
+        free = [column for column in free if table.names[column] in table.declared.marks]
     if label is None and labels is None:
         label = (
             _label_by_name(table, free)

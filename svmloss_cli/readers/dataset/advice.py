@@ -82,6 +82,8 @@ def advice_on_counts(dataset: Dataset, labels: int, examples: int) -> str:
         and dataset.reading.purpose.columns_are_classes
     ):
         advice += _TRANSPOSE
+    elif labels == first.width and examples == 1 and options.typed_rows:
+        advice += " If each number is an example, put ; between them."
     if labels == examples + 1 and options.labels_file:
         advice += ' If the first label is a header, change it to "label".'
     if labels == examples - 1 and options.files and not first.table.has_names:

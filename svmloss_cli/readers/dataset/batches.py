@@ -115,7 +115,7 @@ def _batch(
     kept = None if labels is None else _kept_rows(labels.coded, aligned.matcher, stream)
     has_masks = _check_numbers(chunk, kept, part, dataset.reading)
     if (preparation := dataset.reading.preparation) and preparation.missing == "skip":
-        kept = complete_rows(chunk, kept, part, stream.tally)
+        kept = complete_rows(chunk, kept, labels, part, stream.tally)
     values, sample_weights = values_and_sample_weights(chunk, roles)
     if dataset.options.from_probabilities:
         _check_probabilities(chunk, kept, part)
@@ -188,7 +188,7 @@ def _check_numbers(chunk: Chunk, rows: Indexes | None, part: Part, reading: Read
         advice = advice_on_gap(reading)
         raise error.with_advice(advice) if advice else error from None
     except TextForNumberError as error:
-        if part.table.list_columns:
+        if part.table.list_columns or reading.model_features:
             raise
         with_text = (r for r in sorted(chunk.rows_with_text()) if rows is None or r in rows)
         column, _ = chunk.faults[next(with_text)]

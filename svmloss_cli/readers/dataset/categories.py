@@ -1,13 +1,12 @@
 """Columns of categories, on their way from a file to an encoding."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.categories import Coded
 from svmloss_cli.core.features.encoding import Encoding
 from svmloss_cli.errors import UserError, listing, quote
 from svmloss_cli.notes import Notes
@@ -60,7 +59,7 @@ def within_limit(batches: Iterator[Batch], columns: Sequence[str], source: str) 
     """Training examples. A column with too many values is refused as soon as that shows."""
     seen: dict[str, set[str]] = {column: {""} for column in columns}
     for batch in batches:
-        batch = _tidied(batch, columns)
+        batch = _tidied(batch, seen)
         for column, values in seen.items():
             values.update(batch.carried[column].texts)
             if len(values) - 1 > VALUE_LIMIT:
@@ -79,7 +78,7 @@ def noting_new_values(
     known = {column: {"", *values} for column, values in encoding.categories.items()}
     new: Mapping[str, list[str]] = {column: [] for column in known}
     for batch in batches:
-        batch = _tidied(batch, list(known))
+        batch = _tidied(batch, known)
         for column, found in new.items():
             others = (text for text in batch.carried[column].texts if text not in known[column])
             found[:] = list(dict.fromkeys([*found, *others]))[: MOST_NAMED + 1]
@@ -94,11 +93,16 @@ def noting_new_values(
             )
 
 
-def _tidied(batch: Batch, columns: Sequence[str]) -> Batch:
-    """2.0 is the category 2: pandas writes it so wherever the column has a gap."""
+def _tidied(batch: Batch, known: Mapping[str, Collection[str]]) -> Batch:
+    """One value has several spellings, which depend on the program that saved the file."""
 
-    def tidy(column: Coded) -> Coded:
-        return column._replace(texts=[_WHOLE.sub(r"\1", text) for text in column.texts])
+    def tidy(text: str, values: Collection[str]) -> str:
+        if text.casefold() in ("true", "false"):
+            return next((own for own in values if own.casefold() == text.casefold()), text)
+        return _WHOLE.sub(r"\1", text)  # pandas writes 2.0 wherever the column has a gap
 
-    tidied = {column: tidy(batch.carried[column]) for column in columns}
-    return replace(batch, carried={**batch.carried, **tidied})
+    carried = dict(batch.carried)
+    for column, values in known.items():
+        texts = [tidy(text, values) for text in carried[column].texts]
+        carried[column] = carried[column]._replace(texts=texts)
+    return replace(batch, carried=carried)

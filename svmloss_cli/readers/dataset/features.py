@@ -22,6 +22,8 @@ from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.matching import ClassCollector, Matcher
 from svmloss_cli.readers.options import AUTO, Preparation, Reading
 
+_OTHER_ROLES = "Name the other columns with --label-column, --id-column or --skip-columns."
+
 
 class Expected(NamedTuple):
     """The features that a model or a training file has, and that other examples must have too."""
@@ -84,7 +86,12 @@ def _order(
     if part.table.declared.is_sparse and own:
         return _sparse_order(own, names, width, source, notes)
     if own is None or names is None:
-        part.require_width(width, "feature", owner)
+        try:
+            part.require_width(width, "feature", owner)
+        except UserError as error:
+            raise (
+                error.with_advice(_OTHER_ROLES) if len(part.table.names) > width else error
+            ) from None
         return None
     check_distinct(own, "feature", source)
     if (order := order_of(own, names)) is None:
@@ -102,6 +109,11 @@ def _sparse_order(
     """By index where the model's features have indexes too, since a file may count from 0 or 1."""
     if not names or not all(map(str.isdecimal, names)):
         names = [str(int(own[0]) + place) for place in range(width)]
+        if own[0] == "1" and len(own) < width:
+            notes.note(
+                f"{source}: took the index 1 for the first feature. If the indexes count from 0, "
+                "write 0:0 after the label of one example."
+            )
     if list(own) == list(names):
         return None
     if unknown := sorted(set(own) - set(names), key=int):

@@ -7,6 +7,7 @@ from svmloss_cli.core.features.sparse import cells_where
 from svmloss_cli.errors import UserError, counted, listing
 from svmloss_cli.readers.dataset.parts import Part
 from svmloss_cli.readers.dataset.stream import ReadingTally
+from svmloss_cli.readers.labels.feed import Labels
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.table import Chunk
 
@@ -21,7 +22,7 @@ def advice_on_gap(reading: Reading) -> str | None:
 
 
 def complete_rows(
-    chunk: Chunk, rows: Indexes | None, part: Part, tally: ReadingTally
+    chunk: Chunk, rows: Indexes | None, labels: Labels | None, part: Part, tally: ReadingTally
 ) -> Indexes | None:
     """Those of these rows, or of all, that lack no number. The others are counted."""
     found, places = cells_where(chunk.numbers if rows is None else chunk.numbers[rows], np.isnan)
@@ -30,7 +31,10 @@ def complete_rows(
     tally.incomplete += len(np.unique(found))
     for place, count in zip(*np.unique(places, return_counts=True), strict=True):
         tally.gaps[part.table.title(part.roles.values[place])] += int(count)
-    return np.delete(np.arange(chunk.size) if rows is None else rows, found)
+    rows = np.arange(chunk.size) if rows is None else rows
+    if labels:
+        tally.incomplete_labels.update(labels.coded.take(rows[found]).cells())
+    return np.delete(rows, found)
 
 
 def tell_of_incomplete(tally: ReadingTally, rows: int, reading: Reading, source: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from svmloss_cli.core.arrays import Indexes
-from svmloss_cli.errors import UserError, counted
+from svmloss_cli.errors import UserError, counted, listing
 from svmloss_cli.readers.cells import is_fraction, is_gap, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.proofs import corrected
@@ -135,8 +135,10 @@ def _no_labels(table: Table) -> UserError:
             cause = (
                 f"{table.title(column)} holds the fraction {fraction}, so it cannot be the labels."
             )
+    texts = [name for c, name in enumerate(table.names[:100]) if name and table.is_text(c)]
+    choice = f" The columns of text are {listing(texts)}." if texts else ""
     return UserError(
         f"{cause} Name the column with --label-column, or give the labels with --labels (-y) or "
-        "--labels-file.",
+        f"--labels-file.{choice}",
         table.source,
     )

@@ -25,6 +25,8 @@ class ReadingTally:
         """How many more have been left out, for a missing number."""
         self.gaps: Counter[str] = Counter()
         """How many of those lack each column, by its title."""
+        self.incomplete_labels: set[str] = set()
+        """The labels of those."""
         self.positions_used: set[int] = set()
         """The labels that were taken as positions from 0, without the user having said so."""
         self.masked = 0

@@ -75,7 +75,7 @@ def is_header(rows: Sequence[Sequence[str]], reading: Reading, source: str) -> b
     )
     is_bias_row = names.role_key(first[0]) in names.BIAS
     return (
-        not first[0]
+        (not first[0] and not starts_with_an_example(rows, reading))
         or (has_id and not is_bias_row)
         or (_names_labels(first, reading) and not _recurs(rows))
     )

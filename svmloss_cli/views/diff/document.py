@@ -76,7 +76,7 @@ def _groups_table(comparison: Comparison, precision: int | None) -> Table:
     columns = [
         *map(Column, comparison.keys),
         *_numeric("count", "old", "new", "change"),
-        Column("95% interval", if_narrow="drop"),
+        Column("95% interval"),
         Column("verdict"),
     ]
     hidden = len(comparison.groups) - len(rows)

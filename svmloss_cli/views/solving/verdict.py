@@ -19,6 +19,11 @@ def line_finding(
 ) -> Finding:
     """It never gives the right w and b away. `tells_best` adds how good the right ones are."""
     noun, scale = plane_noun(optimum.problem), attempt.scale
+    if attempt.ok and attempt.misplaced and optimum.problem.cost is None:
+        remark = f"But it is rounded too far to use. {_separation(attempt, names, precision)}"
+        return Finding(
+            True, f"✓ Your {noun} is right to the digits that you gave.", remarks=[remark]
+        )
     if attempt.ok and scale == 1:
         return Finding(True, "✓ Your w and b are right.")
     if attempt.ok and scale:

@@ -53,7 +53,12 @@ class Checker:
             targets = {"total": (total, "the loss of all examples together"), "example": own}
         if fitting := [key for key, (value, _) in targets.items() if guess.fits(value)]:
             which = ", and ".join(targets[key][1] for key in fitting)
-            verdict = f"✓ {number} is right" + (f": it is {which}." if example else ".")
+            is_rough = (
+                number == number.to_integral()
+                and abs(targets[fitting[0]][0] - float(number)) > 1e-9
+            )
+            verdict = f"✓ {number} is right" + (", as a rounded number" if is_rough else "")
+            verdict += f": it is {which}." if example else "."
             of = {"loss_of": fitting[0]} if example else {}
             return Finding(True, verdict), {"matches": [], "likely": False, **of}
 

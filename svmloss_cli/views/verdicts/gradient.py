@@ -77,7 +77,7 @@ def verdict_finding(verdict: Verdict, right: NamedMatrix, precision: int | None)
         return found._replace(verdict=said, slips=list(advice.items()))
     if verdict.is_rounded:
         return found._replace(
-            remarks=["It is right to the digits that you gave. Give more digits."]
+            remarks=["It may only be rounded too far for this check. Give more digits."]
         )
     unexplained = "No known slip is a likely cause. Check which margins are violated."
     return found._replace(remarks=[*coincidence(verdict.matches), unexplained])

@@ -132,7 +132,31 @@ def test_probabilities():
     assert svmloss("diff oldp.npz newp.npz --from-probabilities -f value").json == pytest.approx(
         change
     )
-    assert svmloss("diff old.npz newp.npz").err.startswith("Note: newp.npz: ")
+    for files in ("old.npz newp.npz", "newp.npz old.npz"):
+        assert svmloss(f"diff {files} --strict").refused("scores of newp.npz look like")
+        assert "--from-probabilities" not in svmloss(f"diff {files}").err
+        assert svmloss(f"diff {files} --strict --raw-scores").status == 0
+
+
+@pytest.mark.parametrize("column", ["filename", "uuid", "text"])
+def test_a_skipped_column_that_shows_another_order_is_an_error(column):
+    def saved(name, order):
+        rows = "".join(f"pic {n},{n}.5,1.5,a\n" for n in order)
+        return write(name, f"{column},a,b,label\n{rows}")
+
+    both = f"diff {saved('old.csv', range(5))} {saved('new.csv', [0, 2, 1, 3, 4])} -f value"
+    assert svmloss(both).refused('"pic 1"', f"--id-column {column}", f"--skip-columns {column}")
+    assert svmloss(f"{both} --id-column {column}").json == 0
+    assert svmloss(f"{both} --skip-columns {column} --strict").status == 0
+    assert svmloss("diff old.csv old.csv --strict").status == 0
+    assert "Warning" in svmloss(f"diff old.csv {saved('other.csv', range(5, 10))}").err
+
+
+def test_labels_that_count_columns_in_two_orders_get_advice_that_works():
+    write("old.csv", "id,cat,dog,label\na,1.5,2.5,0\nb,3.5,1.5,1\n")
+    write("new.csv", "id,dog,cat,label\na,2.5,1.5,0\nb,1.5,3.5,1\n")
+    assert svmloss("diff old.csv new.csv").refused("--score-columns cat,dog")
+    assert svmloss("diff old.csv new.csv --score-columns cat,dog -f value").json == 0
 
 
 def test_groups_agree_with_loss():

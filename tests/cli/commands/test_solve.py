@@ -282,3 +282,15 @@ def test_users_text_stays_text(form):
     out = svmloss(f"solve in.csv --against -1,1 -f {form}").out
     assert "2J" in out and "\x1b" not in out
     assert form in ("table", "json") or "$x_1$" not in out
+
+
+@pytest.mark.parametrize(("first", "warns"), [("i", True), ("Point", True), ("x0", False)])
+def test_a_column_that_numbers_the_points_is_doubted(first, warns):
+    write("a.csv", f"{first},x1,x2,y\n1,1,1,-1\n2,2,3,1\n3,0,0,-1\n4,4,4,1\n")
+    found = svmloss("solve a.csv -f json").json
+    assert found["suggestions"] == [["--id-column", first]] * warns
+
+
+def test_a_line_that_is_rounded_too_far_is_said_not_to_separate():
+    run = svmloss("solve -s '50,50; 53,52' -y a,b --against 0.5,0.3,-39.5")
+    assert run.status == 0 and "does not separate" in run.words

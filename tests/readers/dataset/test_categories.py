@@ -153,3 +153,41 @@ def test_bad_input_leaves_the_model_file_as_it_was(options, change, words):
 def test_too_many_values_are_refused():
     with patch.object(categories, "VALUE_LIMIT", 2):
         assert svmloss("train --categorical auto", table(RAW)).refused('"colour"', "more than 2")
+
+
+@pytest.mark.parametrize("first", [",,a", "?,?,a", "NA,3,a", ",3,a"])
+def test_a_first_row_with_gaps_is_no_header(first):
+    rows = f"{first}\n1.5,2,a\n2.5,1,b\n0.5,4,b\n"
+    assert svmloss("train --missing mean -f json", rows).json["count"] == 4
+
+
+def test_a_first_row_whose_label_recurs_is_doubted():
+    rows = "mauve,tiny,keep\nred,big,keep\nblue,big,drop\n"
+    found = svmloss("train --categorical auto --label-column 3 -f json", rows).json
+    assert found["suggestions"] == [["--no-header"]]
+
+
+@pytest.mark.parametrize(
+    ("options", "change", "said"),
+    [
+        ("", {"colour": np.where(HAS_GAP, "NA", COLOUR)}, 'took "NA" as a category'),
+        ("", with_gaps("n.d."), 'Warning: standard input: column "size" looks like numbers'),
+        ("", {"code": [f"k{n % 30}" for n in range(40)]}, "by heart"),
+        ("", {"label": np.where(HAS_GAP, "?", LABEL)}, '--ignore-label "?"'),
+        ("--missing skip", with_gaps() | {"label": np.where(HAS_GAP, "z", LABEL)}, "no such class"),
+    ],
+)
+def test_what_may_not_be_meant_is_said(options, change, said):
+    assert said in svmloss(f"train --categorical auto {options}", table(RAW | change)).err
+    assert svmloss(f"train --categorical auto {options}", table(RAW)).err == ""
+
+
+def test_true_and_false_are_the_same_categories_in_any_spelling():
+    flags = np.where(HAS_GAP, "", np.where(SIZE > 0, "True", "False"))
+    loss = trained("--categorical auto --save m.json", RAW | {"flag": flags})["loss"]
+    assert value("- --model m.json", table(RAW | {"flag": np.char.lower(flags)})) == approx(loss)
+
+
+def test_typed_categories_are_refused_by_name():
+    trained("--categorical auto --save m.json", RAW)
+    assert svmloss("predict -s red,1,2 --model m.json").refused("cannot be typed")
