@@ -4,14 +4,14 @@ import math
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from svmloss_cli.errors import UserError
 
-Matrix: TypeAlias = NDArray[np.floating[Any]]
-Vector: TypeAlias = NDArray[np.floating[Any]]
-Indexes: TypeAlias = NDArray[np.integer[Any]]
-AnyArray: TypeAlias = NDArray[Any]
+# `numpy.typing` has a shorter way to say this, but is slow to import.
+Matrix: TypeAlias = np.ndarray[Any, np.dtype[np.floating[Any]]]
+Vector: TypeAlias = Matrix
+Indexes: TypeAlias = np.ndarray[Any, np.dtype[np.integer[Any]]]
+AnyArray: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
 Numbers = TypeVar("Numbers", float, Matrix)
 

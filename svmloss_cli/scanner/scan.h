@@ -155,14 +155,22 @@ inline Place number(Place p, Place end, char point, double& value) {
 }
 
 // Most scores look like -1.2345678, which needs few of the steps above. Null for others.
-inline Place short_number(Place p, Place end, double& value) {
+inline Place plain_number(Place p, Place end, double& value) {
     const bool is_negative = *p == '-';
     p += is_negative;
-    if (end - p < 12 || !is_digit(p[0]) || p[1] != '.' || !is_digit(p[2])) return nullptr;
+    if (end - p < 28 || !is_digit(p[0]) || p[1] != '.' || !is_digit(p[2])) return nullptr;
     auto mantissa = uint64_t(p[0] - '0');
-    const Place stop = eight_digits(p + 2, mantissa);
-    if (is_digit(*stop) || (*stop | 0x20) == 'e') return nullptr;
-    value = double(int64_t(mantissa)) / POWERS[stop - p - 2] * SIGNS[is_negative];
+    Place stop = eight_digits(p + 2, mantissa);
+    double size;
+    if (!is_digit(*stop)) {
+        size = double(int64_t(mantissa)) / POWERS[stop - p - 2];
+    } else {  // fixed offsets, so that the processor need not wait for the counts
+        stop = eight_digits(p + 10, mantissa);
+        if (stop == p + 18) stop = digits(p + 18, mantissa);
+        if (stop - p > 20 || (size = long_quotient(mantissa, stop - p - 2)) == 0) return nullptr;
+    }
+    if ((*stop | 0x20) == 'e') return nullptr;
+    value = size * SIGNS[is_negative];
     return stop;
 }
 
@@ -218,7 +226,7 @@ inline Place json_value(Place p, Place end, int depth) {
 
 inline Place slot_value(Place p, Place end, int32_t kind, const Template& line, double& value) {
     if (kind == JSON_NUMBER || (kind == CELL_NUMBER && line.point == '.'))
-        if (const Place stop = short_number(p, end, value)) return stop;
+        if (const Place stop = plain_number(p, end, value)) return stop;
     if (kind == CELL_NUMBER) return cell_number(p, end, line, value);
     if (kind == JSON_NUMBER) return number<true>(p, end, '.', value);
     if (kind == JSON_VALUE) return json_value(p, end, 0);

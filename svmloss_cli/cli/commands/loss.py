@@ -17,7 +17,6 @@ from svmloss_cli.core.batch import Batch, Scored
 from svmloss_cli.core.evaluation.report import Summaries, report
 from svmloss_cli.core.evaluation.selection import First
 from svmloss_cli.core.totals import add_up, loss_sum
-from svmloss_cli.load.by_file import noting_differences
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import Loaded
 from svmloss_cli.parallel import ordered_map
@@ -25,7 +24,6 @@ from svmloss_cli.render.document import Block
 from svmloss_cli.views.columns import example_columns
 from svmloss_cli.views.groups import group_lines, group_table
 from svmloss_cli.views.losses import examples_table, loss_fields
-from svmloss_cli.views.margins import histogram_blocks
 from svmloss_cli.views.summary import by_class_table, setting_fields, summary
 
 MOST_SHOWN, MOST_GROUPS = 20, 50
@@ -66,6 +64,8 @@ def loss(
         keeps_float32=is_bare_total and not expected.has_answers,
     )
     if evaluation.by_file:
+        from svmloss_cli.load.by_file import noting_differences
+
         opened = opened._replace(batches=noting_differences(opened.batches, opened.notes))
     expectation = Expectation(expected, opened, request.loss, selection.example, output.precision)
     loaded, summaries = (
@@ -162,5 +162,7 @@ def _document(
     if selection.by_class:
         blocks.append(by_class_table(found.totals, precision))
     if summaries.margins:
+        from svmloss_cli.views.margins import histogram_blocks
+
         blocks += histogram_blocks(summaries.margins.histogram(), precision)
     return [*blocks, summary(found.totals, precision)]

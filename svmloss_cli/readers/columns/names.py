@@ -48,7 +48,7 @@ _AS_THEY_ARE = frozenset(LABEL + ID)
 _NEW_WORD, _BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])"), re.compile(r"[\s_.-]+")
 _START = re.compile(r"\W?[^\W\d_]*(?:[\W_]|(?=\d))")
 _UNNAMED = re.compile(r"unnamed:_\d+|index_level_\d+")
-_EXAMPLE = re.compile(r"(.+?)\s*[(\[\uff08]\s*(\w[\w ]*?)\s*[=:]\s*(.+?)\s*[)\]\uff09]")
+_EXAMPLE = r"(.+?)\s*[(\[\uff08]\s*(\w[\w ]*?)\s*[=:]\s*(.+?)\s*[)\]\uff09]"
 
 
 @cache  # each name is asked about many times, and there may be a million
@@ -86,5 +86,5 @@ def is_total(row_name: str) -> bool:
 
 def labelled_example(name: str) -> tuple[str, str] | None:
     """The id and the label in a header like `image1(class=cat)`."""
-    match = _EXAMPLE.fullmatch(name) if len(name) < 200 else None
+    match = re.fullmatch(_EXAMPLE, name) if len(name) < 200 and not name[-1:].isalnum() else None
     return (match[1], match[3]) if match and is_label_name(match[2]) else None

@@ -7,7 +7,7 @@ from svmloss_cli.errors import UserError
 from svmloss_cli.readers.dataset.files import Files
 from svmloss_cli.readers.dataset.head import decide
 from svmloss_cli.readers.dataset.parts import Alignment, Part, part_of
-from svmloss_cli.readers.labels.sources import open_labels
+from svmloss_cli.readers.labels.feed import LabelFeed
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.source import size_of
 from svmloss_cli.readers.table import Table
@@ -48,7 +48,7 @@ class Stream:
         self._tables = self.files.tables()
         with self.files.damage_first():
             table = typed or next(self._tables)
-            self.feed = open_labels(reading, table)
+            self.feed = _labels_apart(reading, table)
             self.dataset = decide(table, self.feed, reading, known, not self.files.has_more)
         self.tally = ReadingTally()
 
@@ -71,4 +71,12 @@ class Stream:
                 "them in a file, so that every FILE can use them.",
                 "--labels-file",
             )
-        self.feed = open_labels(self.dataset.reading, part.table)
+        self.feed = _labels_apart(self.dataset.reading, part.table)
+
+
+def _labels_apart(reading: Reading, examples: Table) -> LabelFeed | None:
+    if not reading.options.labels and reading.options.labels_file is None:
+        return None
+    from svmloss_cli.readers.labels.sources import open_labels
+
+    return open_labels(reading, examples)

@@ -35,8 +35,8 @@ from svmloss_cli.readers.table import Locate, Table
 MOST_NAMES_TRIED = 100_000
 
 
-def open_labels(reading: Reading, examples: Table) -> LabelFeed | None:
-    """The labels that are given apart from the examples, if any are."""
+def open_labels(reading: Reading, examples: Table) -> LabelFeed:
+    """The labels that are given apart from the examples: with -y, or else in a file."""
     options = reading.options
     if options.labels:
         known = [*filter(None, examples.names), *(options.classes or examples.classes or ())]
@@ -45,9 +45,7 @@ def open_labels(reading: Reading, examples: Table) -> LabelFeed | None:
                 raise UserError(f"{quote(text)} is a file. Give it as --labels-file.", "-y")
         words = [word for text in options.labels for word in typed_words("-y", text, known)]
         return _listed("-y", words, reading.notes)
-    return (
-        None if options.labels_file is None else _from_file(options.labels_file, reading, examples)
-    )
+    return _from_file(options.labels_file or "", reading, examples)
 
 
 def _from_file(path: str, reading: Reading, examples: Table) -> LabelFeed:

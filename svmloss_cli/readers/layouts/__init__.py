@@ -5,7 +5,6 @@ from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.contents import Arrays, Content, Document, ParseOptions
 from svmloss_cli.readers.formats import find_format
 from svmloss_cli.readers.layouts.header import find_opening
-from svmloss_cli.readers.layouts.records import record_table
 from svmloss_cli.readers.layouts.sideways import labelled_examples, transposed
 from svmloss_cli.readers.limits import CLASS_LIMIT, check_classes, check_width
 from svmloss_cli.readers.options import Reading
@@ -67,7 +66,11 @@ def table_in(content: Content, source: str, reading: Reading) -> Table:
 
         return document_table(source, content.value, reading)
     reading.options.refuse_transpose(source)
-    return content if isinstance(content, Table) else record_table(content, reading)
+    if isinstance(content, Table):
+        return content
+    from svmloss_cli.readers.layouts.records import record_table
+
+    return record_table(content, reading)
 
 
 def _text_table(text: TextRows, reading: Reading) -> Table:

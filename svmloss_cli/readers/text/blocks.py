@@ -69,8 +69,11 @@ def is_large(source: Source) -> bool:
 
 def line_blocks(source: Source) -> Iterator[TextBlock]:
     """The whole source, a block at a time."""
-    line = 1
-    while data := _whole_lines(source, line):
+    line, ahead = 1, b""
+    while True:
+        data, ahead = _whole_lines(source, ahead, line)
+        if not data:
+            return
         if b"\r" in data:
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         block = TextBlock(data if data.endswith(b"\n") else data + b"\n", source.name, line)
@@ -78,19 +81,20 @@ def line_blocks(source: Source) -> Iterator[TextBlock]:
         yield block
 
 
-def _whole_lines(source: Source, line: int) -> bytes:
-    size = BLOCK_BYTES
-    while len(data := source.peek(size)) == size:
+def _whole_lines(source: Source, ahead: bytes, line: int) -> tuple[bytes, bytes]:
+    """The next lines, which start with `ahead`, and what was read beyond them. It copies once."""
+    parts = [ahead]
+    while len(more := source.read(BLOCK_BYTES)) == BLOCK_BYTES:
         # A carriage return at the very end may be half of a Windows line end.
-        if end := data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1:
-            return source.read(end)
-        if size > LINE_LIMIT:
+        if end := more.rfind(b"\n") + 1 or more.rfind(b"\r", 0, -1) + 1:
+            return b"".join([*parts, memoryview(more)[:end]]), more[end:]
+        parts.append(more)
+        if sum(map(len, parts)) > LINE_LIMIT:
             raise UserError(
                 f"the line is longer than the limit of {LINE_LIMIT >> 20} MB.",
                 f"{source.name}, line {line}",
             )
-        size = min(2 * size, LINE_LIMIT + 2)
-    return source.read(size)
+    return b"".join([*parts, more]), b""
 
 
 def record_blocks(blocks: Iterable[TextBlock], separator: str) -> Iterator[TextBlock]:
