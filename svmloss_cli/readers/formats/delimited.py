@@ -62,10 +62,8 @@ def parse(source: Source, options: ParseOptions) -> TextRows:
 
 def _not_too_wide(block: TextBlock) -> TextBlock:
     """Counts the cells of very long lines, since to split them takes 30 times their size."""
-    if len(block.data) > blocks.BLOCK_BYTES:
-        for line in block.data.split(b"\n"):
-            if len(line) > 2 * CLASS_LIMIT:
-                check_width(_cell_count(line), block.source)
+    for line in block.lines_longer_than(2 * CLASS_LIMIT):
+        check_width(_cell_count(line), block.source)
     return block
 
 

@@ -47,6 +47,16 @@ class TextBlock:
         lines = enumerate(map(str.strip, self.text().split("\n")), self.first_line)
         return ((number, line) for number, line in lines if line)
 
+    def lines_longer_than(self, size: int) -> Iterator[bytes]:
+        """Takes next to no time where there are none, since it moves `size` bytes at a step."""
+        start = 0
+        while start + size < len(self.data):
+            end = self.data.rfind(LINE_END, start, start + size + 1)
+            if end < 0:
+                end = self.data.index(LINE_END, start)
+                yield self.data[start:end]
+            start = end + 1
+
     def valid_bytes(self) -> bytes:
         """For a parser that does not check that they are UTF-8."""
         if not self.data.isascii():
