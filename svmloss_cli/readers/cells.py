@@ -3,8 +3,9 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import filterfalse
 
 from svmloss_cli.errors import UserError, quote
 
@@ -54,6 +55,11 @@ def is_number(cell: str) -> bool:
     if cell[:1].isalpha() and not cell.rstrip().endswith(_WRAPPED_ENDS):
         return False
     return bool(_NUMBER.fullmatch(cell) or _NUMBER.fullmatch(plain(cell)))
+
+
+def numbers_among(cells: Iterable[str]) -> Iterator[str]:
+    """The cells that seem to hold numbers. It is quick to pass over a header of plain names."""
+    return filter(is_number, filterfalse(str.isidentifier, cells))
 
 
 def is_fraction(cell: str) -> bool:

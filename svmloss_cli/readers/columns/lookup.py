@@ -56,9 +56,13 @@ def has_column(table: Table, name: str | None) -> bool:
 
 def columns_named(table: Table, columns: Iterable[int], role_names: Sequence[str]) -> list[int]:
     """The columns that have one of these names, in the order of the names."""
-    keys = {c: names.role_key(name) for c in columns if (name := table.names[c]) is not None}
-    found = (column for column, key in keys.items() if key in role_names)
-    return sorted(found, key=lambda column: role_names.index(keys[column]))
+    wanted, own = set(role_names), table.names
+    keys = {
+        column: key
+        for column in columns
+        if (name := own[column]) is not None and (key := names.role_key(name)) in wanted
+    }
+    return sorted(keys, key=lambda column: role_names.index(keys[column]))
 
 
 def _columns_called(table: Table, wanted: str) -> list[int]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.errors import UserError, quote
-from svmloss_cli.readers.cells import is_number, spelling_key
+from svmloss_cli.readers.cells import is_number, numbers_among, spelling_key
 
 Names = Sequence[str]
 
@@ -27,7 +27,7 @@ def spellings_of(names: Names) -> list[Names]:
     short = _without_suffix(unprefixed, _WRAPPER_END) if unprefixed != names else names
     loose = _without_suffix(_without_prefix(names, _ANY_WORDS), _ANY_WORDS)
     # "Score 1" and "Score 2" may as well be labelled 0 and 1, so only words are matched loosely.
-    spellings = [short, names] + ([] if any(map(is_number, loose)) else [loose])
+    spellings = [short, names] + ([] if any(numbers_among(loose)) else [loose])
     return [s for index, s in enumerate(spellings) if s not in spellings[:index]]
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from svmloss_cli.readers.cells import is_number, whole_number
+from svmloss_cli.readers.cells import numbers_among, whole_number
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import find_column, has_column
 from svmloss_cli.readers.columns.proofs import FEWEST_FOR_SPREAD
@@ -82,7 +82,7 @@ def _is_named(table: Table, column: int) -> bool:
 
 
 def _is_wordy(table: Table, column: int) -> bool:
-    return not any(map(is_number, table.sample(column)))
+    return not any(numbers_among(table.sample(column)))
 
 
 def _tells_rows_apart(table: Table, column: int) -> bool:

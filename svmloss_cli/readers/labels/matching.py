@@ -10,7 +10,13 @@ import numpy as np
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.core.categories import Coded
 from svmloss_cli.errors import UserError, comma_list, counted, listing, quote, suggestion
-from svmloss_cli.readers.cells import is_number, number_in, spelling_key, whole_number
+from svmloss_cli.readers.cells import (
+    is_number,
+    number_in,
+    numbers_among,
+    spelling_key,
+    whole_number,
+)
 from svmloss_cli.readers.columns.spellings import Names, numbering
 from svmloss_cli.readers.labels.classes import Classes
 
@@ -71,7 +77,7 @@ class ClassMatcher(Matcher):
             spellings = []
         self._spellings = list(spellings)
         self._exact = {name: i for names in reversed(spellings) for i, name in enumerate(names)}
-        self._names_are_numbers = any(map(is_number, self._exact))
+        self._names_are_numbers = any(numbers_among(self._exact))
 
     @cached_property
     def _by_key(self) -> dict[str, set[int]]:
@@ -170,7 +176,7 @@ class BinaryMatcher(Matcher):
                 return position - self._base
         elif key in self._given:
             return self._given.index(key)
-        elif key in _SIGNS and not any(map(is_number, self._given)):
+        elif key in _SIGNS and not any(numbers_among(self._given)):
             if _SIGNS[key] == 0 and self._negative is None:
                 self._negative = key
             if _SIGNS[key] == 1 or key == self._negative:  # -1, 0 and 1 are three classes
@@ -205,7 +211,7 @@ class ClassCollector(Matcher):
         }
         self.merged: list[tuple[str, str]] = []
         """Pairs of labels that differ in letter case, and were taken for one class."""
-        self._has_numbers = any(map(is_number, first_labels))
+        self._has_numbers = any(numbers_among(first_labels))
         self._indexes: dict[str, int] = {}
         self._names: list[str] = []
 

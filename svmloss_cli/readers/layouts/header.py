@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from svmloss_cli.errors import UserError
-from svmloss_cli.readers.cells import is_bit, is_fraction, is_number, is_word
+from svmloss_cli.readers.cells import is_bit, is_fraction, is_number, is_word, numbers_among
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.categorical import starts_with_an_example
 from svmloss_cli.readers.options import Reading
@@ -58,7 +58,7 @@ def is_header(rows: Sequence[Sequence[str]], reading: Reading, source: str) -> b
             or _heads_class_names(rows, reading)
             or _names_one_hot_columns(rows, reading)
         )
-    if not any(map(is_number, first)):
+    if not any(numbers_among(first)):
         return not starts_with_an_example(rows, reading)
     if len(first) > 1 and all(cell == str(index) for index, cell in enumerate(first)):
         if reading.numbered_header is None:
@@ -115,7 +115,7 @@ def _heads_class_names(rows: Sequence[Sequence[str]], reading: Reading) -> bool:
 
 
 def _names_one_hot_columns(rows: Sequence[Sequence[str]], reading: Reading) -> bool:
-    if len(rows) < 2 or len(rows[0]) < 2 or any(map(is_number, rows[0])):
+    if len(rows) < 2 or len(rows[0]) < 2 or any(numbers_among(rows[0])):
         return False
     bits = [name for name, cell in zip(*rows[:2], strict=False) if is_bit(cell)]
     return len(bits) == len(rows[1]) or len(set(map(reading.class_in_name, bits)) - {None}) > 1
@@ -124,7 +124,7 @@ def _names_one_hot_columns(rows: Sequence[Sequence[str]], reading: Reading) -> b
 def _width(lines: Sequence[Line]) -> int:
     """The width of the rows that hold most of the cells."""
     cells = Counter[int]()
-    for line in [line for line in lines if any(map(is_number, line.cells))] or lines:
+    for line in [line for line in lines if any(numbers_among(line.cells))] or lines:
         cells[len(line.cells)] += len(line.cells)
     return max(cells, key=cells.__getitem__, default=0)
 
@@ -137,16 +137,16 @@ def _without_comments(lines: Sequence[Line], separator: str, reading: Reading) -
         mark, *rest = line.cells
         is_full = len(line.cells) >= width
         starts_header = mark == "#" and bool(rest) and separator != SPACES
-        has_values = any(map(is_number, rest)) or not is_word(mark)  # as `#N/A` is
+        has_values = any(numbers_among(rest)) or not is_word(mark)  # as `#N/A` is
         is_row = is_full and mark[1:2].strip() != "" and has_values
         if not mark.startswith("#") or starts_header or is_row:
-            if is_full and (any(map(is_number, line.cells)) or _names_labels(line.cells, reading)):
+            if is_full and (any(numbers_among(line.cells)) or _names_labels(line.cells, reading)):
                 return [*kept, *lines[index:]]
             kept.append(line)
             continue
         cells = list(filter(None, [mark.lstrip("# "), *rest]))
         below = lines[index + 1].cells if index + 1 < len(lines) else []
-        is_last = any(map(is_number, below)) and not below[0].startswith("#")
+        is_last = any(numbers_among(below)) and not below[0].startswith("#")
         if is_last and not kept and len(cells) == width > 1 and _names_labels(cells, reading):
             return [line._replace(cells=cells), *lines[index + 1 :]]
     return kept
@@ -162,7 +162,7 @@ def _table_start(lines: Sequence[Line], separator: str, reading: Reading, source
             rows = [own.cells for own in lines[index:]]
             if starts_with_an_example(rows, reading):  # `y` may be a category
                 break
-            return 0 if any(map(is_fraction, line.cells)) else index
+            return 0 if any(map(is_fraction, numbers_among(line.cells))) else index
         is_set_apart = below.number > line.number + 1
         if _is_mostly_numbers(line) or (_is_full_row(line, width) and not is_set_apart):
             break
@@ -180,7 +180,7 @@ def _table_start(lines: Sequence[Line], separator: str, reading: Reading, source
                 f"above two columns. Pass --decimal-comma or --skip-lines {line.number}.",
                 f"{source}, line {line.number}",
             )
-    return max(0, len(lines) - 1) if lines and any(map(is_number, lines[-1].cells)) else 0
+    return max(0, len(lines) - 1) if lines and any(numbers_among(lines[-1].cells)) else 0
 
 
 def _is_row_with_another_separator(line: Line, width: int) -> bool:
@@ -189,18 +189,22 @@ def _is_row_with_another_separator(line: Line, width: int) -> bool:
 
 
 def _is_mostly_numbers(line: Line) -> bool:
-    return 2 * sum(map(is_number, line.cells)) > len(list(filter(None, line.cells)))
+    return 2 * len(list(numbers_among(line.cells))) > len(list(filter(None, line.cells)))
 
 
 def _is_full_row(line: Line, width: int) -> bool:
-    return len(line.cells) >= width and any(map(is_number, line.cells))
+    return len(line.cells) >= width and any(numbers_among(line.cells))
 
 
 def _is_title(line: Line, below: Sequence[Line], width: int, reading: Reading) -> bool:
-    if _is_mostly_numbers(line) or _is_full_row(line, width) or any(map(is_fraction, line.cells)):
+    if (
+        _is_mostly_numbers(line)
+        or _is_full_row(line, width)
+        or any(map(is_fraction, numbers_among(line.cells)))
+    ):
         return False
     is_set_apart = below[0].number > line.number + 1
-    words_follow = not any(map(is_number, below[0].cells))
+    words_follow = not any(numbers_among(below[0].cells))
     if len(line.cells) >= width:
         return is_set_apart and words_follow and not _names_labels(line.cells, reading)
     if words_follow or reading.options.header is False:

@@ -6,22 +6,17 @@ from collections.abc import Callable, Iterable
 from svmloss_cli.readers.table import Chunk, Locate, Wanted
 from svmloss_cli.readers.text.blocks import TextBlock
 from svmloss_cli.readers.text.dialect import SPACES, RowShape
-from svmloss_cli.readers.text.template import Kind, Slot, Template
+from svmloss_cli.readers.text.template import Kind, Slots, Template
 
 
 def row_parser(shape: RowShape, wanted: Wanted) -> Callable[[TextBlock, Locate], Chunk | None]:
     """A function that reads a block of such rows, or declines it."""
     separator, numeric = shape.separator, set(wanted.numbers)
-
-    def kind(column: int) -> Kind:
-        if column in numeric:
-            return Kind.CELL_NUMBER
-        if column >= shape.width:
-            return Kind.NOTHING
-        return Kind.FILLED_CELL if separator == SPACES else Kind.CELL  # spaces leave none empty
-
-    slots = [Slot(kind(column), column, separator) for column in range(shape.written_width)]
-    slots[-1] = slots[-1]._replace(after="\n")
+    number = Kind.CELL_NUMBER
+    other = Kind.FILLED_CELL if separator == SPACES else Kind.CELL  # spaces leave none empty
+    kinds = [number if column in numeric else other for column in range(shape.width)]
+    kinds += [Kind.NOTHING] * (shape.written_width - shape.width)
+    slots = Slots(kinds, range(len(kinds)), [separator.encode()] * (len(kinds) - 1) + [b"\n"])
     template = Template(slots, wanted, _unquoted, separator, "," if shape.decimal_comma else ".")
 
     def parse(block: TextBlock, locate: Locate) -> Chunk | None:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from svmloss_cli.readers.cells import is_number
+from svmloss_cli.readers.cells import is_number, numbers_among
 from svmloss_cli.readers.text.blocks import LINE_LIMIT
 
 SPACES = " "
@@ -107,7 +107,7 @@ def find_separator(text: str, decimal_comma: bool, has_phrases: bool) -> str:
 
 def _rows_parted(lines: Sequence[Line]) -> int:
     """How many rows have several cells, a number among them; 0 if only a title seems to."""
-    count = sum(line.written > 1 and any(map(is_number, line.cells[:1000])) for line in lines)
+    count = sum(line.written > 1 and any(numbers_among(line.cells[:1000])) for line in lines)
     return count if count and (lines[-1].written > 1 or 2 * count > len(lines)) else 0
 
 

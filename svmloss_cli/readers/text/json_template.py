@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable
 
 from svmloss_cli.readers.records import RecordShape
 from svmloss_cli.readers.table import Wanted
-from svmloss_cli.readers.text.template import Kind, Slot, Template
+from svmloss_cli.readers.text.template import Kind, Slots, Template
 
 Path = tuple[str | int | None, ...]
 _BEFORE_ITEM = re.compile(r"\s*[\[,]\s*")
@@ -24,15 +24,14 @@ def record_template(line: str, shape: RecordShape, wanted: Wanted) -> Template |
         values = list(_values(line, start, (), in_list))
     except RecursionError:
         return None
-    numeric, starts = set(wanted.numbers), [*(start for _, start, _ in values), len(line)]
-    slots = [Slot(Kind.NOTHING, None, line[: starts[0]])]
-    for (path, _, end), following in zip(values, starts[1:], strict=True):
-        column = column_at.get(path)
-        kind = Kind.JSON_NUMBER if column in numeric else Kind.JSON_VALUE
-        slots.append(Slot(kind, column, line[end:following]))
-    slots[-1] = slots[-1]._replace(after=slots[-1].after + "\n")
-    has_all = {slot.column for slot in slots}.issuperset(wanted.columns)
-    return Template(slots, wanted, _texts) if has_all else None
+    numeric, columns = set(wanted.numbers), [column_at.get(path) for path, _, _ in values]
+    if not set(columns).issuperset(wanted.columns):
+        return None
+    kinds = [Kind.JSON_NUMBER if column in numeric else Kind.JSON_VALUE for column in columns]
+    ends, starts = [0, *(end for _, _, end in values)], [*(start for _, start, _ in values), None]
+    after = [line[end:following].encode() for end, following in zip(ends, starts, strict=True)]
+    after[-1] += b"\n"
+    return Template(Slots([Kind.NOTHING, *kinds], [None, *columns], after), wanted, _texts)
 
 
 def _values(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from svmloss_cli.errors import UserError, counted
 from svmloss_cli.parallel import ordered_map
-from svmloss_cli.readers.cells import is_number, number_in, shows_decimal_commas
+from svmloss_cli.readers.cells import is_number, number_in, numbers_among, shows_decimal_commas
 from svmloss_cli.readers.grid import parse_rows
 from svmloss_cli.readers.table import Chunk, Locate, Table, Wanted
 from svmloss_cli.readers.text import blocks
@@ -105,7 +105,7 @@ class TextBody:
         """False for a comment or the header again, as when files are joined with `cat`."""
         mark, *rest = line.cells
         if mark.partition(" ")[0] == "#" and (
-            self._text.separator == SPACES or not any(map(is_number, rest))
+            self._text.separator == SPACES or not any(numbers_among(rest))
         ):
             return False
         return not (self.header and repeats(line, self.header))

@@ -26,17 +26,19 @@ class Kind(IntEnum):
     NOTHING, CELL_NUMBER, CELL, FILLED_CELL, JSON_NUMBER, JSON_VALUE = range(6)
 
 
-class Slot(NamedTuple):
-    kind: Kind
-    column: int | None
-    after: str
-    """The literal text up to the next slot."""
+class Slots(NamedTuple):
+    """The values of a line, in order."""
+
+    kinds: Sequence[Kind]
+    columns: Sequence[int | None]
+    after: Sequence[bytes]
+    """The literal text from each value to the next."""
 
 
 class Template:
     def __init__(
         self,
-        slots: Sequence[Slot],
+        slots: Slots,
         wanted: Wanted,
         decode: Decode,
         separator: str = ",",
@@ -45,23 +47,14 @@ class Template:
         self._wanted, self._decode = wanted, decode
         self._numbers = _places(wanted.numbers)
         self._spans = _places([*wanted.categories, *wanted.texts])
-        self._slots = np.array(
-            [
-                (
-                    kind,
-                    self._numbers.get(column, -1),
-                    self._spans.get(column, -1),
-                    len(after.encode()),
-                )
-                for kind, column, after in slots
-            ],
-            np.int32,
+        fields = (
+            slots.kinds,
+            [self._numbers.get(column, -1) for column in slots.columns],
+            [self._spans.get(column, -1) for column in slots.columns],
+            map(len, slots.after),
         )
-        self._marks = (
-            "".join(slot.after for slot in slots).encode(),
-            separator.encode(),
-            point.encode(),
-        )
+        self._slots = np.column_stack([np.fromiter(field, np.int32) for field in fields])
+        self._marks = b"".join(slots.after), separator.encode(), point.encode()
 
     def parse(self, block: TextBlock, locate: Locate) -> Chunk | None:
         """None where the block needs the careful reader."""
