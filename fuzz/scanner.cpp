@@ -22,7 +22,8 @@ static void check_number(std::string text, double value) {
 
 // The one pass must agree with the formula as it is written, up to float noise.
 template <class Score>
-static void check_hinge(const std::vector<double>& numbers, size_t width, size_t rows, Hinge hinge) {
+static void check_hinge(const std::vector<double>& numbers, size_t width, size_t rows,
+                        Hinge hinge) {
     std::vector<Score> scores;
     for (size_t i = 0; i < rows * width; i++)
         scores.push_back(Score(std::clamp(numbers[i], -3e38, sizeof(Score) == 4 ? 3e38 : 2e300)));
