@@ -20,6 +20,7 @@ from svmloss_cli.readers.dataset.features import Expected, read_features, read_t
 from svmloss_cli.readers.dataset.head import Dataset
 from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.labels.classes import Classes
+from svmloss_cli.readers.limits import check_weights
 
 DEFAULTS = Settings(reg=0.01)
 
@@ -56,6 +57,8 @@ def load_training(
         )
     batches = list(checked(batches, stream, classes, expects_skill=False))
     encoding = fit_encoding(stream, names, batches)
+    width = encoding.width if encoding else batches[0].values.shape[1]
+    check_weights(classes.count, width, dataset.first.table.source)
     if encoding:
         names = encoding.feature_names if encoding.has_header or encoding.categories else None
         encoding = encoding if encoding.categories or encoding.means is not None else None
