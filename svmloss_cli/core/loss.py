@@ -61,10 +61,11 @@ def _add_delta(gaps: Matrix, delta: float, true: Vector) -> Matrix:
     """gaps + Δ, in place, less the float noise that shows where the sum nearly cancels."""
     gaps += delta
     widest = 1e-3 * (np.abs(true).max(initial=0) + abs(delta))
-    if not (is_near := (gaps < widest) & (gaps > -widest)).any():
+    places = np.flatnonzero((gaps < widest) & (gaps > -widest))
+    if not np.count_nonzero(near := gaps.flat[places]):  # an exact 0 has no noise
         return gaps
-    rows, columns = np.divmod(np.flatnonzero(is_near), gaps.shape[1])
-    near, magnitudes = gaps[rows, columns], np.abs(true[rows]) + abs(delta)
+    rows, columns = np.divmod(places, gaps.shape[1])
+    magnitudes = np.abs(true[rows]) + abs(delta)
     # Where the scores' last place is as coarse as Δ, noise and Δ look alike.
     is_fine = ROUNDING * magnitudes < 1e-2 * (abs(delta) or 1)
     # Equal scores leave Δ exactly.

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from svmloss_cli.core.judging.diagnosis import with_slips
+from svmloss_cli.core.judging.diagnosis import with_one_slip
 from svmloss_cli.core.judging.slips import Attempt, Slip
 from svmloss_cli.core.totals import total_loss
 from svmloss_cli.lessons.cases import ANIMALS, Case
@@ -58,7 +58,7 @@ def _losses(case: Case, settings: Mapping[str, Any], slips: Sequence[Slip]) -> I
         return linear_losses(case, case.model, settings["reg"])
     attempt = Attempt(case.problem(**settings), case.batch())
     # The order does not change the outcome, but the last slips are the likeliest to collide.
-    slipped = (found.value for found in with_slips(attempt, 1, slips[::-1]))
+    slipped = (found.value for found in with_one_slip(attempt, slips[::-1]))
     return chain([total_loss(attempt.problem, attempt.batch)], slipped)
 
 

@@ -30,7 +30,9 @@ class Dice:
         return low + int(self._random() * (high - low + 1))
 
     def matrix(self, rows: int, columns: int, low: int, high: int) -> Matrix:
-        cells = [self.whole(low, high) for _ in range(rows * columns)]
+        """Each cell is drawn as by `whole`."""
+        draw, span = self._random, high - low + 1
+        cells = [low + int(draw() * span) for _ in range(rows * columns)]
         return np.array(cells, dtype=np.float64).reshape(rows, columns)
 
     def one_of(self, items: Sequence[Item]) -> Item:

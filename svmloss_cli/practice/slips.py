@@ -10,7 +10,7 @@ def _without_bias(attempt: Attempt) -> Attempt:
     model, features = attempt.problem.model, attempt.batch.features
     if model is None or features is None:
         return attempt
-    return attempt.with_data(values=model._replace(bias=0 * model.bias).scores(features))
+    return attempt.with_data(values=features @ model.weights.T)  # whole numbers, so no noise
 
 
 def _bias_in_penalty(attempt: Attempt) -> Attempt:

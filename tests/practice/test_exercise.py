@@ -3,7 +3,7 @@ import pytest
 from helpers import svmloss
 from pytest import approx
 
-from svmloss_cli.core.judging.diagnosis import with_slips
+from svmloss_cli.core.judging.diagnosis import with_one_slip
 from svmloss_cli.core.judging.slips import Attempt
 from svmloss_cli.core.totals import total_loss
 from svmloss_cli.practice.draws import LINEAR
@@ -82,7 +82,7 @@ def test_each_slip_gives_a_number_of_its_own(kind):
     changes = {}
     for seed in SEEDS:
         exercise = exercise_for(kind, seed)
-        slipped = list(with_slips(Attempt(exercise.problem, exercise.batch), 1, PRACTICE_SLIPS))
+        slipped = list(with_one_slip(Attempt(exercise.problem, exercise.batch), PRACTICE_SLIPS))
         for found in slipped:
             changes.setdefault(found.names[0], []).append(abs(found.value - exercise.answer()))
         wrong = [round(f.value, 2) for f in slipped if f.value != approx(exercise.answer())]
@@ -97,7 +97,7 @@ def test_to_two_decimals_a_slip_on_paper_matches_no_other(kind):
     for seed in ("hpmhwcdn", *map(str, range(300))):
         exercise = exercise_for(kind, seed)
         on_paper = [slip for slip in exercise.recipe.slips if slip.on_paper]
-        slipped = with_slips(Attempt(exercise.problem, exercise.batch), 1, on_paper)
+        slipped = with_one_slip(Attempt(exercise.problem, exercise.batch), on_paper)
         values = sorted([exercise.answer(), *(found.value for found in slipped)])
         assert np.diff(values).min() > 0.01
 
@@ -109,7 +109,7 @@ def test_the_shortcut_for_linear_candidates_gives_what_the_definition_does():
         attempt = Attempt(case.problem(**settings), case.batch())
         right, *slipped = linear_losses(case, case.model, settings["reg"])
         assert right == approx(total_loss(attempt.problem, attempt.batch))
-        defined = [found.value for found in with_slips(attempt, 1, LINEAR.slips)]
+        defined = [found.value for found in with_one_slip(attempt, LINEAR.slips)]
         assert sorted(slipped) == approx(sorted(defined))
 
 

@@ -1,5 +1,6 @@
 """Which convention or slips give a user's number, and whether that is likely to be the cause."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
@@ -80,32 +81,48 @@ def diagnose(
 def _by_steps(
     libraries: list[Explanation], right: Attempt, is_right: bool, slips: Sequence[Slip]
 ) -> Iterator[list[Explanation]]:
-    yield [*libraries, *(() if is_right else with_slips(right, 1, slips))]
-    tried = list(with_slips(right, 2, slips))
+    singles = list(_singles(right, slips))
+    yield [*libraries, *(() if is_right else map(_Slipped.explanation, singles))]
+    tried = [pair.explanation() for single in singles for pair in single.with_one_more()]
     for name in (found.convention for found in libraries if found.convention != CLASSROOM):
         settings = BY_NAME[name or ""].settings(right.problem)
-        by_library = with_slips(right._replace(problem=right.problem.under(settings)), 1, slips)
+        by_library = with_one_slip(right._replace(problem=right.problem.under(settings)), slips)
         tried += [found._replace(convention=name) for found in by_library]
     yield tried
 
 
-def with_slips(start: Attempt, count: int, known: Sequence[Slip] = SLIPS) -> Iterator[Explanation]:
-    """What each set of this many slips gives. One that changes nothing is left out."""
+class _Slipped(NamedTuple):
+    """An attempt after some slips."""
 
-    def further(
-        attempt: Attempt, sums: Sum, made: Sequence[Slip], first: int
-    ) -> Iterator[Explanation]:
-        for index, slip in enumerate(known[first:], first):
+    attempt: Attempt
+    sums: Sum
+    loss: float
+    made: Sequence[Slip]
+    open_slips: Sequence[Slip]
+    """Those after the last one made, so that each set of slips comes once."""
+
+    def with_one_more(self) -> Iterator["_Slipped"]:
+        """A slip that changes nothing is left out."""
+        for index, slip in enumerate(self.open_slips):
             with suppress(UserError):  # a slip that overflows gave the user no number
-                if (slipped := slip.make(attempt)) is attempt:
+                if (attempt := slip.make(self.attempt)) is self.attempt:
                     continue
-                own = sums if slipped.has_example_losses_of(attempt) else slipped.loss_sum()
-                if len(made) + 1 == count:
-                    yield Explanation(own.total(slipped.problem), None, (*made, slip))
-                else:
-                    yield from further(slipped, own, (*made, slip), index + 1)
+                is_same = attempt.has_example_losses_of(self.attempt)
+                sums = self.sums if is_same else attempt.loss_sum()
+                loss, made = sums.total(attempt.problem), (*self.made, slip)
+                yield _Slipped(attempt, sums, loss, made, self.open_slips[index + 1 :])
 
-    return further(start, start.loss_sum(), (), 0)
+    def explanation(self) -> Explanation:
+        return Explanation(self.loss, None, self.made)
+
+
+def _singles(start: Attempt, known: Sequence[Slip]) -> Iterator[_Slipped]:
+    return _Slipped(start, start.loss_sum(), math.nan, (), known).with_one_more()
+
+
+def with_one_slip(start: Attempt, known: Sequence[Slip] = SLIPS) -> Iterator[Explanation]:
+    """What each slip gives."""
+    return map(_Slipped.explanation, _singles(start, known))
 
 
 class Cause(NamedTuple):

@@ -1,14 +1,16 @@
 """A number as a user typed it, and the values that it can stand for."""
 
+from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
+from functools import cached_property
 
 MOST_DIGITS = 6  # float32 gives no more
 WHOLE_NUMBER_SLACK = 0.01
 _EDGE = 1 + 1e-9  # a value exactly halfway may be rounded either way
 
 
-class Guess(NamedTuple):
+@dataclass(frozen=True)
+class Guess:
     number: Decimal
     whole_slack: float = WHOLE_NUMBER_SLACK
     """How far a value may be from a whole number, as a share of the value."""
@@ -17,7 +19,7 @@ class Guess(NamedTuple):
     def is_whole(self) -> bool:
         return int(self.number.as_tuple().exponent) >= 0
 
-    @property
+    @cached_property
     def unit(self) -> float:
         """What the last digit counts."""
         place = max(int(self.number.as_tuple().exponent), self.number.adjusted() - MOST_DIGITS + 1)
