@@ -3,6 +3,8 @@
 It depends on the order of the examples, and never on how they are cut into batches or files.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from svmloss_cli.core import loss
@@ -11,7 +13,8 @@ from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.features.sparse import as_dense
 
 KEPT_CELLS, KEPT_ROWS, FEWEST_KEPT_OF_A_CLASS = 1 << 21, 2000, 4
-ALL_PREDICTED_UP_TO, THEN_EVERY = 5000, 37  # predicting for every example would slow a large file
+# Predicting for every example would slow a large file. From each place on, every n-th has a turn.
+TURNS = {0: 1, 5000: 37, 200_000: 373}
 
 
 class Survey:
@@ -50,9 +53,7 @@ class Survey:
             self._room -= len(rows)
 
     def _predict(self, batch: Batch) -> None:
-        opening = min(len(batch), max(0, ALL_PREDICTED_UP_TO - self.count))
-        first_due = opening + -(self.count + opening) % THEN_EVERY
-        rows = np.append(np.arange(opening), np.arange(first_due, len(batch), THEN_EVERY))
+        rows = _turns(self.count, self.count + len(batch)) - self.count
         labels, predicted = batch.labels[rows], loss.predictions(batch.values[rows])
         right = labels[labels == predicted]
         for tally, found in zip(self.outcomes, (labels, predicted, right), strict=True):
@@ -70,3 +71,10 @@ class Survey:
             columns = np.vstack([self._last_row, columns])
         still = (np.diff(columns, axis=0) == 1).all(axis=0)
         self.counters, self._last_row = counters[still], columns[-1, still]
+
+
+def _turns(first: int, end: int) -> Indexes:
+    """Which of the examples in this range are predicted."""
+    edges = [*(min(max(place, first), end) for place in TURNS), end]
+    stretches = zip(pairwise(edges), TURNS.values(), strict=True)
+    return np.concatenate([np.arange(a + -a % step, b, step) for (a, b), step in stretches])
