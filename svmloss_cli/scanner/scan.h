@@ -225,8 +225,6 @@ inline Place json_value(Place p, Place end, int depth) {
 }
 
 inline Place slot_value(Place p, Place end, int32_t kind, const Template& line, double& value) {
-    if (kind == JSON_NUMBER || (kind == CELL_NUMBER && line.point == '.'))
-        if (const Place stop = plain_number(p, end, value)) return stop;
     if (kind == CELL_NUMBER) return cell_number(p, end, line, value);
     if (kind == JSON_NUMBER) return number<true>(p, end, '.', value);
     if (kind == JSON_VALUE) return json_value(p, end, 0);
@@ -251,11 +249,55 @@ inline bool fits(std::string_view data, const Template& line, const Output& outp
            (line.point == '.' || line.point == ',');
 }
 
+inline Place after_literal(Place p, std::string_view literal) {
+    if (*p != literal[0]) return nullptr;
+    for (size_t i = 1; i < literal.size(); i++)
+        if (p[i] != literal[i]) return nullptr;
+    return p + literal.size();
+}
+
+// A slot with its literal. `run` is how many slots from it on are alike: numbers for neighbouring
+// columns, each with that literal. Most of a line is one such run, which needs few tests.
+struct Step {
+    Slot slot;
+    std::string_view literal;
+    size_t run;
+};
+
+inline std::vector<Step> steps_of(const Template& line) {
+    std::vector<Step> steps(line.slots.size);
+    std::string_view literals = line.literals;
+    for (size_t at = steps.size(); at--;) {
+        const Slot slot = line.slots.items[at];
+        const auto literal = literals.substr(literals.size() - size_t(slot.literal_size));
+        literals.remove_suffix(literal.size());
+        const bool has_point =
+            slot.kind == JSON_NUMBER || (slot.kind == CELL_NUMBER && line.point == '.');
+        steps[at] = {slot, literal, has_point && slot.number >= 0 && slot.span < 0};
+        if (!steps[at].run || at + 1 == steps.size()) continue;
+        const Step& next = steps[at + 1];
+        if (next.literal == literal && next.slot.number == slot.number + 1)
+            steps[at].run += next.run;
+    }
+    return steps;
+}
+
+// Reads a run for as long as its numbers are plain, and returns how many were.
+inline size_t plain_run(Place& p, Place end, const Step step, double* numbers) {
+    for (size_t count = 0; count < step.run; count++) {
+        Place stop = plain_number(p, end, numbers[size_t(step.slot.number) + count]);
+        if (!stop || !(stop = after_literal(stop, step.literal))) return count;
+        p = stop;
+    }
+    return step.run;
+}
+
 // How many rows were read. Empty lines are passed over, and so are spaces after a value.
 inline std::optional<size_t> scan_lines(std::string_view data, const Template line,
                                         const Output output) {
     const Place first = data.data(), end = first + data.size();
     const size_t width = output.numbers.size / output.rows;
+    const std::vector<Step> steps = steps_of(line);
     size_t row = 0;
     for (Place p = first; p < end;) {
         if (*p == '\n') {
@@ -263,19 +305,20 @@ inline std::optional<size_t> scan_lines(std::string_view data, const Template li
             continue;
         }
         if (row == output.rows) return {};
-        Place literal = line.literals.data();
-        for (const Slot slot : line.slots) {
+        double* const numbers = output.numbers.items + row * width;
+        for (auto step = steps.begin(); step != steps.end();) {
+            const size_t run = step->run, plain = plain_run(p, end, *step, numbers);
+            step += ptrdiff_t(plain);
+            if (run && plain == run) continue;
+            const auto [slot, literal, _] = *step++;
             const Place start = p;
             double value = 0;
             if (!(p = slot_value(p, end, slot.kind, line, value))) return {};
-            if (slot.number >= 0) output.numbers.items[row * width + size_t(slot.number)] = value;
+            if (slot.number >= 0) numbers[slot.number] = value;
             if (slot.span >= 0)
                 output.spans.items[size_t(slot.span) * output.rows + row] = {int32_t(start - first),
                                                                              int32_t(p - first)};
-            if (*p != *literal && *(p = after_spaces(p)) != *literal) return {};
-            for (int32_t i = 1; i < slot.literal_size; i++)
-                if (p[i] != literal[i]) return {};
-            p += slot.literal_size, literal += slot.literal_size;
+            if (!(p = after_literal(*p == literal[0] ? p : after_spaces(p), literal))) return {};
         }
         row++;
     }
