@@ -70,8 +70,9 @@ def _outside_the_family(evidence: Evidence) -> list[int]:
 
 def _whole_beside_decimals(evidence: Evidence) -> list[int]:
     scores, columns = evidence.sample.scores, evidence.roles.values
-    is_whole = (scores == scores.round()).all(axis=0) & scores.any(axis=0)
-    if is_whole.all() or not is_whole.any():
+    has_decimals = (scores != scores.round()).any(axis=0)
+    is_whole = ~has_decimals & scores.any(axis=0)
+    if not (has_decimals.any() and is_whole.any()):
         return []
     # A few scores that someone typed may well be whole.
     is_larger = np.abs(scores).min(axis=0) > 3 * np.abs(scores[:, ~is_whole]).max()

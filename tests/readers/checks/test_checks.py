@@ -179,6 +179,11 @@ def test_a_perfect_model_on_a_rare_class_is_not_at_chance():
     assert svmloss("--summary", "a,b,label\n" + "2.5,0.5,a\n" * 119 + "0.5,2.5,b\n").err == ""
 
 
+def test_a_column_of_zeros_does_not_make_whole_scores_odd():
+    text = "a,b,c,label\n" + "0,-3,-1,a\n0,4,2,b\n" * 5
+    assert svmloss("--strict -f value", text).out == "0\n"
+
+
 def test_one_column_of_probabilities_gets_advice():
     assert "not above 0.5" in svmloss("-s '.9; .1' -y 1,0").err
 
