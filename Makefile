@@ -27,11 +27,11 @@ fuzz:
 	clang++ -std=c++17 -g -O1 -ffp-contract=off -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $(FLAGS) fuzz/scanner.cpp -o build/fuzz
 	build/fuzz fuzz/corpus -dict=fuzz/words.txt -max_len=300 -max_total_time=$(SECONDS) -artifact_prefix=build/
 
-# make bench IMAGES=data_batch_1.bin ONLY="reading training"
+# make bench IMAGES=data_batch_1.bin ONLY="reading training" ROUNDS=21
 bench: .bench/peers/.ready
 	$(PYTHON) -m venv .bench/base && .bench/base/bin/python $(PIP) .
 	$(PYTHON) -m venv .bench/extras && .bench/extras/bin/python $(PIP) ".[parquet,scipy]"
-	$(PYTHON) benchmarks/run.py $(if $(IMAGES),--images "$(IMAGES)") $(if $(ONLY),--only $(ONLY))
+	$(PYTHON) benchmarks/run.py $(if $(IMAGES),--images "$(IMAGES)") $(if $(ONLY),--only $(ONLY)) $(if $(ROUNDS),--rounds $(ROUNDS))
 
 conformance: .venv/.base .venv-conformance/.ready
 	.venv-conformance/bin/python conformance/run.py .venv/bin/svmloss
