@@ -10,7 +10,7 @@ from svmloss_cli.core.arrays import AnyArray
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.features.encoding import Encoding, gap_counts
 from svmloss_cli.errors import UserError, counted, listing, quote, to_paste
-from svmloss_cli.readers.cells import begins_like_number, is_gap, is_number
+from svmloss_cli.readers.cells import begins_like_number, is_gap, is_number, spelling_key
 from svmloss_cli.readers.columns.categorical import named_categories
 from svmloss_cli.readers.columns.lookup import as_argument
 from svmloss_cli.readers.columns.proofs import FEWEST_FOR_SPREAD
@@ -92,6 +92,11 @@ def _tell_of_odd_categories(encoding: Encoding, stream: Stream, count: int) -> N
         skip = ["--skip-columns", name]
         if gaps := listing([quote(value) for value in values if is_gap(value)]):
             reading.notes.note(f"{start}: took {gaps} as a category. Only an empty cell is none.")
+        if alike := _spelled_alike(values):
+            reading.notes.note(
+                f"{start}: took {quote(alike[0])} and {quote(alike[1])} as two categories. If they "
+                "are one, spell them in the same way."
+            )
         if own in chosen or len(values) < MANY_VALUES:
             continue
         made = f"Each of its {len(values):,} values became a feature."
@@ -108,3 +113,12 @@ def _tell_of_odd_categories(encoding: Encoding, stream: Stream, count: int) -> N
                 f"{start} has a different value for most examples, so the model can learn them "
                 f"by heart. {made} {to_paste(skip)} leaves it out."
             )
+
+
+def _spelled_alike(values: Sequence[str]) -> tuple[str, str] | None:
+    """Two values that differ only in such things as letter case."""
+    first: dict[str, str] = {}
+    for value in values:
+        if (earlier := first.setdefault(spelling_key(value), value)) != value:
+            return earlier, value
+    return None
