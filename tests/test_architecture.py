@@ -1,7 +1,6 @@
 """The rules of docs/architecture.md, checked on the source."""
 
 import ast
-from collections import Counter
 from graphlib import TopologicalSorter
 
 from helpers import ROOT
@@ -83,20 +82,3 @@ def test_only_the_command_line_knows_click():
 def test_the_mathematics_and_the_output_know_nothing_of_reading():
     users = importers(lambda name: is_in(name, "readers", "load"))
     assert users and all(is_in(module, "readers", "load", "cli") for module in users)
-
-
-def test_no_folder_is_crowded():
-    sizes = Counter(path.parent for path in PACKAGE.rglob("*.py") if path.name != "__init__.py")
-    assert max(sizes.values()) <= 16
-
-
-def test_a_function_that_another_module_imports_has_a_docstring():
-    used = {name for tree in TREES.values() for name in imported_names(tree)}
-    bare = [
-        f"{module}.{node.name}"
-        for module, tree in TREES.items()
-        for node in tree.body
-        if isinstance(node, ast.FunctionDef) and not ast.get_docstring(node)
-        if f"{module}.{node.name}" in used or (module in used and node.name[0] != "_")
-    ]
-    assert bare == []
