@@ -16,7 +16,7 @@ from svmloss_cli.cli.group import run
 from svmloss_cli.core.features import sparse
 from svmloss_cli.readers import table as tables
 from svmloss_cli.readers.text import blocks
-from svmloss_cli.render import columns
+from svmloss_cli.render import rows as data_rows
 from svmloss_cli.scanner import has_scanner
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -113,7 +113,7 @@ def tiny_blocks(size=40):
     """Makes a few lines take the path of a large file."""
     with (
         patch.multiple(blocks, BLOCK_BYTES=size, QUICK_BYTES=1, HEAD_BYTES=size),
-        patch.object(columns, "QUICK_FROM_ROWS", 1),
+        patch.object(data_rows, "QUICK_FROM_ROWS", 1),
     ):
         yield
 

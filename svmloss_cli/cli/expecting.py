@@ -13,8 +13,7 @@ from svmloss_cli.load.scores import Loaded
 from svmloss_cli.load.settings import fitting_conventions
 from svmloss_cli.notes import Notes
 from svmloss_cli.render.document import Block
-from svmloss_cli.views.verdicts.finding import Finding
-from svmloss_cli.views.verdicts.limit import against_limit
+from svmloss_cli.views.verdicts.finding import Finding, against_limit
 
 
 class Expected(NamedTuple):

@@ -6,7 +6,6 @@ from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import Loaded, load
 from svmloss_cli.readers.columns.report import column_fields
 from svmloss_cli.readers.dataset.stream import Stream
-from svmloss_cli.render import RENDERERS
 
 
 def open_input(
@@ -17,7 +16,7 @@ def open_input(
     loaded = loaded._replace(
         batches=with_progress(loaded, shows_progress and not request.inputs.quiet)
     )
-    return loaded.for_people() if output.format in RENDERERS else loaded
+    return loaded.for_people() if output.is_for_people else loaded
 
 
 def reading_fields(stream: Stream) -> dict[str, object]:

@@ -1,3 +1,5 @@
+"""The lesson on the widest margin between two classes."""
+
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -44,7 +46,7 @@ def _cost_row(cost: str) -> tuple[float, ...]:
     return float(cost), 2 / plane.length, float(sum(problem.slacks(plane))), wrong
 
 
-def lesson() -> Iterator[Step]:
+def max_margin() -> Iterator[Step]:
     best = _solved(CASE)
     yield [
         Heading("The widest margin"),

@@ -71,7 +71,7 @@ _FORMULAS = {
 }
 
 
-def render(blocks: Iterable[doc.Block], is_terminal: bool) -> str:
+def render(blocks: Iterable[doc.Block]) -> str:
     """The blocks as a LaTeX fragment."""
     text = "\n\n".join(map(_block, blocks)) + "\\par\n"
     engine = _ENGINE if needs_other_engine(text) else ""

@@ -18,7 +18,7 @@ _NOTHING_SPECIAL = re.compile(r"-?\d+(\.\d+)?")  # most cells; the search above 
 _SAFE_IN_MATH = r"-?([^\W_]|[ +/']|(?<=\w)-(?=\w)|(?<=\d)\.)*"
 
 
-def render(blocks: Iterable[doc.Block], is_terminal: bool) -> str:
+def render(blocks: Iterable[doc.Block]) -> str:
     """The blocks as Markdown."""
     return "\n\n".join(map(_block, blocks)) + "\n"
 

@@ -1,14 +1,45 @@
-"""What `explain` says: the examples worked out, then the average and the penalty."""
+"""What `explain` says: each example worked out, then the penalty and the average."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Matrix
-from svmloss_cli.core.breakdown import breakdowns
+from svmloss_cli.core.breakdown import Breakdown, Term, breakdowns
 from svmloss_cli.core.evaluation.report import Report
+from svmloss_cli.core.linear import LinearModel
+from svmloss_cli.core.matrix import NamedMatrix
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
-from svmloss_cli.render.document import Block, Equation, Facts, Paragraph
-from svmloss_cli.views.arithmetic import EquationWriter, added, enclosed, grouped, squared
-from svmloss_cli.views.example import question, worked
+from svmloss_cli.errors import counted
+from svmloss_cli.render.document import (
+    Block,
+    Column,
+    Equation,
+    Facts,
+    Heading,
+    Paragraph,
+    Span,
+    Table,
+    Text,
+    Tone,
+    Worked,
+)
+from svmloss_cli.render.numbers import as_typed, for_people
+from svmloss_cli.views.arithmetic import (
+    EquationWriter,
+    added,
+    enclosed,
+    grouped,
+    largest,
+    operand,
+    plus,
+    squared,
+)
 from svmloss_cli.views.losses import more_examples
+from svmloss_cli.views.matrices import feature_names, matrix_table, weights_symbol
 from svmloss_cli.views.summary import (
     by_class_table,
     context_facts,
@@ -18,6 +49,10 @@ from svmloss_cli.views.summary import (
 )
 
 MOST_WRITTEN_WEIGHTS = 24
+MOST_UNFOLDED_TERMS = 5
+MOST_UNFOLDED_ROWS = 12
+MOST_VIOLATIONS = 20
+MOST_SCORE_STEPS = 6  # features, and classes
 
 
 def explanation(report: Report, by_class: bool, precision: int | None) -> list[Block]:
@@ -110,3 +145,174 @@ def explanation_fields(report: Report, by_class: bool) -> dict[str, object]:
     ]
     listed = {"examples": examples} if examples else {}
     return setting_fields(problem) | listed | total_fields(report.totals, by_class)
+
+
+class Folded(NamedTuple):
+    shown: Sequence[Term]
+    smaller: Sequence[Term]
+    """Violations beyond the largest few."""
+    zeros: int
+
+
+def folded(terms: Sequence[Term], most: int) -> Folded:
+    if len(terms) <= most:
+        return Folded(terms, [], 0)
+    violated = sorted((t for t in terms if t.violation > 0), key=lambda term: -term.loss)
+    shown = sorted(violated[:MOST_VIOLATIONS])
+    return Folded(shown, violated[MOST_VIOLATIONS:], len(terms) - len(violated))
+
+
+def worked(problem: Problem, example: Breakdown, precision: int | None) -> Worked:
+    """The example's scores, table and arithmetic."""
+    true, predicted = problem.classes[example.label], problem.classes[example.predicted]
+    heading = Heading(f"Example {example.id}:", f"true class {true}, predicted {predicted}")
+    # Rounded scores would seem to meet a margin that they miss by a hair.
+    in_full = precision is None and any(0 < t.violation < 5e-5 for t in example.terms)
+    table = _table(problem, example, precision, in_full)
+    equation = _arithmetic(problem, example, precision, in_full)
+    return Worked(heading, _score_steps(problem, example, precision), table, equation)
+
+
+def question(problem: Problem, example: Breakdown, precision: int | None) -> list[Block]:
+    """Asks for the example's loss, and shows only what is given."""
+    names, values, title = problem.score_names, example.scores, "score"
+    model, features = problem.model, example.features
+    given: list[Block] = []
+    if model and features is not None and _shows_score_steps(model) and not model.scaling:
+        names, values, title = feature_names(model), features, "feature"
+        given = [_parameters(problem, model, precision)]
+    row = matrix_table(NamedMatrix("", values[None, :], [title], names), precision)
+    if hidden := len(names) - len(row.columns) + 1:
+        row = row._replace(caption=f"… and {counted(hidden, 'other score')}")
+    true = problem.classes[example.label]
+    asked = f"Example {example.id} has the true class {true}. What is its loss?"
+    return [*given, row, Paragraph(asked, "strong")]
+
+
+def _parameters(problem: Problem, model: LinearModel, precision: int | None) -> Table:
+    """W, with b beside it."""
+    values, names = model.weights, feature_names(model)
+    if model.has_bias:
+        values, names = np.column_stack([values, model.bias]), [*names, "b"]
+    matrix = NamedMatrix(weights_symbol(problem), values, problem.score_names, names)
+    return matrix_table(matrix, precision)
+
+
+def _shows_score_steps(model: LinearModel) -> bool:
+    return bool(max(model.weights.shape) <= MOST_SCORE_STEPS)
+
+
+def _table(problem: Problem, example: Breakdown, precision: int | None, in_full: bool) -> Table:
+    def score(value: float) -> str:
+        return as_typed(value) if in_full else for_people(value, precision)
+
+    has_costs = problem.settings.has_costs
+    shown, smaller, zeros = folded(example.terms, MOST_UNFOLDED_ROWS)
+    rows: dict[int, list[Text]] = {}
+    if example.compares_rivals:
+        cells = (problem.classes[example.label], score(example.scores[example.label]))
+        blanks = [""] * (2 + has_costs)
+        rows[example.label] = [Span(cell, "true") for cell in (*cells, *blanks, "◀ true class")]
+    worst = max(example.terms, key=lambda term: term.loss)
+    for term in shown:
+        is_true = problem.binary or term.column == example.label
+        status = "✗ violated" if term.violation > 0 else "✓ met"
+        status += ", worst" if example.takes_worst and term is worst and term.loss else ""
+        status += " ◀ true class" if is_true and not problem.binary else ""
+        tone: Tone = "bad" if term.violation > 0 else "good"
+        name = problem.classes[example.label if problem.binary else term.column]
+        rows[term.column] = [
+            Span(name, "true" if is_true else ""),
+            score(term.score),
+            for_people(term.violation, precision),
+            *([as_typed(term.cost)] if has_costs else []),
+            Span(for_people(term.loss, precision), tone),
+            Span(status, tone),
+        ]
+    inside = "s_j - s_y + Δ" if example.compares_rivals else "Δ - t·s"
+    titles = ["score", inside, *(["cost"] if has_costs else []), "term"]
+    columns = [
+        Column("class"),
+        *(Column(title, numeric=True) for title in titles),
+        Column("margin"),
+    ]
+    left_out = [
+        f"{counted(len(smaller), 'smaller violation')}, written as one number" if smaller else "",
+        f"{counted(zeros, 'class')} meeting the margin" if zeros else "",
+    ]
+    caption = "… and " + "; ".join(filter(None, left_out)) if smaller or zeros else ""
+    if not caption and (zeros := folded(example.terms, MOST_UNFOLDED_TERMS).zeros) > 1:
+        caption = f"The {zeros} terms that are 0 are written as one."
+    return Table(columns, [rows[column] for column in sorted(rows)], caption)
+
+
+def _arithmetic(
+    problem: Problem, example: Breakdown, precision: int | None, in_full: bool
+) -> Equation:
+    settings, writer = problem.settings, EquationWriter(precision)
+    shown, smaller, zeros = folded(example.terms, MOST_UNFOLDED_TERMS)
+
+    def inside(term: Term) -> str:
+        score, delta = writer.datum(term.score, in_full), writer.setting(settings.delta)
+        if example.compares_rivals:
+            true = operand(writer.datum(example.scores[example.label], in_full))
+            return (
+                f"{f'max(0, {score})' if settings.floor_rivals else score} - {true} {plus(delta)}"
+            )
+        return f"{delta} - {operand(f'{term.target:g}')} × {operand(score)}"
+
+    def costed(term: Term, hinge: str) -> str:
+        return f"{writer.setting(term.cost)} × {hinge}" if settings.has_costs else hinge
+
+    def scaled(pieces: Sequence[str], is_sum: bool) -> list[str]:
+        factor = (
+            "" if example.class_weight is None else f"{writer.setting(example.class_weight)} × "
+        )
+        divisor = f" / {settings.divisor}" if settings.divisor > 1 else ""
+        return enclosed(factor, grouped(pieces) if is_sum and factor + divisor else pieces, divisor)
+
+    def line(write: Callable[[Term], str]) -> None:
+        terms = list(map(write, shown))
+        if smaller:
+            combine = max if example.takes_worst else sum
+            terms.append(writer.result(combine([term.loss for term in smaller])))
+        if zeros:
+            terms.append(f"{zeros} × 0" if zeros > 1 and not example.takes_worst else "0")
+        pieces = largest(terms) if example.takes_worst else added(terms)
+        writer.line(*scaled(pieces, is_sum=not example.takes_worst))
+
+    power = "²" if settings.squared else ""
+    line(lambda term: costed(term, f"max(0, {inside(term)}){power}"))
+    line(lambda term: costed(term, f"max(0, {writer.result(term.violation)}){power}"))
+    if settings.squared:
+        line(lambda term: costed(term, squared(writer.result(term.clamped))))
+    line(lambda term: costed(term, writer.result(term.hinge)))
+    line(lambda term: writer.result(term.loss))
+    writer.line(*scaled([writer.result(example.combined)], is_sum=False))
+    writer.line(writer.result(example.loss))
+    return writer.equation("L", str(example.number))
+
+
+def _score_steps(problem: Problem, example: Breakdown, precision: int | None) -> list[Equation]:
+    """s = Wx + b, where it is small enough to follow."""
+    model, features = problem.model, example.features
+    if model is None or features is None or not _shows_score_steps(model):
+        return []
+    steps, x = [], model.inputs(features).tolist()
+    for index, (mean, scale) in enumerate(zip(*(model.scaling or ((), ())), strict=True)):
+        writer = EquationWriter(precision)
+        shifted = f"{writer.datum(float(features[index]))} - {operand(writer.datum(mean))}"
+        writer.line(f"({shifted}) / {writer.datum(scale)}")
+        writer.line(writer.result(x[index]))
+        steps.append(writer.one_line(f"x{index + 1}"))
+    for row, name in enumerate(problem.score_names):
+        writer = EquationWriter(precision)
+        products = [
+            f"{operand(writer.datum(weight))} × {operand(writer.datum(value))}"
+            for weight, value in zip(model.weights[row].tolist(), x, strict=True)
+        ]
+        bias = [plus(writer.datum(model.bias[row]))] if model.bias.any() else []
+        writer.line(*added(products), *bias)
+        writer.line(writer.result(example.scores[row]))
+        steps.append(writer.one_line("s", "" if problem.binary else name))
+    return steps

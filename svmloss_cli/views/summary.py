@@ -1,17 +1,21 @@
-"""The totals and settings that close a result."""
+"""The totals, groups and settings that close a result."""
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
+from svmloss_cli.core.evaluation.groups import Groups
 from svmloss_cli.core.judging.conventions import CLASSROOM
 from svmloss_cli.core.options import Kind, Layer, LossOption
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import LOSS_OPTIONS
-from svmloss_cli.core.totals import Totals
+from svmloss_cli.core.totals import GroupTotals, Totals
 from svmloss_cli.errors import counted, listing
-from svmloss_cli.render.document import Facts, Span, Table, Text
+from svmloss_cli.render import json_text
+from svmloss_cli.render.document import Column, Facts, Span, Table, Text
+from svmloss_cli.render.escaping import Escape
 from svmloss_cli.render.json_text import Verbatim
-from svmloss_cli.render.numbers import as_typed, for_people, is_short, percent
-from svmloss_cli.views.groups import group_table
+from svmloss_cli.render.numbers import as_typed, for_people, for_programs, is_short, percent
 
 MOST_MATRIX_ROWS = 4
 
@@ -120,3 +124,50 @@ def total_fields(totals: Totals, by_class: bool = False) -> dict[str, object]:
             dict(zip(keys, (*names, *rest), strict=True)) for names, *rest in totals.by_class()
         ]
     return fields
+
+
+def group_table(
+    titles: Sequence[str],
+    groups: Sequence[GroupTotals],
+    precision: int | None,
+    most: float = math.inf,
+) -> Table:
+    """A row for each group, up to the most that are wanted."""
+    rows: list[Sequence[Text]] = [
+        [
+            *names,
+            f"{count:,}",
+            "" if loss is None else for_people(loss, precision),
+            "" if accuracy is None else percent(accuracy)[:-1],
+        ]
+        for names, count, loss, accuracy in groups[: int(min(most, len(groups)))]
+    ]
+    numbers = [Column(title, numeric=True) for title in ("count", "loss", "accuracy %")]
+    hidden = len(groups) - len(rows)
+    caption = f"… and {counted(hidden, 'other group')}; -f csv gives them all" if hidden else ""
+    return Table([*map(Column, titles), *numbers], rows, caption)
+
+
+def group_fields(groups: Groups) -> list[dict[str, object]]:
+    """The JSON key `groups`."""
+    return [
+        {
+            "by": dict(zip(groups.keys, names, strict=True)),
+            "count": count,
+            "loss": loss,
+            "accuracy": accuracy,
+        }
+        for names, count, loss, accuracy in groups.rows()
+    ]
+
+
+def group_lines(groups: Groups, format: str, precision: int | None, csv_cell: Escape) -> str:
+    """The groups as `csv` or `jsonl`."""
+    if format == "jsonl":
+        return "".join(json_text.on_one_line(row, precision) + "\n" for row in group_fields(groups))
+    totals = ["count", "loss", "accuracy"]
+    lines = [[csv_cell(f"input_{key}" if key in totals else key) for key in groups.keys] + totals]
+    for names, count, *shares in groups.rows():
+        numbers = ("" if number is None else for_programs(number, precision) for number in shares)
+        lines.append([*map(csv_cell, names), str(count), *numbers])
+    return "".join(",".join(cells) + "\n" for cells in lines)

@@ -4,15 +4,11 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from svmloss_cli.lessons import (
-    lesson_steps,
-    max_margin,
-    regularization,
-    squared,
-    training,
-    weighted,
-)
+from svmloss_cli.lessons import max_margin, training
 from svmloss_cli.lessons.cases import GOOD_WEIGHTS, LECTURE, POINTS, POOR_WEIGHTS
+from svmloss_cli.lessons.scores import MUSHROOMS, TWO_CATS
+from svmloss_cli.lessons.topics import lesson_steps
+from svmloss_cli.lessons.weights import CHOICES, STRONG, TWINS, WEAK
 from svmloss_cli.render.document import Table
 
 SHOWN = {"abs": 6e-5}  # four decimals
@@ -66,18 +62,18 @@ def test_scaling():
     assert mean_loss(np.column_stack([moved["x1"], moved["x2"]])) == approx(mean_loss(POOR_WEIGHTS))
 
 
-@pytest.mark.parametrize(("place", "reg", "best"), [(0, regularization.WEAK, 1 / 2), (1, 2, 1 / 3)])
+@pytest.mark.parametrize(("place", "reg", "best"), [(0, WEAK, 1 / 2), (1, 2, 1 / 3)])
 def test_the_multiple_marked_as_lowest_is_the_lowest_of_all(place, reg, best):
     shown, factors = tables("regularization", "λR(cW)")[place], np.arange(1200) / 600
     losses = [mean_loss(c * GOOD_WEIGHTS) + reg * ((c * GOOD_WEIGHTS) ** 2).sum() for c in factors]
     marked = shown[""].index("◀ lowest")
     assert factors[np.argmin(losses)] == approx(best)
     assert (shown["c"][marked], shown["loss"][marked]) == approx((best, min(losses)), **SHOWN)
-    assert (shown["data loss"][marked] > 0) == (reg == regularization.STRONG)
+    assert (shown["data loss"][marked] > 0) == (reg == STRONG)
 
 
 def test_l2_spreads_the_weight_and_l1_takes_the_larger_feature():
-    scores = regularization.TWINS.values @ np.array(list(regularization.CHOICES.values())).T
+    scores = TWINS.values @ np.array(list(CHOICES.values())).T
     assert np.ptp(scores, axis=1) == approx(0)
     [shown] = tables("regularization", "λΣW² (L2)")
     assert shown["weight"][shown["λΣW² (L2)"].argmin()] == "spread"
@@ -93,7 +89,7 @@ def test_initial_loss():
 
 
 def test_squaring_changes_which_example_is_worse():
-    [shown], case = tables("squared", "squared hinge"), squared.CASE
+    [shown], case = tables("squared", "squared hinge"), TWO_CATS
     found = terms(case.values, case.labels)
     assert shown["hinge"] == approx(found.sum(axis=1))
     assert shown["squared hinge"] == approx((found**2).sum(axis=1))
@@ -103,7 +99,7 @@ def test_squaring_changes_which_example_is_worse():
 
 
 def test_only_a_cost_matrix_picks_out_the_first_mistake():
-    [shown], case = tables("weighted", "matrix"), weighted.CASE
+    [shown], case = tables("weighted", "matrix"), MUSHROOMS
     assert (case.values.max(axis=1) - case.values[range(4), case.labels]).tolist() == [1] * 4
     factors = {
         t: (shown[t] / shown["plain"]).tolist() for t in ("class cost", "class weight", "matrix")
@@ -122,7 +118,7 @@ def test_the_hinge_reaches_zero_and_cross_entropy_does_not():
 
 
 def test_training_shows_the_gradient_descent_that_it_describes():
-    case, reg, rate = training.POINTS, training.REG, training.RATE
+    case, reg, rate = training.CLUSTERS, training.REG, training.RATE
     weights, bias, losses = np.zeros((3, 2)), np.zeros(3), []
     for _ in range(training.STEPS + 1):
         losses.append(mean_loss(weights, case, bias) + reg * (weights**2).sum())

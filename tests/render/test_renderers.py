@@ -3,8 +3,8 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from svmloss_cli.render import RENDERERS, render_document
 from svmloss_cli.render import document as doc
+from svmloss_cli.render import latex, markdown, terminal
 
 EQUATION = doc.Equation("L", "1", [doc.Line("=", ["417"])])
 TABLE = doc.Table([doc.Column("loss", numeric=True)], [["417"]])
@@ -26,7 +26,9 @@ def test_there_is_a_sample_of_every_block_type():
     assert set(map(type, BLOCKS)) == set(get_args(doc.Block))
 
 
-@pytest.mark.parametrize("name", RENDERERS)
+@pytest.mark.parametrize(
+    "render", [lambda blocks: terminal.render(blocks, False), markdown.render, latex.render]
+)
 @pytest.mark.parametrize("block", BLOCKS, ids=lambda block: type(block).__name__)
-def test_every_renderer_shows_every_block(name, block):
-    assert "417" in render_document(name, [block], is_terminal=False)
+def test_every_renderer_shows_every_block(render, block):
+    assert "417" in render([block])

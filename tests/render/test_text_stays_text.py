@@ -5,7 +5,7 @@ import json
 import pytest
 from helpers import LECTURE, LINEAR, svmloss, tiny_blocks, write
 
-from svmloss_cli.lessons import TOPICS
+from svmloss_cli.lessons.topics import TOPICS
 from svmloss_cli.practice.kinds import KINDS
 
 HOSTILE = "\x1b[2J\x9b1m\u202e[red]x[/b]\ud800"

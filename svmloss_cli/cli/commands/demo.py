@@ -5,9 +5,8 @@ from itertools import chain
 import click
 
 from svmloss_cli.cli.command import Ending, Section, command
-from svmloss_cli.cli.output import Output, document_section
-from svmloss_cli.cli.pausing import PAUSE, refuse_unless_on_screen, show_in_steps
-from svmloss_cli.lessons import TOPICS, lesson_steps
+from svmloss_cli.cli.output import PAUSE, Output, document_section
+from svmloss_cli.lessons.topics import TOPICS, lesson_steps
 
 TOPIC = click.Argument(
     ["topic"], type=click.Choice(list(TOPICS)), required=False, metavar="[TOPIC]"
@@ -27,8 +26,8 @@ def demo(topic: str | None, pause: bool, output: Output) -> Ending:
         svmloss demo softmax -o handout.md
     """
     if pause:
-        refuse_unless_on_screen(output)
-        show_in_steps(lesson_steps(topic), output)
+        output.check_can_pause()
+        output.in_steps(lesson_steps(topic))
     else:
         output.document(list(chain(*lesson_steps(topic))))
     return Ending()

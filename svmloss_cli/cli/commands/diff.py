@@ -11,8 +11,7 @@ from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.loss import LOSS_OR_LIBRARY
 from svmloss_cli.cli.options.sections import INPUT
 from svmloss_cli.cli.options.values import ColumnName, InputPath, expand_on_windows
-from svmloss_cli.cli.output import Output, output_section
-from svmloss_cli.cli.streaming import RowStream
+from svmloss_cli.cli.output import Output, RowStream, output_section
 from svmloss_cli.core.diff.comparison import Comparer, Comparison
 from svmloss_cli.core.diff.pairs import Pairs
 from svmloss_cli.errors import UserError
@@ -20,9 +19,14 @@ from svmloss_cli.load.diff.inputs import LABEL, Inputs, old_request
 from svmloss_cli.load.options import Request
 from svmloss_cli.notes import Notes
 from svmloss_cli.parallel import ordered_map
-from svmloss_cli.views.diff.document import comparison_document
-from svmloss_cli.views.diff.fields import comparison_fields, group_lines, pair_columns
-from svmloss_cli.views.diff.verdict import remarks, verdict_text
+from svmloss_cli.views.diff import (
+    comparison_document,
+    comparison_fields,
+    group_lines,
+    pair_columns,
+    remarks,
+    verdict_text,
+)
 from svmloss_cli.views.summary import setting_fields
 from svmloss_cli.views.verdicts.finding import Finding
 

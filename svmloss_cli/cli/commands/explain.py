@@ -8,8 +8,7 @@ from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.loss import LOSS_OR_LIBRARY
 from svmloss_cli.cli.options.sections import INPUT, MODEL
 from svmloss_cli.cli.options.selection import SELECTION, Selection
-from svmloss_cli.cli.output import Output, output_section
-from svmloss_cli.cli.pausing import PAUSE, refuse_unless_on_screen, show_in_steps
+from svmloss_cli.cli.output import PAUSE, Output, output_section
 from svmloss_cli.core.evaluation.report import report
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import Request
@@ -36,7 +35,7 @@ def explain(
     """
     selection.check(output.format)
     if pause:
-        refuse_unless_on_screen(output)
+        output.check_can_pause()
         _refuse_standard_input(request)
     loaded = open_input(request, output)
     expectation = Expectation(expected, loaded, request.loss, selection.example, output.precision)
@@ -52,7 +51,7 @@ def explain(
         return own | reading_fields(loaded.stream) | expectation.judge(total)
 
     if pause:
-        show_in_steps(_steps(questions(found, output.precision), blocks()), output)
+        output.in_steps(_steps(questions(found, output.precision), blocks()))
     else:
         output.result(fields, blocks)
     return expectation.ending(output)

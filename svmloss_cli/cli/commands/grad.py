@@ -26,8 +26,15 @@ from svmloss_cli.parallel import ordered_map
 from svmloss_cli.render.document import Block
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.render.rows import number_rows
-from svmloss_cli.views.descent import descent_blocks, descent_fields, moved_matrix, path_of
-from svmloss_cli.views.gradient import gradient_document, gradient_fields, main_matrix
+from svmloss_cli.views.gradient import (
+    descent_blocks,
+    descent_fields,
+    gradient_document,
+    gradient_fields,
+    main_matrix,
+    moved_matrix,
+    path_of,
+)
 from svmloss_cli.views.matrices import as_written
 from svmloss_cli.views.verdicts.finding import Finding
 from svmloss_cli.views.verdicts.gradient import numeric_finding, verdict_finding

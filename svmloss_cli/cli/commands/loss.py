@@ -6,13 +6,12 @@ from functools import partial
 
 from svmloss_cli.cli.command import Ending, command
 from svmloss_cli.cli.expecting import EXPECT_OR_LIMIT, Expectation, Expected
-from svmloss_cli.cli.figure import open_figure
 from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.evaluation import EVALUATION, Evaluation
 from svmloss_cli.cli.options.loss import LOSS_OR_LIBRARY
 from svmloss_cli.cli.options.sections import INPUT, MODEL
 from svmloss_cli.cli.options.selection import SELECTION, Selection
-from svmloss_cli.cli.output import Output, output_section
+from svmloss_cli.cli.output import Output, RowStream, open_figure, output_section
 from svmloss_cli.core.batch import Batch, Scored
 from svmloss_cli.core.evaluation.report import Summaries, report
 from svmloss_cli.core.evaluation.selection import First
@@ -21,10 +20,14 @@ from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import Loaded
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.render.document import Block
-from svmloss_cli.views.columns import example_columns
-from svmloss_cli.views.groups import group_lines, group_table
-from svmloss_cli.views.losses import examples_table, loss_fields
-from svmloss_cli.views.summary import by_class_table, setting_fields, summary
+from svmloss_cli.views.losses import example_columns, examples_table, histogram_blocks, loss_fields
+from svmloss_cli.views.summary import (
+    by_class_table,
+    group_lines,
+    group_table,
+    setting_fields,
+    summary,
+)
 
 MOST_SHOWN, MOST_GROUPS = 20, 50
 OUTPUT = output_section("value", "csv", "jsonl")
@@ -89,7 +92,7 @@ def loss(
         output.document(blocks + expectation.blocks(summaries.totals.loss))
 
     if figure and summaries.margins:
-        from svmloss_cli.render.figures.margins import draw_margins
+        from svmloss_cli.render.figures import draw_margins
 
         figure.save(partial(draw_margins, summaries.margins.histogram()), loaded.notes)
     return expectation.ending(output)
@@ -109,8 +112,6 @@ def _stream(
     show: Sequence[str],
     output: Output,
 ) -> None:
-    from svmloss_cli.cli.streaming import RowStream
-
     loaded, problem = expectation.loaded, summaries.problem
     stream = RowStream[Scored](output, lambda scored: example_columns(problem, scored, show))
 
@@ -162,7 +163,5 @@ def _document(
     if selection.by_class:
         blocks.append(by_class_table(found.totals, precision))
     if summaries.margins:
-        from svmloss_cli.views.margins import histogram_blocks
-
         blocks += histogram_blocks(summaries.margins.histogram(), precision)
     return [*blocks, summary(found.totals, precision)]

@@ -10,8 +10,7 @@ from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.sections import INPUT, MODEL
 from svmloss_cli.cli.options.values import Names
-from svmloss_cli.cli.output import Output, output_section
-from svmloss_cli.cli.streaming import RowStream
+from svmloss_cli.cli.output import Output, RowStream, output_section
 from svmloss_cli.core import loss
 from svmloss_cli.core.batch import Batch, Scored
 from svmloss_cli.core.evaluation.columns import column_names
@@ -19,10 +18,9 @@ from svmloss_cli.core.evaluation.selection import First
 from svmloss_cli.errors import NoInputError, UserError, counted, either
 from svmloss_cli.load.options import Request
 from svmloss_cli.parallel import ordered_map
-from svmloss_cli.render import RENDERERS
 from svmloss_cli.render.document import Table
 from svmloss_cli.render.rows import DataColumn
-from svmloss_cli.views.columns import example_columns, for_a_table
+from svmloss_cli.views.losses import example_columns, for_a_table
 
 MOST_SHOWN = 20
 _TO_SHOW = column_names(is_standard=False, has_labels=False)
@@ -50,7 +48,7 @@ def predict(
         svmloss predict samples/points.csv --weights samples/weights.csv
         svmloss predict -s "3.2 5.1 -1.7" --classes cat,car,frog --show scores -f csv
     """
-    shown, is_streamed = list(dict.fromkeys(chain(*show))), output.format not in RENDERERS
+    shown, is_streamed = list(dict.fromkeys(chain(*show))), not output.is_for_people
     shows_progress = not (is_streamed and output.to.is_terminal)
     loaded = open_input(_for_features(request, shown), output, shows_progress, needs_labels=False)
     problem, count = loaded.problem, 0

@@ -9,10 +9,9 @@ import click
 
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.destination import destination
-from svmloss_cli.cli.figure import PLOT, open_figure
 from svmloss_cli.cli.loading import reading_fields
 from svmloss_cli.cli.options.sections import INPUT
-from svmloss_cli.cli.output import Output, output_section
+from svmloss_cli.cli.output import PLOT, Output, open_figure, output_section
 from svmloss_cli.core.pictures import MarginPicture, margin_picture
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
@@ -28,9 +27,14 @@ from svmloss_cli.readers.layouts.exact import exact_number
 from svmloss_cli.readers.parameters.model_file import model_json
 from svmloss_cli.readers.purpose import FEATURES
 from svmloss_cli.render.document import Block
-from svmloss_cli.render.figures.boundary import draw_boundary
-from svmloss_cli.views.solving.answer import answer_blocks, figure_title, overlap_error
-from svmloss_cli.views.solving.fields import attempt_fields, optimum_fields
+from svmloss_cli.render.figures import draw_boundary
+from svmloss_cli.views.solving.answer import (
+    answer_blocks,
+    attempt_fields,
+    figure_title,
+    optimum_fields,
+    overlap_error,
+)
 from svmloss_cli.views.solving.sketch import sketch
 from svmloss_cli.views.solving.verdict import line_finding
 from svmloss_cli.views.solving.working import working_blocks

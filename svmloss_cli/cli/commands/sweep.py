@@ -6,12 +6,11 @@ import click
 import numpy as np
 
 from svmloss_cli.cli.command import Ending, Section, command, option
-from svmloss_cli.cli.figure import PLOT, open_figure
 from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.loss import LOSS
 from svmloss_cli.cli.options.sections import INPUT, MODEL
 from svmloss_cli.cli.options.values import Number
-from svmloss_cli.cli.output import Output, output_section
+from svmloss_cli.cli.output import PLOT, Output, open_figure, output_section
 from svmloss_cli.core import sweep as quantities
 from svmloss_cli.core.batch import Batch, gather, score
 from svmloss_cli.core.evaluation.selection import Named
@@ -74,7 +73,7 @@ def sweep(
         raise UserError("λ cannot be negative. Keep --from and --to at 0 or above.")
 
     if figure:
-        from svmloss_cli.render.figures.sweep import draw_sweep
+        from svmloss_cli.render.figures import draw_sweep
 
         figure.save(partial(draw_sweep, found), loaded.notes)
     if output.format == "csv":

@@ -11,13 +11,12 @@ import click
 
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.destination import destination
-from svmloss_cli.cli.figure import PLOT, open_figure
 from svmloss_cli.cli.fitting import Fitter
 from svmloss_cli.cli.loading import reading_fields
 from svmloss_cli.cli.options.loss import LOSS
 from svmloss_cli.cli.options.sections import INPUT
 from svmloss_cli.cli.options.values import InputPath, Names, Number
-from svmloss_cli.cli.output import Output, output_section
+from svmloss_cli.cli.output import PLOT, Output, open_figure, output_section
 from svmloss_cli.core import pictures
 from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.features.sparse import is_mostly_zeros
@@ -232,7 +231,7 @@ def _strengths(text: str | None, can_choose: bool, decimal_comma: bool) -> list[
 
 
 def _draw(outcome: Outcome, batches: Sequence[Batch], figure: Any) -> None:
-    from svmloss_cli.render.figures.training import draw_training
+    from svmloss_cli.render.figures import draw_training
 
     model, problem = outcome.model, outcome.totals.problem
     count, width = model.weights.shape

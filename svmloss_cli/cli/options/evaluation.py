@@ -4,9 +4,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from svmloss_cli.cli.command import Section, flag, option
-from svmloss_cli.cli.figure import PLOT
 from svmloss_cli.cli.options.selection import Selection
 from svmloss_cli.cli.options.values import ColumnName, Names
+from svmloss_cli.cli.output import PLOT
 from svmloss_cli.core.evaluation.columns import TO_GROUP_BY, column_names
 from svmloss_cli.errors import UserError, either
 from svmloss_cli.load.options import Request

@@ -14,7 +14,7 @@ from svmloss_cli.core.judging.each import wrong_rows
 from svmloss_cli.core.judging.guess import Guess
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted, listing
-from svmloss_cli.views.example import worked
+from svmloss_cli.views.explanation import worked
 from svmloss_cli.views.verdicts.answer import with_cause, wrong_number
 from svmloss_cli.views.verdicts.finding import Finding
 

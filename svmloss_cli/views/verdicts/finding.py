@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from svmloss_cli.render.document import Block, Facts, Paragraph, Table, Worked
+from svmloss_cli.render.numbers import as_typed, for_people, for_programs
 
 
 class Finding(NamedTuple):
@@ -45,3 +46,15 @@ def coincidence(matches: Sequence[Sequence[str]]) -> list[str]:
     return [
         f"A possible coincidence: {' with '.join(names)} gives it too." for names in matches[:1]
     ]
+
+
+def against_limit(total: float, limit: float, precision: int | None) -> Finding:
+    """The verdict of `--fail-above`."""
+    # Compared as `-f value` writes them, so that float noise fails no check.
+    is_above = float(for_programs(total)) > float(for_programs(limit))
+    shown = for_people(total, precision)
+    if (float(shown) > limit) != is_above:
+        shown = for_programs(total)
+    if is_above:
+        return Finding(False, f"✗ The loss, {shown}, is above the limit of {as_typed(limit)}.")
+    return Finding(True, f"✓ The loss, {shown}, is not above the limit of {as_typed(limit)}.")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from helpers import svmloss
 
-from svmloss_cli.lessons import TOPICS, lesson_steps
+from svmloss_cli.lessons.topics import TOPICS, lesson_steps
 from svmloss_cli.render.document import Paragraph
 
 # A number that the lesson teaches, which the commands at its end must give too.

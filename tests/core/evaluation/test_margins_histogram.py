@@ -108,7 +108,7 @@ def test_the_figure():
 
 def test_the_figure_has_no_dip_where_the_margin_cuts_a_bar():
     figure = pytest.importorskip("matplotlib.figure").Figure()
-    from svmloss_cli.render.figures.margins import draw_margins
+    from svmloss_cli.render.figures import draw_margins
 
     draw_margins(histogram_of(np.arange(-32, 32, 0.5)), figure)
     assert {bar.get_height() for bar in figure.axes[0].patches} == {8}

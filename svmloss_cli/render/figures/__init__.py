@@ -1,1 +1,0 @@
-"""Figures for a slide, through Matplotlib."""
