@@ -9,7 +9,7 @@ import numpy as np
 from svmloss_cli.core.arrays import AnyArray
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.layouts.exact import exact_number
-from svmloss_cli.readers.layouts.notation import typed_number
+from svmloss_cli.readers.layouts.typed import typed_number
 
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _UNSIGNED = rf"\\[dt]?frac(?:\s*(?:\{{[^{{}}]*\}}|\d)){{2}}|{_DECIMAL}(?: */ *[-+−]?{_DECIMAL})?"

@@ -6,7 +6,7 @@ from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.load.scores import Loaded
-from svmloss_cli.readers.parameters.gradient import read_gradient
+from svmloss_cli.readers.parameters.matrices import read_gradient
 
 
 def load_gradient(argument: str, right: NamedMatrix, loaded: Loaded, batch: Batch) -> Matrix:

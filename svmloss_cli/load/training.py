@@ -20,7 +20,7 @@ from svmloss_cli.readers.dataset.features import Expected, read_features, read_t
 from svmloss_cli.readers.dataset.head import Dataset
 from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.labels.classes import Classes
-from svmloss_cli.readers.limits import check_weights
+from svmloss_cli.readers.table import check_weights
 
 DEFAULTS = Settings(reg=0.01)
 

@@ -9,13 +9,20 @@ import numpy as np
 from svmloss_cli.core.arrays import AnyArray
 from svmloss_cli.core.categories import Coded, distinct_values
 from svmloss_cli.readers.cells import as_category, as_text
-from svmloss_cli.readers.grid import parse_rows
-from svmloss_cli.readers.limits import check_width
-from svmloss_cli.readers.table import Chunk, Locate, Table, Wanted, rows_in_head, rows_per_chunk
+from svmloss_cli.readers.table import (
+    Chunk,
+    Locate,
+    Table,
+    Wanted,
+    check_width,
+    parse_rows,
+    rows_in_head,
+    rows_per_chunk,
+)
 
 
 class RowSource(Protocol):
-    """A matrix that is read from the top. `peek` gives the rows that `take` will."""
+    """A matrix that is read from the top. `peek` shows the next rows; `take` moves past them."""
 
     rows: int
     width: int
@@ -75,7 +82,7 @@ class InMemory:
 
 
 def array_table(source: str, matrix: RowSource, beside: Mapping[str, RowSource]) -> Table:
-    """A matrix, and named columns beside it."""
+    """The table of a matrix and of the named columns beside it."""
     check_width(matrix.width, source)
     arrays = [matrix, *beside.values()]
 
@@ -90,7 +97,7 @@ def array_table(source: str, matrix: RowSource, beside: Mapping[str, RowSource])
 
 
 def array_chunk(parts: list[AnyArray], wanted: Wanted, locate: Locate) -> Chunk:
-    """From rows of a matrix, and of the single columns beside it."""
+    """The wanted columns of `parts`: rows of a matrix, then of the single columns beside it."""
     numbers = parts[0]
     if list(wanted.numbers) != list(range(numbers.shape[1])):
         columns = [_column(parts, index) for index in wanted.numbers]

@@ -26,11 +26,11 @@ _GAPS = {"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "?", "~"}
 
 
 class TextForNumberError(UserError):
-    """A cell holds text where a number belongs. Its whole column may be no scores."""
+    """A cell holds text where a number belongs, so perhaps its column holds no scores."""
 
 
 class MissingNumberError(UserError):
-    """A cell is empty, or says in so many words that it has no number."""
+    """A cell is empty, or holds a mark such as NA."""
 
 
 class Missing:
@@ -38,20 +38,19 @@ class Missing:
 
 
 def plain(cell: str) -> str:
-    """Without spaces or a library's wrapping round it, and with ordinary signs."""
+    """The cell without spaces or a wrapper such as `tensor(…)`, and with ASCII signs."""
     bare = (cell if cell.isascii() else cell.translate(_SIGNS)).strip()
     wrapped = re.fullmatch(_WRAPPED_NUMBER, bare) if bare.endswith(_WRAPPED_ENDS) else None
     return wrapped[1] if wrapped else bare
 
 
 def number_in(cell: str) -> float | None:
-    """The number that a cell seems to hold, for deciding a layout. `to_number` has the say."""
+    """The number that a cell seems to hold, for deciding a layout. `to_number` is stricter."""
     bare = plain(cell)
     return float(bare.replace(",", ".")) if _NUMBER.fullmatch(bare) else None
 
 
 def is_number(cell: str) -> bool:
-    """Whether a cell seems to hold a number."""
     if cell[:1].isalpha() and not cell.rstrip().endswith(_WRAPPED_ENDS):
         return False
     return bool(_NUMBER.fullmatch(cell) or _NUMBER.fullmatch(plain(cell)))
@@ -85,7 +84,7 @@ def begins_like_number(cell: str) -> bool:
 
 
 def is_word(cell: str) -> bool:
-    """Text that is neither a damaged number nor a way of writing that one is missing."""
+    """Whether a cell is text that is neither a damaged number nor a mark for a missing one."""
     return not begins_like_number(cell) and not _NO_VALUE.fullmatch(plain(cell))
 
 
@@ -95,7 +94,7 @@ def is_gap(cell: str) -> bool:
 
 
 def shows_decimal_commas(cells: Iterable[str]) -> bool:
-    """Whether some number has a comma that cannot be parting thousands."""
+    """Whether some number has a comma that cannot be a thousands separator."""
     return any(
         "," in c and "," in plain(c) and is_number(c) and not _THOUSANDS.fullmatch(plain(c))
         for c in cells
@@ -103,7 +102,7 @@ def shows_decimal_commas(cells: Iterable[str]) -> bool:
 
 
 def to_number(value: object, decimal_comma: bool = False, may_be_mask: bool = False) -> float:
-    """A cell as a finite float, or as -inf if that may be; else an error without a place."""
+    """A cell as a finite float, or as -inf if `may_be_mask`. Its errors name no place."""
     if value is Missing:
         raise MissingNumberError("this key is missing.")
     text = as_text(value)
@@ -145,7 +144,7 @@ def as_text(value: object) -> str:
 
 
 def as_category(value: object) -> str:
-    """The same, but empty for null and NaN, which name nothing."""
+    """A cell as text, but empty for null and NaN, which name no category."""
     return (
         "" if value is None or (isinstance(value, float) and math.isnan(value)) else as_text(value)
     )
@@ -153,7 +152,7 @@ def as_category(value: object) -> str:
 
 @lru_cache(maxsize=1 << 12)
 def spelling_key(name: str) -> str:
-    """The same for two spellings of one name: " Cat" and "cat", "2.0" and "2"."""
+    """A key that is equal for two spellings of one name: " Cat" and "cat", "2.0" and "2"."""
     if name.isascii() and name[:1].isalpha() and name[-1].isalnum():  # as most are
         return " ".join(name.lower().split())
     bare = plain(name)

@@ -11,7 +11,7 @@ Record = Mapping[str, Any]
 
 
 class RecordShape(NamedTuple):
-    """The columns: the entries of one list or object, the container, then the other fields."""
+    """The columns of records: the entries of one list or object (the container), then fields."""
 
     container: str | None
     entries: Sequence[str | None]

@@ -52,7 +52,7 @@ class Source:
             self.extension = os.path.splitext(stem)[1]
 
     def peek(self, size: int) -> bytes:
-        """The next bytes, which `read` will still return. Fewer only at the end."""
+        """The next bytes, which `read` will still return. There are fewer only at the end."""
         with self.reading():
             while len(self._peeked) < size and (more := self.stream.read(size - len(self._peeked))):
                 self._peeked += more
@@ -91,7 +91,7 @@ class Source:
         return cast(BinaryIO, copy)
 
     def refuse_if_damaged(self) -> None:
-        """Damage often shows first as a value that makes no sense. This reads on to find out."""
+        """Reads on to the checksums, since damage often shows first as a senseless value."""
         with self.reading():
             for read in self.checksummed:
                 for _ in range(MOST_MEGABYTES_CHECKED):
@@ -153,7 +153,6 @@ def decode(data: bytes, source: str, first_line: int = 1) -> str:
 
 
 def not_utf8(source: str, line: int) -> UserError:
-    """The error for text in another encoding."""
     return UserError(
         "this is not UTF-8 text. Name its encoding, as in --encoding cp1252 or --encoding utf-16.",
         f"{source}, line {line}",

@@ -31,13 +31,13 @@ class Entries(NamedTuple):
         return int(np.searchsorted(self.starts, entry, "right")) - 1
 
     def between(self, first: int, end: int) -> "Entries":
-        """These rows."""
+        """The rows from `first` up to `end`."""
         starts = self.starts[first : end + 1]
         own = slice(starts[0], starts[-1])
         return Entries(self.values[own], self.columns[own], starts - starts[0])
 
     def moved(self, places: Indexes) -> "Entries":
-        """With each column in its new place. Those whose place is -1 are left out."""
+        """The entries with column c moved to `places[c]`, or left out where that is -1."""
         columns = places[self.columns]
         if (is_kept := columns >= 0).all():
             return self._replace(columns=columns)
@@ -45,7 +45,6 @@ class Entries(NamedTuple):
         return Entries(self.values[is_kept], columns[is_kept], starts)
 
     def dense(self, width: int) -> Matrix:
-        """With the zeros filled in."""
         matrix = np.zeros((self.rows, width))
         matrix[np.repeat(np.arange(self.rows), np.diff(self.starts)), self.columns] = self.values
         return matrix
@@ -66,7 +65,7 @@ def places_of(columns: Sequence[int], width: int) -> Indexes:
 def sparse_chunks(
     numbers: Entries, texts_in: Callable[[int], list[str]], wanted: Wanted, locate: Locate
 ) -> Iterator[Chunk]:
-    """Some rows. `numbers` are the wanted ones, and `texts_in` gives any column as text."""
+    """Sparse rows as chunks. `numbers` has the wanted columns; `texts_in` gives any as text."""
     width = len(wanted.numbers)
     is_sparse = wanted.may_be_sparse and sparse.may_be_sparse(numbers.rows, width)
     step = numbers.rows if is_sparse else rows_per_chunk(width)
@@ -85,7 +84,7 @@ def sparse_chunks(
 
 
 def check_cells(cells: int, source: str, notes: Notes) -> None:
-    """Without SciPy the zeros are filled in, which is slow, and at some size too much."""
+    """Notes that without SciPy the zeros are filled in, and refuses to fill in too many."""
     if cells <= sparse.SMALL_CELLS or has_extra("scipy"):
         return
     advice = f"With the scipy extra, the zeros are left out. {how_to_install('scipy')}"

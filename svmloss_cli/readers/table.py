@@ -1,21 +1,26 @@
 """What every input becomes: named columns, a look at the first rows, then all rows in chunks."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix, Vector
-from svmloss_cli.core.categories import Coded
+from svmloss_cli.core.categories import Coded, encode
 from svmloss_cli.core.features.sparse import cells_where, held_values
-from svmloss_cli.errors import UserError, quote
+from svmloss_cli.errors import UserError, counted, quote
 from svmloss_cli.readers.cells import (
     MissingNumberError,
+    as_category,
     as_text,
     is_fraction,
     is_number,
     is_word,
     number_in,
+    to_number,
     whole_number,
 )
 
@@ -25,6 +30,10 @@ CHUNK_CELLS = 1 << 18  # with fewer, threads spend their time waiting for each o
 Row = Sequence[object]
 Locate = Callable[[int, int | None], str]
 """Where a chunk's row and a table's column are, in words."""
+
+CLASS_LIMIT = 1_000_000
+WEIGHT_LIMIT = 500_000_000
+_OTHER_COLUMNS = 100  # room for labels, ids and the like, until their roles are known
 
 
 class Wanted(NamedTuple):
@@ -86,12 +95,12 @@ class Chunk(NamedTuple):
         return bool(masks)
 
     def rows_with_text(self) -> list[int]:
-        """Those with a fault that is not a missing number."""
+        """The rows with a fault that is not just a missing number."""
         faults = self.faults.items()
         return [row for row, (_, error) in faults if not isinstance(error, MissingNumberError)]
 
     def locator(self, column: int | None) -> Callable[[int], str]:
-        """Where a row is, within one column."""
+        """A function that says where a row's cell in this column is."""
         return lambda row: self.locate(row, column)
 
 
@@ -149,13 +158,13 @@ class Table(NamedTuple):
         return [column for column in self.columns if self.names[column] in self.declared.nominal]
 
     def chunks(self, wanted: Wanted) -> Iterator[Chunk]:
-        """All rows, with finite numbers. They can be read only once."""
+        """All rows, checked to have finite numbers. They can be read only once."""
         for chunk in self.unchecked_chunks(wanted):
             chunk.check(wanted.numbers)
             yield chunk
 
     def unchecked_chunks(self, wanted: Wanted) -> Iterator[Chunk]:
-        """The same, for a caller that knows which numbers need `Chunk.check`."""
+        """All rows, for a caller that itself passes the right numbers to `Chunk.check`."""
         return self.read(self, wanted)
 
     def sample(self, column: int | None) -> Iterator[str]:
@@ -211,24 +220,137 @@ class Table(NamedTuple):
         return ", ".join(filter(None, parts))
 
     def at_lines(self, lines: Sequence[int]) -> Locate:
-        """For a chunk whose rows stand on these lines of the file."""
+        """The `Locate` of a chunk whose rows stand on these lines of the file."""
         return lambda row, column: self.place(f"line {lines[row]}", column)
 
     def counting_from(self, first: int, unit: str = "row") -> Locate:
-        """For a chunk that starts at this row of the file."""
+        """The `Locate` of a chunk that starts at this row of the file."""
         return lambda row, column: self.place(f"{unit} {first + row}", column)
 
 
 def present(*columns: int | None) -> list[int]:
-    """Those of the columns that are not None."""
+    """The columns that are not None."""
     return [column for column in columns if column is not None]
 
 
 def rows_per_chunk(width: int) -> int:
-    """How many rows of this width make a chunk."""
     return max(1, CHUNK_CELLS // max(width, 8))
 
 
 def rows_in_head(width: int) -> int:
     """How many rows of a binary format to look at, since each cell becomes a Python object."""
     return min(HEAD_ROWS, rows_per_chunk(width) // 8 + 2)
+
+
+def parse_rows(
+    rows: Sequence[Row], wanted: Wanted, locate: Locate, decimal_comma: bool = False
+) -> Chunk:
+    """The careful reader. It is slow, but takes every spelling and says why a cell is no number."""
+    numbers = _plain_numbers(rows, wanted.numbers)
+    faults: dict[int, tuple[int, UserError]] = {}
+    if numbers is None:
+        numbers = np.full((len(rows), len(wanted.numbers)), np.nan)
+        for index, row in enumerate(rows):
+            for place, column in enumerate(wanted.numbers):
+                try:
+                    numbers[index, place] = to_number(row[column], decimal_comma, may_be_mask=True)
+                except MissingNumberError as error:  # it may be allowed, so the row is read on
+                    faults.setdefault(index, (column, error.with_traceback(None)))
+                except UserError as error:
+                    faults[index] = (column, error.with_traceback(None))
+                    break
+    categories = [
+        encode([as_category(row[column]) for row in rows]) for column in wanted.categories
+    ]
+    texts = [[as_text(row[column]) for row in rows] for column in wanted.texts]
+    return Chunk(numbers, categories, texts, locate, faults)
+
+
+def _plain_numbers(rows: Sequence[Row], columns: Sequence[int]) -> Matrix | None:
+    """The cells as a matrix if each is a finite number already, as in most JSON."""
+    if len(columns) < 2:
+        return None
+    cells = list(chain.from_iterable(map(itemgetter(*columns), rows)))
+    if not set(map(type, cells)) <= {int, float}:
+        return None
+    try:
+        numbers = np.array(cells, dtype=np.float64).reshape(len(rows), len(columns))
+    except OverflowError:
+        return None
+    return numbers if np.isfinite(numbers).all() else None
+
+
+def grid(
+    source: str,
+    names: Sequence[str | None],
+    rows: Sequence[Row],
+    locate: Locate | None = None,
+    decimal_comma: bool = False,
+) -> Table:
+    """A table of these rows, which have a cell for each name."""
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(names):
+            problem = f"this row has {counted(len(row), 'value')}, not {len(names):,}."
+            raise UserError(
+                problem, locate(number - 1, None) if locate else f"{source}, row {number}"
+            )
+
+    def read(table: Table, wanted: Wanted) -> Iterator[Chunk]:
+        step, in_table = rows_per_chunk(len(names)), locate or table.counting_from(1)
+        for start in range(0, len(rows), step):
+            in_chunk = partial(_moved_down, in_table, start)
+            yield parse_rows(rows[start : start + step], wanted, in_chunk, decimal_comma)
+
+    return Table(source, names, rows[:HEAD_ROWS], read)
+
+
+def _moved_down(locate: Locate, rows: int, row: int, column: int | None) -> str:
+    return locate(rows + row, column)
+
+
+def check_rectangle(source: str, rows: Sequence[Row]) -> None:
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise UserError(
+                f"this row has {counted(len(row), 'value')}, but the first has {len(rows[0])}.",
+                f"{source}, row {number}",
+            )
+
+
+def matrix_grid(source: str, rows: Sequence[Row], transpose: bool | None = None) -> Table:
+    """A table of rows that hold nothing but the numbers."""
+    check_rectangle(source, rows)
+
+    def locate(row: int, column: int | None) -> str:
+        if column is None:
+            return f"{source}, {'column' if transpose else 'row'} {row + 1}"
+        row, column = (column, row) if transpose else (row, column)
+        return f"{source}, row {row + 1}, column {column + 1}"
+
+    cells = list(zip(*rows, strict=True)) if transpose else rows
+    width = len(cells[0]) if cells else 0
+    return grid(source, [None] * width, cells, locate)._replace(list_columns=range(width))
+
+
+def check_classes(count: int, source: str) -> None:
+    if count > CLASS_LIMIT:
+        raise UserError(
+            f"a row has {count:,} values, over the limit of {CLASS_LIMIT:,} classes or features.",
+            source,
+        )
+
+
+def check_width(width: int, source: str) -> None:
+    """Refuses too many columns, whatever their roles."""
+    if width > CLASS_LIMIT + _OTHER_COLUMNS:
+        check_classes(width, source)
+
+
+def check_weights(classes: int, features: int, source: str) -> None:
+    """Refuses too large a W, which is dense however sparse the features are."""
+    if classes * features > WEIGHT_LIMIT:
+        raise UserError(
+            f"with {classes:,} classes and {features:,} features, W would be over the limit of "
+            f"{WEIGHT_LIMIT // 10**6} million numbers.",
+            source,
+        )

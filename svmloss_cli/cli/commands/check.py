@@ -17,7 +17,7 @@ from svmloss_cli.load.options import (
     Request,
 )
 from svmloss_cli.load.scores import load_without_examples
-from svmloss_cli.readers.limits import CLASS_LIMIT
+from svmloss_cli.readers.table import CLASS_LIMIT
 from svmloss_cli.views.verdicts.initial import check_document, check_fields
 
 # fmt: off

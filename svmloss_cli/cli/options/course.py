@@ -70,7 +70,7 @@ class Course(NamedTuple):
 
 
 def _is_workbook(path: str) -> bool:
-    from svmloss_cli.readers.formats import FORMATS
+    from svmloss_cli.readers.formats.catalog import FORMATS
 
     return any(known.has_sheets and path.lower().endswith(known.extensions) for known in FORMATS)
 

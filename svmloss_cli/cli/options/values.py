@@ -10,8 +10,7 @@ from typing import Any
 import click
 
 from svmloss_cli.errors import UserError, quote
-from svmloss_cli.readers.layouts.notation import typed_number
-from svmloss_cli.readers.layouts.typed import typed_list, typed_words
+from svmloss_cli.readers.layouts.typed import typed_list, typed_number, typed_words
 from svmloss_cli.readers.text.dialect import can_separate
 
 

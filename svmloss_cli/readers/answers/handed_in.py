@@ -8,12 +8,12 @@ from typing import NamedTuple
 from svmloss_cli.errors import UserError, counted, listing, quote, suggestion
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.answers import students
-from svmloss_cli.readers.answers.matching import Matcher
 from svmloss_cli.readers.answers.roster import MOST_NAMES, no_such_column
-from svmloss_cli.readers.answers.rows import HeaderTest, Row, Rows, read_rows
-from svmloss_cli.readers.answers.students import Student
+from svmloss_cli.readers.answers.rows import Rows, read_rows
+from svmloss_cli.readers.answers.students import RosterIndex, Student
 from svmloss_cli.readers.answers.typed import is_empty
 from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.text.dialect import SPACES, Line
 
 # The last is Moodle's, for a quiz with one question.
 _ANSWER_TITLES = ("answer", "answers", "youranswer", "response", "response1")
@@ -21,7 +21,7 @@ MOST_STRANGERS_TOLD = 10
 
 
 class AnswerColumns(NamedTuple):
-    """What the user chose."""
+    """The columns that the user chose with --name-column and --answer-column."""
 
     name: str | None
     answer: str | None
@@ -41,12 +41,14 @@ def read_answers(
 ) -> dict[Student, str]:
     """Each student's last answer. With a roster, its names count, and its order."""
     titles = AnswerColumns(*map(students.unless_number, chosen))
-    tests: list[HeaderTest] = [
-        lambda row: titles.of_answer(row.cells) and titles.of_name(row.cells),
-        lambda row: titles.of_answer(row.cells),
-        lambda row: titles.of_name(row.cells),
-    ]
-    rows, notes = read_rows(path, reading, tests, spaces_separate=True), reading.notes
+
+    def rank_header(row: Line, separator: str) -> int:
+        has_answer, has_name = bool(titles.of_answer(row.cells)), bool(titles.of_name(row.cells))
+        if separator == SPACES:  # the last resort, since names have spaces in them
+            return has_answer and has_name
+        return 3 * has_answer + 2 * has_name
+
+    rows, notes = read_rows(path, reading, rank_header), reading.notes
     name_columns, answer_columns = _columns(rows, chosen, has_roster=roster is not None)
     below, first = rows.below, answer_columns[0]
     if not rows.header and below and not re.search(r"\d|^$", below[0].cell(first)):
@@ -73,7 +75,7 @@ def read_answers(
 
 
 def _columns(rows: Rows, chosen: AnswerColumns, has_roster: bool) -> tuple[list[int], list[int]]:
-    """Those of the name, and those of the answer."""
+    """The columns of the name, and the columns of the answer."""
     header = rows.header
     width = len(header) or max((len(row.cells) for row in rows.below), default=0)
     answer = chosen.of_answer(header) or students.numbered_columns(chosen.answer, width)
@@ -95,12 +97,12 @@ def _columns(rows: Rows, chosen: AnswerColumns, has_roster: bool) -> tuple[list[
     return name, answer
 
 
-def _answer_in(row: Row, columns: Sequence[int], rows: Rows) -> str:
-    """An answer with the separator in it and no quotes, such as 2,85, spills into more cells."""
+def _answer_in(row: Line, columns: Sequence[int], rows: Rows) -> str:
+    """A row's answer. One such as 2,85, written without quotes, may run over several cells."""
     column, *others = columns
     if others:
         return "; ".join(filter(None, map(row.cell, columns)))
-    spilled = max(row.width - rows.width, 0) if rows.header else 0
+    spilled = max(row.written - rows.width, 0) if rows.header else 0
     if column < rows.width - 1 and not re.match(r"[-−\d]|[wb]\w* *=", row.cell(column + 1)):
         spilled = 0  # a later cell has spilled
     cells = filter(None, row.cells[column : column + spilled + 1])
@@ -110,10 +112,10 @@ def _answer_in(row: Row, columns: Sequence[int], rows: Rows) -> str:
 def _as_in_roster(
     answers: Sequence[tuple[Student, str]], roster: Sequence[Student], source: str, notes: Notes
 ) -> list[tuple[Student, str]]:
-    """With the roster's spelling, which decided the problem. Other names have no problem."""
-    matcher, known, strangers, renamed = Matcher(roster), [], [], []
+    """The answers of the roster's students, under the names that decided their problems."""
+    index, known, strangers, renamed = RosterIndex(roster), [], [], []
     for student, answer in answers:
-        fitting = matcher.candidates(student)
+        fitting = index.candidates(student)
         if len(fitting) == 1:
             known.append((own := fitting.pop(), answer))
             if students.name_key(own.name) != students.name_key(student.name):

@@ -9,7 +9,7 @@ from svmloss_cli.core.solving.attempt import TypedNumber
 from svmloss_cli.errors import UserError, counted, quote
 from svmloss_cli.readers.cells import is_number
 from svmloss_cli.readers.layouts.exact import exact_decimal, exact_number
-from svmloss_cli.readers.layouts.notation import fraction_parts, is_written_fraction
+from svmloss_cli.readers.layouts.typed import fraction_parts, is_written_fraction
 
 _DECORATION = r"\\left|\\right|\^\{?(T|\\top)\}?|[\[\]()$ᵀ]|\band\b|\.\s*$"
 _NAME = r"[wW](?:_?\{?\d+\}?)?|[bB]"

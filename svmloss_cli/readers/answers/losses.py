@@ -11,7 +11,7 @@ from svmloss_cli.errors import UserError, counted
 from svmloss_cli.readers.answers.typed import cell_with_its_digits, with_its_digits
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import columns_named
-from svmloss_cli.readers.layouts import open_table
+from svmloss_cli.readers.layouts.find import open_table
 from svmloss_cli.readers.layouts.typed import is_typed, typed_cells
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.purpose import Purpose
@@ -47,7 +47,7 @@ class Losses(NamedTuple):
 
 
 def read_losses(argument: str, reading: Reading) -> Losses:
-    """Typed, or from a file with one list of numbers or a column called `loss`."""
+    """The losses that are typed, or in a file with one list of numbers or a column `loss`."""
     side = reading.side_file(LOSSES)._replace(numbered_header=False)
     if is_typed(argument):
         try:

@@ -1,14 +1,14 @@
-"""Which columns of a table hold the students' names, and which rows are students."""
+"""Which columns of a table hold the students' names, which rows are students, and who is who."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from svmloss_cli.errors import listing, quote
 from svmloss_cli.notes import Notes
-from svmloss_cli.readers.answers.rows import Row
 from svmloss_cli.readers.columns.names import is_total
+from svmloss_cli.readers.text.dialect import Line
 
 # Titles as Canvas, Moodle, Google Forms and their users write them, the best first.
 _OTHER_NAMES = (
@@ -31,8 +31,8 @@ class Student(NamedTuple):
     """Student numbers and email addresses, as `name_key` spells them."""
 
 
-def with_ids(named: Sequence[tuple[str, Row]], header: Sequence[str]) -> list[Student]:
-    """Each with the ids of its row. The name may be one too."""
+def with_ids(named: Sequence[tuple[str, Line]], header: Sequence[str]) -> list[Student]:
+    """The students, each with the ids in their row. A name may be an id too."""
     columns = [column for title in _IDS for column in titled(header, title)]
 
     def ids_in(cells: Sequence[str]) -> frozenset[str]:
@@ -42,7 +42,7 @@ def with_ids(named: Sequence[tuple[str, Row]], header: Sequence[str]) -> list[St
 
 
 def name_key(name: str) -> str:
-    """The same for two spellings that differ only in letter case or spaces."""
+    """A key that is equal for two spellings that differ only in letter case or spaces."""
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
@@ -69,7 +69,7 @@ def name_columns(header: Sequence[str]) -> list[int]:
 
 
 def usual_columns(header: Sequence[str]) -> list[int]:
-    """The same or, failing that, a column with another usual title for names or ids."""
+    """The name columns or, failing those, a column with another usual title for names or ids."""
     return name_columns(header) or titled(header, *_OTHER_NAMES, *_IDS)
 
 
@@ -80,7 +80,7 @@ def chosen_columns(header: Sequence[str], wanted: str | None) -> list[int]:
 
 
 def unless_number(wanted: str | None) -> str | None:
-    """A number cannot show which row is the header, since an id or an answer may equal it."""
+    """The title that was asked for, but not a number, which an id or an answer may equal."""
     return None if re.fullmatch(r"[\d, ]*", wanted or "") else wanted
 
 
@@ -91,17 +91,16 @@ def numbered_columns(wanted: str | None, width: int) -> list[int]:
     return [columns[number] for number in numbers] if set(numbers) <= set(columns) else []
 
 
-def name_in(row: Row, columns: Sequence[int]) -> str:
-    """With single spaces."""
+def name_in(row: Line, columns: Sequence[int]) -> str:
     return " ".join(word for column in columns for word in row.cell(column).split())
 
 
 def only_students(
-    named: Sequence[tuple[str, Row]], source: str, notes: Notes
-) -> list[tuple[str, Row]]:
-    """Without the rows that a gradebook adds."""
+    named: Sequence[tuple[str, Line]], source: str, notes: Notes
+) -> list[tuple[str, Line]]:
+    """The named rows without those that a gradebook adds, such as a total."""
 
-    def is_added(name: str, row: Row) -> bool:
+    def is_added(name: str, row: Line) -> bool:
         """Sum and Mean are names too, unless they stand at the end, beside other cells."""
         is_summary = row.number >= closing and len(row.cells) > 1 and is_total(name)
         return is_summary or bool(re.fullmatch(_NO_STUDENT, name))
@@ -113,3 +112,37 @@ def only_students(
     if skipped := [quote(name) for name, row in named if is_added(name, row)]:
         notes.note(f"{source}: skipped {listing(skipped)}, which names no student.")
     return [(name, row) for name, row in named if not is_added(name, row)]
+
+
+def _sorted_words(name: str) -> str:
+    """A key that is equal for `O'Neil, Mary` and `Mary O'Neil`, with any kind of apostrophe."""
+    words = (re.sub(r"\W", "", name_key(word)) for word in re.split(r"[\s,]+", name))
+    return " ".join(sorted(filter(None, words)))
+
+
+# The surest first. A student may have several keys of one kind.
+_KEYS: Sequence[Callable[[Student], Iterable[str]]] = (
+    lambda student: [student.name],
+    lambda student: [name_key(student.name)],
+    lambda student: student.ids,
+    lambda student: filter(None, [_sorted_words(student.name)]),
+)
+
+
+class RosterIndex:
+    """Finds the student of the roster that a row of answers belongs to."""
+
+    def __init__(self, roster: Sequence[Student]) -> None:
+        self._indexes: list[dict[str, set[Student]]] = [{} for _ in _KEYS]
+        for keys_of, index in zip(_KEYS, self._indexes, strict=True):
+            for student in roster:
+                for key in keys_of(student):
+                    index.setdefault(key, set()).add(student)
+
+    def candidates(self, student: Student) -> set[Student]:
+        """The students that a row may belong to. Each kind of key narrows the choice, if it can."""
+        found: set[Student] = set()
+        for keys_of, index in zip(_KEYS, self._indexes, strict=True):
+            fitting = {own for key in keys_of(student) for own in index.get(key, ())}
+            found = (found & fitting or found) if found else fitting
+        return found

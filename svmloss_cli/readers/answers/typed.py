@@ -11,11 +11,14 @@ from svmloss_cli.core.solving.attempt import TypedNumber
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.answers.line import typed_line
 from svmloss_cli.readers.cells import is_number, plain, to_number
-from svmloss_cli.readers.layouts.notation import is_written_fraction, typed_number
-from svmloss_cli.readers.layouts.typed import is_typed, typed_table
+from svmloss_cli.readers.layouts.typed import (
+    is_typed,
+    is_written_fraction,
+    typed_number,
+    typed_table,
+)
 from svmloss_cli.readers.options import Reading
-from svmloss_cli.readers.parameters.gradient import like_the_right_one, read_gradient
-from svmloss_cli.readers.parameters.matrices import matrix_of
+from svmloss_cli.readers.parameters.matrices import like_the_right_one, matrix_of, read_gradient
 from svmloss_cli.readers.purpose import MATRIX
 
 MOST_CHARACTERS = 2000
@@ -26,7 +29,7 @@ _MIXED = r"(\d{1,6}) +(\d{1,6}) */ *(\d{1,6})"
 
 
 class _Fraction(Decimal):
-    """It is exact, so it has as many digits as are ever compared. It is shown as it was typed."""
+    """A typed fraction. It is compared to every digit, and shown as it was typed."""
 
     text = ""
 
@@ -35,7 +38,7 @@ class _Fraction(Decimal):
 
 
 def is_empty(answer: str) -> bool:
-    """Moodle writes a hyphen for no answer."""
+    """Whether there is no answer, for which Moodle writes a hyphen."""
     return not answer.strip(" -")
 
 
@@ -50,7 +53,7 @@ def with_its_digits(text: str) -> Decimal:
 
 
 def cell_with_its_digits(cell: str) -> Decimal:
-    """The same for a cell that is known to hold a number."""
+    """The number in a cell that is known to hold one. Trailing zeros are kept."""
     try:
         return Decimal(plain(cell).replace(",", "."))
     except ArithmeticError:
@@ -69,7 +72,7 @@ class TypedAnswer(NamedTuple):
         return is_empty(self.text)
 
     def number(self) -> Decimal:
-        """As in 3.25, 3,25, 13/4, 3 1/4 or L = 13/4 = 3.25."""
+        """The answer as one number, as in 3.25, 3,25, 13/4, 3 1/4 or L = 13/4 = 3.25."""
         text = _as_one_fraction(self._result())
         if is_number(text):  # no loss on paper is in the thousands, so a comma is a decimal mark
             number = cell_with_its_digits(text)
@@ -80,7 +83,7 @@ class TypedAnswer(NamedTuple):
         return with_its_digits(text)
 
     def matrix(self, right: NamedMatrix) -> Matrix:
-        """In the order of the right one's rows and columns."""
+        """The answer as a matrix, in the order of the right one's rows and columns."""
         is_file = self.flag and not is_typed(self.text) and not re.search(_SIGN, self.text)
         if self.flag and is_file:
             return read_gradient(self.text, right, self.reading, flag=self.flag)
@@ -89,7 +92,7 @@ class TypedAnswer(NamedTuple):
         return like_the_right_one(matrix_of(table, side.notes), right)
 
     def line(self, feature_count: int) -> list[TypedNumber]:
-        """w and then b."""
+        """The answer as a line: w and then b."""
         self._check_length()
         decimal_comma = self.reading.options.decimal_comma
         return typed_line(self.text, feature_count, decimal_comma=decimal_comma)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from svmloss_cli.errors import UserError
-from svmloss_cli.readers.layouts import EmptyTableError, open_table
+from svmloss_cli.readers.layouts.find import EmptyTableError, open_table
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.source import Source, size_of
 from svmloss_cli.readers.table import Table

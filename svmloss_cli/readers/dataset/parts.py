@@ -12,9 +12,8 @@ from svmloss_cli.readers.columns.report import note_choices
 from svmloss_cli.readers.columns.roles import Roles, assign_roles
 from svmloss_cli.readers.labels.feed import LabelsApart, LabelsFile
 from svmloss_cli.readers.labels.matching import Matcher
-from svmloss_cli.readers.limits import check_classes
 from svmloss_cli.readers.options import InputOptions, Reading
-from svmloss_cli.readers.table import Table
+from svmloss_cli.readers.table import Table, check_classes
 from svmloss_cli.scanner import HOW_TO_BUILD, has_scanner
 
 

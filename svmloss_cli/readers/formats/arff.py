@@ -1,22 +1,36 @@
-"""ARFF, as Weka and OpenML write it: `@attribute` lines, then `@data` and the rows."""
+"""ARFF, as Weka and OpenML write it: `@attribute` lines, then `@data` and the rows.
+
+A sparse row, such as `{0 1.5, 7 yes}`, leaves out each 0 and each attribute's first category.
+"""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
+import numpy as np
+
+from svmloss_cli.core.arrays import Indexes, Vector
 from svmloss_cli.errors import UserError, counted, quote
 from svmloss_cli.parallel import ordered_map
-from svmloss_cli.readers.contents import ParseOptions
-from svmloss_cli.readers.formats.arff_sparse import Cells, chunks_of, filled, sparse_cells
-from svmloss_cli.readers.grid import parse_rows
+from svmloss_cli.readers.cells import is_gap, to_number
+from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.source import Source
-from svmloss_cli.readers.sparse import check_cells
-from svmloss_cli.readers.table import Chunk, Declared, Mark, Table, Wanted, rows_in_head
+from svmloss_cli.readers.sparse import Entries, check_cells, places_of, sparse_chunks
+from svmloss_cli.readers.table import (
+    Chunk,
+    Declared,
+    Locate,
+    Mark,
+    Table,
+    Wanted,
+    parse_rows,
+    rows_in_head,
+)
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.readers.text.blocks import TextBlock, paired_quotes
 from svmloss_cli.readers.text.dialect import RowShape
-from svmloss_cli.readers.text.rows import quick_parser
+from svmloss_cli.readers.text.quick import quick_parser
 from svmloss_cli.scanner import has_scanner
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -28,12 +42,14 @@ _ROW_WEIGHT = re.compile(r"[\s,]+\{\s*([^\s{}]+)\s*\}$")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _WEIGHT_COLUMN = "{weight}"
 
+Cells = Mapping[int, str]
+
 
 class Attribute(NamedTuple):
     name: str
     is_numeric: bool
     values: list[str] | None
-    """Those of a nominal attribute."""
+    """The categories of a nominal attribute."""
 
     @property
     def when_absent(self) -> str:
@@ -60,7 +76,7 @@ def parse(source: Source, options: ParseOptions) -> Table:
             yield _row(line, len(attributes), has_weights, f"{source.name}, line {number}")
 
     def whole_rows(lines: Iterable[tuple[int, str]]) -> list[list[str]]:
-        return [row if isinstance(row, list) else filled(row, absent) for row in rows_of(lines)]
+        return [row if isinstance(row, list) else _filled(row, absent) for row in rows_of(lines)]
 
     def read_sparse(table: Table, wanted: Wanted) -> Iterator[Chunk]:
         count = 0
@@ -69,7 +85,9 @@ def parse(source: Source, options: ParseOptions) -> Table:
                 count += len(lines)
                 check_cells(count * len(wanted.numbers), source.name, options.notes)
                 rows = [dict(enumerate(r)) if isinstance(r, list) else r for r in rows_of(lines)]
-                yield from chunks_of(rows, absent, wanted, table.at_lines([n for n, _ in lines]))
+                yield from _chunks_of_sparse_rows(
+                    rows, absent, wanted, table.at_lines([n for n, _ in lines])
+                )
 
     def read(table: Table, wanted: Wanted) -> Iterator[Chunk]:
         quickly = quick_parser(RowShape(",", len(names), len(names), False), wanted)
@@ -92,7 +110,7 @@ def parse(source: Source, options: ParseOptions) -> Table:
 
 
 def _lines(block: TextBlock) -> Iterator[tuple[int, str]]:
-    """Without comments."""
+    """The numbered lines of a block, without comments."""
     for number, line in block.numbered_lines():
         if bare := _BEFORE_COMMENT.findall(line)[0].strip() if "%" in line else line:
             yield number, bare
@@ -123,7 +141,7 @@ def _attribute(line: str, place: str) -> Attribute:
 
 
 def _declared(attributes: list[Attribute]) -> Declared:
-    """Weka adds its prediction as a copy of the class attribute, perhaps with a flag for errors."""
+    """The marks of the columns. A copy of the class attribute is Weka's prediction, no category."""
     nominal = {name: values for name, _, values in attributes if values is not None}
     if list(nominal.values()).count(nominal.get("classification", [])) > 1:
         nominal = {
@@ -140,7 +158,7 @@ def _declared(attributes: list[Attribute]) -> Declared:
 def _first_lines(
     body: Iterator[TextBlock], count: int
 ) -> tuple[list[tuple[int, str]], Iterator[TextBlock]]:
-    """Those of the first block that has any, and the text from that block on."""
+    """The first data lines, and all the text from their block on."""
     for block in body:
         if lines := list(islice(_lines(block), count)):
             return lines, chain([block], body)
@@ -148,7 +166,7 @@ def _first_lines(
 
 
 def _as_csv(block: TextBlock) -> TextBlock | None:
-    """None unless the rows differ from CSV only in their kind of quotes."""
+    """The block as CSV, if it differs from CSV only in its kind of quotes."""
     if len(block.data) < blocks.QUICK_BYTES or any(mark in block.data for mark in b'%{"\\?'):
         return None
     if b"'" not in block.data:
@@ -163,7 +181,7 @@ def _row(line: str, width: int, has_weights: bool, place: str) -> list[str] | Ce
         raise UserError("this row has a weight, so write {1} after the first row too.", place)
     line = line[: weight.start()] if weight else line
     if line[0] == "{":
-        listed = sparse_cells(_words_in_braces(line, place), width, place)
+        listed = _sparse_cells(_words_in_braces(line, place), width, place)
         return {**listed, width: weight[1]} if weight else listed
     # To Weka, a space parts two values as a comma does. Other programs leave spaces unquoted.
     cells = _BETWEEN_COMMAS.findall(line + ",")
@@ -192,3 +210,62 @@ def _unquoted(cell: str) -> str:
     if cell[:1] not in ("'", '"') or not re.fullmatch(_QUOTED, cell):
         return cell
     return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), cell[1:-1])
+
+
+def _sparse_cells(words: Sequence[str], width: int, place: str) -> dict[int, str]:
+    """The cells of a sparse row, from its words, in which each value follows its index."""
+    indexes = words[::2]
+    if len(words) % 2 or not "".join(["0", *indexes]).isdecimal():
+        problem = "a sparse row has an index before each value, as in {0 1.5, 7 yes}."
+        raise UserError(f"{problem} Put quotes around a value with a space in it.", place)
+    if len(longest := max(indexes, key=len, default="")) > 18:
+        raise UserError(f"{quote(longest)} is too large for an index.", place)
+    cells = dict(zip(map(int, indexes), words[1::2], strict=True))
+    if len(cells) < len(indexes):
+        raise UserError("an index is repeated.", place)
+    if (highest := max(cells, default=0)) >= width:
+        raise UserError(
+            f"the index {highest} is too high for {counted(width, 'attribute')}, which count "
+            "from 0.",
+            place,
+        )
+    return cells
+
+
+def _filled(cells: Cells, absent: Sequence[str]) -> list[str]:
+    return [cells.get(column, otherwise) for column, otherwise in enumerate(absent)]
+
+
+def _chunks_of_sparse_rows(
+    rows: Sequence[Cells], absent: Sequence[str], wanted: Wanted, locate: Locate
+) -> Iterator[Chunk]:
+    """`absent` has what each column holds where a row does not list it."""
+    if not_zero := {column: absent[column] for column in wanted.numbers if absent[column] != "0"}:
+        rows = [{**not_zero, **row} for row in rows]
+    texts = np.array(list(chain.from_iterable(row.values() for row in rows)), object)
+    columns = np.fromiter(chain.from_iterable(rows), np.int32, len(texts))
+    every = Entries(texts, columns, np.cumsum([0, *map(len, rows)]))
+    own = every.moved(places_of(wanted.numbers, len(absent)))
+    numbers = own._replace(values=_numbers(own, np.asarray(wanted.numbers), locate))
+
+    def texts_in(column: int) -> list[str]:
+        return [row.get(column, absent[column]) for row in rows]
+
+    return sparse_chunks(numbers, texts_in, wanted, locate)
+
+
+def _numbers(texts: Entries, columns: Indexes, locate: Locate) -> Vector:
+    cells: list[str] = texts.values.tolist()
+    if not "".join(cells).strip("0123456789.+-eE"):  # then Python takes only what is a number
+        try:
+            return np.fromiter(map(float, cells), np.float64, len(cells))
+        except ValueError:
+            pass
+    known = {}
+    for cell in dict.fromkeys(cells):
+        try:
+            known[cell] = np.nan if is_gap(cell) else to_number(cell)
+        except UserError as error:
+            at = cells.index(cell)
+            raise error.at(locate(texts.row_of(at), int(columns[texts.columns[at]]))) from None
+    return np.fromiter(map(known.__getitem__, cells), np.float64, len(cells))

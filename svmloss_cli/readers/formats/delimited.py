@@ -5,10 +5,9 @@ from itertools import islice
 
 import numpy as np
 
-from svmloss_cli.readers.contents import ParseOptions
-from svmloss_cli.readers.limits import CLASS_LIMIT, check_width
+from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.source import Source, not_utf8
-from svmloss_cli.readers.table import HEAD_ROWS
+from svmloss_cli.readers.table import CLASS_LIMIT, HEAD_ROWS, check_width
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.readers.text.blocks import QUOTE, TextBlock
 from svmloss_cli.readers.text.dialect import (
@@ -50,7 +49,9 @@ def parse(source: Source, options: ParseOptions) -> TextRows:
         separator = (
             dialect_of(given, text)
             if given
-            else find_separator(text, options.decimal_comma, options.wants_text)
+            else find_separator(
+                text, options.decimal_comma, options.wants_text, options.rank_header
+            )
         )
         head = list(islice(split_lines(text, separator, first_line), HEAD_ROWS))
         if is_last_try or len(head) > FEWEST_HEAD_ROWS:
@@ -61,14 +62,14 @@ def parse(source: Source, options: ParseOptions) -> TextRows:
 
 
 def _not_too_wide(block: TextBlock) -> TextBlock:
-    """Counts the cells of very long lines, since to split them takes 30 times their size."""
+    """Refuses a line with too many cells before it is split, which takes 30 times its size."""
     for line in block.lines_longer_than(2 * CLASS_LIMIT):
         check_width(_cell_count(line), block.source)
     return block
 
 
 def _cell_count(line: bytes) -> int:
-    """Whatever the separator is. What stands in quotes is one cell."""
+    """How many cells a line has, whatever its separator. What stands in quotes is one cell."""
     text = np.frombuffer(line.strip(b" \t,;|"), np.uint8)
     if QUOTE in line:
         text = text[~np.logical_xor.accumulate(text == QUOTE)]

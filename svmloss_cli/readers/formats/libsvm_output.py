@@ -3,8 +3,8 @@ probabilities on each line.
 """
 
 from svmloss_cli.readers.cells import number_in
-from svmloss_cli.readers.contents import ParseOptions
 from svmloss_cli.readers.formats import delimited
+from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Table
 from svmloss_cli.readers.text.dialect import Line

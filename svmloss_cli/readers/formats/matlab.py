@@ -9,12 +9,11 @@ import scipy.sparse
 
 from svmloss_cli.core.arrays import AnyArray
 from svmloss_cli.errors import UserError, quote
-from svmloss_cli.readers.contents import Arrays, ParseOptions
+from svmloss_cli.readers.formats.catalog import Arrays, ParseOptions
 from svmloss_cli.readers.source import Source
 
 
 def parse(source: Source, options: ParseOptions) -> Arrays:
-    """Each variable by its name."""
     file = source.file()
     try:
         with warnings.catch_warnings():

@@ -10,7 +10,7 @@ import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray
 from svmloss_cli.errors import UserError
-from svmloss_cli.readers.contents import Arrays, ParseOptions
+from svmloss_cli.readers.formats.catalog import Arrays, ParseOptions
 from svmloss_cli.readers.source import Source
 
 COLUMN_MAJOR_BYTES = 16 << 20

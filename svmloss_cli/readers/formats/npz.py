@@ -1,16 +1,33 @@
-"""`.npz` archives: NumPy arrays by name."""
+"""`.npz` archives: NumPy arrays by name, or one matrix as `scipy.sparse.save_npz` writes it."""
 
 import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import pairwise
 from typing import IO
 
+import numpy as np
+
+from svmloss_cli.core.features.sparse import Sparse, as_sparse
 from svmloss_cli.errors import UserError, quote
-from svmloss_cli.readers.contents import Arrays, ParseOptions
+from svmloss_cli.extras import require_extra
+from svmloss_cli.readers.formats.catalog import Arrays, ParseOptions
 from svmloss_cli.readers.formats.npy import NpyArray
 from svmloss_cli.readers.source import Source
-from svmloss_cli.readers.table import Table
+from svmloss_cli.readers.sparse import Entries, places_of, sparse_chunks
+from svmloss_cli.readers.table import (
+    CHUNK_CELLS,
+    Chunk,
+    Declared,
+    Table,
+    Wanted,
+    check_classes,
+    rows_in_head,
+)
+
+ROW_LIMIT = 100_000_000  # a few bytes can claim any number of empty rows
 
 
 def parse(source: Source, options: ParseOptions) -> Arrays | Table:
@@ -20,9 +37,7 @@ def parse(source: Source, options: ParseOptions) -> Arrays | Table:
     with _unzipping(source):
         archive = zipfile.ZipFile(source.file())
     if {"format.npy", "shape.npy", "data.npy"} <= set(archive.namelist()):
-        from svmloss_cli.readers.formats.npz_sparse import parse_sparse
-
-        return parse_sparse(source)
+        return _sparse_table(source)
     members = (name for name in archive.namelist() if name.endswith(".npy"))
     return Arrays({name[:-4]: _Member(source, archive, name).array() for name in members})
 
@@ -60,3 +75,43 @@ def _unzipping(source: Source) -> Iterator[None]:
             yield
     except (zipfile.BadZipFile, RuntimeError, ValueError) as error:
         raise UserError(f"the archive is cut short or damaged ({error}).", source.name) from None
+
+
+def _sparse_table(source: Source) -> Table:
+    require_extra("scipy", f"{source.name}: reading a sparse matrix")
+    matrix = _sparse_matrix(source)
+    entries, (count, width) = Entries(matrix.data, matrix.indices, matrix.indptr), matrix.shape
+
+    def read(table: Table, wanted: Wanted) -> Iterator[Chunk]:
+        places, step = places_of(wanted.numbers, width), count * CHUNK_CELLS // (matrix.nnz + count)
+        for first, end in pairwise([*range(0, count, step + 1), count]):
+            own, locate = entries.between(first, end), table.counting_from(first + 1)
+            texts_in = partial(own.texts_in, width=width)
+            yield from sparse_chunks(own.moved(places), texts_in, wanted, locate)
+
+    head = entries.between(0, rows_in_head(width)).dense(width).tolist()
+    declared = Declared(omits_zeros=True)
+    return Table(source.name, [None] * width, head, read, range(width), declared=declared)
+
+
+def _sparse_matrix(source: Source) -> Sparse:
+    from scipy.sparse import load_npz
+
+    file = source.file()
+    try:
+        file.seek(0)
+        matrix = load_npz(file)
+        if hasattr(matrix, "check_format"):  # SciPy's compiled loops trust the indexes
+            matrix.check_format(full_check=True)
+        count, width = matrix.shape
+    except Exception as error:  # SciPy raises errors of many types for damaged bytes
+        problem = f"this is not a sparse matrix of SciPy's, or it is damaged ({error})."
+        raise UserError(problem, source.name) from None
+    check_classes(width, source.name)
+    if count > ROW_LIMIT:
+        raise UserError(f"it has {count:,} rows, over the limit of {ROW_LIMIT:,}.", source.name)
+    if matrix.dtype.kind not in "biuf":
+        raise UserError(f"the matrix holds {matrix.dtype}. Save real numbers.", source.name)
+    matrix = as_sparse(matrix.astype(np.float64))
+    matrix.sum_duplicates()
+    return matrix

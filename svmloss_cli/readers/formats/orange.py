@@ -6,8 +6,8 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from svmloss_cli.core.categories import Coded
-from svmloss_cli.readers.contents import ParseOptions
 from svmloss_cli.readers.formats import delimited
+from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Chunk, Declared, Mark, Table, Wanted
 from svmloss_cli.readers.text.dialect import Line
@@ -21,7 +21,7 @@ _MISSING = ("?", "~", ".", "NA", "nan")
 _PREFIXED_NAME = r"([cimw]?)([CDST]?)([cimw]?)#(.+)"  # as in `cD#kind`
 
 
-class Heading(NamedTuple):
+class Variable(NamedTuple):
     name: str
     types: Sequence[str]
     """One type, or the values of a nominal column."""
@@ -39,7 +39,7 @@ class Heading(NamedTuple):
 
     @property
     def values(self) -> Sequence[str] | None:
-        """None unless the column is nominal."""
+        """The categories that a nominal column lists; None for any other column."""
         return (
             self.types if len(self.types) > 1 else () if "".join(self.types) in _NOMINAL else None
         )
@@ -50,34 +50,34 @@ def parse(source: Source, options: ParseOptions) -> Table | TextRows:
     text = delimited.parse(source, options)
     if text.separator != "\t" or not text.head or text.head[0].number != 1:
         return text
-    for headings, last_line in ((_in_three_rows(text.head), 3), (_in_one_row(text.head[0]), 1)):
-        if any(h.types or h.roles for h in headings) and all(h.is_valid for h in headings):
-            return _table(text, headings, last_line)
+    for variables, last_line in ((_in_three_rows(text.head), 3), (_in_one_row(text.head[0]), 1)):
+        if any(v.types or v.roles for v in variables) and all(v.is_valid for v in variables):
+            return _table(text, variables, last_line)
     return text
 
 
-def _in_three_rows(lines: Sequence[Line]) -> list[Heading]:
+def _in_three_rows(lines: Sequence[Line]) -> list[Variable]:
     by_number = {line.number: line.cells for line in lines[:3]}
     columns = zip_longest(*(by_number.get(number, []) for number in (1, 2, 3)), fillvalue="")
-    return [Heading(name, _words(types), _words(roles)) for name, types, roles in columns]
+    return [Variable(name, _words(types), _words(roles)) for name, types, roles in columns]
 
 
 def _words(cell: str) -> list[str]:
-    """A space after a backslash is part of a word."""
+    """The words of a cell. A space after a backslash is part of a word."""
     return [word.replace("\\ ", " ") for word in re.findall(r"(?:\\ |\S)+", cell)]
 
 
-def _in_one_row(header: Line) -> list[Heading]:
+def _in_one_row(header: Line) -> list[Variable]:
     return [
-        Heading(match[4], match[2].lower(), match[1] + match[3])
+        Variable(match[4], match[2].lower(), match[1] + match[3])
         if (match := re.fullmatch(_PREFIXED_NAME, name))
-        else Heading(name, (), ())
+        else Variable(name, (), ())
         for name in header.cells
     ]
 
 
-def _table(text: TextRows, headings: Sequence[Heading], last_line: int) -> Table:
-    header = text.head[0]._replace(cells=[heading.name for heading in headings])
+def _table(text: TextRows, variables: Sequence[Variable], last_line: int) -> Table:
+    header = text.head[0]._replace(cells=[variable.name for variable in variables])
     table = TextBody(text, header, [line for line in text.head if line.number > last_line]).table
 
     def read(_: Table, wanted: Wanted) -> Iterator[Chunk]:
@@ -85,8 +85,8 @@ def _table(text: TextRows, headings: Sequence[Heading], last_line: int) -> Table
             yield chunk._replace(categories=list(map(_without_missing, chunk.categories)))
 
     declared = Declared(
-        {heading.name: heading.mark for heading in headings if heading.mark},
-        nominal={h.name: h.values for h in headings if h.values is not None},
+        {variable.name: variable.mark for variable in variables if variable.mark},
+        nominal={v.name: v.values for v in variables if v.values is not None},
     )
     return table._replace(read=read, declared=declared)
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -10,13 +10,22 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from svmloss_cli.core.arrays import AnyArray
+from svmloss_cli.core.categories import Coded
 from svmloss_cli.errors import UserError
-from svmloss_cli.readers.arrow_columns import plain, to_chunk
-from svmloss_cli.readers.contents import ParseOptions
-from svmloss_cli.readers.grid import parse_rows
+from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.records import Records, RecordShape
 from svmloss_cli.readers.source import Source
-from svmloss_cli.readers.table import Chunk, Declared, Table, Wanted, rows_in_head, rows_per_chunk
+from svmloss_cli.readers.table import (
+    Chunk,
+    Declared,
+    Locate,
+    Table,
+    Wanted,
+    parse_rows,
+    rows_in_head,
+    rows_per_chunk,
+)
 
 _UNNAMED_INDEX = "__index_level_0__"  # as pandas calls one whose values it stores
 
@@ -49,7 +58,7 @@ def parse(source: Source, options: ParseOptions) -> Records:
             size = rows_per_chunk(len(table.names))
             for batch in _batches(file, index, size, columns):
                 locate = table.counting_from(first)
-                yield to_chunk(batch, shape, wanted, locate) or parse_rows(
+                yield _regular_chunk(batch, shape, wanted, locate) or parse_rows(
                     shape.rows(source.name, enumerate(_records(batch), first)), wanted, locate
                 )
                 first += len(batch)
@@ -76,7 +85,7 @@ def _index_of(file: pq.ParquetFile) -> Index:
 
 
 def _class_names(file: pq.ParquetFile) -> Mapping[str | None, list[str]]:
-    """As Hugging Face's datasets note them, by column."""
+    """The class names of each column, where Hugging Face's datasets have stored them."""
     with suppress(ValueError, LookupError, TypeError, AttributeError):
         features = json.loads(file.schema_arrow.metadata[b"huggingface"])["info"][
             "features"
@@ -88,7 +97,7 @@ def _class_names(file: pq.ParquetFile) -> Mapping[str | None, list[str]]:
 def _batches(
     file: pq.ParquetFile, index: Index, size: int, columns: list[str] | None = None
 ) -> Iterator[pa.RecordBatch]:
-    """With a column for an index that is a range."""
+    """The file's batches, with a column added for each pandas index that is a range."""
     done = 0
     for batch in file.iter_batches(size, columns=columns, use_threads=False):
         for name, ids in index.items():
@@ -111,7 +120,7 @@ def _reading(source: Source) -> Iterator[None]:
 
 
 def _first_records(file: pq.ParquetFile, index: Index, count: int) -> list[Any]:
-    """These decide the columns' roles, so a word before each time shows that it is no number."""
+    """The records that decide the columns' roles. A word before each time marks it as text."""
     batches = _batches(file, index, count)
     return next((_records(batch, before_times="time ") for batch in batches), [])
 
@@ -127,4 +136,95 @@ def _values(column: pa.Array, before_times: str) -> list[Any]:
         return [before_times + (time or "") for time in column.cast(pa.string()).to_pylist()]
     if re.search(r"timestamp\[|duration\[|time64\[", str(column.type)):
         return ["nested times"] * len(column)
-    return list(plain(column).to_pylist())
+    return list(_storage(column).to_pylist())
+
+
+class _IrregularError(Exception):
+    pass
+
+
+def _regular_chunk(
+    batch: pa.RecordBatch, shape: RecordShape, wanted: Wanted, locate: Locate
+) -> Chunk | None:
+    """The wanted columns of a batch, or None if it must be read record by record."""
+
+    def column(index: int) -> pa.Array:
+        if index >= len(shape.entries):
+            return _complete(_storage(batch.column(shape.names[index])))
+        if not shape.is_keyed:
+            raise _IrregularError
+        return _complete(_complete(batch.column(shape.container)).field(shape.entries[index]))
+
+    try:
+        listed = 0 if shape.is_keyed else len(shape.entries)
+        parts, loose = [np.empty((len(batch), 0))], wanted.numbers
+        if listed and list(loose[:listed]) == list(range(listed)):
+            parts, loose = (
+                [_list_matrix(_storage(batch.column(shape.container)), listed)],
+                loose[listed:],
+            )
+        parts += [_floats(column(index))[:, None] for index in loose]
+        categories = [_coded(_texts(column(index))) for index in wanted.categories]
+        texts = [_Texts(_texts(column(index))) for index in wanted.texts]
+    except (_IrregularError, pa.ArrowException):
+        return None
+    numbers = np.concatenate(parts, axis=1)
+    return Chunk(numbers, categories, texts, locate) if not np.isnan(numbers).any() else None
+
+
+def _storage(array: pa.Array) -> pa.Array:
+    """What an extension type, such as a tensor of fixed shape, is stored as."""
+    return array.storage if isinstance(array, pa.ExtensionArray) else array
+
+
+def _complete(array: pa.Array) -> pa.Array:
+    if array.null_count:
+        raise _IrregularError
+    return array
+
+
+def _floats(array: pa.Array) -> AnyArray:
+    if not pa.types.is_floating(array.type) and not pa.types.is_integer(array.type):
+        raise _IrregularError
+    return _to_numpy(array if array.type == pa.float64() else array.cast(pa.float64()))
+
+
+def _list_matrix(lists: pa.Array, width: int) -> AnyArray:
+    if (_to_numpy(_complete(lists).value_lengths()) != width).any():
+        raise _IrregularError
+    return _floats(_complete(lists.flatten())).reshape(len(lists), width)
+
+
+def _texts(array: pa.Array) -> pa.Array:
+    if pa.types.is_floating(array.type):  # Arrow and Python spell floats differently
+        raise _IrregularError
+    return array.cast(pa.string())
+
+
+def _to_numpy(array: pa.Array) -> AnyArray:
+    """A view of floats or signed integers. PyArrow's own conversion imports pandas."""
+    kind, size = "f" if pa.types.is_floating(array.type) else "i", array.type.bit_width // 8
+    return np.frombuffer(array.buffers()[1], f"{kind}{size}", len(array), array.offset * size)
+
+
+def _coded(texts: pa.Array) -> Coded:
+    encoded = texts.dictionary_encode()
+    return Coded(_to_numpy(encoded.indices), list(_Texts(encoded.dictionary)))
+
+
+class _Texts(Sequence[str]):
+    """A column that becomes Python strings only where one is asked for."""
+
+    def __init__(self, array: pa.Array) -> None:
+        self._array = array
+
+    def __len__(self) -> int:
+        return len(self._array)
+
+    def __getitem__(self, row: Any) -> Any:
+        if isinstance(row, slice):
+            return _Texts(self._array[row])
+        return self._array[row].as_py().strip()
+
+    def __iter__(self) -> Iterator[str]:
+        return map(str.strip, self._array.to_pylist())

@@ -12,15 +12,14 @@ import numpy as np
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.parallel import ordered_map
-from svmloss_cli.readers.contents import ParseOptions
-from svmloss_cli.readers.limits import CLASS_LIMIT
+from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.sparse import Entries, check_cells, places_of, sparse_chunks
-from svmloss_cli.readers.table import Chunk, Declared, Row, Table, Wanted, rows_in_head
+from svmloss_cli.readers.table import CLASS_LIMIT, Chunk, Declared, Row, Table, Wanted, rows_in_head
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.readers.text.blocks import TextBlock
 from svmloss_cli.readers.text.dialect import RowShape
-from svmloss_cli.readers.text.rows import quick_parser
+from svmloss_cli.readers.text.quick import quick_parser
 from svmloss_cli.scanner import has_scanner
 
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
@@ -96,7 +95,7 @@ def _examples(block: TextBlock, has_values: bool) -> _Examples:
 
 
 def _quickly(pairs: Sequence[str], block: TextBlock) -> Entries | None:
-    """With each pair on a line of its own, they are a table of two columns for the scanner."""
+    """Reads the pairs as a table of two columns, one pair to a line; None if unsure."""
     data = " ".join(["", *pairs, ""]).encode().replace(b"\t", b" ")
     data = re.sub(rb" qid:\d+(?= )", b"", data) if b"q" in data else data
     starts = np.cumsum([0, *(own.count(":") - own.count("qid:") for own in pairs)])

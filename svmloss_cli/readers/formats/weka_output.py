@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from svmloss_cli.core.categories import Coded
 from svmloss_cli.errors import UserError
 from svmloss_cli.readers.cells import as_text
-from svmloss_cli.readers.contents import ParseOptions
 from svmloss_cli.readers.formats import delimited
+from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Chunk, Table, Wanted
 from svmloss_cli.readers.text.blocks import TextBlock

@@ -2,24 +2,21 @@
 
 import csv
 import io
+import re
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import dropwhile
+from typing import NamedTuple
+from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from svmloss_cli.errors import UserError, listing, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import is_number
-from svmloss_cli.readers.contents import ParseOptions
 from svmloss_cli.readers.formats import delimited
-from svmloss_cli.readers.formats.workbook_xml import (
-    Extent,
-    ods_extents,
-    with_errors_as_text,
-    xlsx_extent,
-)
+from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Row
 from svmloss_cli.readers.text.rows import TextRows
@@ -30,6 +27,30 @@ CELL_LIMIT, CELLS_FOR_EACH_FILLED = 2_000_000, 10
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
 _BROKEN_XML = (KeyError, StopIteration, SyntaxError)
 
+# An error cell, and the same cell as text. The library would give it as an empty one.
+_ERROR_CELLS = (
+    (rb"""(<(?:\w+:)?c\s[^>]*?\bt=["'])e(["'])""", rb"\1str\2"),
+    (rb'(?:office:string-value=""\s*)?calcext:value-type="error"', rb""),
+)
+_FILLED_CELL = rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*>(?<!/>)(?!</)"""
+_ODS_TAG = rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^>]*)?>"
+
+
+class _Extent(NamedTuple):
+    """How far a sheet's cells with a value reach, and how many there are."""
+
+    columns: int = 0
+    rows: int = 0
+    filled: int = 0
+
+    @property
+    def corner(self) -> str:
+        letters, rest = "", self.columns
+        while rest:
+            rest, letter = divmod(rest - 1, 26)
+            letters = chr(ord("A") + letter) + letters
+        return f"{letters}{self.rows}"
+
 
 class _Workbook:
     def __init__(self, data: bytes, source: str) -> None:
@@ -39,20 +60,20 @@ class _Workbook:
         if size > UNPACKED_LIMIT:
             raise _too_large(source)
         is_ods = archive is not None and "content.xml" in archive.namelist()
-        for extent in ods_extents(archive) if archive and is_ods else ():  # it loads every sheet
+        for extent in _ods_extents(archive) if archive and is_ods else ():  # it loads every sheet
             self._check(extent, "a sheet")
         self._xlsx = None if is_ods else archive
         self.shows_errors = archive is not None
         self.book = CalamineWorkbook.from_filelike(
-            with_errors_as_text(archive) if archive else io.BytesIO(data)
+            _with_errors_as_text(archive) if archive else io.BytesIO(data)
         )
 
     def rows_of(self, name: str) -> Sequence[Row]:
         if self._xlsx:
-            self._check(xlsx_extent(self._xlsx, name), f"the sheet {quote(name)}")
+            self._check(_xlsx_extent(self._xlsx, name), f"the sheet {quote(name)}")
         return self.book.get_sheet_by_name(name).to_python(skip_empty_area=False)
 
-    def _check(self, extent: Extent, sheet: str) -> None:
+    def _check(self, extent: _Extent, sheet: str) -> None:
         if extent.columns * extent.rows > max(CELL_LIMIT, CELLS_FOR_EACH_FILLED * extent.filled):
             raise UserError(
                 f"{sheet} is nearly all empty, but reaches to the cell {extent.corner}. Delete the "
@@ -125,6 +146,64 @@ def _has_number(rows: Sequence[Row]) -> bool:
 
 
 def _as_shown(cell: object) -> str:
-    """A workbook holds every number as a float. A row stays on one line, to keep its number."""
+    """A cell as text on one line, so that rows keep their numbers. 3.0 is written as 3."""
     is_whole = isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15
     return f"{cell:.0f}" if is_whole else " ".join(str(cell).splitlines())
+
+
+def _with_errors_as_text(archive: zipfile.ZipFile) -> io.BytesIO:
+    """A copy of the workbook, in which `#N/A` is a cell of text."""
+    copy = io.BytesIO()
+    with zipfile.ZipFile(copy, "w") as written:
+        for name in archive.namelist():
+            content = archive.read(name)
+            if "worksheets/" in name or name == "content.xml":
+                for pattern, as_text in _ERROR_CELLS:
+                    content = re.sub(pattern, as_text, content)
+            written.writestr(name, content)
+    copy.seek(0)
+    return copy
+
+
+def _xlsx_extent(archive: zipfile.ZipFile, sheet: str) -> _Extent:
+    last_column, last_row, filled = b"", 0, 0
+    for cell in re.finditer(_FILLED_CELL, archive.read(_path_of(archive, sheet))):
+        letters = cell[1].rjust(3, b"@")  # which stands before A
+        last_column, last_row, filled = (
+            max(last_column, letters),
+            max(last_row, int(cell[2])),
+            filled + 1,
+        )
+    columns = sum(26**place * (letter - ord("@")) for place, letter in enumerate(last_column[::-1]))
+    return _Extent(columns, last_row, filled)
+
+
+def _path_of(archive: zipfile.ZipFile, sheet: str) -> str:
+    def element(path: str, tag: str, key: str, value: str) -> dict[str, str]:
+        found = ElementTree.fromstring(archive.read(path)).iterfind(f".//{{*}}{tag}")
+        return {item.get(key): item.attrib for item in found}[value]
+
+    about = element("xl/workbook.xml", "sheet", "name", sheet)
+    link = next(value for key, value in about.items() if key.endswith("}id"))
+    target = element("xl/_rels/workbook.xml.rels", "Relationship", "Id", link)["Target"]
+    return "xl/" + target.removeprefix("/").removeprefix("xl/")
+
+
+def _ods_extents(archive: zipfile.ZipFile) -> Iterator[_Extent]:
+    """The extent of each sheet. One tag may stand for many rows or cells that are alike."""
+    extent, row, column = _Extent(), 0, 0
+    for tag, attributes in (
+        m.groups(b"") for m in re.finditer(_ODS_TAG, archive.read("content.xml"))
+    ):
+        repeated = re.search(rb'-repeated="(\d+)"', attributes)
+        times = int(repeated[1]) if repeated else 1
+        if tag == b"table":
+            yield extent
+            extent, row = _Extent(), 0
+        elif tag == b"table-row":
+            row, column = row + times, 0
+        else:
+            column += times
+            if b"value-type" in attributes:
+                extent = _Extent(max(extent.columns, column), row, extent.filled + 1)
+    yield extent

@@ -24,8 +24,8 @@ from svmloss_cli.readers.columns.roles import Roles, values_and_sample_weights
 from svmloss_cli.readers.columns.spellings import numbering
 from svmloss_cli.readers.labels.feed import LabelFeed, Labels, LabelsFile, is_one_hot
 from svmloss_cli.readers.labels.keys import find_key
-from svmloss_cli.readers.layouts import open_table
 from svmloss_cli.readers.layouts.cells import with_booleans
+from svmloss_cli.readers.layouts.find import open_table
 from svmloss_cli.readers.layouts.typed import typed_words
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.purpose import LABELS

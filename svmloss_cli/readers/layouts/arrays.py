@@ -1,25 +1,28 @@
-"""NumPy arrays as a table: a matrix, and the arrays with an item for each of its rows."""
+"""Arrays as a table: a matrix, and the arrays with an item for each of its rows.
 
+In scores of three or more axes, every position (a word of a text, a pixel) is an example.
+"""
+
+import math
+import os
 from collections.abc import Mapping
+from contextlib import closing
 
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray
 from svmloss_cli.errors import UserError, counted, listing, quote
+from svmloss_cli.notes import Notes
 from svmloss_cli.readers.arrays import InMemory, Positions, RowSource, StoredArray, array_table
 from svmloss_cli.readers.cells import as_text
 from svmloss_cli.readers.columns import names
-from svmloss_cli.readers.layouts.positions import (
-    Shape,
-    class_axis,
-    has_shape,
-    position_shape,
-    shape_of_labels,
-    shape_of_labels_file,
-)
+from svmloss_cli.readers.formats.catalog import Arrays, ParseOptions, find_format
 from svmloss_cli.readers.layouts.records import choose_container
 from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Table
+
+Shape = tuple[int, ...]
 
 
 def arrays_table(source: str, named: Mapping[str, StoredArray], reading: Reading) -> Table:
@@ -42,7 +45,9 @@ def arrays_table(source: str, named: Mapping[str, StoredArray], reading: Reading
         n: a for n, a in plain.items() if (a.rows, a.width) == (matrix.rows, 1)
     }
     if positions:
-        beside |= {n: Positions(a, None) for n, a in plain.items() if has_shape(a.shape, positions)}
+        beside |= {
+            n: Positions(a, None) for n, a in plain.items() if _has_shape(a.shape, positions)
+        }
     bias = None
     if reading.purpose.may_have_bias:
         beside = {n: a for n, a in beside.items() if names.role_key(n) in names.BIAS}
@@ -74,10 +79,10 @@ def _oriented(
 ) -> tuple[RowSource, Shape | None]:
     """The array with a row for each example, and the shape of those if they had several axes."""
     if len(array.shape) > 2 and reading.purpose.more_axes == "positions":
-        labels = shape_of_labels_file(reading) or shape_of_labels(others, reading)
-        axis = class_axis(array, labels, reading)
-        return Positions(array, axis), position_shape(array, axis)
-    if reading.position_shape and has_shape(array.shape, reading.position_shape):
+        labels = _shape_of_labels_file(reading) or _shape_of_labels(others, reading)
+        axis = _class_axis(array, labels, reading)
+        return Positions(array, axis), _position_shape(array, axis)
+    if reading.position_shape and _has_shape(array.shape, reading.position_shape):
         return Positions(array, None), reading.position_shape
     if len(array.shape) > 2 and reading.purpose.more_axes == "refused":
         raise UserError(f"the array has the shape {array.shape}, with too many axes.", array.source)
@@ -107,3 +112,67 @@ def _main_array(arrays: Mapping[str, StoredArray], reading: Reading, source: str
             source,
         )
     return chosen
+
+
+def _class_axis(scores: StoredArray, labels: Shape | None, reading: Reading) -> int:
+    """-1 for (batch, time, classes), and 1 for (batch, classes, height, width)."""
+    if reading.options.transpose is not None:
+        return 1 if reading.options.transpose else -1
+    if labels is None:
+        return -1
+    fitting = [axis for axis in (-1, 1) if _has_shape(labels, _position_shape(scores, axis))]
+    if not fitting:
+        raise UserError(
+            f"the scores have the shape {scores.shape} and the labels {labels}. The labels need "
+            "the shape of the scores without the axis of the classes, which is the last or the "
+            "second.",
+            scores.source,
+        )
+    if len(fitting) > 1:
+        reading.notes.warn(
+            f"{scores.source}: the classes could be the last axis of {scores.shape} or the second. "
+            "Took the last. --transpose takes the second, and --no-transpose confirms the last.",
+            [["--transpose"]],
+        )
+    return fitting[0]
+
+
+def _position_shape(scores: StoredArray, axis: int) -> Shape:
+    """The shape of the scores without the axis of the classes."""
+    return scores.shape[:-1] if axis == -1 else scores.shape[:1] + scores.shape[2:]
+
+
+def _has_shape(shape: Shape, positions: Shape) -> bool:
+    """Whether an array has a value for each position, flat or not. Axes of size 1 do not count."""
+    own, wanted = ([size for size in sizes if size != 1] for sizes in (shape, positions))
+    return own in (wanted, [math.prod(wanted)])
+
+
+def _shape_of_labels_file(reading: Reading) -> Shape | None:
+    """The shape of the labels file, if it is an array that can be read twice."""
+    path = reading.options.labels_file
+    if path is None or not os.path.isfile(path):
+        return None
+    with closing(Source(path)) as source:
+        found = find_format(source, reading.options.encoding)
+        content = (
+            found.parse(source, ParseOptions(Notes())) if found.module in ("npy", "npz") else None
+        )
+    return (
+        _shape_of_labels(content.named, reading, is_alone=True)
+        if isinstance(content, Arrays)
+        else None
+    )
+
+
+def _shape_of_labels(
+    arrays: Mapping[str, StoredArray], reading: Reading, is_alone: bool = False
+) -> Shape | None:
+    """The shape of the array that is named as the labels, or of a labels file's only array."""
+    given = reading.options.label_column
+    found = [
+        a for name, a in arrays.items() if (name == given if given else names.is_label_name(name))
+    ]
+    return next(
+        (a.shape for a in found or (arrays.values() if is_alone and len(arrays) == 1 else ())), None
+    )

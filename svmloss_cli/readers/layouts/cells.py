@@ -11,10 +11,9 @@ from svmloss_cli.core.arrays import Vector
 from svmloss_cli.core.categories import Coded
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.cells import as_text, is_fraction, is_gap, is_number
-from svmloss_cli.readers.grid import parse_rows
 from svmloss_cli.readers.layouts.records import choose_container
 from svmloss_cli.readers.options import Reading
-from svmloss_cli.readers.table import Chunk, Locate, Row, Table, Wanted
+from svmloss_cli.readers.table import Chunk, Locate, Row, Table, Wanted, parse_rows
 
 _LIST = r"\s*(?:(?:np\.|torch\.)?(?:tensor|array)\()?\[+([^\[\]]*)\]+(?:,\s*\w+=.*\)|\))?\s*"
 
@@ -76,7 +75,7 @@ def _moved(locate: Locate, columns: Sequence[int], row: int, column: int | None)
 
 
 def with_booleans(table: Table, booleans: Collection[int]) -> Table:
-    """Where these columns are wanted as numbers, true is 1 and false is 0."""
+    """The table in which these columns, when read as numbers, give 1 for true and 0 for false."""
 
     def read(_: Table, wanted: Wanted) -> Iterator[Chunk]:
         plain = [column for column in wanted.numbers if column not in booleans]

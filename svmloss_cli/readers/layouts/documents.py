@@ -6,16 +6,14 @@ from typing import Any
 from svmloss_cli.errors import UserError, counted, quote
 from svmloss_cli.readers.cells import Missing, as_text
 from svmloss_cli.readers.columns import names
-from svmloss_cli.readers.grid import check_rectangle, grid, matrix_grid
 from svmloss_cli.readers.layouts.records import record_grid
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.purpose import SCORES
 from svmloss_cli.readers.records import Record
-from svmloss_cli.readers.table import Table
+from svmloss_cli.readers.table import Table, check_rectangle, grid, matrix_grid
 
 
 def document_table(source: str, document: object, reading: Reading) -> Table:
-    """The table in a JSON value."""
     if isinstance(document, list):
         return _list_table(source, document, reading)
     if not isinstance(document, dict):
@@ -95,7 +93,7 @@ def _object_table(source: str, document: dict[str, Any], reading: Reading) -> Ta
 
 
 def _key_of_records(columns: dict[str, list[Any]], reading: Reading) -> str | None:
-    """The key that holds whole examples, as in `{"data": [{…}]}`, and not `{class: score}`."""
+    """The key that holds whole examples, as in `{"data": [{…}]}`, rather than scores by class."""
     nested = [key for key, items in columns.items() if items and isinstance(items[0], dict | list)]
     if len(nested) != 1 or not all(isinstance(item, dict) for item in columns[nested[0]]):
         return None

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.cells import plain
-from svmloss_cli.readers.layouts.notation import fraction_parts, typed_number
+from svmloss_cli.readers.layouts.typed import fraction_parts, typed_number
 
 LONGEST = 50  # digits of one typed number, and of its power of ten
 
@@ -22,7 +22,7 @@ def exact_number(text: str) -> Fraction:
 
 
 def exact_decimal(text: str) -> Decimal:
-    """A text that is known to be a number, with the digits that it has."""
+    """The number in a text that is known to hold one, with all its digits."""
     bare = plain(text).replace(",", ".")
     if re.search(r"[eE][-+]?0*[1-9]\d\d", bare) or len(bare) > LONGEST:
         raise _too_long(text)

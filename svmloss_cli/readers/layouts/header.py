@@ -4,34 +4,42 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 from svmloss_cli.errors import UserError
 from svmloss_cli.readers.cells import is_bit, is_fraction, is_number, is_word, numbers_among
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.categorical import starts_with_an_example
 from svmloss_cli.readers.options import Reading
-from svmloss_cli.readers.text.dialect import SPACES, Line, repeats
+from svmloss_cli.readers.text.dialect import SPACES, Line, RankHeader, best_header, repeats
+from svmloss_cli.readers.text.rows import TextRows
 
 
-class Opening(NamedTuple):
-    titles: Sequence[Line]
-    header: Line | None
-    rows: Sequence[Line]
+def find_header(
+    text: TextRows, reading: Reading, rank: RankHeader | None = None
+) -> tuple[Line | None, Sequence[Line]]:
+    """The header, if there is one, and the first rows. A note tells of any title above them."""
+    if rank:
+        lines, header = text.head, best_header(text.head, text.separator, rank)
+        start = lines.index(header) if header else 0
+    else:
+        lines = _without_comments(text.head, text.separator, reading)
+        is_given = reading.options.skip_lines is not None
+        start = 0 if is_given else _table_start(lines, text.separator, reading, text.source)
+        table = [line.cells for line in lines[start:]]
+        header = lines[start] if table and _is_header(table, reading, text.source) else None
+    if start:
+        span = " to ".join(map(str, sorted({lines[0].number, lines[start - 1].number})))
+        reading.notes.note(f"{text.source}: skipped line {span} as a title.")
+    if header is None:
+        return None, lines[start:]
+    rows = [row for row in lines[start + 1 :] if not repeats(row, header)]
+    return header if rank else _with_unnamed_columns(header, rows, reading, text.source), rows
 
 
-def find_opening(lines: Sequence[Line], separator: str, reading: Reading, source: str) -> Opening:
-    """The first lines, divided into titles, a header and rows."""
-    lines = _without_comments(lines, separator, reading)
-    start = (
-        0
-        if reading.options.skip_lines is not None
-        else _table_start(lines, separator, reading, source)
-    )
-    titles, table = lines[:start], lines[start:]
-    if not table or not is_header([line.cells for line in table], reading, source):
-        return Opening(titles, None, table)
-    header, rows = table[0], [row for row in table[1:] if not repeats(row, table[0])]
+def _with_unnamed_columns(
+    header: Line, rows: Sequence[Line], reading: Reading, source: str
+) -> Line:
+    """The header with an empty cell for a first or last column that it leaves out."""
     at_left, at_right = _has_row_names(header, rows), _has_unnamed_last_column(header, rows)
     if at_left and _heads_an_example(header.cells[0], reading):
         at_right = False  # the empty cell is the corner's, out of place
@@ -41,11 +49,10 @@ def find_opening(lines: Sequence[Line], separator: str, reading: Reading, source
             "column or the second. Give every column a name.",
             f"{source}, line {header.number}",
         )
-    header = header._replace(cells=[""] * at_left + header.cells + [""] * at_right)
-    return Opening(titles, header, rows)
+    return header._replace(cells=[""] * at_left + header.cells + [""] * at_right)
 
 
-def is_header(rows: Sequence[Sequence[str]], reading: Reading, source: str) -> bool:
+def _is_header(rows: Sequence[Sequence[str]], reading: Reading, source: str) -> bool:
     """Whether the first of these rows names the columns."""
     if reading.options.header is not None:
         return reading.options.header
@@ -82,14 +89,14 @@ def is_header(rows: Sequence[Sequence[str]], reading: Reading, source: str) -> b
 
 
 def _recurs(rows: Sequence[Sequence[str]]) -> bool:
-    """Whether a word of the first row stands below it too, in another row: then it is a label."""
+    """Whether a word of the first row stands below it too, which makes it a label, not a name."""
     first = rows[0]
     words = [(column, cell) for column, cell in enumerate(first) if is_word(cell)]
     return any(row != first and row[c : c + 1] == [word] for row in rows for c, word in words)
 
 
 def _heads_labels(rows: Sequence[Sequence[str]], reading: Reading) -> bool:
-    """In a labels file, a word such as "target" or "gold" may be a name or a label."""
+    """Whether a labels file has a header. A word such as "gold" may be a name or a label."""
     first, *below = rows
     if len(first) > 1 or all(is_number(row[0]) for row in below if row != first):
         is_named = bool(below) and any(map(names.is_label_name, first)) and not _recurs(rows)

@@ -8,15 +8,13 @@ from svmloss_cli.errors import UserError, listing, quote
 from svmloss_cli.readers.cells import as_text, is_number
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import pattern_of
-from svmloss_cli.readers.grid import grid
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.purpose import PURPOSES
 from svmloss_cli.readers.records import Record, Records, RecordShape
-from svmloss_cli.readers.table import HEAD_ROWS, Table
+from svmloss_cli.readers.table import HEAD_ROWS, Table, grid
 
 
 def record_table(records: Records, reading: Reading) -> Table:
-    """The table of a stream of records."""
     keyed = [{"scores": held} if isinstance(held, list) else held for _, held in records.head]
     shape = _shape(keyed, reading, records.source)._replace(bare_list_key="scores")
     head = shape.rows(records.source, records.head, records.unit)
@@ -80,7 +78,7 @@ def _refuse_a_batch(first: Record, reading: Reading, source: str) -> None:
 
 
 def _is_ragged_and_whole(records: Sequence[Record], key: str) -> bool:
-    """As a list of tokens is, and no list of scores."""
+    """Whether a key holds whole numbers in lists of different lengths, as tokens are."""
     lists = [held for record in records if isinstance(held := record.get(key), list)]
     is_usual = any(key in purpose.list_names for purpose in PURPOSES)
     return (

@@ -1,23 +1,17 @@
-"""Numbers and labels typed on the command line, or pasted as NumPy or PyTorch prints them."""
+"""Numbers and labels typed on the command line: as on paper, or as NumPy or PyTorch prints them.
+
+Only the command line takes fractions. In a file, `1/3` is more often a date.
+"""
 
 import os
 import re
 from collections.abc import Collection, Sequence
 
-from svmloss_cli.errors import UserError, quote
-from svmloss_cli.readers.cells import is_number, spelling_key
-from svmloss_cli.readers.grid import matrix_grid
-from svmloss_cli.readers.layouts.notation import (
-    as_decimal,
-    has_class_names,
-    is_latex_matrix,
-    is_written_fraction,
-    latex_rows,
-    named_rows,
-)
+from svmloss_cli.errors import UserError, listing, quote
+from svmloss_cli.readers.cells import is_number, plain, spelling_key, to_number
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.purpose import SCORES
-from svmloss_cli.readers.table import Table
+from svmloss_cli.readers.table import Table, matrix_grid
 
 # Compiled on first use, which spares start-up the time where nothing is typed.
 _TYPED_START = r"[\s\[(]*((np\.|torch\.)?(tensor|array)\(|[-+−–]?\.?\d)|\s*\[|-?\\[dt]?frac"
@@ -26,10 +20,21 @@ _CALL = r"(?s)\s*(?:(?:np\.|torch\.)?(?:tensor|array))?\((.*?)(?:,\s*\w+=.*)?\)\
 _SCALAR = r"np\.\w+\(([^()]*)\)"
 _ITEM = r"""\s*(?:"([^"]*)"|'([^']*)'(?=[\s,;]|$)|([^,;\n]*))\s*(?:[,;\n]|$|(?=['"]))"""
 
+_FRACTION = r"([-+]?)\s*\\[dt]?frac\s*(?:\{([^{}]*)\}|(\d))\s*(?:\{([^{}]*)\}|(\d))"
+_MATRIX = (
+    r"(?s)(.*?)\\begin\{(?:[bBp]?matrix|smallmatrix|array\}\s*\{[^{}]*)\}(.*?)\\end\{\w+\}(.*)"
+)
+_DECORATION = r"\$|\\[\[\]()]|\\(?:left|right)|[\[\]()\s]"
+_NAME_OF_MATRIX = r"(?:[^\W\d]\w*|\\\w+\{\w+\})(?:_\{\w+\})?="
+_SPACING = r"\\[,;:!]|\\q?quad|\\hline|\\phantom\{[^{}]*\}|~"
+# Within double quotes, a shell turns the \\ that ends a row into one backslash.
+_ROW_END = r"\\\\(?:\[[^\]]*\])?|\\(?=[-\s\d.]|$)"
+_NAMED_SCORE = r"\s*([^=,]+?)\s*=\s*([^\s,=]+(?:,\d+(?![^\s,]))?)\s*,?"
+
 
 def is_typed(argument: str) -> bool:
     """Whether an option that takes numbers or a file was given numbers."""
-    if is_number(argument) or is_latex_matrix(argument):
+    if is_number(argument) or _is_latex_matrix(argument):
         return True
     looks_typed = re.match(_TYPED_START, argument) and not re.fullmatch(_FILE_NAME, argument)
     return bool(looks_typed) and not os.path.exists(argument)
@@ -39,27 +44,27 @@ def typed_table(flag: str, texts: Sequence[str], reading: Reading) -> Table:
     """The numbers given to a flag, perhaps several times, as rows."""
     names, transpose = None, reading.options.transpose
     try:
-        if reading.purpose.columns_are_classes and any(map(has_class_names, texts)):
+        if reading.purpose.columns_are_classes and any(map(_has_class_names, texts)):
             if transpose:
                 raise UserError("scores that name their classes cannot go with --transpose.")
-            names, rows = named_rows(list(texts))
+            names, rows = _named_rows(list(texts))
         else:
             rows = [row for text in texts for row in typed_cells(flag, text, reading)]
-        rows = [list(map(as_decimal, row)) for row in rows]
+        rows = [list(map(_as_decimal, row)) for row in rows]
     except UserError as error:
         raise error.at(flag) from None
     if not rows:
         raise UserError("there are no numbers.", flag)
     # On paper, one example's scores or features stand in a column.
-    is_vector = len(texts) == 1 and is_latex_matrix(texts[0]) and len(rows[0]) == 1
+    is_vector = len(texts) == 1 and _is_latex_matrix(texts[0]) and len(rows[0]) == 1
     table = matrix_grid(flag, rows, transpose)
     return table._replace(classes=names, is_vector=is_vector and transpose is None)
 
 
 def typed_cells(flag: str, text: str, reading: Reading) -> list[list[str]]:
     """The rows of a typed list or matrix, with each number as it was written."""
-    if is_latex_matrix(text):
-        return latex_rows(text)
+    if _is_latex_matrix(text):
+        return _latex_rows(text)
     return [
         re.split(r"\s*,\s*|\s+", row if "[" in text else _with_points(flag, row, reading))
         for row in _rows(flag, re.sub(r" */ *", "/", text))
@@ -121,7 +126,7 @@ def typed_list(flag: str, text: str) -> list[str]:
 
 
 def typed_words(flag: str, text: str, known: Collection[str] = ()) -> list[str]:
-    """The same, and spaces separate items too where nothing else does, except in a known name."""
+    """The items of a typed list, which spaces may separate too, except inside a known name."""
     keys = {spelling_key(name) for name in known if " " in name}
     items = _items(flag, text)
     lone = len(items) == 1
@@ -145,4 +150,84 @@ def _items(flag: str, text: str) -> list[tuple[str, bool]]:
     ]
     if not found or not all(item for item, _ in found):
         raise UserError("an item of the list is empty.", flag)
+    return found
+
+
+def fraction_parts(text: str) -> tuple[str, str, str] | None:
+    """The sign, the numerator and the denominator."""
+    if found := re.fullmatch(_FRACTION, plain(text)):
+        return found[1], found[2] or found[3] or "", found[4] or found[5] or ""
+    top, slash, bottom = text.partition("/")
+    return ("", top, bottom) if slash else None
+
+
+def is_written_fraction(text: str) -> bool:
+    """Whether the text is one number over another."""
+    parts = fraction_parts(text)
+    return parts is not None and all(map(is_number, parts[1:]))
+
+
+def _as_decimal(text: str) -> str:
+    """A fraction as a decimal with all its digits. Any other text stays as it is."""
+    if not (parts := fraction_parts(text)) or not is_written_fraction(text):
+        return text
+    sign, top, bottom = parts
+    if not to_number(bottom):
+        raise UserError(f"{quote(text)} divides by zero.")
+    return repr(to_number(top) / to_number(bottom) * (-1 if sign == "-" else 1))
+
+
+def typed_number(text: str) -> float:
+    """One number from the command line, which may be a fraction."""
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", plain(text)):
+        advice = "Write decimals with a point, and thousands without a comma."
+        raise UserError(f"{quote(text)} could be a decimal or thousands. {advice}")
+    return to_number(_as_decimal(text))
+
+
+def _is_latex_matrix(text: str) -> bool:
+    """Whether the text is meant as a LaTeX matrix, even if it cannot be read."""
+    return "\\begin{" in text
+
+
+def _latex_rows(text: str) -> list[list[str]]:
+    """The cells of a LaTeX matrix. A factor or a transpose sign beside it is refused."""
+    if not (found := re.fullmatch(_MATRIX, text)):
+        raise UserError(r"write a LaTeX matrix as \begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}.")
+    before, after = (re.sub(_DECORATION, "", side) for side in (found[1], found[3]))
+    if beside := re.sub(f"^{_NAME_OF_MATRIX}", "", before) + after.strip(".,"):
+        raise UserError(f"{quote(beside)} is beside the matrix. Give the matrix alone.")
+    rows = (re.sub(_SPACING, "", row).replace("{,}", ".") for row in re.split(_ROW_END, found[2]))
+    return [
+        [re.sub(r"^([-+])\s+", r"\1", cell.strip()) for cell in row.split("&")]
+        for row in rows
+        if row.strip()
+    ]
+
+
+def _has_class_names(text: str) -> bool:
+    """Whether scores are typed as in `cat=3.2,car=5.1`."""
+    return bool(re.match(r"[^=(\[\\]+=\s*[^\s(\[\\$]", text))
+
+
+def _named_rows(texts: list[str]) -> tuple[list[str], list[list[str]]]:
+    """The classes of the first row, and every row's scores in that order."""
+    rows = [_named_row(row) for text in texts for row in re.split(r"[;\r\n]", text) if row.strip()]
+    names = [name for name, _ in rows[0].values()]
+    for number, row in enumerate(rows, 1):
+        if row.keys() != rows[0].keys():
+            own = listing([name for name, _ in row.values()])
+            raise UserError(f"row {number} has the classes {own}, but row 1 has {listing(names)}.")
+    return names, [[row[key][1] for key in rows[0]] for row in rows]
+
+
+def _named_row(row: str) -> dict[str, tuple[str, str]]:
+    pairs = re.findall(_NAMED_SCORE, row)
+    # In `cat=3.2 5.1 frog=1`, a score without a class would become part of the next name.
+    has_strays = any(" " in name and is_number(name.split()[0]) for name, _ in pairs)
+    if has_strays or re.sub(_NAMED_SCORE, "", row).strip():
+        raise UserError(f"in {quote(row.strip())}, give every score a class: cat=3.2,car=5.1.")
+    found = {spelling_key(name): (name, score) for name, score in pairs}
+    if len(found) < len(pairs):
+        raise UserError(f"{quote(row.strip())} names a class twice.")
     return found

@@ -8,8 +8,7 @@ from svmloss_cli.core.options import LossOption
 from svmloss_cli.errors import UserError, counted, listing, quote
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.matching import class_index
-from svmloss_cli.readers.layouts.notation import typed_number
-from svmloss_cli.readers.layouts.typed import is_typed, typed_list, typed_table
+from svmloss_cli.readers.layouts.typed import is_typed, typed_list, typed_number, typed_table
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.parameters.matrices import in_class_order, matrix_of, read_matrix
 from svmloss_cli.readers.purpose import MATRIX

@@ -5,14 +5,14 @@ from itertools import chain
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Matrix, Vector
+from svmloss_cli.core.arrays import AnyArray, Matrix, Vector
 from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.errors import UserError, listing, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.columns import names
-from svmloss_cli.readers.columns.spellings import Names, numbering
+from svmloss_cli.readers.columns.spellings import Names, numbering, order_of
 from svmloss_cli.readers.labels.classes import Classes
-from svmloss_cli.readers.layouts import open_table
+from svmloss_cli.readers.layouts.find import open_table
 from svmloss_cli.readers.layouts.typed import is_typed, typed_table
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.purpose import MATRIX
@@ -26,7 +26,7 @@ def bias_columns(matrix: NamedMatrix) -> list[int]:
 
 
 def split_bias(matrix: NamedMatrix) -> tuple[NamedMatrix, Vector | None]:
-    """Without the column named `bias` or `intercept`, and that column."""
+    """The matrix without its column named `bias` or `intercept`, and that column."""
     if not (found := bias_columns(matrix)):
         return matrix, matrix.bias
     if len(found) > 1:
@@ -39,12 +39,12 @@ def split_bias(matrix: NamedMatrix) -> tuple[NamedMatrix, Vector | None]:
 
 
 def without_bias(matrix: NamedMatrix) -> NamedMatrix:
-    """Without a row or column that is named as the bias."""
+    """The matrix without a row or column that is named as the bias."""
     return split_bias(split_bias(matrix)[0].transposed())[0].transposed()
 
 
 def read_matrix(flag: str, argument: str, reading: Reading, rows: int | None = None) -> NamedMatrix:
-    """`rows`, if known, settles whether a first row of 0, 1, 2… is a header."""
+    """The matrix given to a flag. `rows`, if known, shows whether a row 0, 1, 2… is a header."""
     side = reading.side_file(MATRIX)
     side = side if rows is None else side._replace(numbered_header=False)
     if is_typed(argument):
@@ -117,3 +117,42 @@ def in_class_order(matrix: NamedMatrix, classes: Classes) -> Matrix:
             matrix.source,
         )
     return matrix.values[order]
+
+
+def read_gradient(
+    argument: str,
+    right: NamedMatrix,
+    reading: Reading,
+    kept: AnyArray | None = None,
+    flag: str = "--against",
+) -> Matrix:
+    """A user's gradient, in the order of the right one's rows and columns where it names them.
+
+    `kept` says which rows of the input are examples. A gradient may have rows for the others too.
+    """
+    written = read_matrix(flag, argument, reading, len(right.values))
+    theirs = without_bias(written)
+    if theirs.values.shape != written.values.shape:
+        reading.notes.note(f"{written.source}: only the part for W is checked, not the bias.")
+    if kept is not None and len(theirs.values) == len(kept) > len(right.values):
+        if theirs.values[~kept].any():
+            raise UserError("it is not 0 for the examples that are left out.", theirs.source)
+        theirs = theirs._replace(values=theirs.values[kept], rows=None)
+    return like_the_right_one(theirs, right)
+
+
+def like_the_right_one(theirs: NamedMatrix, right: NamedMatrix) -> Matrix:
+    """The values in the order of the right one's names. A size that cannot fit is an error."""
+    shape = right.values.shape
+    if sorted(theirs.values.shape) != sorted(shape):
+        raise UserError(
+            f"yours is {theirs.size}, but {right.source} is {right.size}.", theirs.source
+        )
+    if 1 in shape:  # a vector has no way round
+        theirs = theirs if theirs.values.shape == shape else theirs.transposed()
+    values = theirs.values
+    if theirs.rows and (order := order_of(theirs.rows, right.rows or ())) is not None:
+        values = values[order]
+    if theirs.columns and (order := order_of(theirs.columns, right.columns or ())) is not None:
+        values = values[:, order]
+    return values

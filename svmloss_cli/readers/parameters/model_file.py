@@ -23,7 +23,7 @@ FORMAT_VERSION = max(ENCODING_FORMAT, *(option.first_format for option in LOSS_O
 
 
 def _version_needed(problem: Problem, model: LinearModel) -> int:
-    """The oldest that holds this model, so that as many releases as possible open it."""
+    """The oldest format version that holds this model, so that most releases can open it."""
     of_options = (LOSS_OPTIONS[name].first_format for name in problem.settings.changed())
     of_model = ENCODING_FORMAT if model.encoding else BINARY_FORMAT if problem.binary else 1
     return max([of_model, *of_options])
@@ -34,7 +34,7 @@ def _options_in(version: int) -> dict[str, LossOption]:
 
 
 def model_json(problem: Problem, model: LinearModel) -> str:
-    """Floats are written in full, so the model reads back bit for bit."""
+    """The text of the model file. Floats are written in full, so they read back bit for bit."""
     scaling, version = model.scaling, _version_needed(problem, model)
     settings = {o.key: problem.settings.plain(name) for name, o in _options_in(version).items()}
     fields = {

@@ -28,7 +28,7 @@ class TextBlock:
 
     @cached_property
     def line_count(self) -> int:
-        """`bytes.count` takes several times as long."""
+        # `bytes.count` takes several times as long as either of these.
         if len(self.data) >= QUICK_BYTES and has_scanner():
             from svmloss_cli.scanner import _scanner
 
@@ -36,7 +36,7 @@ class TextBlock:
         return int(np.count_nonzero(np.frombuffer(self.data, np.uint8) == LINE_END))
 
     def with_data(self, data: bytes) -> "TextBlock":
-        """Other lines, which start at the same place."""
+        """A block of other lines, which start at the same place."""
         return TextBlock(data, self.source, self.first_line)
 
     def text(self) -> str:
@@ -48,8 +48,7 @@ class TextBlock:
         return ((number, line) for number, line in lines if line)
 
     def lines_longer_than(self, size: int) -> Iterator[bytes]:
-        """Takes next to no time where there are none, since it moves `size` bytes at a step."""
-        start = 0
+        start = 0  # moves up to `size` bytes at a step, so short lines cost almost no time
         while start + size < len(self.data):
             end = self.data.rfind(LINE_END, start, start + size + 1)
             if end < 0:
@@ -58,7 +57,7 @@ class TextBlock:
             start = end + 1
 
     def valid_bytes(self) -> bytes:
-        """For a parser that does not check that they are UTF-8."""
+        """The bytes, checked to be UTF-8, for a parser that does not check."""
         if not self.data.isascii():
             self.text()
         return self.data
@@ -73,7 +72,7 @@ class TextBlock:
 
 
 def is_large(source: Source) -> bool:
-    """Whether the scanner makes a difference that the user can feel."""
+    """Whether the text is so large that the scanner would save time that the user notices."""
     return len(source.peek(LARGE_BYTES)) == LARGE_BYTES
 
 
@@ -92,7 +91,7 @@ def line_blocks(source: Source) -> Iterator[TextBlock]:
 
 
 def _whole_lines(source: Source, ahead: bytes, line: int) -> tuple[bytes, bytes]:
-    """The next lines, which start with `ahead`, and what was read beyond them. It copies once."""
+    """The next lines, which start with `ahead`, and what was read beyond them."""
     parts = [ahead]
     while len(more := source.read(BLOCK_BYTES)) == BLOCK_BYTES:
         # A carriage return at the very end may be half of a Windows line end.
@@ -160,9 +159,3 @@ def _open_record(block: TextBlock, separator: str) -> int | None:
                 block.place(cell.start()),
             )
     return None
-
-
-def numbered_lines(source: Source) -> Iterator[tuple[int, str]]:
-    """Those of every block."""
-    for block in line_blocks(source):
-        yield from block.numbered_lines()

@@ -1,9 +1,10 @@
-"""How a text table parts its cells."""
+"""How the lines of a text table are split into cells."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from svmloss_cli.readers.cells import is_number, numbers_among
@@ -11,6 +12,7 @@ from svmloss_cli.readers.text.blocks import LINE_LIMIT
 
 SPACES = " "
 MARKDOWN = "Markdown"  # bars, with rules, emphasis and escapes, and without quotes
+MOST_TITLE_LINES = 10  # above a header that is found by its names
 
 _FENCE = re.compile(r"\s*(```|~~~)[\w\s]*")
 _RULE = re.compile(r"[\s|:+-]*---[\s|:+-]*|\s*\|?(\s*:?-+:?\s*\|)+[\s:-]*")
@@ -19,19 +21,32 @@ _DECLARED = re.compile(r'\s*"?sep=([^\n"])"?[^\w\n]*\n', re.IGNORECASE)
 
 
 class Line(NamedTuple):
-    """A row that is not empty, without the empty cells at its end."""
+    """A row of a text table that is not empty."""
 
     number: int
     cells: list[str]
+    """Without the empty cells at the end."""
     written: int
-    """How many cells it had with them."""
+    """How many cells were written, with those empty ones."""
+    text: str = ""
+    """The row as it was written, where a reader needs that."""
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+RankHeader = Callable[[Line, str], int]
+"""How sure it is that a line, split at a separator, is the header; 0 if it is not.
+
+It is for tables of words, such as names, in which no numbers show where the data begins.
+"""
 
 
 class RowShape(NamedTuple):
     separator: str
     width: int
     written_width: int
-    """With the empty cells that trailing separators make."""
+    """The width with the empty cells that separators at the end of a row make."""
     decimal_comma: bool
 
 
@@ -71,7 +86,7 @@ def _markdown_cells(line: str) -> list[str]:
 
 
 def dialect_of(mark: str, text: str) -> str:
-    """The mark itself, unless it is a bar and the text is Markdown."""
+    """`MARKDOWN` for the bars of a Markdown table, and otherwise the mark itself."""
     is_markdown = mark == "|" and re.search(
         r"(?m)^\s*\||^[\s|:+-]*-[\s|:+-]*$|\*\*|`|__|\\\|", text
     )
@@ -84,28 +99,47 @@ def split_off_sep_line(text: str) -> tuple[str | None, str]:
     return (match[1], "\n" * match[0].count("\n") + text[match.end() :]) if match else (None, text)
 
 
-def find_separator(text: str, decimal_comma: bool, has_phrases: bool) -> str:
-    """The first of bar, tab, semicolon and comma that splits the rows into numbers, or spaces."""
+def best_header(lines: Iterable[Line], separator: str, rank: RankHeader) -> Line | None:
+    """The first line of the highest rank. Among equals, more cells win."""
+    headers = [line for line in islice(lines, MOST_TITLE_LINES) if rank(line, separator)]
+    return max(headers, key=lambda line: (rank(line, separator), len(line.cells)), default=None)
+
+
+def find_separator(
+    text: str, decimal_comma: bool, has_phrases: bool, rank: RankHeader | None
+) -> str:
+    """The first of bar, tab, semicolon and comma that splits the rows into numbers, or spaces.
+
+    With `rank`, it is the mark that gives the best header, or else the most common one.
+    """
     text = re.sub(r"(?m)^#[ \t].*\n", "", text)
     marks = [dialect_of(mark, text) for mark in "|\t;," if mark in text]
+    if rank:
+        return max([",", *marks, SPACES], key=lambda mark: _fit_to_header(text, mark, rank))
     if "," in marks and (decimal_comma or _has_spaced_decimal_commas(text)) and marks == [","]:
         # Decimal commas in a comma-separated file are quoted.
         marks = [","] if re.search(r'"[-+−]?\d+,\d+"', text) else []
     tables = {mark: list(split_lines(text, mark)) for mark in marks}
-    fits = {mark: _rows_parted(lines) for mark, lines in tables.items()}
+    fits = {mark: _rows_with_numbers(lines) for mark, lines in tables.items()}
     for mark, count in fits.items():
         if count and 2 * count >= max(fits.values()):
             return mark
     spaced = list(split_lines(text, SPACES))
     all_numbers = bool(spaced) and all(map(is_number, spaced[-1].cells))
-    if all_numbers or (_rows_parted(spaced) and not has_phrases):
+    if all_numbers or (_rows_with_numbers(spaced) and not has_phrases):
         return SPACES
     # No row splits into numbers: a table of words, or a single column.
     splitting = (mark for mark, lines in tables.items() if lines and lines[-1].written > 1)
     return next(splitting, "\t" if decimal_comma or "," in marks else ",")
 
 
-def _rows_parted(lines: Sequence[Line]) -> int:
+def _fit_to_header(text: str, mark: str, rank: RankHeader) -> tuple[int, int, int]:
+    header = best_header(split_lines(text, mark), mark, rank)
+    count = 0 if mark == SPACES else text.count("|" if mark == MARKDOWN else mark)
+    return (rank(header, mark), header.written, count) if header else (0, 0, count)
+
+
+def _rows_with_numbers(lines: Sequence[Line]) -> int:
     """How many rows have several cells, a number among them; 0 if only a title seems to."""
     count = sum(line.written > 1 and any(numbers_among(line.cells[:1000])) for line in lines)
     return count if count and (lines[-1].written > 1 or 2 * count > len(lines)) else 0

@@ -1,16 +1,14 @@
 """The rows of a text table, and how they are read once its header is known."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
 from svmloss_cli.errors import UserError, counted
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.cells import is_number, number_in, numbers_among, shows_decimal_commas
-from svmloss_cli.readers.grid import parse_rows
-from svmloss_cli.readers.table import Chunk, Locate, Table, Wanted
+from svmloss_cli.readers.table import Chunk, Table, Wanted, parse_rows
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.readers.text.blocks import TextBlock, record_blocks
 from svmloss_cli.readers.text.dialect import (
@@ -69,14 +67,18 @@ class TextBody:
         return line.cells + [""] * (width - len(line.cells))
 
     def all_lines(self) -> list[Line]:
-        """Every row at once, in place of the table's chunks."""
+        """Every row at once. The table's chunks cannot be read after this."""
         return [line for block in self._blocks for line in self._lines_of(block)]
 
     def _read(self, table: Table, wanted: Wanted) -> Iterator[Chunk]:
         is_quick = len(self._text.opening.data) >= blocks.QUICK_BYTES and can_separate(
             self.shape.separator
         )
-        quickly = quick_parser(self.shape, wanted) if is_quick else None
+        quickly = None
+        if is_quick:
+            from svmloss_cli.readers.text.quick import quick_parser
+
+            quickly = quick_parser(self.shape, wanted)
 
         header = self.header.cells if self.header else []
         if header and wanted.numbers and not all(is_number(header[c]) for c in wanted.numbers):
@@ -111,19 +113,8 @@ class TextBody:
         return not (self.header and repeats(line, self.header))
 
 
-def quick_parser(shape: RowShape, wanted: Wanted) -> Callable[[TextBlock, Locate], Chunk | None]:
-    """A function that reads a whole block of regular rows at once, or declines it."""
-    if has_scanner():
-        from svmloss_cli.readers.text.delimited_template import row_parser
-
-        return row_parser(shape, wanted)
-    from svmloss_cli.readers.text import loadtxt
-
-    return partial(loadtxt.parse, shape, wanted)
-
-
 def _has_only_data(block: TextBlock, chunk: Chunk, wanted: Wanted, header: Sequence[str]) -> bool:
-    """Where no number stops it, a quick parser takes a header, a comment or a fence for a row."""
+    """Whether a quick parser has not taken a header, a comment or a code fence for a row."""
     if header and wanted.numbers:
         numbers = [number_in(header[column]) for column in wanted.numbers]
         return not (chunk.numbers == numbers).all(axis=1).any()

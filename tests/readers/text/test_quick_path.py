@@ -14,11 +14,10 @@ from hypothesis import strategies as st
 from svmloss_cli.errors import UserError
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.formats import json as json_format
-from svmloss_cli.readers.grid import parse_rows
-from svmloss_cli.readers.layouts import open_table
+from svmloss_cli.readers.layouts.find import open_table
 from svmloss_cli.readers.options import InputOptions, Reading
 from svmloss_cli.readers.source import Source
-from svmloss_cli.readers.table import Wanted
+from svmloss_cli.readers.table import Wanted, parse_rows
 from svmloss_cli.readers.text import blocks, rows
 from svmloss_cli.scanner import has_scanner
 
