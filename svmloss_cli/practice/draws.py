@@ -4,15 +4,14 @@ A seed must give the same problem in every release. So no draw, no test of a dra
 slips here may change.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from svmloss_cli.core import loss
 from svmloss_cli.core.judging.diagnosis import with_one_slip
 from svmloss_cli.core.judging.slips import Attempt, Slip
 from svmloss_cli.core.totals import total_loss
 from svmloss_cli.lessons.cases import ANIMALS, Case
-from svmloss_cli.practice.quick import linear_losses, violations
 from svmloss_cli.practice.seeds import Dice
 from svmloss_cli.practice.slips import PRACTICE_SLIPS
 
@@ -38,37 +37,34 @@ def draw(recipe: Recipe, dice: Dice) -> Drawn:
     """The first candidate that makes a good problem. For `linear`, that is about one in sixty."""
     while True:
         case, settings = recipe.candidate(dice)
-        if _teaches(case) and _are_apart(_losses(case, settings, recipe.slips)):
+        if len(set(case.labels)) < min(len(case.labels), len(case.classes)):
+            continue  # a label repeats while a class goes unused
+        right = Attempt(case.problem(**settings), case.batch())
+        if _has_varied_margins(right) and _tells_slips_apart(right, recipe.slips):
             return case, settings
 
 
-def _teaches(case: Case) -> bool:
-    """It has met and violated margins, none met exactly, and an example with all violated."""
-    if len(set(case.labels)) < min(len(case.labels), len(case.classes)):
-        return False
-    examples = violations(case)
+def _has_varied_margins(right: Attempt) -> bool:
+    """Whether some margin is met, none is met exactly, and some example violates all of its own."""
+    scores, labels = right.batch.values, right.batch.labels
+    examples = loss.violations(scores, labels, right.problem.settings).tolist()
+    if not right.problem.binary:
+        for example, label in zip(examples, labels.tolist(), strict=True):
+            del example[label]
     every = [violation for example in examples for violation in example]
     has_both = min(every) < 0 and any(min(example) > 0 for example in examples)
     return has_both and all(every) and max(every) < LARGEST_VIOLATION
 
 
-def _losses(case: Case, settings: Mapping[str, Any], slips: Sequence[Slip]) -> Iterator[float]:
-    """The right loss, and then what each slip gives."""
-    if case.model:
-        return linear_losses(case, case.model, settings["reg"])
-    attempt = Attempt(case.problem(**settings), case.batch())
+def _tells_slips_apart(right: Attempt, slips: Sequence[Slip]) -> bool:
+    """Whether each slip gives a loss that is far from the answer, and from every other slip's."""
+    answer, seen = total_loss(right.problem, right.batch), list[float]()
     # The order does not change the outcome, but the last slips are the likeliest to collide.
-    slipped = (found.value for found in with_one_slip(attempt, slips[::-1]))
-    return chain([total_loss(attempt.problem, attempt.batch)], slipped)
-
-
-def _are_apart(losses: Iterator[float]) -> bool:
-    right, seen = next(losses), list[float]()
-    for loss in losses:
-        is_near_right = abs(loss - right) < max(LEAST_GAP, LEAST_SHARE * right)
-        if is_near_right or any(abs(loss - other) < BETWEEN_SLIPS for other in seen):
+    for value in (found.value for found in with_one_slip(right, slips[::-1])):
+        is_near_answer = abs(value - answer) < max(LEAST_GAP, LEAST_SHARE * answer)
+        if is_near_answer or any(abs(value - other) < BETWEEN_SLIPS for other in seen):
             return False
-        seen.append(loss)
+        seen.append(value)
     return True
 
 

@@ -5,11 +5,8 @@ from pytest import approx
 
 from svmloss_cli.core.judging.diagnosis import with_one_slip
 from svmloss_cli.core.judging.slips import Attempt
-from svmloss_cli.core.totals import total_loss
-from svmloss_cli.practice.draws import LINEAR
 from svmloss_cli.practice.kinds import assign
-from svmloss_cli.practice.quick import linear_losses
-from svmloss_cli.practice.seeds import Dice, seed_for
+from svmloss_cli.practice.seeds import seed_for
 from svmloss_cli.practice.slips import PRACTICE_SLIPS
 
 SEEDS = list(map(str, range(60)))
@@ -100,17 +97,6 @@ def test_to_two_decimals_a_slip_on_paper_matches_no_other(kind):
         slipped = with_one_slip(Attempt(exercise.problem, exercise.batch), on_paper)
         values = sorted([exercise.answer(), *(found.value for found in slipped)])
         assert np.diff(values).min() > 0.01
-
-
-def test_the_shortcut_for_linear_candidates_gives_what_the_definition_does():
-    dice = Dice("shortcut")
-    for _ in range(200):
-        case, settings = LINEAR.candidate(dice)
-        attempt = Attempt(case.problem(**settings), case.batch())
-        right, *slipped = linear_losses(case, case.model, settings["reg"])
-        assert right == approx(total_loss(attempt.problem, attempt.batch))
-        defined = [found.value for found in with_one_slip(attempt, LINEAR.slips)]
-        assert sorted(slipped) == approx(sorted(defined))
 
 
 def test_each_slip_in_a_gradient_is_named():
