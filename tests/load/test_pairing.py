@@ -138,6 +138,17 @@ def test_labels_and_weights_must_agree(ids, name):
     assert diff(old, records(NEW, ids=ids)).refused("only one", "sample weights")
 
 
+@pytest.mark.parametrize("weight", [1e-9, 0.1, 1e9])
+def test_sample_weights_may_differ_only_as_float32_rounds_them(weight):
+    def beside(other):
+        old = [row | {"sample_weight": weight} for row in records(OLD)]
+        return diff(old, [row | {"sample_weight": other} for row in records(NEW)])
+
+    assert changes(beside(float(np.float32(weight)))) == CHANGES
+    for factor in (0.9, 0.99999, 1.00001, 1.1):
+        assert beside(factor * weight).refused('"img0" has the sample weight')
+
+
 def test_other_classes():
     renamed = [
         {key.replace("car", "van"): v for key, v in r.items()} for r in records(NEW, labels=False)

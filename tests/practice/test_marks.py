@@ -46,6 +46,16 @@ def test_each_result_the_totals_and_the_common_slips():
     assert found["common_slips"] == [{"slip": "true-class-included", "count": 2}]
 
 
+def test_a_slip_that_may_match_by_chance_is_not_blamed_or_counted():
+    table = "name,answer\ns01,2.6\n"
+    found = mark(table).json
+    [own] = found["marks"]
+    assert (own["matches"], own["likely"], found["common_slips"]) == ([["no-bias"]], False, [])
+    assert "no-bias" not in mark(table, "-f csv").out
+    words = mark(table, "").words
+    assert "no-bias" not in words and "For 1 wrong answer, no known slip" in words
+
+
 @pytest.mark.parametrize(
     "content",
     [
