@@ -16,6 +16,8 @@ from svmloss_cli.errors import UserError
 
 
 class Destination:
+    """It is enough of a text file for Rich to write to."""
+
     def __init__(self, path: str | None) -> None:
         self.path = path
         self._draft: str | None = None
@@ -47,12 +49,17 @@ class Destination:
         return self._stream.isatty()
 
     def write(self, content: str | bytes) -> None:
-        """Writes it all, at once."""
         data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
         with writing(self.path):
             while data:  # under `python -u`, a write may take only a part
                 data = data[self._stream.write(data) :]
             self._stream.flush()
+
+    def flush(self) -> None:
+        """Does nothing, since `write` holds nothing back."""
+
+    def fileno(self) -> int:
+        return self._stream.fileno()
 
     def commit(self) -> None:
         if self._draft is not None:

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from functools import partial
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TextIO, TypeVar, cast
 
 import click
 
@@ -24,6 +24,7 @@ from svmloss_cli.views.verdicts.finding import Finding
 
 if TYPE_CHECKING:
     from svmloss_cli.render.figures import Draw
+    from svmloss_cli.render.terminal import Terminal
 
 FORMATS_FOR_PEOPLE = ("table", "markdown", "latex")
 _EXTENSIONS = {
@@ -64,9 +65,7 @@ class Output(NamedTuple):
     def document(self, blocks: Sequence[Block]) -> None:
         """Writes the blocks in a format for people. Only that format's module is imported."""
         if self.format == "table":
-            from svmloss_cli.render import terminal
-
-            self.to.write(terminal.render(blocks, self.to.is_terminal))
+            self.terminal().write(blocks)
         elif self.format == "markdown":
             from svmloss_cli.render import markdown
 
@@ -80,6 +79,11 @@ class Output(NamedTuple):
             if self.to.path and not is_quiet and latex.needs_other_engine(fragment):
                 say("Note: pdfLaTeX cannot print some of these names. See the top of the file.")
 
+    def terminal(self) -> "Terminal":
+        from svmloss_cli.render.terminal import Terminal
+
+        return Terminal(cast(TextIO, self.to), self.to.is_terminal)
+
     def check_can_pause(self) -> None:
         if self.format != "table" or self.to.path:
             raise UserError("--pause is for the screen, so it cannot go with -f or -o.")
@@ -90,7 +94,7 @@ class Output(NamedTuple):
             if index and self.to.is_terminal and sys.stdin.isatty():
                 click.echo("(Enter) ", nl=False, err=True)
                 sys.stdin.readline()
-                click.echo("\x1b[A\x1b[K", err=True)  # the prompt's line becomes the blank one
+                self.terminal().blank_the_line_above()
             elif index:
                 self.to.write("\n")
                 sys.stdin.readline()

@@ -1,20 +1,18 @@
-"""`train --watch`."""
+"""`train --watch`: a picture of the model, drawn again as it learns."""
 
+import os
 import time
 from collections.abc import Sequence
 
-from rich.console import Console
 from rich.live import Live
-from rich.text import Text
+from rich.segment import SegmentLines
 
 from svmloss_cli.cli.output import Output
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.pictures import regions
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.training.trainer import Trainer
-from svmloss_cli.render import terminal
 from svmloss_cli.render.document import Block
-from svmloss_cli.render.terminal.screen import can_redraw, screen_of
 from svmloss_cli.views.regions import OTHER_COLUMNS, OTHER_LINES, frame
 
 FRAME_SECONDS = 0.4
@@ -25,17 +23,17 @@ FEWEST_ROWS, ENOUGH_ROWS, MOST_ROWS = 5, 12, 18
 class Watcher:
     def __init__(self, trainer: Trainer, problem: Problem, examples: Batch, output: Output) -> None:
         self._trainer, self._problem, self._examples = trainer, problem, examples
-        self._output, self._screen = output, screen_of(output.to.is_terminal)
+        self._output, self._terminal = output, output.terminal()
 
     def train(self) -> None:
-        """Draws the steps, where each picture can replace the one before."""
+        """Trains to the end. On a terminal that can redraw, it shows the first steps."""
         steps, history = self._trainer.steps(), self._trainer.history
-        if self._screen.is_terminal and can_redraw():
-            console = Console(force_terminal=True)
+        console = self._terminal.console
+        if console.is_interactive and not _is_in_notebook():
             with Live(console=console, auto_refresh=False, transient=True) as live:
                 for _ in range(MOST_FRAMES):
-                    text = terminal.render(self._picture(self._room([])), True).rstrip("\n")
-                    live.update(Text.from_ansi(text, no_wrap=True), refresh=True)
+                    lines = self._terminal.lines(self._picture(self._room([])))
+                    live.update(SegmentLines(lines, new_lines=True), refresh=True)
                     time.sleep(FRAME_SECONDS)
                     shown = history[-1]
                     # A step that gains next to nothing moves no line on the screen.
@@ -45,18 +43,23 @@ class Watcher:
             pass
 
     def finish(self, optional: Sequence[Block], summary: Block) -> None:
-        """The last picture and the summary on one screen, and the rest if there is room."""
+        """Writes the last picture and the summary on one screen, and `optional` if that fits."""
         below = [*optional, summary]
         below = below if self._room(below) >= ENOUGH_ROWS else [summary]
         self._output.document([*self._picture(self._room(below)), *below])
 
     def _room(self, below: Sequence[Block]) -> int:
-        """The rows of a picture above these blocks and the prompt."""
-        taken = terminal.render(below, False).count("\n") + bool(below)
-        return min(max(self._screen.height - OTHER_LINES - taken - 1, FEWEST_ROWS), MOST_ROWS)
+        """How many rows a picture can have above these blocks and the shell's prompt."""
+        taken = len(list(self._terminal.lines(below))) + bool(below)
+        return min(max(self._terminal.height - OTHER_LINES - taken - 1, FEWEST_ROWS), MOST_ROWS)
 
     def _picture(self, rows: int) -> list[Block]:
-        columns = min(max(self._screen.width - OTHER_COLUMNS, 16), 64)
+        columns = min(max(self._terminal.width - OTHER_COLUMNS, 16), 64)
         model, problem = self._trainer.model(), self._problem
         found = regions(model, problem.settings, self._examples, columns, rows)
         return frame(found, problem.classes, self._trainer.history, self._output.precision)
+
+
+def _is_in_notebook() -> bool:
+    """Jupyter runs a command in a terminal of its own, which cannot move the cursor up."""
+    return "JPY_PARENT_PID" in os.environ or "_inline" in os.environ.get("MPLBACKEND", "")

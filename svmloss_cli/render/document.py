@@ -1,6 +1,7 @@
 """A result as people read it, before it becomes terminal text, Markdown or LaTeX."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -65,15 +66,30 @@ class Line(NamedTuple):
     pieces: Sequence[str]
 
 
+def filled(pieces: Sequence[str], width: int) -> list[str]:
+    """Lines of this many characters, filled with the pieces. A piece that is longer stays whole."""
+    lines = [pieces[0]]
+    for piece in pieces[1:]:
+        if len(lines[-1]) + len(piece) < width:
+            lines[-1] += f" {piece}"
+        else:
+            lines.append(piece)
+    return lines
+
+
 class Equation(NamedTuple):
     symbol: str
     subscript: str
     lines: Sequence[Line]
 
+    @property
+    def name(self) -> str:
+        return f"{self.symbol}_{self.subscript}" if self.subscript else self.symbol
+
     def as_text(self) -> str:
-        """On one line."""
-        name = f"{self.symbol}_{self.subscript}" if self.subscript else self.symbol
-        return " ".join([name, *(word for sign, pieces in self.lines for word in (sign, *pieces))])
+        """The whole equation on one line."""
+        words = (word for sign, pieces in self.lines for word in (sign, *pieces))
+        return " ".join([self.name, *words])
 
 
 class Equations(NamedTuple):
@@ -136,6 +152,22 @@ class Map(NamedTuple):
 
 class Commands(NamedTuple):
     lines: Sequence[str]
+
+    def continued(self, width: int) -> list[str]:
+        """The commands, with each long one on several lines that a backslash joins."""
+        word = r"""(?:"[^"]*"|'[^']*'|[^\s"'])+"""
+        piece = rf"--?[a-z][\w-]* (?!--?[a-z]){word}|{word}|\S+"  # an option stays with its value
+        lines = []
+        for command in self.lines:
+            first, *rest = [command] if len(command) <= width else re.findall(piece, command)
+            lines.append(first)
+            for argument in rest:
+                if len(f"{lines[-1]} {argument} \\") <= width:
+                    lines[-1] += f" {argument}"
+                else:
+                    lines[-1] += " \\"
+                    lines.append(f"  {argument}")
+        return lines
 
 
 Block = Heading | Paragraph | Facts | Table | Equation | Equations | Worked | Curve | Map | Commands

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 
 from svmloss_cli.render import document as doc
-from svmloss_cli.render.commands import continued
 from svmloss_cli.render.escaping import printable
 from svmloss_cli.render.math import aligned_lines, as_math
 
@@ -107,9 +106,8 @@ def _block(block: doc.Block) -> str:
         case doc.Map():
             rows = [_typewritten(line).replace(" ", "~") + r" \\" for line in block.lines]
             return rf"{{\footnotesize\ttfamily{_tabular('@{}l', rows)}}}"
-        case doc.Commands(lines):
-            parts = (part for line in lines for part in continued(line, COMMAND_LENGTH))
-            typed = " \\\\\n".join(map(_typewritten, parts))
+        case doc.Commands():
+            typed = " \\\\\n".join(map(_typewritten, block.continued(COMMAND_LENGTH)))
             return f"\\begin{{flushleft}}\\ttfamily\n{typed}\n\\end{{flushleft}}"
 
 

@@ -69,8 +69,8 @@ def _equations(equations: Sequence[doc.Equation]) -> str:
     if all(re.fullmatch(_SAFE_IN_MATH, equation.subscript) for equation in equations):
         return f"$$\n\\begin{{aligned}}\n{aligned_lines(equations, str)}\n\\end{{aligned}}\n$$"
     lines = []
-    for symbol, subscript, steps in equations:
-        name = symbol + (f"_{printable(subscript)}" if subscript else "")
-        for index, (sign, pieces) in enumerate(steps):
+    for equation in equations:
+        name = printable(equation.name)
+        for index, (sign, pieces) in enumerate(equation.lines):
             lines.append(f"{' ' * len(name) if index else name} {sign} {' '.join(pieces)}")
     return "\n".join(["```text", *lines, "```"])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from svmloss_cli.render.document import Equation
+from svmloss_cli.render.document import Equation, filled
 
 LINE_LENGTH = 62  # characters of arithmetic that fit a page
 
@@ -52,18 +52,8 @@ def aligned_lines(equations: Sequence[Equation], escape: Callable[[str], str]) -
         index = subscript if is_index else rf"\text{{{escape(subscript)}}}"
         name = as_math(symbol) + (f"_{{{index}}}" if subscript else "")
         for sign, pieces in steps:
-            first, *rest = _wrapped(pieces)
+            first, *rest = filled(pieces, LINE_LENGTH)
             lines.append(f"{name} &{as_math(sign)} {as_math(first)}".lstrip())
             lines += [rf"&\quad {as_math(part)}" for part in rest]
             name = ""
     return " \\\\\n".join(lines)
-
-
-def _wrapped(pieces: Sequence[str]) -> list[str]:
-    parts = [pieces[0]]
-    for piece in pieces[1:]:
-        if len(parts[-1]) + len(piece) < LINE_LENGTH:
-            parts[-1] += f" {piece}"
-        else:
-            parts.append(piece)
-    return parts

@@ -10,9 +10,11 @@ _CONTEXT = Context(prec=40, rounding=ROUND_HALF_UP)
 
 def for_people(value: float, precision: int | None = None) -> str:
     """Rounded as by hand, without trailing zeros. Only zero is written as 0."""
+    if not value:
+        return "0"
     decimals = DECIMALS if precision is None else precision
     if precision == EVERY_DIGIT:
-        return repr(float(value) + 0.0).removesuffix(".0")
+        return repr(float(value)).removesuffix(".0")
     units = abs(value) * 10**decimals
     if 1 <= units < 1e9 and abs(units % 1 - 0.5) > 0.01:  # far from a tie, all ways to round agree
         text = f"{value:.{decimals}f}"
@@ -23,8 +25,8 @@ def for_people(value: float, precision: int | None = None) -> str:
         # Shedding the last digits first lets 0.00125 round up, though its float is a little less.
         digits = min(15, max(12, len(str(int(abs(value)))) + decimals + 3))
         rounded = _CONTEXT.quantize(Decimal(f"{value:.{digits}g}"), Decimal(1).scaleb(-decimals))
-        if rounded or not value:
-            return f"{_CONTEXT.normalize(rounded):f}" if value else "0"
+        if rounded:
+            return f"{_CONTEXT.normalize(rounded):f}"
     mantissa, exponent = f"{value:.{min(decimals, 14)}e}".split("e")
     return f"{mantissa.rstrip('0').rstrip('.')}e{exponent}"
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from svmloss_cli.core.arrays import AnyArray
 from svmloss_cli.core.batch import Scored
 from svmloss_cli.core.categories import Coded
 from svmloss_cli.core.evaluation.columns import COMPUTED, column_names, computed
@@ -34,40 +35,36 @@ def loss_fields(summaries: Summaries, by_class: bool) -> dict[str, object]:
 
 def examples_table(report: Report, precision: int | None, show: Sequence[str] = ()) -> Table:
     """A row for each example that was kept."""
-    problem, batch = report.problem, report.examples.batch
-    losses, predicted = report.examples.losses.tolist(), report.examples.predicted.tolist()
-    score_names = problem.score_names if len(problem.score_names) <= MOST_SCORE_COLUMNS else []
-    score_names = [] if "scores" in show else score_names
-    titles, more = for_a_table(shown_columns(problem, report.examples, show), precision)
-    sample_weights = [] if batch.sample_weights is None else [batch.sample_weights]
-    columns = [
-        *map(Column, ("id", "label", "predicted")),
-        *(Column(name, numeric=True, if_narrow="drop") for name in score_names),
-        *(Column("weight", numeric=True) for _ in sample_weights),
-        Column("loss", numeric=True),
-        *titles,
+    problem, examples, batch = report.problem, report.examples, report.examples.batch
+    labels, losses = batch.labels.tolist(), examples.losses.tolist()
+    true = [Span(name, "true") for name in problem.classes]
+    wrong = [Span(f"{name} ✗", "bad") for name in problem.classes]
+    guesses = zip(examples.predicted.tolist(), labels, strict=True)
+    columns = [Column("id"), Column("label"), Column("predicted")]
+    cells: list[Sequence[Text]] = [
+        batch.all_ids(),
+        [true[label] for label in labels],
+        [problem.classes[guess] if guess == label else wrong[guess] for guess, label in guesses],
     ]
-    rows: list[list[Text]] = []
-    for row, (label, guess) in enumerate(zip(batch.labels.tolist(), predicted, strict=True)):
-        scores = [for_people(s, precision) for s in batch.values[row, : len(score_names)].tolist()]
-        true_column = -1 if problem.binary else label
-        rows.append(
-            [
-                batch.id_of(row),
-                Span(problem.classes[label], "true"),
-                problem.classes[guess]
-                if guess == label
-                else Span(f"{problem.classes[guess]} ✗", "bad"),
-                *(
-                    Span(text, "true") if k == true_column else text
-                    for k, text in enumerate(scores)
-                ),
-                *(for_people(column[row], precision) for column in sample_weights),
-                Span(for_people(losses[row], precision), "strong" if losses[row] else "good"),
-                *(cells[row] for cells in more),
-            ]
-        )
-    return Table(columns, rows, more_examples(report))
+
+    if len(problem.score_names) <= MOST_SCORE_COLUMNS and "scores" not in show:
+        for k, name in enumerate(problem.score_names):
+            scores = zip(_written(batch.values[:, k], precision), labels, strict=True)
+            own_label = None if problem.binary else k
+            columns.append(Column(name, numeric=True, if_narrow="drop"))
+            cells.append([Span(s, "true") if label == own_label else s for s, label in scores])
+    if batch.sample_weights is not None:
+        columns.append(Column("weight", numeric=True))
+        cells.append(_written(batch.sample_weights, precision))
+    columns.append(Column("loss", numeric=True))
+    cells.append([Span(for_people(n, precision), "strong" if n else "good") for n in losses])
+
+    titles, shown = for_a_table(shown_columns(problem, examples, show), precision)
+    return Table(columns + titles, list(zip(*cells, *shown, strict=True)), more_examples(report))
+
+
+def _written(numbers: AnyArray, precision: int | None) -> list[str]:
+    return [for_people(number, precision) for number in numbers.tolist()]
 
 
 def more_examples(report: Report) -> str:
@@ -119,8 +116,7 @@ def for_a_table(
     for name, values, parts in columns:
         if isinstance(values, np.ndarray) and values.dtype.kind == "f":
             titles += [Column(title, numeric=True) for title in parts or [name]]
-            numbers = values.reshape(len(values), -1).T.tolist()
-            cells += [[for_people(number, precision) for number in part] for part in numbers]
+            cells += [_written(part, precision) for part in values.reshape(len(values), -1).T]
         else:
             titles.append(Column(name))
             cells.append(values.cells() if isinstance(values, Coded) else list(map(str, values)))

@@ -146,14 +146,15 @@ def test_a_full_disk_is_an_error(form):
     assert done.stderr == b"Error: standard output: cannot write it: No space left on device.\n"
 
 
-@pytest.mark.parametrize("form", ["table", "value", "csv"])
+@pytest.mark.parametrize("form", ["table", "value", "csv", "json"])
 def test_a_small_input_imports_only_what_it_needs(form):
     arguments = [sys.executable, "-X", "importtime", *PROGRAM[1:], LECTURE, "-f", form]
     done = subprocess.run(arguments, capture_output=True, text=True, check=True)
     imported = {
         line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()
     }
-    assert imported & {"numpy", "rich", "pyarrow", "matplotlib", "uniplot"} == {"numpy"}
+    needed = {"numpy", "rich"} if form == "table" else {"numpy"}
+    assert imported & {"numpy", "rich", "pyarrow", "matplotlib", "uniplot"} == needed
 
 
 def test_progress_shows_only_on_a_terminal_and_after_a_while(monkeypatch):

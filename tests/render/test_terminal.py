@@ -1,10 +1,20 @@
 import re
+from unittest.mock import patch
 
 import pytest
 from helpers import LECTURE, LINEAR, svmloss
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from svmloss_cli.render import terminal
 
 NUMBERS = re.compile(r"-?\d+\.\d+")
 WIDE = "-s -123456.7891,0,1.25,2,3,4,5,6 -y 0"
+ODD_NAMES = f"""text,[red]a,猫猫,:smile:,label
+{"some more words " * 4},1.25,-1234.5,2.5,猫猫
+{"猫猫 " * 9}{"x" * 70},10.5,12.125,0.75,[red]a
+"""
 
 
 @pytest.mark.parametrize("command", [f"explain {WIDE}", f"compare {WIDE}", f"grad {LINEAR}"])
@@ -39,16 +49,40 @@ def test_columns_close_up_before_the_table_is_split(monkeypatch):
     assert re.search(r"bird +-5.0679 +◀ true class", out)
 
 
-def test_a_long_table_looks_like_a_short_one():
-    def table(count):
-        return svmloss("--all", "id,a,b,label\n" + "x,1.25,2,a\ny,10,2.5,a\n" * count).out
+@pytest.mark.parametrize("command", ["--show text", "explain", "compare", "grad"])
+@pytest.mark.parametrize("width", [30, 60, 120])
+def test_the_quick_rows_of_a_long_document_look_like_those_of_rich(command, width, monkeypatch):
+    def styled_letters():
+        out = svmloss(command, ODD_NAMES, terminal=["out"]).out
+        text, console = Text.from_ansi(out), Console()
+        letters = ((n, letter) for n, letter in enumerate(text.plain) if not letter.isspace())
+        return [(n, letter, text.get_style_at_offset(console, n)) for n, letter in letters]
 
-    assert table(200).splitlines()[:6] == table(2).splitlines()[:6]
+    monkeypatch.setenv("COLUMNS", str(width))
+    monkeypatch.setenv("TERM", "xterm")
+    by_rich = styled_letters()
+    with patch.object(terminal, "MOST_DRAWN_CELLS", 0):
+        assert styled_letters() == by_rich
+    assert any(style for _, _, style in by_rich)
+
+
+def test_numbers_line_up_at_the_point_beside_wide_letters_and_markup():
+    head, _, *rows = svmloss("", ODD_NAMES).out.splitlines()[:4]
+    assert "[red]a" in head and ":smile:" in head
+    points = [[cell_len(row[: dot.start()]) for dot in re.finditer(r"\.", row)] for row in rows]
+    assert points[0] == points[1] and len(points[0]) == 4
+
+
+def test_a_word_longer_than_the_line_is_not_cut(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "20")
+    out = svmloss("-s 1,2 -y 0 --margin 123456.7890123").out
+    assert "123456.7890123," in out.split()
 
 
 def test_colour_only_on_a_terminal(monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     assert "\x1b[" in svmloss(LECTURE, terminal=["out"]).out
+    monkeypatch.setenv("FORCE_COLOR", "1")
     assert "\x1b" not in svmloss(LECTURE).out
     monkeypatch.setenv("NO_COLOR", "1")
     assert "\x1b" not in svmloss(LECTURE, terminal=["out"]).out

@@ -6,16 +6,16 @@ import numpy as np
 from uniplot import plot_to_string
 
 from svmloss_cli.core.arrays import Vector
-from svmloss_cli.render.document import Curve, Span
-from svmloss_cli.render.terminal.lines import Lines, Segment, segment
+from svmloss_cli.render.document import Curve, Span, Text
 
 MARKER = "●"
 _LABEL_ROOM = 12
 _INK = re.compile(f"([\u2580-\u259f]+|{MARKER})")
 
 
-def curve_lines(curve: Curve, room: int) -> Lines:
+def curve_rows(curve: Curve, room: int) -> list[list[Text]]:
     """The curve in a frame that is at most `room` wide."""
+    curve = curve.in_handy_units()
     width = max(20, room - _LABEL_ROOM)
     (left, right), (bottom, top) = _limits(curve.xs, 0.01), _limits(curve.ys, 0.04)
     marked = curve.marked if curve.marked and left <= curve.marked[0] <= right else None
@@ -40,7 +40,7 @@ def curve_lines(curve: Curve, room: int) -> Lines:
         rows[row] = rows[row][:column] + MARKER + rows[row][column + 1 :]
     rows[0] += f" {curve.y_title}" if len(curve.y_title) < 9 else ""
     rows[:0] = [] if rows[0].endswith(curve.y_title) else [curve.y_title.rjust(room - 1)]
-    return [*map(_coloured, rows), [segment(curve.x_title.center(width + 2).rstrip())]]
+    return [*map(_coloured, rows), [curve.x_title.center(width + 2)]]
 
 
 def _limits(values: Vector, padding: float) -> tuple[float, float]:
@@ -50,9 +50,9 @@ def _limits(values: Vector, padding: float) -> tuple[float, float]:
     return low - room, high + room
 
 
-def _coloured(row: str) -> list[Segment]:
+def _coloured(row: str) -> list[Text]:
     parts = enumerate(_INK.split(row))
     return [
-        segment(Span(part, "bad" if part == MARKER else "true" if index % 2 else ""))
+        Span(part, "bad" if part == MARKER else "true" if index % 2 else "")
         for index, part in parts
     ]
