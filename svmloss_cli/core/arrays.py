@@ -1,4 +1,4 @@
-"""Names for the arrays in use, and the two ways in which floats are kept honest."""
+"""The types of array in use, and guards against float noise and overflow."""
 
 import math
 from typing import Any, TypeAlias, TypeVar
@@ -21,7 +21,7 @@ _DECADES = np.array([float(f"1e{n}") for n in range(-8, 14)])
 
 
 def denoise(values: Matrix, magnitudes: Matrix) -> Matrix:
-    """What pencil and paper give for sums of numbers of these magnitudes.
+    """The values without float noise. Each is a sum of numbers of about its magnitude.
 
     A value moves to the nearest decimal of 14 digits, but only if float rounding explains the
     distance: 1.3 - 2.3 + 1 becomes 0, and a true 1.5e-09 stays.

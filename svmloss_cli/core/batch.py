@@ -1,4 +1,4 @@
-"""Some examples, held together."""
+"""A batch: some of the input's examples as arrays, before and after they are scored."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -37,7 +37,6 @@ class Batch:
         return list(map(str, self.positions.tolist()) if self.ids is None else self.ids)
 
     def sample_weights_or_ones(self) -> Vector:
-        """v_i."""
         return np.ones(len(self)) if self.sample_weights is None else self.sample_weights
 
     def take(self, rows: Indexes) -> "Batch":
@@ -57,17 +56,16 @@ class Batch:
 
 def picked(ids: Sequence[str], rows: Indexes) -> list[str]:
     """The ids of these rows."""
-    listed = list(ids) if 8 * len(rows) > len(ids) else ids  # all at once is quicker for each
+    listed = list(ids) if 8 * len(rows) > len(ids) else ids  # for many, decoding all is quicker
     return [listed[row] for row in rows.tolist()]
 
 
 def batch_of(values: AnyArray, labels: Sequence[int] | Indexes) -> Batch:
-    """Examples that are the whole input."""
+    """A batch that is a whole input, so that its positions start at 1."""
     return Batch(values, np.asarray(labels), np.arange(1, len(labels) + 1))
 
 
 def gather(batches: Iterable[Batch]) -> Batch:
-    """The batches as one."""
     parts = list(batches)
     if len(parts) == 1:
         return parts[0]
@@ -106,7 +104,6 @@ class Scored:
 
 
 def score(batch: Batch, settings: Settings) -> Scored:
-    """Each example's loss and predicted class."""
     scores, labels = batch.values, batch.labels
     losses, predicted = fused_pass(scores, labels, settings) or (
         loss.example_losses(scores, labels, settings),
@@ -116,7 +113,6 @@ def score(batch: Batch, settings: Settings) -> Scored:
 
 
 def gather_scored(parts: Sequence[Scored]) -> Scored:
-    """The scored batches as one."""
     return Scored(
         gather(part.batch for part in parts),
         np.concatenate([part.losses for part in parts]),

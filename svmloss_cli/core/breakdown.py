@@ -20,7 +20,7 @@ class Term(NamedTuple):
     clamped: float
     """max(0, violation)."""
     hinge: float
-    """The same, to the power p."""
+    """max(0, violation)^p."""
     cost: float
     loss: float
     slope: float

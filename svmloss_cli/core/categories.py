@@ -15,7 +15,6 @@ class Coded(NamedTuple):
     texts: Sequence[str]
 
     def cells(self) -> list[str]:
-        """The text of each row."""
         return [self.texts[code] for code in self.codes.tolist()]
 
     def take(self, rows: Indexes) -> "Coded":
@@ -32,11 +31,11 @@ def encode(cells: Sequence[str]) -> Coded:
 
 
 def distinct_values(values: AnyArray) -> tuple[AnyArray, Indexes]:
-    """Those that occur, sorted, and each value's place among them. Small integers need no sort."""
+    """The distinct values in order, and each value's index among them."""
     if values.dtype.kind in "iu" and len(values):
         low, high = int(values.min()), int(values.max())
         if high - low < 8 * len(values) and high < 2**62:
-            shifted = values.astype(np.intp) - low
+            shifted = values.astype(np.intp) - low  # counting is quicker than sorting
             occurs = np.bincount(shifted) > 0
             return np.flatnonzero(occurs) + low, (np.cumsum(occurs) - 1)[shifted]
     distinct, places = np.unique(values, return_inverse=True)

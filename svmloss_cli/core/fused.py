@@ -7,8 +7,8 @@ from svmloss_cli.core.arrays import Indexes, Matrix, Vector
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.scanner import has_scanner
 
-FEWEST_SCORES = 1000  # with fewer, to load the compiled part takes longer than it saves
-# With any other option, also one that is added later, the pass declines.
+FEWEST_SCORES = 1000  # with fewer, loading the compiled code takes longer than it saves
+# Any other option, including one that is added later, is left to `loss.py`.
 _KNOWN = {
     "delta",
     "squared",

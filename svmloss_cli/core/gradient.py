@@ -14,8 +14,8 @@ from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.totals import loss_sum
 from svmloss_cli.errors import UserError
 
-ROWS_AT_ONCE = 1024  # images become float64 a part at a time
-CELLS_AT_ONCE = 1 << 22  # and sparse rows are filled in a part at a time
+ROWS_AT_ONCE = 1024  # limits the memory that converting pixels to float64 takes
+CELLS_AT_ONCE = 1 << 22  # limits the memory that filling in sparse rows takes
 
 
 class LinearGradient(NamedTuple):
@@ -55,7 +55,7 @@ def example_slopes(batch: Batch, settings: Settings) -> Matrix:
 
 
 def from_slopes(problem: Problem, batch: Batch, d_examples: Matrix) -> Gradient:
-    """The rest of the chain rule, from ∂L_i/∂s."""
+    """The gradient of L by the chain rule, given ∂L_i/∂s for each example."""
     sums, d_examples = loss_sum(batch, problem.settings), finite(d_examples, "the gradient") + 0.0
     divisor = sums.denominator(problem.settings)
     d_scores = divided(weighted(d_examples, batch), divisor)
@@ -96,7 +96,7 @@ def _linear(problem: Problem, batch: Batch, d_scores: Matrix) -> LinearGradient 
 
 
 class Descent(NamedTuple):
-    """Where one step of gradient descent leads."""
+    """The problem, its scores and its loss after one step of gradient descent."""
 
     rate: float
     problem: Problem

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix, Vector, denoise, finite
 from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.features.encoding import Encoding
 from svmloss_cli.core.features.sparse import Rows, as_dense, is_sparse
+
+if TYPE_CHECKING:
+    from svmloss_cli.core.features.encoding import Encoding
 
 
 class Scaling(NamedTuple):
@@ -32,7 +34,7 @@ class LinearModel(NamedTuple):
     has_bias: bool = True
     """False if the user gave none. Then `bias` is zeros, and a step does not move it."""
 
-    encoding: Encoding | None = None
+    encoding: "Encoding | None" = None
     """How a table's columns become the features, if they are not the features already."""
 
     def without_scaling(self) -> "LinearModel":

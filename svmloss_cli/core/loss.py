@@ -23,7 +23,7 @@ def is_binary(scores: Matrix) -> bool:
 
 
 def compares_rivals(scores: Matrix, settings: Settings) -> bool:
-    """Whether a term holds a score against the true class's, and not against zero."""
+    """Whether a term compares a score with the true class's score, and not with zero."""
     return not is_binary(scores) and settings.formulation != "one-vs-all"
 
 
@@ -58,7 +58,7 @@ def violations(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
 
 
 def _add_delta(gaps: Matrix, delta: float, true: Vector) -> Matrix:
-    """gaps + Δ, in place, less the float noise that shows where the sum nearly cancels."""
+    """Adds Δ to the gaps in place, and removes float noise from the sums that are nearly 0."""
     gaps += delta
     widest = 1e-3 * (np.abs(true).max(initial=0) + abs(delta))
     places = np.flatnonzero((gaps < widest) & (gaps > -widest))
@@ -90,7 +90,7 @@ def costs(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
 
 def clamp(violation: Matrix) -> Matrix:
     """max(0, v)."""
-    clamped = np.zeros_like(violation)  # against a lone 0, NumPy takes twice as long
+    clamped = np.zeros_like(violation)  # np.maximum takes twice as long with a scalar 0
     return np.maximum(violation, clamped, out=clamped)
 
 

@@ -7,6 +7,8 @@ from svmloss_cli.core.arrays import Matrix, Vector
 
 
 class NamedMatrix(NamedTuple):
+    """A matrix, with the names of its rows and columns if it has any."""
+
     source: str
     values: Matrix
     rows: Sequence[str] | None = None

@@ -1,4 +1,4 @@
-"""The lowest part of a convex function of one number, as the loss is along any sweep."""
+"""The minimum of a convex function of one number, such as the loss along a sweep."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,7 +21,7 @@ class Minimum(NamedTuple):
 
 
 def minimum(function: Function, xs: Vector, values: Vector) -> Minimum:
-    """Within the range of these points, which rise or fall, and whose values are known."""
+    """The minimum within the range of `xs`, which are in order, and give these values."""
     best = int(values.argmin())
     around = sorted(xs[[max(best - 1, 0), min(best + 1, len(xs) - 1)]].tolist())
     lowest, x = min(
@@ -62,7 +62,7 @@ def _descend(function: Function, low: float, high: float) -> tuple[float, float]
 
 
 def _edge(holds: Callable[[float], bool], inside: float, outside: float) -> float:
-    """How far from `inside`, towards `outside`, something stays true."""
+    """The last point on the way from `inside` to `outside` at which `holds` is true."""
     if holds(outside):
         return outside
     for _ in range(MOST_STEPS):

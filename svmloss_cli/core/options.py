@@ -1,4 +1,4 @@
-"""What can be said of a loss option. `core/settings.py` says it of each."""
+"""How a loss option is described: its kind, its flag, its help and its summary."""
 
 from collections.abc import Mapping
 from enum import Enum, IntEnum
@@ -38,7 +38,7 @@ class LossOption(NamedTuple):
     always_told: bool = False
     """Whether the summary names it at its default too."""
     replaces: str | None = None
-    """The key of an option that says the same in another way, and cannot go with it."""
+    """The key of another option that sets the same thing, so that only one may be given."""
     first_format: int = 1
     """The first version of the model file that has it. A new option needs a new version."""
 

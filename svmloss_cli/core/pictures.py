@@ -72,7 +72,7 @@ class MarginPicture(NamedTuple):
         return self._replace(own_line=_in_the_plane(model))
 
     def view(self, aspect: float) -> "View":
-        """Round the points and the nearest part of each line, `aspect` times as wide as high."""
+        """A frame for the points and part of each line, `aspect` times as wide as it is high."""
         low, high = self.points.min(axis=0), self.points.max(axis=0)
         has_equal_axes = self._suits_equal_axes(high - low)
         units = np.full(2, max(high - low) or 1) if has_equal_axes else (high - low) / [aspect, 1]
@@ -89,7 +89,7 @@ class MarginPicture(NamedTuple):
         return View(left, right, bottom, top, has_equal_axes)
 
     def _suits_equal_axes(self, spreads: Vector) -> bool:
-        """Not if they would squeeze both the points and the margin into a thin strip."""
+        """False if equal axes would squeeze both the points and the margin into a thin strip."""
         thinnest = THINNEST * spreads.max()
         has_thin_margin = 2 * abs(self.margin) < thinnest * np.hypot(*self.boundary[:2])
         return not (has_thin_margin and 0 < spreads.min() < thinnest)
@@ -106,7 +106,6 @@ class View(NamedTuple):
 def margin_picture(
     model: LinearModel, examples: Batch, support: list[int], margin: float = 1
 ) -> MarginPicture:
-    """The examples have one or two features."""
     width = examples.values.shape[1]
     points = np.pad(examples.values.astype(np.float64), [(0, 0), (0, 2 - width)])
     names = model.feature_names or ("x1", "x2")[:width]
@@ -114,11 +113,10 @@ def margin_picture(
 
 
 def trained_margin(model: LinearModel, settings: Settings, examples: Batch) -> MarginPicture:
-    """The same for a trained model, whose support vectors are all those on or inside the margin."""
-    from svmloss_cli.core.training.solution import ON_THE_MARGIN
+    """The picture of a trained binary model, with its support vectors."""
+    from svmloss_cli.core.training.solution import support_rows
 
-    shortfalls = loss.violations(model.scores(examples.values), examples.labels, settings)[:, 0]
-    support = np.flatnonzero(shortfalls >= -ON_THE_MARGIN * abs(settings.delta)).tolist()
+    support = support_rows(model, settings, examples).tolist()
     return margin_picture(model, examples, support, settings.delta)
 
 

@@ -1,4 +1,4 @@
-"""What a batch of scores needs beside itself to give a loss."""
+"""All that the loss depends on apart from the examples: classes, settings and model."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

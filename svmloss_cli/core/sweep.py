@@ -1,4 +1,4 @@
-"""The loss as one quantity moves and all else stays."""
+"""The loss as one quantity varies, while all others stay fixed."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -39,7 +39,7 @@ class Sweep(NamedTuple):
 
 
 def sweep(quantity: Quantity, start: float | None, stop: float | None, points: int) -> Sweep:
-    """An end that is left open takes its default, or moves to stay on its side of the other."""
+    """The loss at evenly spaced values. An end that is None is chosen to suit the quantity."""
     width = quantity.stop - quantity.start
     if start is None:
         start = quantity.start if stop is None or stop > quantity.start else stop - width
@@ -60,7 +60,7 @@ def sweep(quantity: Quantity, start: float | None, stop: float | None, points: i
 
 
 def _part(batch: Batch, rows: slice | AnyArray) -> Batch:
-    """Only what the loss needs of these rows."""
+    """These rows, without the ids and features, which the loss does not need."""
     weights = None if batch.sample_weights is None else batch.sample_weights[rows]
     return Batch(batch.values[rows], batch.labels[rows], batch.positions[rows], None, weights)
 
@@ -79,7 +79,7 @@ def _total(
 
 
 def delta(problem: Problem, batch: Batch) -> Quantity:
-    """By default, far enough to pass most kinks."""
+    """The margin Δ. Its default range passes most kinks of the loss."""
     settings = problem.settings
     kinks = -loss.violations(batch.values, batch.labels, settings._replace(delta=0.0))
     kinks = kinks[np.isfinite(kinks) & (kinks > 0)]
@@ -118,7 +118,7 @@ def reg(problem: Problem, batch: Batch) -> Quantity:
 
 
 def one_score(problem: Problem, batch: Batch, row: int, column: int) -> Quantity:
-    """By default, a range that holds the score and every kink that it can cross."""
+    """One example's score for one class. Its default range holds every kink that it can cross."""
     scores, delta, label = batch.values[row], problem.settings.delta, batch.labels[row]
     if not loss.compares_rivals(batch.values, problem.settings):
         kinks = np.array([-delta, delta])

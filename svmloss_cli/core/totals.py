@@ -1,4 +1,4 @@
-"""Sums that fold over batches, so that memory stays flat."""
+"""Sums that are updated a batch at a time, so that memory does not grow with the input."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -22,7 +22,6 @@ class Sum(NamedTuple):
     examples: int = 0
 
     def plus(self, other: "Sum") -> "Sum":
-        """The sums of both."""
         return Sum(
             self.loss + other.loss,
             self.sample_weight + other.sample_weight,
@@ -63,7 +62,6 @@ def loss_sum(batch: Batch, settings: Settings) -> Sum:
 
 
 def add_up(sums: Iterable[Sum]) -> Sum:
-    """The sum over several batches."""
     total = Sum()
     for part in sums:
         total = total.plus(part)
@@ -129,7 +127,6 @@ class Totals:
         self.problem, self.sum, self.classes = problem, Sum(), Tally(len(problem.classes))
 
     def add(self, scored: Scored) -> None:
-        """Takes in the next batch."""
         self.sum = self.sum.plus(sum_of(scored.losses, scored.batch))
         self.classes.add(scored, scored.batch.labels)
 
@@ -154,5 +151,5 @@ class Totals:
         return self.sum.total(self.problem)
 
     def by_class(self) -> list[GroupTotals]:
-        """Every class as a group, also one that has no example."""
+        """The totals of every class, including any that has no example."""
         return self.classes.rows(zip(self.problem.classes), self.problem.settings)

@@ -28,9 +28,9 @@ class Recipe(NamedTuple):
     candidate: Callable[[Dice], Drawn]
     task: str
     formula: str
-    """Of L_i."""
+    """The formula of L_i."""
     slips: Sequence[Slip]
-    """Those that can be made in it. Each must give a number of its own."""
+    """The slips that a student can make in it. Each must give a different number."""
 
 
 def draw(recipe: Recipe, dice: Dice) -> Drawn:
@@ -140,5 +140,5 @@ GRADIENT = Recipe(
     lambda dice: (_scores(dice, 4, 2), {}),
     f"{_SCORED} L is the average hinge loss. Find its gradient ∂L/∂s: one number for each score.",
     f"Σ_{{j≠y}} {_HINGE}",
-    (),  # its slips differ once an example has two violations, as one in any problem has
+    (),  # gradient slips always differ, since some example violates two margins
 )

@@ -12,7 +12,7 @@ from svmloss_cli.views.verdicts.finding import Finding
 
 
 class Answer(Protocol):
-    """A student's text. Each way of reading it raises a `UserError` if it does not fit."""
+    """A student's answer. Reading it as the wrong kind of value raises a `UserError`."""
 
     def is_empty(self) -> bool: ...
 
@@ -25,7 +25,7 @@ class Answer(Protocol):
 
 class Mark(NamedTuple):
     finding: Finding
-    """It never gives the right answer away."""
+    """The verdict for the student, which never gives the right answer away."""
     matches: Sequence[Sequence[str]] = ()
     """The sets of slips that give a wrong answer."""
     is_likely: bool = False
@@ -41,10 +41,10 @@ class Exercise(Protocol):
     def question(self) -> list[Paragraph | Equation | Table]: ...
 
     def solution(self, precision: int | None) -> list[Block]:
-        """It ends with the answer."""
+        """The worked solution, which ends with the answer."""
 
     def answer(self) -> object:
-        """As JSON has it."""
+        """The right answer, as a JSON value."""
 
     def arguments(self) -> list[str]:
         """What follows `svmloss` to compute the answer."""
@@ -54,5 +54,5 @@ class Exercise(Protocol):
 
 
 def allowance_for(decimals: int) -> float:
-    """Half a unit of that place. A value exactly halfway may be rounded either way."""
+    """How far rounding to these decimals may move a value. A half may be rounded either way."""
     return 0.5 * 10.0**-decimals + 1e-12

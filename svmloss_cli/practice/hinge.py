@@ -93,7 +93,7 @@ class LossExercise(_HingeExercise):
 
 
 def _rule_for_digits(guess: Guess, decimals: int | None) -> str:
-    """It is told whether or not more digits would help, since that would give the answer away."""
+    """A reminder about digits. It ignores the right answer, so that it gives nothing away."""
     if decimals is None:
         return "A whole number passes only if it is exact." if guess.is_whole else ""
     is_short = guess.unit > 2 * allowance_for(decimals)
@@ -112,7 +112,7 @@ class GradientExercise(_HingeExercise):
         return worked_gradient(self.problem, self.batch, found, precision)
 
     def mark(self, answer: Answer, decimals: int | None) -> Mark:
-        """It says which cells are wrong, but not what belongs there."""
+        """The mark says which cells are wrong, but not what belongs there."""
         problem, batch = self.problem, self.batch
         found = gradient(problem, batch)
         right = main_matrix(problem, batch, found)

@@ -22,7 +22,7 @@ KINDS: dict[str, Callable[[Dice], Exercise]] = {
 
 
 class Assignment(NamedTuple):
-    """One problem, as it is set."""
+    """A problem as a student is given it."""
 
     kind: str
     seed: str
@@ -31,5 +31,4 @@ class Assignment(NamedTuple):
 
 
 def assign(kind: str, seed: str, decimals: int | None = None) -> Assignment:
-    """The same problem for the same kind and seed."""
     return Assignment(kind, seed, KINDS[kind](Dice(kind, seed)), decimals)

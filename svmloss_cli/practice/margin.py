@@ -67,7 +67,7 @@ class MarginExercise:
         ]
 
     def mark(self, answer: Answer, decimals: int | None) -> Mark:
-        """As `solve --against` judges it, but without the width of the widest margin."""
+        """Judges as `solve --against` does, but does not reveal the widest margin."""
         typed = answer.line(feature_count=2)
         attempt = judge(self.optimum, typed if decimals is None else _rounded_at(typed, decimals))
         finding = line_finding(attempt, self.optimum, self.names, None, tells_best=False)

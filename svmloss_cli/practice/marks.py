@@ -42,18 +42,18 @@ class Student(NamedTuple):
 
     @property
     def slips(self) -> list[str]:
-        """What is likely to have caused a wrong answer. Several are choices."""
+        """The likely causes of a wrong answer. If there are several, any one of them gives it."""
         matches = self.mark.matches if self.mark and self.mark.is_likely else ()
         return [" with ".join(names) for names in matches]
 
     def cells(self, precision: int | None) -> list[str]:
-        """As `CSV_TITLES` names them."""
+        """The student's row, in the order of `CSV_TITLES`."""
         correct = json_text.on_one_line(self.correct, precision)
         return [self.name, self.answer, correct, self.result, " or ".join(self.slips)]
 
 
 def marked(name: str, assignment: Assignment, text: str, answer: Answer) -> Student:
-    """`answer` reads the text. If it cannot, that is this student's result and no error."""
+    """One student's mark. An answer that cannot be read is marked so, and is not an error."""
     exercise = assignment.exercise
     student = Student(name, assignment.seed, text, exercise.answer(), "missing")
     if answer.is_empty():
@@ -71,7 +71,7 @@ def _totals(students: Sequence[Student]) -> dict[str, int]:
 
 
 def _common_slips(students: Sequence[Student]) -> list[tuple[str, int]]:
-    """Each slip of a pair counts. Where there is a choice of slips, the closest does."""
+    """How often each slip is a likely cause, counting only each student's closest match."""
     marks = (student.mark for student in students if student.mark and student.mark.is_likely)
     return Counter(name for mark in marks for name in mark.matches[0]).most_common()
 

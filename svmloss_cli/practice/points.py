@@ -23,19 +23,19 @@ class _Line(NamedTuple):
     bias: int
 
     def points(self, sign: int, lowest: int, highest: int) -> list[Point]:
-        """Those of the grid whose t(w·x + b) is in this range."""
+        """The points of the grid whose t(w·x + b) is in this range."""
         w1, w2, bias = self
         return [
             (x1, x2) for x1, x2 in GRID if lowest <= sign * (w1 * x1 + w2 * x2 + bias) <= highest
         ]
 
     def along(self, point: Point) -> int:
-        """It grows as the point moves parallel to the line."""
+        """The point's position along the line, in an arbitrary unit."""
         return self.w1 * point[1] - self.w2 * point[0]
 
 
 def draw_examples(dice: Dice) -> list[tuple[Point, int]]:
-    """Each point with its t. Two or three are support vectors, and the others are outside."""
+    """Points with their t. Two or three are support vectors; the rest are outside the margin."""
     while True:
         w1, w2 = (dice.one_of([-w, w]) for w in dice.shuffled(dice.one_of(SIZES_OF_WEIGHTS)))
         lone, sign = dice.one_of(GRID), dice.one_of([-1, 1])
@@ -55,8 +55,8 @@ def draw_examples(dice: Dice) -> list[tuple[Point, int]]:
 def _partners(line: _Line, lone: Point, sign: int, dice: Dice) -> list[Point]:
     """The other class's support vectors; none if the grid has no room for them.
 
-    One straight across the margin, or one on each side of that place, holds the line where it is.
-    Either way each is needed, so the α are unique.
+    They are one point straight across the margin from `lone`, or one on each side of that place.
+    Either way the line would move without any of them, so the α are unique.
     """
     offsets = {x: line.along(x) - line.along(lone) for x in line.points(-sign, ONE, ONE)}
     before = [x for x, offset in offsets.items() if offset < 0]

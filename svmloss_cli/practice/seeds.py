@@ -18,7 +18,7 @@ Item = TypeVar("Item")
 
 
 class Dice:
-    """Python promises the same `random()` for a seed, but not `randint` or `choice`."""
+    """Random draws that use only `random()`: Python may change `randint` and `choice`."""
 
     def __init__(self, *texts: str) -> None:
         joined = unicodedata.normalize("NFC", "\0".join(texts))
@@ -26,7 +26,7 @@ class Dice:
         self._random = random.Random(int.from_bytes(digest, "big")).random
 
     def whole(self, low: int, high: int) -> int:
-        """Both ends can come up."""
+        """A whole number from `low` to `high`, both included."""
         return low + int(self._random() * (high - low + 1))
 
     def matrix(self, rows: int, columns: int, low: int, high: int) -> Matrix:
@@ -39,7 +39,7 @@ class Dice:
         return items[self.whole(0, len(items) - 1)]
 
     def some_of(self, items: Sequence[Item], count: int) -> list[Item]:
-        """None comes twice, so they are fewer than `count` if the items are."""
+        """`count` different items, or all of them if there are fewer."""
         left = list(items)
         return [left.pop(self.whole(0, len(left) - 1)) for _ in items[:count]]
 
@@ -51,7 +51,7 @@ class Dice:
 
 
 def new_seed() -> str:
-    """Short enough to copy from a board."""
+    """A random seed that is short enough to copy from a board."""
     return Dice(secrets.token_hex()).letters(5)
 
 

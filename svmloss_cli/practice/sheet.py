@@ -14,7 +14,7 @@ def _question(assignment: Assignment) -> list[Paragraph | Equation | Table]:
 
 
 def _as_text(block: Paragraph | Equation | Table) -> str:
-    """With tabs between the cells of a table."""
+    """The block as plain text, with tabs between the cells of a table."""
     if isinstance(block, Table):
         rows = [[column.title for column in block.columns], *block.rows]
         return "\n".join("\t".join(as_span(cell).text for cell in row) for row in rows)
@@ -22,7 +22,7 @@ def _as_text(block: Paragraph | Equation | Table) -> str:
 
 
 def sheet(assignment: Assignment, name: str, solved: bool, precision: int | None) -> list[Block]:
-    """The question, for a person if there is a name, and the solution if it is asked for."""
+    """One problem's page: its title, its question and, if `solved`, its solution."""
     title = f"Problem for {name}" if name else "Problem"
     heading = Heading(title, f"({assignment.kind}, seed {assignment.seed})", starts_page=bool(name))
     solution = [Heading("Solution"), *assignment.exercise.solution(precision)] if solved else []

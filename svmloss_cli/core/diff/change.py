@@ -25,7 +25,7 @@ Verdict = Literal["better", "worse", "unclear"]
 
 
 class Change(NamedTuple):
-    """Of some examples. If all their sample weights are 0, there are no losses and no mean."""
+    """How the loss of some examples changed. With sample weights that are all 0, it is unknown."""
 
     examples: int
     old: float | None = None
@@ -55,25 +55,19 @@ class Change(NamedTuple):
 
 
 class _Sums(NamedTuple):
-    """Each has an entry for each group. u_i is v_i in a unit at which its square is safe."""
+    """Running sums, with an entry for each group. u_i is v_i, scaled so that u_i² fits a float."""
 
     examples: Vector
-    counted: Vector
-    """n."""
-    weight: Vector
-    old: Vector
-    new: Vector
-    change: Vector
-    """These four are Σ v_i, and Σ v_i times the old loss, the new loss and d_i."""
-    squares: Vector
-    """Σ u_i²."""
-    centre: Vector
-    """The mean of the d_i, weighted by u_i²."""
-    spread: Vector
-    """Σ u_i² (d_i - centre)². Sums of d_i² would cancel where all d_i are alike."""
+    counted: Vector  # n
+    weight: Vector  # Σ v_i
+    old: Vector  # Σ v_i · old L_i
+    new: Vector  # Σ v_i · new L_i
+    change: Vector  # Σ v_i d_i
+    squares: Vector  # Σ u_i²
+    centre: Vector  # the mean of the d_i, weighted by u_i²
+    spread: Vector  # Σ u_i² (d_i - centre)². Sums of d_i² would cancel where all d_i are alike.
 
     def plus(self, other: "_Sums") -> "_Sums":
-        """The sums of both."""
         added = _Sums(*map(np.add, self, other))
         gap, share = other.centre - self.centre, _ratio(other.squares, added.squares)
         return added._replace(
@@ -118,7 +112,7 @@ class Changes:
         self._sums = self._sums.plus(own)
 
     def each(self, settings: Settings) -> list[Change]:
-        """One for each group. The losses have the reduction of the settings; the mean has not."""
+        """Each group's change. Its losses follow --reduction, but its mean is always a mean."""
         return [self._change(settings, *sums) for sums in np.transpose(self._sums).tolist()]
 
     def _change(self, settings: Settings, *sums: float) -> Change:
@@ -136,5 +130,5 @@ class Changes:
 
 
 def _ratio(parts: Vector, wholes: Vector) -> Vector:
-    """0 where the whole is 0."""
+    """parts / wholes, or 0 where the whole is 0."""
     return parts / np.where(wholes > 0, wholes, 1)

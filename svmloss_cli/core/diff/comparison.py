@@ -19,17 +19,16 @@ class Counts(NamedTuple):
     fixed: int = 0
     """Only the new model predicts these correctly."""
     broken: int = 0
-    """Only the old model does."""
+    """Only the old model predicts these correctly."""
     lower: int = 0
+    """These have a lower loss under the new model."""
     higher: int = 0
-    """These two are about the loss under the new model."""
 
     @property
     def new_correct(self) -> int:
         return self.old_correct + self.fixed - self.broken
 
     def plus(self, pairs: Pairs) -> "Counts":
-        """With these examples too."""
         was, is_now = pairs.old.are_correct, pairs.new.are_correct
         kinds = (was, is_now & ~was, was & ~is_now, pairs.changes < 0, pairs.changes > 0)
         return Counts(*(n + int(np.count_nonzero(k)) for n, k in zip(self, kinds, strict=True)))
@@ -47,7 +46,7 @@ class Comparison(NamedTuple):
 
 
 class Comparer:
-    """All that is added up as the pairs go by."""
+    """Builds a `Comparison` from batches of pairs, which come in the order of the input."""
 
     def __init__(self, problem: Problem, keys: Sequence[str], most_kept: int) -> None:
         self._problem, self._keys, self._most_kept = problem, keys, most_kept
@@ -56,7 +55,6 @@ class Comparer:
         self._to_beat = 0.0
 
     def add(self, pairs: Pairs) -> None:
-        """Takes in the next batch, in order."""
         self._overall.add(pairs)
         if self._keys:
             self._by_group.add(pairs, pairs.old.groups)
@@ -69,7 +67,6 @@ class Comparer:
             self._to_beat = self._candidates[0].changes[-1]
 
     def result(self, group_names: Sequence[tuple[str, ...]]) -> Comparison:
-        """After the last batch."""
         settings = self._problem.settings
         [overall] = self._overall.each(settings)
         if overall.mean is None:

@@ -39,7 +39,7 @@ class Outcomes:
 
 
 def gather_outcomes(parts: Iterable[Outcomes]) -> Outcomes:
-    """The parts as one. Each part's ids are copied at once, since they may hold on to its text."""
+    """Joins the parts. It copies each part's ids at once, so that the part's text can be freed."""
     ids: list[str] = []
     columns = []
     for part in parts:
@@ -78,5 +78,4 @@ class Pairs:
 
 
 def gather_pairs(parts: Sequence[Pairs]) -> Pairs:
-    """The parts as one."""
     return Pairs(gather_outcomes(p.old for p in parts), gather_outcomes(p.new for p in parts))

@@ -1,1 +1,1 @@
-"""Looking closer at a model's examples, in one pass: groups, margins, and which to show."""
+"""What `loss` reports beside the total: chosen examples, columns, groups and margins."""

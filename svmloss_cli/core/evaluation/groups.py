@@ -52,7 +52,6 @@ class Groups:
         self._numbers = GroupNumbers()
 
     def add(self, scored: Scored) -> None:
-        """Takes in the next batch."""
         columns = [self._column(scored, key) for key in self.keys]
         self._tally.add(scored, self._numbers.of(columns))
 

@@ -26,7 +26,7 @@ class Histogram(NamedTuple):
     met: int
     edges: list[float]
     counts: list[int]
-    """From each edge up to the next; the last also has its upper edge."""
+    """How many margins are in each bar. Only the last bar includes its upper edge."""
     delta: float
 
 
@@ -37,7 +37,6 @@ class Margins:
         self._least, self._most = np.inf, -np.inf
 
     def add(self, scored: Scored) -> None:
-        """Takes in the next batch."""
         margins = computed("margin", scored)
         are_met = loss.are_met(margins, scored.batch.values, scored.batch.labels, self._delta)
         self._met += int(are_met.sum())
@@ -89,7 +88,7 @@ def _bulk(below: Indexes) -> tuple[float, float]:
 
 
 def _even_edges(low: float, high: float) -> list[float]:
-    """They cover the range in steps of a power of two, so each is the edge of a fine bin."""
+    """Edges that cover the range in steps of a power of two, so each is an edge of a fine bin."""
     finest = max(abs(low), abs(high), 2.0**-52) / 64
     wanted = (high - low) / MOST_BARS or 0.25
     step = 2.0 ** math.ceil(math.log2(max(wanted, finest)))
@@ -97,7 +96,7 @@ def _even_edges(low: float, high: float) -> list[float]:
 
 
 def _fine_bins(values: Vector) -> Indexes:
-    """Each bin has its lower edge and not its upper one, also below 0."""
+    """The fine bin of each value. A bin includes its lower edge and not its upper one."""
     is_negative = values < 0
     leading_bits = (np.abs(values).view(np.int64) - is_negative) >> _SHIFT
     steps = leading_bits.clip(_LOWEST, _HIGHEST) - _LOWEST

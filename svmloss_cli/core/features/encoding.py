@@ -47,13 +47,12 @@ class Encoding(NamedTuple):
         return len(self.columns) + sum(len(values) - 1 for values in self.categories.values())
 
     def without(self, column: str) -> "Encoding":
-        """Without one of the columns of categories."""
         categories = {name: own for name, own in self.categories.items() if name != column}
         columns = [name for name in self.columns if name != column]
         return self._replace(columns=columns, categories=categories)
 
     def fitted(self, batches: Sequence[Batch]) -> "Encoding":
-        """For the same columns, with the categories and the means of these examples alone."""
+        """An encoding of the same columns, with the categories and means of these examples."""
         categories: dict[str, Sequence[str]] = {
             column: _in_order({text for batch in batches for text in batch.carried[column].texts})
             for column in self.categories
@@ -69,7 +68,7 @@ class Encoding(NamedTuple):
         return batch.with_values(sparse.side_by_side(list(self._pieces(batch, numbers))))
 
     def apply_to_all(self, batches: Iterable[Batch]) -> Iterator[Batch]:
-        """Each in turn. Where the zeros must be filled in, a batch is first cut into parts."""
+        """The batches as features. Without SciPy they are cut up first, to limit the memory."""
         for batch in batches:
             step = len(batch) if has_extra("scipy") else sparse.SMALL_CELLS // self.width + 1
             if step >= len(batch):
@@ -123,7 +122,7 @@ def gap_counts(parts: Sequence[Rows]) -> Indexes:
 
 
 def column_means(parts: Sequence[Rows]) -> Vector:
-    """Of the numbers that are there; 0 where there are none."""
+    """Each column's mean, leaving out its gaps. A column that is all gaps gets 0."""
     counts = np.maximum(sum(part.shape[0] for part in parts) - gap_counts(parts), 1)
     means = np.zeros(parts[0].shape[1])
     # The second round takes out the rounding, so that a constant column stays constant.

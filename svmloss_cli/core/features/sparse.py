@@ -10,14 +10,13 @@ from svmloss_cli.core.arrays import AnyArray, Indexes, Vector
 from svmloss_cli.extras import has_extra
 
 Sparse: TypeAlias = Any  # a scipy.sparse.csr_array
-Rows: TypeAlias = Any  # that, or a NumPy matrix
+Rows: TypeAlias = Any  # a `Sparse`, or a NumPy matrix
 
 SMALL_CELLS = 2_000_000  # a table of fewer is quick as it is, and spares the import of SciPy
 MOST_FILLED = 0.2  # of the cells; beyond this, dense products are the quicker
 
 
 def is_sparse(rows: Rows) -> bool:
-    """Whether only the values that are not 0 are held."""
     return not isinstance(rows, np.ndarray)
 
 
@@ -33,31 +32,28 @@ def is_best_sparse(parts: Sequence[Rows]) -> bool:
 
 
 def held_values(rows: Rows) -> AnyArray:
-    """All that are not 0, and perhaps the zeros."""
+    """The values that are stored: all of a dense matrix, and the entries of a sparse one."""
     return np.asarray(rows.data if is_sparse(rows) else rows)
 
 
 def is_mostly_zeros(parts: Sequence[Rows]) -> bool:
-    """Of these rows, taken together."""
     room = MOST_FILLED * sum(part.shape[0] for part in parts) * parts[0].shape[1]
     filled = accumulate(np.count_nonzero(held_values(part)) for part in parts)
     return all(count <= room for count in filled)
 
 
 def as_dense(rows: Rows) -> AnyArray:
-    """With the zeros filled in."""
     return np.asarray(rows.toarray() if is_sparse(rows) else rows)
 
 
 def as_sparse(rows: Rows) -> Sparse:
-    """With the zeros left out."""
     from scipy import sparse
 
     return sparse.csr_array(rows, dtype=np.float64)
 
 
 def from_entries(values: Vector, columns: Indexes, starts: Indexes, width: int) -> Sparse:
-    """Row i has the values from `starts[i]` up to `starts[i + 1]`, in those columns."""
+    """A sparse matrix whose row i has the entries from `starts[i]` up to `starts[i + 1]`."""
     from scipy import sparse
 
     index_type = np.int32 if len(values) < 2**31 else np.int64
@@ -66,7 +62,7 @@ def from_entries(values: Vector, columns: Indexes, starts: Indexes, width: int) 
 
 
 def rearranged(rows: Rows, order: Indexes) -> Rows:
-    """With these columns, where -1 stands for one of zeros."""
+    """The rows with their columns in this order, where -1 stands for a column of zeros."""
     is_there = order >= 0
     if is_there.all():
         return rows[:, order]
@@ -77,7 +73,7 @@ def rearranged(rows: Rows, order: Indexes) -> Rows:
 
 
 def cells_where(rows: Rows, test: Callable[[AnyArray], AnyArray]) -> tuple[Indexes, Indexes]:
-    """The row and the column of each value that passes a test which 0 fails, row by row."""
+    """The row and column of each value that passes the test. The test must be false for 0."""
     if not is_sparse(rows):
         found_rows, columns = np.nonzero(test(rows))
         return found_rows, columns
@@ -86,7 +82,7 @@ def cells_where(rows: Rows, test: Callable[[AnyArray], AnyArray]) -> tuple[Index
 
 
 def stacked(parts: Sequence[Rows]) -> Rows:
-    """One below the other; sparse if any of them is."""
+    """The parts one below the other. The result is sparse if any part is."""
     if not any(map(is_sparse, parts)):
         return np.concatenate(parts)
     from scipy import sparse
@@ -95,7 +91,7 @@ def stacked(parts: Sequence[Rows]) -> Rows:
 
 
 def side_by_side(parts: Sequence[Rows]) -> Rows:
-    """One beside the other; sparse if any of them is."""
+    """The parts one beside the other. The result is sparse if any part is."""
     if not any(map(is_sparse, parts)):
         return np.hstack(parts)
     from scipy import sparse

@@ -29,12 +29,12 @@ class Rarity(IntEnum):
 
 
 def is_seldom(share: float, rarity: Rarity) -> bool:
-    """Whether a match is likely to be the cause, if this share of the results would find one."""
+    """Whether a match that this share of wrong results would get by chance is worth naming."""
     return share <= (1 / 4, 1 / 12, 1 / 36)[rarity]
 
 
 def common_unit(numbers: Matrix) -> float:
-    """The largest of 1, 0.5, 0.25, 0.2… of which all are multiples; 0 if they have many digits."""
+    """The largest of 1, 0.5, 0.25, 0.2… that divides all the numbers; 0 if they are too long."""
     fractions = numbers[np.isfinite(numbers)] % 1
     for decimals in range(MOST_DIGITS + 1):
         if (np.abs(fractions - fractions.round(decimals)) < 1e-9).all():
@@ -63,11 +63,12 @@ def share_that_match(
 ) -> float:
     """The share of the numbers near the guess that fit one of the values.
 
-    Near is as far as the right loss is, or half of that loss if this is more. The numbers have the
-    guess's digits, or lie on the widest of the spacings that leads from the right loss to it.
+    "Near" is within the guess's distance from the right loss, or half of that loss if this is more.
+    The numbers are spaced by the guess's last digit or, if steps of one of the `spacings` lead from
+    the right loss to the guess, by the widest that does.
 
-    Small mistakes are the most common. So the share is at least that of the guess alone among the
-    numbers from the right loss to it.
+    Small mistakes are the most common, so a guess that is n steps from the right loss gets a share
+    of at least 1 / (n + 1).
     """
     number, width = float(guess.number), guess.width
     centre, step = number, width

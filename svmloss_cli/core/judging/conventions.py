@@ -40,9 +40,9 @@ class Convention(NamedTuple):
     takes_masks: bool = True
     """False if a score of -inf makes the call fail, or give NaN."""
     not_modelled: Mapping[tuple[str, object], str] = {}
-    """For an option and its value that the call does have: why its row is left out even so."""
+    """Values of options that the library takes but we cannot reproduce, each with the reason."""
     binary: tuple[str, str] | None = None
-    """The call and the difference for one score an example, if it has that case."""
+    """The `call` and the `difference` in the binary case; None if the library lacks that case."""
 
     @property
     def can_be_applied(self) -> bool:
@@ -50,7 +50,7 @@ class Convention(NamedTuple):
         return not self.squashes and self.losses is loss.example_losses
 
     def lacks(self, asked: Mapping[str, object], binary: bool) -> list[str]:
-        """The options asked for that the call neither has nor follows anyway."""
+        """The options that the user asked for, and that the library cannot follow."""
         if self.options is None:
             return []
         follows = Settings(**self.fixed)._asdict()
@@ -67,7 +67,7 @@ class Convention(NamedTuple):
             _squashed(batch.values) if squash else batch.values, batch.labels, settings
         )
         if self.losses is cross_entropies and settings.class_weights is not None:
-            # There, class weights also count in what the sum is divided by.
+            # In PyTorch's cross-entropy, class weights also count in what the sum is divided by.
             batch = replace(
                 batch,
                 sample_weights=batch.sample_weights_or_ones()
@@ -141,10 +141,9 @@ CONVENTIONS = (
         fixed={"formulation": "worst-rival"},
         squashes=True,
         not_modelled={
-            (
-                "formulation",
-                "one-vs-all",
-            ): "its one-vs-all mode gives a value for each class, not one loss"
+            ("formulation", "one-vs-all"): (
+                "its one-vs-all mode gives a value for each class, not one loss"
+            )
         },
         binary=("binary_hinge_loss", "After a sigmoid if a score is outside [0, 1]."),
     ),
@@ -168,7 +167,7 @@ BY_NAME = {convention.name: convention for convention in CONVENTIONS}
 
 
 def for_case(binary: bool) -> list[Convention]:
-    """The conventions for one score an example, or for several."""
+    """The conventions that apply in the binary case, or in the multiclass one."""
     if not binary:
         return list(CONVENTIONS)
     return [c._replace(call=c.binary[0], difference=c.binary[1]) for c in CONVENTIONS if c.binary]
@@ -206,5 +205,4 @@ def evaluate(
 
 
 def is_outside_0_1(scores: Matrix) -> bool:
-    """Whether the scores cannot be probabilities."""
     return bool(scores.min() < 0 or scores.max() > 1)

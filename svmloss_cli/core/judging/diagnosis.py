@@ -36,10 +36,10 @@ class Explanation(NamedTuple):
 class Diagnosis(NamedTuple):
     guess: Guess
     matches: Sequence[Explanation]
-    """The simplest, closest first."""
+    """The simplest explanations that give the guess, the closest first."""
     nearest: Explanation
     is_rough: bool = False
-    """Whether they fit a whole number only after rounding, as 1.4 fits 1."""
+    """Whether the matches fit a whole number only after rounding, as 1.4 fits 1."""
     is_likely: bool = False
     """Whether chance would seldom have given such a match."""
 
@@ -57,7 +57,7 @@ def diagnose(
         return float(f"{abs(explanation.value - number):.9e}")  # ties stay in their order
 
     def is_likely(matches: Sequence[Explanation]) -> bool:
-        if guess.is_rounding_of(right):  # which is simpler than any slip
+        if guess.is_rounding_of(right):  # rounding is a simpler explanation than any slip
             return guess.fits(right)
         rarity = min(match.rarity for match in matches)
         as_simple = {found.value for found in chain(*rounds) if found.rarity <= rarity} - {right}
@@ -99,10 +99,10 @@ class _Slipped(NamedTuple):
     loss: float
     made: Sequence[Slip]
     open_slips: Sequence[Slip]
-    """Those after the last one made, so that each set of slips comes once."""
+    """The slips that are listed after the last one made, so that each set is tried once."""
 
     def with_one_more(self) -> Iterator["_Slipped"]:
-        """A slip that changes nothing is left out."""
+        """The result of adding each open slip in turn, except those that do not apply."""
         for index, slip in enumerate(self.open_slips):
             with suppress(UserError):  # a slip that overflows gave the user no number
                 if (attempt := slip.make(self.attempt)) is self.attempt:
@@ -121,7 +121,7 @@ def _singles(start: Attempt, known: Sequence[Slip]) -> Iterator[_Slipped]:
 
 
 def with_one_slip(start: Attempt, known: Sequence[Slip] = SLIPS) -> Iterator[Explanation]:
-    """What each slip gives."""
+    """The loss that each slip gives on its own."""
     return map(_Slipped.explanation, _singles(start, known))
 
 
@@ -137,12 +137,12 @@ class Cause(NamedTuple):
 
     @property
     def steps(self) -> int:
-        """How many each match has."""
+        """How many libraries and slips each match combines."""
         return len(self.matches[0].names)
 
 
 def cause_of(found: Diagnosis, right: float) -> Cause:
-    """The matches of a number that does not fit the right loss. A rough one is none."""
+    """The explanations of a wrong number that are worth telling. Rough matches are not."""
     matches = [] if found.is_rough else found.matches
     if found.guess.is_rounding_of(right):  # too few digits explain it better than any slip
         return Cause([match for match in matches if len(match.names) == 1])

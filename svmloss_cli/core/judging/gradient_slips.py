@@ -46,18 +46,18 @@ SLIPS = {
         "The true class gets -1 for each violated margin.",
     ),
 }
-"""Each has what follows "You would get this gradient if", and advice."""
+"""For each slip: the words that follow "You would get this gradient if", and advice."""
 
 
 class Verdict(NamedTuple):
     theirs: Matrix
     right: Matrix
     allowance: float
-    """How far any entry may be off, beside its 0.1%."""
+    """How far any entry may be off, in addition to 0.1% of its size."""
     wrong_cells: Sequence[tuple[int, int]] = ()
     """The worst first; none if the shapes differ."""
     matches: Sequence[Sequence[str]] = ()
-    """The smallest sets of slips that give theirs."""
+    """The smallest sets of slips that give the user's gradient."""
     is_likely: bool = False
     """Whether chance would seldom have given such a match."""
 
@@ -76,7 +76,7 @@ class Verdict(NamedTuple):
 
 
 def _usual_allowance(right: Matrix) -> float:
-    """Entries shrink as 1/N, so this does too."""
+    """How far an entry may be off. It follows the entries' size, since they shrink as 1/N."""
     sizes = np.abs(right[right != 0])
     return min(LARGEST_ALLOWANCE, float(np.median(sizes)) / 10) if len(sizes) else LARGEST_ALLOWANCE
 
@@ -137,7 +137,7 @@ def judge(
 
 
 def _share_that_match(verdict: Verdict, slipped: Iterable[Matrix], denominator: float) -> float:
-    """Of the gradients that are wrong in as many cells as theirs, the share that slips give."""
+    """Of the gradients that are wrong in as many cells as the user's, the share that slips give."""
     right, wrong = verdict.right, len(verdict.wrong_cells)
     if not 0 < wrong <= MOST_CELLS_BY_CHANCE:
         return 0.0

@@ -21,13 +21,13 @@ class Guess:
 
     @cached_property
     def unit(self) -> float:
-        """What the last digit counts."""
+        """The place value of the last digit: 0.01 for 5.27."""
         place = max(int(self.number.as_tuple().exponent), self.number.adjusted() - MOST_DIGITS + 1)
         return 10.0 ** min(place, 308)
 
     @property
     def width(self) -> float:
-        """Of the range of values that someone may mean by it."""
+        """The width of the range of values that the number may stand for."""
         allowed = 2 * max(self.whole_slack, WHOLE_NUMBER_SLACK) * abs(float(self.number))
         return min(self.unit, allowed) if self.is_whole else self.unit
 
@@ -36,7 +36,7 @@ class Guess:
         return self.is_within(self.unit / 2, value)
 
     def fits(self, value: float) -> bool:
-        """The same, but a whole number must also be within its slack."""
+        """Whether the number is the value rounded. A whole number must also be within its slack."""
         if not self.is_rounding_of(value):
             return False
         return not self.is_whole or self.is_within(self.whole_slack * abs(value), value)

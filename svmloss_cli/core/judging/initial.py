@@ -29,7 +29,7 @@ CAUSES = {
         "That loss starts at ln K. Check which loss your code calls.",
     ),
 }
-"""Each has what follows "You would get this number if", and advice."""
+"""For each cause: the words that follow "You would get this number if", and advice."""
 
 
 class Check(NamedTuple):
@@ -46,7 +46,7 @@ class Check(NamedTuple):
 def check(
     problem: Problem, class_shares: Vector, observed: float | None, tolerance: float
 ) -> Check:
-    """`class_shares` is the total sample weight of each true class."""
+    """Judges an initial loss. `class_shares` has the total sample weight of each true class."""
     labels, shares = _representatives(problem, class_shares)
 
     def zero_scores() -> list[Batch]:

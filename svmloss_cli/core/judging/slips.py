@@ -29,29 +29,23 @@ class Attempt(NamedTuple):
     steps: loss.Steps = loss.DEFINITION
 
     def with_steps(self, **changes: Any) -> "Attempt":
-        """The same attempt, with some steps of the definition replaced."""
         return self._replace(steps=self.steps._replace(**changes))
 
     def with_settings(self, **changes: Any) -> "Attempt":
-        """The same attempt under other settings."""
         return self._replace(problem=self.problem.under(self.problem.settings._replace(**changes)))
 
     def with_data(self, **changes: Any) -> "Attempt":
-        """The same attempt on other scores or labels."""
         return self._replace(batch=replace(self.batch, **changes))
 
     def has_example_losses_of(self, other: "Attempt") -> bool:
         """Whether the two differ only in what follows the sum, such as the penalty."""
         if self.batch is not other.batch or self.steps is not other.steps:
             return False
-        own, others = (
-            _BEFORE_THE_SUM(self.problem.settings),
-            _BEFORE_THE_SUM(other.problem.settings),
-        )
-        return all(map(is_, own, others))
+        own, others = self.problem.settings, other.problem.settings
+        return all(map(is_, _BEFORE_THE_SUM(own), _BEFORE_THE_SUM(others)))
 
     def loss_sum(self) -> Sum:
-        """Σ v_i L_i and Σ v_i, as this attempt finds them."""
+        """Σ v_i L_i and Σ v_i, with this calculation's slips."""
         settings, scores, labels = self.problem.settings, self.batch.values, self.batch.labels
         convention = BY_NAME[settings.convention]
         if not convention.can_be_applied:
@@ -112,7 +106,7 @@ def _sorted_classes(attempt: Attempt) -> Attempt:
 class Slip(NamedTuple):
     name: str
     condition: str
-    """It follows "You would get this number if"."""
+    """The words that follow "You would get this number if"."""
     advice: str
     make: Callable[[Attempt], Attempt]
     is_common: bool = True

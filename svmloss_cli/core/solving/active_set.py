@@ -24,7 +24,7 @@ class Overlap(NamedTuple):
 
 
 def best_alphas(problem: MarginProblem) -> list[Fraction] | Overlap:
-    """The free examples' vectors (x, 1), or x without a bias, are linearly independent."""
+    """The α that maximise the dual. The free examples' vectors (x, 1) are linearly independent."""
     search = _Search(problem)
     while worst := search.worst_example():
         if overlap := search.move(*worst):
@@ -33,7 +33,7 @@ def best_alphas(problem: MarginProblem) -> list[Fraction] | Overlap:
 
 
 class _Search:
-    """On the points times `scale`, which are whole numbers. That divides α and C by scale²."""
+    """The search runs on whole numbers: the points times `scale`, with α and C over scale²."""
 
     def __init__(self, problem: MarginProblem) -> None:
         self.scale = common_denominator(chain(*problem.points))
@@ -70,7 +70,7 @@ class _Search:
             signed = [self.signs[i] * rate for i, rate in rates.items()]
             columns = zip(*(self.points[i] for i in rates), strict=True)
             weight_rates = [dot(signed, column) for column in columns]
-            closing = Fraction(dot(weight_rates, weight_rates), abs(rates[mover]))  # of the gap
+            closing = Fraction(dot(weight_rates, weight_rates), abs(rates[mover]))  # the gap's rate
             limits = self._steps_to_bounds(rates) + ([gap / closing] if closing else [])
             if not limits:
                 return Overlap([Fraction(rates.get(i, 0)) for i in range(len(self.points))])
@@ -87,7 +87,7 @@ class _Search:
                 return None
 
     def _rates(self, mover: int, way: int) -> dict[int, int]:
-        """How fast each α changes, if the free examples are to keep their scores, and Σαt its 0."""
+        """How fast each α must change, so that the free examples keep their scores and Σαt = 0."""
         rows = [[dot(self.points[i], self.points[j]) for j in self.free] for i in self.free]
         sides = [-dot(self.points[i], self.points[mover]) for i in self.free]
         if self.has_bias:

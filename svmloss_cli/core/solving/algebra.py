@@ -11,13 +11,11 @@ Exact = TypeVar("Exact", int, Fraction)
 
 
 def dot(left: Iterable[Exact], right: Iterable[Exact]) -> Exact:
-    """left·right."""
     product: Exact = sum(map(mul, left, right))
     return product
 
 
 def common_denominator(numbers: Iterable[Fraction]) -> int:
-    """The smallest factor that makes them all whole."""
     return math.lcm(*(number.denominator for number in numbers))
 
 

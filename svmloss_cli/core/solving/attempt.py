@@ -1,4 +1,4 @@
-"""Whether a user's own w and b are the answer."""
+"""Whether a user's own w and b are the answer, and which slip gives them if they are not."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -31,11 +31,11 @@ class Attempt(NamedTuple):
     margin_width: float | None
     """Twice the distance to the nearest example, if it separates the classes."""
     slips: Sequence[str]
-    """Those that give it, if it is wrong."""
+    """The slips that give this plane, if it is wrong."""
 
 
 def judge(optimum: Optimum, typed: Sequence[TypedNumber]) -> Attempt:
-    """`typed` is w, then b. With the hard margin, any positive multiple of the answer is right."""
+    """Judges w and then b. With the hard margin, any positive multiple of the answer is right."""
     *weights, bias = (number.value for number in typed)
     plane, problem = Plane(weights, bias), optimum.problem
     is_the_answer = _is_the_answer(optimum, typed)
@@ -55,7 +55,7 @@ def _is_allowed(scale: Fraction | None, problem: MarginProblem) -> bool:
 
 
 def _slips(optimum: Optimum, typed: Sequence[TypedNumber]) -> list[str]:
-    """A slip must give every number, so chance seldom matches one."""
+    """The slips that give all of the user's numbers, which chance seldom does."""
     names = (
         name
         for name, plane in slipped_planes(optimum)

@@ -15,7 +15,7 @@ LARGEST_OBJECTIVE = 1e200  # below it, every number of the answer can be shown a
 class BiasLimit(NamedTuple):
     bias: Fraction
     example: int
-    """The one that is on the margin at this b."""
+    """The example that is on the margin at this b."""
 
 
 class Optimum(NamedTuple):
@@ -64,7 +64,7 @@ class Optimum(NamedTuple):
         problem, free = self.problem, self.free
 
         def effect(i: int) -> Point:
-            """On Σαtx and Σαt, as α leaves its bound."""
+            """How Σαtx and Σαt change as this example's α leaves its bound."""
             way = problem.signs[i] * (-1 if self.alphas[i] else 1)
             return [way * number for number in (*problem.points[i], Fraction(problem.has_bias))]
 
@@ -78,8 +78,8 @@ class Optimum(NamedTuple):
 
 
 def optimum_of(problem: MarginProblem) -> Optimum | Overlap:
-    """Either is checked exactly, apart from the search that found it. b is mid-range."""
-    alphas = best_alphas(problem)
+    """The best plane, with b in the middle of its range, or proof that none separates."""
+    alphas = best_alphas(problem)  # the checks below do not rely on this search
     if isinstance(alphas, Overlap):
         _require(_proves_overlap(problem, alphas.alphas))
         return alphas

@@ -36,7 +36,7 @@ class Plane(NamedTuple):
         return 2 / self.length if self.length else None
 
     def distance(self, score: Fraction) -> float | None:
-        """From a point with this score, unless w is 0."""
+        """How far a point with this score is from the plane; None if w is 0."""
         return abs(score) / self.length if self.length else None
 
     def as_model(self, feature_names: Sequence[str] | None = None) -> LinearModel:

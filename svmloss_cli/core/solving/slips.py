@@ -23,11 +23,10 @@ SLIPS = {
         "vectors.",
     ),
 }
-"""Each has what follows "You would get this answer if", and advice."""
+"""For each slip: the words that follow "You would get this answer if", and advice."""
 
 
 def slipped_planes(optimum: Optimum) -> Iterator[tuple[str, Plane]]:
-    """What each slip gives."""
     problem, (weights, bias) = optimum.problem, optimum.plane
     yield "sign", Plane([-weight for weight in weights], -bias)
     yield "bias-sign", Plane(weights, -bias)
@@ -36,7 +35,7 @@ def slipped_planes(optimum: Optimum) -> Iterator[tuple[str, Plane]]:
 
 
 def _nearest_pairs(problem: MarginProblem) -> list[tuple[Point, Point]]:
-    """Each has a negative example, and a positive one."""
+    """The pairs of a negative and a positive example that are closest together."""
     examples = list(zip(problem.points, problem.signs, strict=True))
     negatives, positives = ([x for x, t in examples if t == sign] for sign in (-1, 1))
     pairs = list(product(negatives, positives))

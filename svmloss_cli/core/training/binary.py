@@ -11,7 +11,7 @@ from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.training.outcome import measure
 from svmloss_cli.core.training.trainer import TrainingSet
 
-MOST_EXAMPLES = 10_000  # beyond this it is no homework, and the search would take too long
+MOST_EXAMPLES = 10_000  # with more, the search for the range of b would take too long
 DIGITS = 6
 
 
@@ -37,7 +37,7 @@ def bias_range(
 def settled(
     problem: Problem, model: LinearModel, examples: TrainingSet, has_bias: bool
 ) -> LinearModel:
-    """With b in the middle of its range, and rounded if that loses nothing: 1 for 0.99999999."""
+    """The model with b in the middle of its range, and with 1 for 0.99999999 if that is as good."""
     if has_bias and (ends := bias_range(problem, model, examples)):
         model = model._replace(bias=np.array([sum(ends) / 2]))
     largest = float(np.abs([*model.weights[0], *model.bias]).max()) or 1

@@ -55,7 +55,7 @@ class Coordinates:
         self.features: Features | SparseFeatures = kind(parts, centre, scale * self.unit)
 
     def weights(self, parameters: Matrix) -> Matrix:
-        """Weights with the same penalty as the model's W."""
+        """W, perhaps in another basis, which is enough to compute its penalty."""
         return np.asarray(parameters[:-1] / self.unit[:, None])
 
     def model(self, parameters: Matrix, feature_names: Sequence[str] | None) -> LinearModel:
@@ -75,9 +75,10 @@ class Coordinates:
 
 
 def _softness(spread: Vector, ridge: float, parts: Sequence[Rows]) -> float:
-    """The width of kink, in margins, at which one example curves the loss as the penalty does.
+    """How wide the rounded kinks start, as a multiple of Δ.
 
-    A standardised document is so long that a narrower kink would dwarf the penalty, and stall.
+    At this width, one example curves the loss as much as the penalty does. Standardised sparse rows
+    are so long that, with narrower kinks, they would dwarf the penalty and stall the descent.
     """
     count = sum(part.shape[0] for part in parts)
     return float(np.clip(spread @ spread / (2 * count * ridge), 1, MOST_SOFTNESS))

@@ -19,8 +19,8 @@ class Moments(NamedTuple):
 
 
 def moments(parts: Sequence[AnyArray]) -> Moments:
-    """Taken about the first example, so that a constant feature has no deviation at all."""
-    origin = parts[0][0].astype(np.float64)
+    """Each feature's mean and standard deviation."""
+    origin = parts[0][0].astype(np.float64)  # so that a constant feature's deviation is exactly 0
 
     def sums(part: AnyArray) -> Matrix:
         shifted = part - origin
@@ -84,7 +84,7 @@ class Features:
         return sum(ordered_map(product, self._shares), np.zeros(1)).T
 
     def sample(self, most: int) -> Matrix:
-        """Rows from all over Z."""
+        """About `most` evenly spaced rows of Z."""
         step = -(-self.count // most)
         return np.concatenate(
             [self._part(index)[::step].copy() for index in range(len(self._parts))]

@@ -23,7 +23,7 @@ class Fold(NamedTuple):
 
 
 def fold_numbers(labels: Indexes, classes: Sequence[str], folds: int, seed: int) -> Indexes:
-    """Each class is shuffled and dealt out like cards, so that every fold gets its share of it."""
+    """Each example's fold. A class is shuffled and dealt out, so every fold gets its share."""
     sizes = zip(np.bincount(labels).tolist(), classes, strict=False)
     fewest, rarest = min((size, name) for size, name in sizes if size)
     if fewest < folds:

@@ -45,7 +45,7 @@ class Preconditioner:
 
 
 class Lbfgs:
-    """Remembers recent steps, and turns a gradient into a Newton-like direction."""
+    """Preconditioned L-BFGS: many cheap steps, which suit a problem of any size."""
 
     def __init__(self, objective: Objective, ridge: Vector, seed: int) -> None:
         features = objective.features

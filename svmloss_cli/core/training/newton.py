@@ -13,7 +13,7 @@ MOST_CURVATURES = 10_000_000  # one for each example and pair of classes
 
 
 def newton_for(objective: Objective, classes: int, delta: float, has_l1: bool) -> "Newton | None":
-    """None unless a step's equations are few enough to build and solve every time."""
+    """Newton's method, or None if its equations are too many to solve at every step."""
     features = objective.features
     is_large = features.is_large or features.count * features.width > LARGE_CELLS
     if is_large or features.count * classes**2 > MOST_CURVATURES:
@@ -27,6 +27,8 @@ def newton_for(objective: Objective, classes: int, delta: float, has_l1: bool) -
 
 
 class Newton:
+    """Damped Newton steps, which are few but costly."""
+
     tolerance = 1e-6
 
     def __init__(self, objective: Objective, delta: float) -> None:
@@ -68,7 +70,7 @@ class Newton:
 
 
 class WideNewton(Newton):
-    """The same steps, with an unknown for each score instead of each weight.
+    """Newton steps from equations with an unknown for each score instead of each weight.
 
     The Hessian is D + AᵀA. D is diagonal: the penalty and the damping. A has a row for each
     direction in which an example's loss is curved. By Woodbury's identity, the step for a gradient

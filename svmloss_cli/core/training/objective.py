@@ -41,7 +41,7 @@ class Objective(NamedTuple):
         return self.at(point.parameters, point.scores)
 
     def search(self, start: Point, direction: Matrix, first_slope: float, flat: float) -> Point:
-        """Follows the direction until the slope has flattened to that share of the first.
+        """A line search, which stops where the slope has flattened to `flat` times the first.
 
         Scores are linear in the parameters, so the search touches the features only once.
         """

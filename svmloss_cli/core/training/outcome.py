@@ -18,11 +18,11 @@ class Outcome(NamedTuple):
     converged: bool
     model: LinearModel
     folds: Totals | None = None
-    """Over the held-out examples of all the folds."""
+    """The totals of the held-out examples of all the folds."""
 
 
 def best_held_out(outcomes: Sequence[Outcome]) -> Outcome:
-    """The highest accuracy in the folds, or else on the test; among equals, the lowest loss."""
+    """The outcome with the best accuracy in the folds, or else the test; then the lowest loss."""
 
     def badness(outcome: Outcome) -> tuple[int, float]:
         held_out = outcome.folds or outcome.test

@@ -1,4 +1,4 @@
-"""All that is worked out from the training examples before W is: no other example has a say."""
+"""What is computed from the training examples alone, before W: features, weights and λ."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,7 +16,7 @@ class Recipe(NamedTuple):
     problem: Problem
     feature_names: Sequence[str] | None = None
     encoding: Encoding | None = None
-    """It says which columns to encode. Its categories and means are found anew."""
+    """Which columns to encode. Its categories and means are fitted to each training set."""
     is_balanced: bool = False
     strengths: Sequence[float] = ()
     """The values of λ to try, in place of the problem's own."""
@@ -24,14 +24,8 @@ class Recipe(NamedTuple):
     """The C of ½‖w‖² + C·Σ hinge, in place of λ."""
 
 
-class Prepared(NamedTuple):
-    problems: Sequence[Problem]
-    """One for each λ."""
-    examples: TrainingSet
-
-
-def prepare(recipe: Recipe, batches: Sequence[Batch]) -> Prepared:
-    """The examples as features, and the problems to solve on them."""
+def prepare(recipe: Recipe, batches: Sequence[Batch]) -> tuple[list[Problem], TrainingSet]:
+    """A problem for each λ, and the examples as features."""
     encoding = recipe.encoding and recipe.encoding.fitted(batches)
     names = encoding.feature_names if encoding and encoding.categories else recipe.feature_names
     examples = TrainingSet(encoded(encoding, batches), names, encoding)
@@ -42,11 +36,10 @@ def prepare(recipe: Recipe, batches: Sequence[Batch]) -> Prepared:
     strengths = recipe.strengths or [settings.reg]
     if recipe.cost is not None:
         strengths = [finite(1 / (2 * recipe.cost * examples.denominator(settings)), "1/C")]
-    return Prepared([problem.under(settings._replace(reg=reg)) for reg in strengths], examples)
+    return [problem.under(settings._replace(reg=reg)) for reg in strengths], examples
 
 
 def encoded(encoding: Encoding | None, batches: Sequence[Batch]) -> Sequence[Batch]:
-    """The batches as features."""
     return batches if encoding is None else list(encoding.apply_to_all(batches))
 
 

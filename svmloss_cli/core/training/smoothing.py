@@ -47,7 +47,7 @@ class Kink(ABC):
 
 
 class Corner(Kink):
-    """Slopes from `lowest` to 1, for each input apart."""
+    """The kink of max(0, v) or |w|: each input has its own slope, from `lowest` to 1."""
 
     def __init__(self, width: float, lowest: float) -> None:
         super().__init__(width)
@@ -61,7 +61,7 @@ class Corner(Kink):
 
 
 class Maximum(Kink):
-    """Slopes that are not negative and add up to 1 in each row."""
+    """The kink of a row's maximum: the slopes are not negative, and add up to 1 in each row."""
 
     def _project(self, slopes: Matrix) -> Matrix:
         slopes = slopes - slopes.max(axis=1, keepdims=True)

@@ -14,7 +14,7 @@ MOST_SHARES = 4
 
 
 def sparse_moments(parts: Sequence[Sparse]) -> Moments:
-    """Taken about the first example, so that a constant feature has no deviation at all."""
+    """`moments` for sparse rows."""
     count, width = sum(part.shape[0] for part in parts), parts[0].shape[1]
     origin = parts[0][:1].toarray()[0]
 
@@ -32,7 +32,7 @@ def sparse_moments(parts: Sequence[Sparse]) -> Moments:
 
 
 class SparseFeatures:
-    """Z = (X - centre) / unit, held as X / unit and the shift centre / unit."""
+    """`Features` for sparse X. Centring would fill in the zeros, so centre / unit is kept apart."""
 
     def __init__(self, parts: Sequence[Sparse], centre: Vector, unit: Vector) -> None:
         self.count, self.width = sum(part.shape[0] for part in parts), parts[0].shape[1]
@@ -70,7 +70,7 @@ class SparseFeatures:
         return total
 
     def sample(self, most: int) -> Matrix:
-        """Rows from all over Z."""
+        """About `most` evenly spaced rows of Z."""
         step = -(-self.count // most)
         return np.concatenate([share[::step].toarray() - self._shift for share in self._shares])
 

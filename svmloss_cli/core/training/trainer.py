@@ -118,7 +118,7 @@ class Trainer:
         return model._replace(encoding=self.examples.encoding)
 
     def _polished(self, objective: Objective, method: Newton, point: Point) -> Point:
-        """Homework asks for the digits of w, and a loss that is right to 6 gives only 3."""
+        """Takes more steps, since a loss that is right to 6 digits gives only 3 digits of w."""
         best, lowest = point, self._true_loss(point)
         for _ in range(POLISHING_STEPS):
             point, to_gain = next(method.descend(point))
@@ -133,7 +133,7 @@ class Trainer:
         return best
 
     def _clear_the_margins(self, objective: Objective, point: Point) -> None:
-        """Margins missed by a hair would show as a data loss of 1e-08. A larger W meets them."""
+        """Enlarges W and b a little, if that turns a data loss such as 1e-08 into 0."""
         if self.problem.binary and self._data_loss(point.scores) == 0:
             return
         for stretch in (1 + 1e-7, 1 + 1e-6, 1 + 1e-5, 2):

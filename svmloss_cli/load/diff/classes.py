@@ -31,13 +31,13 @@ def class_order(old: Loaded, new: Loaded) -> Indexes | None:
 
 
 def names_its_classes(loaded: Loaded) -> bool:
-    """Whether the names say more than the order of the classes does."""
+    """Whether the classes have names of their own, and not only numbers."""
     if loaded.problem.binary:
         return given_classes(loaded.dataset) is not None
     return list(loaded.classes.names) != numbering(loaded.classes.count)
 
 
 def in_order(batch: Batch, order: Indexes) -> Batch:
-    """With the classes in this order. For one score, that makes the other class positive."""
+    """The batch with its classes in this order. In the binary case, the two change places."""
     values = -batch.values if loss.is_binary(batch.values) else batch.values.take(order, axis=1)
     return replace(batch, values=values, labels=np.argsort(order)[batch.labels])

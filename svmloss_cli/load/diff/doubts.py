@@ -10,7 +10,7 @@ from svmloss_cli.readers.columns.report import skipped_columns
 
 
 def check_unused_ids(old: Loaded, new: Loaded, notes: Notes) -> None:
-    """For examples that are paired by position: a skipped column may name them, and disagree."""
+    """Objects to pairing by position if a skipped column looks like ids that do not agree."""
     sources, of_new = [own.dataset.first.table.source for own in (old, new)], _unused_ids(new)
     for name, ids in _unused_ids(old).items():
         others = of_new.get(name, ())

@@ -25,7 +25,7 @@ LABEL = "label"  # the one key to group by that is no column
 
 
 def old_request(request: Request, keys: Sequence[str]) -> Request:
-    """For the old file, which decides the settings and the groups."""
+    """The request that loads the old file, which decides the settings and the groups."""
     files = request.inputs.files
     if len(files) != 2:
         raise UserError("diff needs two files of scores: OLD, and then NEW.")
@@ -59,7 +59,7 @@ class Inputs:
             check_unused_ids(old, self.new, self._doubts)
 
     def notes(self) -> Notes:
-        """Those of both readings, after the last pair. Each says which file it is about."""
+        """The notes of both files, each naming its file. They are complete after the last pair."""
         notes, is_mixed = Notes(quiet=self.old.notes.quiet), len(self._with_probabilities) == 1
         if is_mixed and len(set(self.names)) == 2:
             first, other = sorted(self.names, key=self._with_probabilities.__contains__)[::-1]
@@ -122,7 +122,7 @@ class Inputs:
             raise UserError(problem, self.names[1])
 
     def _label_advice(self, order: Indexes | None) -> str:
-        """What can give one example two labels, though the files agree."""
+        """Advice for when the reading, and not the files, may give an example two labels."""
         dataset = self.old.dataset
         are_positions = all(whole_number(label) is not None for label in dataset.label_sample)
         if order is not None and are_positions and (columns := dataset.first.names):
@@ -138,7 +138,7 @@ class Inputs:
 
 
 def _load_new(request: Request, old: Loaded) -> Loaded:
-    """A column that the old file is grouped by is no score here either, if it is here at all."""
+    """Loads the new file. A column that the old file is grouped by is never taken for a score."""
     path = request.inputs.labels_file
     if path == "-" or (path and size_of(path) is None):
         raise UserError(

@@ -32,7 +32,7 @@ class _Queue:
         self._batches, self.front = batches, next(batches, None)
 
     def take(self, count: int) -> Outcomes:
-        """At most those at the front."""
+        """The next examples: `count` of them, or fewer if the front batch ends first."""
         assert self.front
         taken, self.front = self.front[:count], self.front[count:] or next(self._batches, None)
         return taken
@@ -44,13 +44,13 @@ class _Queue:
 
 class Pairing:
     def __init__(self, old: Side, new: Side, classes: Sequence[str], label_advice: str) -> None:
-        """`label_advice` is for labels that differ, where their reading may be the cause."""
+        """`label_advice` is added to the error for an example whose two labels differ."""
         self._old, self._new, self._classes, self._label_advice = old, new, classes, label_advice
         self._has_ids = old.has_ids and new.has_ids
         self.paired_by = "id" if self._has_ids else "position"
 
     def pairs(self) -> Iterator[Pairs]:
-        """In the old file's order."""
+        """Batches of pairs, in the old file's order."""
         for pairs in self._matched():
             self._check(pairs)
             yield pairs
@@ -79,7 +79,7 @@ class Pairing:
         return next((row for row, (a, b) in both if a != b and id_key(a) != id_key(b)), count)
 
     def _looked_up(self, old: _Queue, new: _Queue, first_ids: Sequence[str]) -> Iterator[Pairs]:
-        """Out of step, all that remains of the new file has to be held."""
+        """Pairs by id once the files' orders differ. That holds the rest of the new file."""
         held = gather_outcomes(new.rest())
         by_id = RowsById(held.ids or [], self._new.name, first_ids)
         self.paired_by = by_id.matched_by
@@ -119,5 +119,5 @@ class Pairing:
 
 
 def _called(examples: Outcomes, row: int) -> str:
-    """By its id, or its position."""
+    """An example's name in a message: its id, or else its position."""
     return f"example {quote(examples.ids[row]) if examples.ids else examples.positions[row]}"
