@@ -9,10 +9,15 @@ from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import Totals
-from svmloss_cli.core.training.binary import settled
-from svmloss_cli.core.training.folds import cross_validate, fold_numbers, folds_of
-from svmloss_cli.core.training.outcome import Outcome, measure
+from svmloss_cli.core.training.outcome import (
+    Outcome,
+    cross_validate,
+    fold_numbers,
+    folds_of,
+    measure,
+)
 from svmloss_cli.core.training.preparation import Recipe
+from svmloss_cli.core.training.solution import settled
 from svmloss_cli.core.training.trainer import Plan, Trainer, TrainingSet
 from svmloss_cli.errors import counted
 from svmloss_cli.notes import Notes

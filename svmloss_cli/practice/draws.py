@@ -7,13 +7,108 @@ slips here may change.
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from svmloss_cli.core import loss
 from svmloss_cli.core.judging.diagnosis import with_one_slip
-from svmloss_cli.core.judging.slips import Attempt, Slip
+from svmloss_cli.core.judging.slips import SLIPS, Attempt, Slip
 from svmloss_cli.core.totals import total_loss
 from svmloss_cli.lessons.cases import ANIMALS, Case
 from svmloss_cli.practice.seeds import Dice
-from svmloss_cli.practice.slips import PRACTICE_SLIPS
+
+
+def _without_bias(attempt: Attempt) -> Attempt:
+    model, features = attempt.problem.model, attempt.batch.features
+    if model is None or features is None:
+        return attempt
+    return attempt.with_data(values=features @ model.weights.T)  # whole numbers, so no noise
+
+
+def _bias_in_penalty(attempt: Attempt) -> Attempt:
+    if (model := attempt.problem.model) is None:
+        return attempt
+    weights = np.column_stack([model.weights, model.bias])
+    return attempt._replace(problem=attempt.problem._replace(weights=weights))
+
+
+def _squared_sum(attempt: Attempt) -> Attempt:
+    """Each example's plain loss, weighted by itself."""
+    if not attempt.problem.settings.squared:
+        return attempt
+    plain, batch = attempt.with_settings(squared=False, divides_by_count=True), attempt.batch
+    losses = loss.example_losses(batch.values, batch.labels, plain.problem.settings)
+    return plain.with_data(sample_weights=losses)
+
+
+def _without_signs(attempt: Attempt) -> Attempt:
+    positive = np.ones_like(attempt.batch.labels)
+    return attempt.with_data(labels=positive) if attempt.problem.binary else attempt
+
+
+# The usual advice for these names options that `practice` does not have.
+_OWN_ADVICE = {
+    "squared": "This problem has no square.",
+    "half-lambda": "Some courses write it so. This problem has no ½.",
+}
+
+PRACTICE_SLIPS = (
+    *(slip._replace(advice=_OWN_ADVICE.get(slip.name, slip.advice)) for slip in SLIPS),
+    Slip(
+        "worst-rival-only",
+        "only the largest term of each example counted",
+        "Add the terms of all wrong classes.",
+        lambda a: a.with_settings(formulation="worst-rival"),
+        is_common=False,
+    ),
+    Slip(
+        "not-squared",
+        "the terms were not squared",
+        "Square each max(0, ·) before you add them.",
+        lambda a: a.with_settings(squared=False),
+    ),
+    Slip(
+        "squared-sum",
+        "each example's sum were squared",
+        "Square each term, then add.",
+        _squared_sum,
+        is_common=False,
+    ),
+    Slip(
+        "no-costs",
+        "the costs were left out",
+        "Multiply each term by the cost of its class j.",
+        lambda a: a.with_settings(class_costs=None),
+    ),
+    Slip(
+        "true-class-cost",
+        "each term had the cost of the true class",
+        "Use the cost of the wrong class j.",
+        lambda a: a.with_settings(class_costs=None, class_weights=a.problem.settings.class_costs),
+    ),
+    Slip("no-bias", "b were left out", "The scores are s = Wx + b.", _without_bias),
+    Slip(
+        "bias-in-penalty",
+        "R(W) included b",
+        "Only W belongs in R(W).",
+        _bias_in_penalty,
+        is_common=False,
+    ),
+    Slip(
+        "no-lambda",
+        "R(W) were added without λ",
+        "Multiply R(W) by λ.",
+        lambda a: a.with_settings(reg=float(a.problem.settings.reg > 0)),
+    ),
+    Slip(
+        "weights-not-squared",
+        "R(W) added the sizes of the weights",
+        "Add the squares of the weights.",
+        lambda a: a.with_settings(penalty="l1"),
+        is_common=False,
+    ),
+    Slip("no-label", "t were left out", "Multiply each score by its label.", _without_signs),
+)
+
 
 # A slip this far from the answer is wrong also when rounded to one decimal, or to within 1%. No
 # draw comes near these odd limits, so the last bit of a float never decides.
@@ -24,7 +119,7 @@ Drawn = tuple[Case, Mapping[str, Any]]
 """The data, and the settings that are not the default."""
 
 
-class Recipe(NamedTuple):
+class Blueprint(NamedTuple):
     candidate: Callable[[Dice], Drawn]
     task: str
     formula: str
@@ -33,14 +128,14 @@ class Recipe(NamedTuple):
     """The slips that a student can make in it. Each must give a different number."""
 
 
-def draw(recipe: Recipe, dice: Dice) -> Drawn:
+def draw(blueprint: Blueprint, dice: Dice) -> Drawn:
     """The first candidate that makes a good problem. For `linear`, that is about one in sixty."""
     while True:
-        case, settings = recipe.candidate(dice)
+        case, settings = blueprint.candidate(dice)
         if len(set(case.labels)) < min(len(case.labels), len(case.classes)):
             continue  # a label repeats while a class goes unused
         right = Attempt(case.problem(**settings), case.batch())
-        if _has_varied_margins(right) and _tells_slips_apart(right, recipe.slips):
+        if _has_varied_margins(right) and _tells_slips_apart(right, blueprint.slips):
             return case, settings
 
 
@@ -105,38 +200,38 @@ _WITH_RIVALS = (
 _IN_PENALTY = ("half-lambda", "no-penalty", "no-lambda", "bias-in-penalty", "weights-not-squared")
 _SCORED = "A classifier gave each example a score for each class."
 
-LOSS = Recipe(
+LOSS = Blueprint(
     lambda dice: (_scores(dice, 4, 10), {}),
     f"{_SCORED} Find the average hinge loss L.",
     f"Σ_{{j≠y}} {_HINGE}",
     _slips(*_WITH_RIVALS, "squared"),
 )
-SQUARED = Recipe(
+SQUARED = Blueprint(
     lambda dice: (_scores(dice, 4, 1), {"squared": True}),
     f"{_SCORED} Find the average squared hinge loss L.",
     f"Σ_{{j≠y}} {_HINGE}²",
     _slips(*_WITH_RIVALS, "not-squared", "squared-sum"),
 )
-WEIGHTED = Recipe(
+WEIGHTED = Blueprint(
     _weighted,
     f"{_SCORED} Each wrong class j has its own cost. Find the average weighted hinge loss L.",
     f"Σ_{{j≠y}} c_j × {_HINGE}",
     _slips(*_WITH_RIVALS, "squared", "no-costs", "true-class-cost"),
 )
-LINEAR = Recipe(
+LINEAR = Blueprint(
     _linear,
     "A linear classifier computes the scores s = Wx + b. Find L: the average hinge loss plus "
     "λR(W), where R(W) is the sum of the squares of the entries of W.",
     f"Σ_{{j≠y}} {_HINGE}",
     _slips(*_WITH_RIVALS, "squared", "no-bias", *_IN_PENALTY),
 )
-BINARY = Recipe(
+BINARY = Blueprint(
     _binary,
     "Each example has one score s, and a label t that is 1 or -1. Find the average hinge loss L.",
     "max(0, Δ - t·s)",
     _slips(*_IN_ANY, "squared", "labels-0-1", "no-label"),
 )
-GRADIENT = Recipe(
+GRADIENT = Blueprint(
     lambda dice: (_scores(dice, 4, 2), {}),
     f"{_SCORED} L is the average hinge loss. Find its gradient ∂L/∂s: one number for each score.",
     f"Σ_{{j≠y}} {_HINGE}",

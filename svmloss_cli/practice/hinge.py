@@ -13,7 +13,7 @@ from svmloss_cli.core.settings import LOSS_OPTIONS
 from svmloss_cli.core.totals import total_loss
 from svmloss_cli.errors import counted
 from svmloss_cli.lessons.cases import table, typed
-from svmloss_cli.practice.draws import Recipe, draw
+from svmloss_cli.practice.draws import Blueprint, draw
 from svmloss_cli.practice.exercise import Answer, Mark, allowance_for
 from svmloss_cli.practice.seeds import Dice
 from svmloss_cli.render.document import Block, Equation, Facts, Line, Paragraph, Span, Table
@@ -34,9 +34,9 @@ _NEXT_STEP = (
 class _HingeExercise:
     command: str
 
-    def __init__(self, recipe: Recipe, dice: Dice) -> None:
-        self.recipe = recipe
-        self.case, self.settings = draw(recipe, dice)
+    def __init__(self, blueprint: Blueprint, dice: Dice) -> None:
+        self.blueprint = blueprint
+        self.case, self.settings = draw(blueprint, dice)
         self.problem, self.batch = self.case.problem(**self.settings), self.case.batch()
 
     def question(self) -> list[Paragraph | Equation | Table]:
@@ -44,8 +44,8 @@ class _HingeExercise:
         given = "the margin Δ = 1" + (f" and λ = {as_typed(settings.reg)}" if settings.reg else "")
         whose = "example i" if self.problem.binary else "example i, whose true class is y,"
         blocks: list[Paragraph | Equation | Table] = [
-            Paragraph(f"{self.recipe.task} Use {given}. The loss of {whose} is:"),
-            Equation("L", "i", [Line("=", [self.recipe.formula])]),
+            Paragraph(f"{self.blueprint.task} Use {given}. The loss of {whose} is:"),
+            Equation("L", "i", [Line("=", [self.blueprint.formula])]),
             *self.case.tables(),
         ]
         if (costs := settings.class_costs) is not None:
@@ -84,7 +84,7 @@ class LossExercise(_HingeExercise):
             return Mark(Finding(True, f"✓ {number} is right.", remarks=remarks))
         cause = Cause()
         if not guess.fits(right):  # else it only has too few decimals
-            slips = [slip for slip in self.recipe.slips if slip.on_paper]
+            slips = [slip for slip in self.blueprint.slips if slip.on_paper]
             found = diagnose(guess, {CLASSROOM: right}, self.problem, self.batch, slips)
             cause = cause_of(found, right)
         next_step = f"{_rule_for_digits(guess, decimals)} {_NEXT_STEP}".lstrip()

@@ -32,7 +32,7 @@ _TONES: dict[Result, Tone] = {
 }
 
 
-class Student(NamedTuple):
+class StudentMark(NamedTuple):
     name: str
     seed: str
     answer: str
@@ -52,10 +52,10 @@ class Student(NamedTuple):
         return [self.name, self.answer, correct, self.result, " or ".join(self.slips)]
 
 
-def marked(name: str, assignment: Assignment, text: str, answer: Answer) -> Student:
+def marked(name: str, assignment: Assignment, text: str, answer: Answer) -> StudentMark:
     """One student's mark. An answer that cannot be read is marked so, and is not an error."""
     exercise = assignment.exercise
-    student = Student(name, assignment.seed, text, exercise.answer(), "missing")
+    student = StudentMark(name, assignment.seed, text, exercise.answer(), "missing")
     if answer.is_empty():
         return student
     try:
@@ -65,18 +65,18 @@ def marked(name: str, assignment: Assignment, text: str, answer: Answer) -> Stud
     return student._replace(result="right" if mark.finding.ok else "wrong", mark=mark)
 
 
-def _totals(students: Sequence[Student]) -> dict[str, int]:
+def _totals(students: Sequence[StudentMark]) -> dict[str, int]:
     counts = Counter(student.result for student in students)
     return {result: counts[result] for result in get_args(Result)}
 
 
-def _common_slips(students: Sequence[Student]) -> list[tuple[str, int]]:
+def _common_slips(students: Sequence[StudentMark]) -> list[tuple[str, int]]:
     """How often each slip is a likely cause, counting only each student's closest match."""
     marks = (student.mark for student in students if student.mark and student.mark.is_likely)
     return Counter(name for mark in marks for name in mark.matches[0]).most_common()
 
 
-def marks_fields(students: Sequence[Student]) -> dict[str, object]:
+def marks_fields(students: Sequence[StudentMark]) -> dict[str, object]:
     """The JSON of `practice --answers`."""
     marks = [
         {
@@ -94,10 +94,10 @@ def marks_fields(students: Sequence[Student]) -> dict[str, object]:
     return {"marks": marks, **_totals(students), "common_slips": common}
 
 
-def marks_document(students: Sequence[Student], precision: int | None) -> list[Block]:
+def marks_document(students: Sequence[StudentMark], precision: int | None) -> list[Block]:
     """A row for each student, the totals, and the most common slips."""
 
-    def row(student: Student) -> list[Text]:
+    def row(student: StudentMark) -> list[Text]:
         name, answer, correct, _, slip = student.cells(DECIMALS if precision is None else precision)
         answer = " ".join(answer.split())
         if len(answer) > LONGEST_ANSWER_SHOWN:
@@ -115,7 +115,7 @@ def marks_document(students: Sequence[Student], precision: int | None) -> list[B
     return [Table(columns, list(map(row, students))), Facts(totals), *_slips_blocks(students)]
 
 
-def _slips_blocks(students: Sequence[Student]) -> list[Block]:
+def _slips_blocks(students: Sequence[StudentMark]) -> list[Block]:
     marks = [student.mark for student in students if student.mark and not student.mark.finding.ok]
     advice = {name: text for mark in marks for name, text in mark.finding.slips}
     rows = [[name, f"{n:,}", advice.get(name, "")] for name, n in _common_slips(students)]

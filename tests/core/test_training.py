@@ -9,8 +9,8 @@ from helpers import ROOT, cifar_batch, svmloss, typed, write
 from pytest import approx
 
 from svmloss_cli.core.settings import Settings
-from svmloss_cli.core.training import coordinates, features, newton
-from svmloss_cli.core.training.smoothing import SmoothDataLoss
+from svmloss_cli.core.training import coordinates, features, optimisers
+from svmloss_cli.core.training.objective import SmoothDataLoss
 
 TABLE = ROOT / "tests/fixtures/uneven_scales.csv"
 
@@ -45,7 +45,7 @@ def test_newton_finds_the_minimum(options, minimum):
 
 @pytest.mark.parametrize(("options", "minimum"), MINIMA)
 def test_lbfgs_finds_the_minimum(options, minimum):
-    with patch.object(newton, "MOST_PARAMETERS", 0):
+    with patch.object(optimisers, "MOST_PARAMETERS", 0):
         assert train(options)["loss"] == approx(minimum, rel=1e-3)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from helpers import svmloss, tiny_batches, write
 
-from svmloss_cli.load.diff import pairing
+from svmloss_cli.load import pairing
 
 COUNT, CLASSES = 40, ["cat", "car", "frog"]
 RANDOM = np.random.default_rng(0)

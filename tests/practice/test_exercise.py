@@ -5,9 +5,9 @@ from pytest import approx
 
 from svmloss_cli.core.judging.diagnosis import with_one_slip
 from svmloss_cli.core.judging.slips import Attempt
+from svmloss_cli.practice.draws import PRACTICE_SLIPS
 from svmloss_cli.practice.kinds import assign
 from svmloss_cli.practice.seeds import seed_for
-from svmloss_cli.practice.slips import PRACTICE_SLIPS
 
 SEEDS = list(map(str, range(60)))
 LOSS_KINDS = ["loss", "squared", "weighted", "linear", "binary"]
@@ -85,7 +85,7 @@ def test_each_slip_gives_a_number_of_its_own(kind):
         wrong = [round(f.value, 2) for f in slipped if f.value != approx(exercise.answer())]
         assert len(set(wrong)) == len(wrong)
     applying = {name for name, gaps in changes.items() if max(gaps) > 1e-9}
-    assert applying == {slip.name for slip in exercise.recipe.slips}
+    assert applying == {slip.name for slip in exercise.blueprint.slips}
     assert min(min(changes[name]) for name in applying) > 0.1
 
 
@@ -93,7 +93,7 @@ def test_each_slip_gives_a_number_of_its_own(kind):
 def test_to_two_decimals_a_slip_on_paper_matches_no_other(kind):
     for seed in ("hpmhwcdn", *map(str, range(300))):
         exercise = exercise_for(kind, seed)
-        on_paper = [slip for slip in exercise.recipe.slips if slip.on_paper]
+        on_paper = [slip for slip in exercise.blueprint.slips if slip.on_paper]
         slipped = with_one_slip(Attempt(exercise.problem, exercise.batch), on_paper)
         values = sorted([exercise.answer(), *(found.value for found in slipped)])
         assert np.diff(values).min() > 0.01

@@ -15,7 +15,7 @@ from svmloss_cli.cli.output import Output, RowStream, output_section
 from svmloss_cli.core.diff.comparison import Comparer, Comparison
 from svmloss_cli.core.diff.pairs import Pairs
 from svmloss_cli.errors import UserError
-from svmloss_cli.load.diff.inputs import LABEL, Inputs, old_request
+from svmloss_cli.load.diff import LABEL, Inputs, old_request
 from svmloss_cli.load.options import Request
 from svmloss_cli.notes import Notes
 from svmloss_cli.parallel import ordered_map

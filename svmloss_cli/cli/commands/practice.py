@@ -11,10 +11,9 @@ from svmloss_cli.cli.options.course import COURSE, Course
 from svmloss_cli.cli.options.values import InputPath
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.errors import UserError
-from svmloss_cli.practice.kinds import KINDS, Assignment, assign
+from svmloss_cli.practice.kinds import KINDS, Assignment, assign, sheet, sheet_fields
 from svmloss_cli.practice.marks import CSV_TITLES, marked, marks_document, marks_fields
 from svmloss_cli.practice.seeds import new_seed, seed_for
-from svmloss_cli.practice.sheet import sheet, sheet_fields
 from svmloss_cli.readers.answers.typed import TypedAnswer
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.render import json_text

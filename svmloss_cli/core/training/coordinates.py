@@ -7,8 +7,7 @@ import numpy as np
 from svmloss_cli.core.arrays import Indexes, Matrix, Vector
 from svmloss_cli.core.features.sparse import Rows, is_sparse
 from svmloss_cli.core.linear import LinearModel, Scaling
-from svmloss_cli.core.training.features import Features, Moments, is_wide
-from svmloss_cli.core.training.sparse import SparseFeatures
+from svmloss_cli.core.training.features import Features, Moments, SparseFeatures, is_wide
 
 MOST_SOFTNESS = 1e6
 

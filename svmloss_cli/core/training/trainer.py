@@ -15,12 +15,9 @@ from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.totals import Sum
 from svmloss_cli.core.training.coordinates import Coordinates
-from svmloss_cli.core.training.features import moments
-from svmloss_cli.core.training.lbfgs import Lbfgs
-from svmloss_cli.core.training.newton import Newton, newton_for
-from svmloss_cli.core.training.objective import Objective, Point
-from svmloss_cli.core.training.smoothing import SmoothDataLoss, SmoothPenalty
-from svmloss_cli.core.training.sparse import sparse_moments
+from svmloss_cli.core.training.features import moments, sparse_moments
+from svmloss_cli.core.training.objective import Objective, Point, SmoothDataLoss, SmoothPenalty
+from svmloss_cli.core.training.optimisers import Lbfgs, Newton, newton_for
 
 NEGLIGIBLE = 1e-12  # of the initial loss
 POLISHING_STEPS = 60

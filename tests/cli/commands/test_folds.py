@@ -5,7 +5,7 @@ import pytest
 from helpers import svmloss, table, write
 from pytest import approx
 
-from svmloss_cli.core.training.folds import fold_numbers
+from svmloss_cli.core.training.outcome import fold_numbers
 
 RANDOM = np.random.default_rng(0)
 LABELS = RANDOM.permutation([0] * 20 + [1] * 9 + [2] * 7)

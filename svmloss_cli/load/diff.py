@@ -1,24 +1,29 @@
-"""Opening the old file and the new, each as `loss` would, and scoring both in one way."""
+"""The two inputs of `diff`: each is opened as `loss` would, and both are scored in one way."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.core.batch import Batch, Scored, score
 from svmloss_cli.core.categories import Coded
 from svmloss_cli.core.diff.pairs import Outcomes
 from svmloss_cli.core.evaluation.groups import GroupNumbers
-from svmloss_cli.errors import UserError, comma_list, to_paste
-from svmloss_cli.load.diff.classes import class_order, in_order, names_its_classes
-from svmloss_cli.load.diff.doubts import check_unused_ids, unlike_scales
-from svmloss_cli.load.diff.pairing import Pairing, Side
+from svmloss_cli.errors import UserError, comma_list, listing, quote, to_paste
 from svmloss_cli.load.options import LossOptions, Request
+from svmloss_cli.load.pairing import Pairing, Side
 from svmloss_cli.load.scores import Loaded, load
 from svmloss_cli.notes import Notes
 from svmloss_cli.parallel import ordered_map
-from svmloss_cli.readers.cells import whole_number
+from svmloss_cli.readers.cells import spelling_key, whole_number
 from svmloss_cli.readers.checks.probabilities import look_like_probabilities
+from svmloss_cli.readers.columns.lookup import chosen_columns
+from svmloss_cli.readers.columns.names import is_prediction_name
+from svmloss_cli.readers.columns.report import skipped_columns
+from svmloss_cli.readers.columns.spellings import numbering
+from svmloss_cli.readers.dataset.classes import given_classes
 from svmloss_cli.readers.source import size_of
 
 LABEL = "label"  # the one key to group by that is no column
@@ -156,3 +161,74 @@ def _load_new(request: Request, old: Loaded) -> Loaded:
     )
     given = {name: v for name, v in request.loss.given.items() if name == "sample_weight_column"}
     return load(Request(inputs, loss=LossOptions(given)))
+
+
+def class_order(old: Loaded, new: Loaded) -> Indexes | None:
+    """Where each of the old classes stands among the new; None where they are in one order."""
+    old_source, new_source = (own.dataset.first.table.source for own in (old, new))
+    new.dataset.first.require_width(old.dataset.first.width, "score", old_source)
+    orders = (old.classes.find(names) for names in new.classes.spellings)
+    if (order := next((order for order in orders if order is not None), None)) is not None:
+        return None if (order == np.arange(len(order))).all() else order
+    if names_its_classes(old) and names_its_classes(new):
+        raise UserError(
+            f"its classes ({listing(new.classes.names)}) are not those of {old_source} "
+            f"({listing(old.classes.names)}). If only the names differ, and not the order, "
+            "give one set of names with --classes.",
+            new_source,
+        )
+    return None
+
+
+def names_its_classes(loaded: Loaded) -> bool:
+    """Whether the classes have names of their own, and not only numbers."""
+    if loaded.problem.binary:
+        return given_classes(loaded.dataset) is not None
+    return list(loaded.classes.names) != numbering(loaded.classes.count)
+
+
+def in_order(batch: Batch, order: Indexes) -> Batch:
+    """The batch with its classes in this order. In the binary case, the two change places."""
+    values = -batch.values if loss.is_binary(batch.values) else batch.values.take(order, axis=1)
+    return replace(batch, values=values, labels=np.argsort(order)[batch.labels])
+
+
+def check_unused_ids(old: Loaded, new: Loaded, notes: Notes) -> None:
+    """Objects to pairing by position if a skipped column looks like ids that do not agree."""
+    sources, of_new = [own.dataset.first.table.source for own in (old, new)], _unused_ids(new)
+    for name, ids in _unused_ids(old).items():
+        others = of_new.get(name, ())
+        differing = (pair for pair in zip(ids, others, strict=False) if pair[0] != pair[1])
+        if (pair := next(differing, None)) is None:
+            continue
+        as_id, skip = ["--id-column", name], ["--skip-columns", name]
+        problem = (
+            f"the examples are paired by position, but column {quote(name)} has {quote(pair[0])} "
+            f"in {sources[0]} where {sources[1]} has {quote(pair[1])}. If it names the examples, "
+            f"pass {to_paste(as_id)}. If not, pass {to_paste(skip)}."
+        )
+        if not set(ids).isdisjoint(others):
+            raise UserError(problem)
+        notes.warn(problem, [as_id])
+
+
+def _unused_ids(loaded: Loaded) -> dict[str, list[str]]:
+    """The skipped columns in which every example has a value of its own, and not a class."""
+    table, roles = loaded.dataset.first
+    asked = chosen_columns(table, loaded.dataset.options.skip_columns, "--skip-columns")
+    found, classes = {}, set(map(spelling_key, loaded.classes.names))
+    for column in {*skipped_columns(table, roles), *roles.carried.values()} - set(asked):
+        name, cells = table.names[column], list(table.sample(column))
+        is_result = is_prediction_name(name or "") or classes >= set(map(spelling_key, cells))
+        if name and len(set(cells)) == len(cells) > 2 and table.is_text(column) and not is_result:
+            found[name] = cells
+    return found
+
+
+def unlike_scales(with_probabilities: str, other: str) -> str:
+    """The warning for one file of probabilities beside one of raw scores."""
+    return (
+        f"the scores of {with_probabilities} look like probabilities, but those of {other} do not, "
+        "so their losses cannot be compared. Save both in the same way. If both are raw scores, "
+        "pass --raw-scores."
+    )

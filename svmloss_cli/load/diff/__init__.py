@@ -1,1 +1,0 @@
-"""The two inputs of `diff`, as one stream of pairs."""
