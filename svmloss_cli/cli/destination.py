@@ -16,7 +16,7 @@ from svmloss_cli.errors import UserError
 
 
 class Destination:
-    """It is enough of a text file for Rich to write to."""
+    """Where output goes. A file is written as a draft, which `commit` puts in its place."""
 
     def __init__(self, path: str | None) -> None:
         self.path = path
@@ -34,9 +34,7 @@ class Destination:
         elif os.path.exists(path) and not os.path.isfile(path):
             self._stream = open(path, "wb")  # noqa: SIM115 (a device or a pipe cannot be replaced)
         else:
-            if os.path.exists(path) and _is_read_only(
-                path
-            ):  # a draft could replace it all the same
+            if os.path.exists(path) and _is_read_only(path):  # renaming a draft would not fail
                 raise UserError("this file is read-only, so it is not replaced.", path)
             end_tidily_on_signals()
             self._target = os.path.realpath(path)
@@ -56,7 +54,7 @@ class Destination:
             self._stream.flush()
 
     def flush(self) -> None:
-        """Does nothing, since `write` holds nothing back."""
+        """Rich calls this and `fileno`. It does nothing, since `write` holds nothing back."""
 
     def fileno(self) -> int:
         return self._stream.fileno()
@@ -80,14 +78,14 @@ class Destination:
 
 
 def _is_read_only(path: str) -> bool:
-    """Also for an administrator, whom the system lets write anywhere."""
+    """Whether the file is marked read-only. The system would let an administrator write it."""
     is_writable_by_some = os.stat(path).st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH)
     return not is_writable_by_some or not os.access(path, os.W_OK)
 
 
 def _descriptor_of(path: str) -> int | None:
     """The open stream that a path such as /dev/stdout or /dev/fd/3 stands for."""
-    for _ in range(10):  # links
+    for _ in range(10):  # follow at most this many links
         path = os.path.abspath(path)
         if match := re.fullmatch(r"/dev/std(out|err)|/(?:dev|proc/self)/fd/(\d{1,9})", path):
             return int(match[2]) if match[2] else 1 if match[1] == "out" else 2
@@ -98,7 +96,7 @@ def _descriptor_of(path: str) -> int | None:
 
 
 def destination(path: str | None) -> Destination:
-    """Opens it now, so that a bad path shows before the work. `commit_all` puts it in place."""
+    """Opens an output before the work, so that a bad path shows at once. See `commit_all`."""
     ctx, path = click.get_current_context(), None if path == "-" else path
     if path is not None:
         _refuse_to_replace(path, ctx)
@@ -113,7 +111,6 @@ def destination(path: str | None) -> Destination:
 
 
 def commit_all(ctx: click.Context) -> None:
-    """Puts each output file of a finished command in place."""
     for opened in ctx.meta.get(__name__, []):
         opened.commit()
 

@@ -12,7 +12,7 @@ _WHOLE = "\u2011"  # stands in for a hyphen, at which Click would break a line i
 class Help(NamedTuple):
     description: str
     sections: Sequence[tuple[str, Sequence[click.Option]]]
-    """Each has its title, and its options with the most common first."""
+    """The title of each section, and its options with the most common first."""
     examples: Sequence[str]
 
     def complete(self, ctx: click.Context) -> str:
@@ -35,7 +35,7 @@ class Help(NamedTuple):
         return text(chosen)
 
     def _most_common_first(self) -> list[click.Option]:
-        """-f, -o and those in the examples, in order; then the first of each section, and so on."""
+        """The options: -f, -o and those in the examples; then each section's first, and so on."""
         shown = ["-f", "-o", *(word for example in self.examples for word in example.split())]
         ranks = {
             option: (min(map([*shown, *option.opts].index, option.opts)), place)

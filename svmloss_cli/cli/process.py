@@ -17,7 +17,7 @@ PIPE_CLOSED = 141  # as a shell reports it
 
 
 def prepare_streams() -> None:
-    """A stream that the shell has closed gets a stand-in, on which every read or write fails."""
+    """Makes the output UTF-8, and replaces a closed stream by one on which every use fails."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             wrong_way = os.open(os.devnull, os.O_WRONLY if mode == "r" else os.O_RDONLY)
@@ -37,7 +37,7 @@ def say(text: str, end: str = "\n") -> None:
 
 @contextmanager
 def writing(path: str | None) -> Iterator[None]:
-    """Turns a failure to write a file, or standard output, into the right ending."""
+    """Turns a failure to write into an error for the user or, for a closed pipe, a quiet exit."""
     try:
         yield
     except OSError as error:
@@ -55,13 +55,13 @@ def writing(path: str | None) -> Iterator[None]:
 
 
 def _give_up(stream: TextIO) -> None:
-    """Or Python would try the same bytes again as it ends, and change the exit status."""
+    """Discards what is unwritten. Python would try it again as it ends, and change the status."""
     with suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def end_tidily_on_signals() -> None:
-    """Being told to stop then unwinds the program, which removes its unfinished files."""
+    """Makes a signal to stop end the program as an exit does, which removes unfinished files."""
     for name in ("SIGTERM", "SIGHUP"):
         number = getattr(signal, name, None)
         if number and signal.getsignal(number) == signal.SIG_DFL:  # `nohup` must keep working

@@ -64,7 +64,6 @@ def open_bar(wanted: bool = True) -> Bar:
 
 
 def with_progress(loaded: Loaded, wanted: bool = True) -> Iterator[Batch]:
-    """The batches, with a bar that follows them."""
     bar, files = open_bar(wanted), loaded.stream.files
     for batch in loaded.batches:
         bar.update(f"{batch.positions[-1]:,} examples", files.bytes_read(), files.total_bytes)

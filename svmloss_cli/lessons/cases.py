@@ -15,7 +15,7 @@ from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.render.document import Block, Column, Commands, Paragraph, Table, Text
 from svmloss_cli.render.numbers import for_people, for_programs
-from svmloss_cli.views.matrices import numbered_features
+from svmloss_cli.views.matrices import model_table, numbered_features
 
 Step = list[Block]
 
@@ -26,7 +26,7 @@ def typed(values: Matrix | Vector) -> str:
 
 
 def for_a_shell(*words: str) -> str:
-    """With double quotes, which Windows takes too."""
+    """The words as they are typed. The quotes are double, which Windows takes too."""
     return " ".join(f'"{word}"' if " " in word else word for word in words)
 
 
@@ -78,10 +78,14 @@ class Case(NamedTuple):
     def tables(self) -> list[Table]:
         """The examples with their scores or features, and the model if there is one."""
         if self.model:
-            return [self.points_table(), weights_table("W", self)]
+            return [self.points_table(), self.weights_table("W")]
         if self.problem().binary:
             return [self._examples("label t", ["score s"])]
         return [self._examples("true class", self.classes)]
+
+    def weights_table(self, title: str) -> Table:
+        assert self.model
+        return model_table(title, self.model, self.classes)
 
     def points_table(self) -> Table:
         return self._examples("true class", numbered_features(self.values.shape[1]))
@@ -102,7 +106,7 @@ POOR_WEIGHTS = np.array([[0.5, 1.0], [0.25, 0.5], [-0.5, 0.0]])
 
 
 def table(titles: Sequence[str], rows: Sequence[Sequence[Text | float]]) -> Table:
-    """A column is numeric where its first cell is a number."""
+    """A table of texts and numbers. A column is numeric if its first cell is a number."""
     columns = [
         Column(title, numeric=isinstance(cell, int | float))
         for title, cell in zip(titles, rows[0], strict=True)
@@ -111,18 +115,8 @@ def table(titles: Sequence[str], rows: Sequence[Sequence[Text | float]]) -> Tabl
     return Table(columns, cells)
 
 
-def weights_table(title: str, case: Case) -> Table:
-    """A row for each class, with b beside it unless that is 0."""
-    assert case.model
-    weights, bias = case.model.weights, case.model.bias
-    values = np.column_stack([weights, bias]) if bias.any() else weights
-    titles = [*numbered_features(weights.shape[1]), *["b"] * bool(bias.any())]
-    rows = [(name, *row) for name, row in zip(case.classes, values.tolist(), strict=True)]
-    return table((title, *titles), rows)
-
-
 def ask(question: str) -> Paragraph:
-    """It ends a step, so that --pause waits before the answer."""
+    """A question. It should end its step, so that `--pause` waits before the answer."""
     return Paragraph(question, "strong")
 
 

@@ -33,7 +33,7 @@ def _sketch(case: Case, optimum: Optimum) -> Map:
 
 
 def _line_row(name: str, problem: MarginProblem) -> tuple[str | float, ...]:
-    """With w and b scaled so that the nearest example has t(w·x + b) = 1."""
+    """A line's row, with w and b scaled so that the nearest example has t(w·x + b) = 1."""
     *weights, bias = map(Fraction, LINES[name])
     nearest = min(problem.signed_scores(Plane(weights, bias)))
     plane = Plane([weight / nearest for weight in weights], bias / nearest)

@@ -24,7 +24,7 @@ from svmloss_cli.views.explanation import average, worked
 
 
 def _ask_about(number: int) -> Paragraph:
-    """With its scores, since the table may have left the screen."""
+    """The question about an example. It repeats the scores, which may have left the screen."""
     pairs = zip(LECTURE.classes, LECTURE.values[number - 1].tolist(), strict=True)
     scores = ", ".join(f"{name} {for_people(score)}" for name, score in pairs)
     true = LECTURE.classes[LECTURE.labels[number - 1]]

@@ -9,7 +9,7 @@ from svmloss_cli.core.gradient import descend
 from svmloss_cli.core.judging.initial import check
 from svmloss_cli.core.judging.slips import Attempt, with_true_class
 from svmloss_cli.core.pictures import regions
-from svmloss_cli.lessons.cases import ANIMALS, Case, Step, ask, table, try_it, weights_table
+from svmloss_cli.lessons.cases import ANIMALS, Case, Step, ask, table, try_it
 from svmloss_cli.render.document import Heading, Paragraph
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.matrices import numbered_features
@@ -110,7 +110,7 @@ def training() -> Iterator[Step]:
     picture = regions(named, totals[-1].problem.settings, CLUSTERS.batch(), 44, 10)
     yield [
         *frame(picture, CLUSTERS.classes, [t.loss for t in totals], None),
-        weights_table("W", cases[-1]),
+        cases[-1].weights_table("W"),
         Paragraph("`svmloss train` minimises the same loss by a quicker method, with other steps."),
     ]
     yield try_it(

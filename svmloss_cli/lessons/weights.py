@@ -14,7 +14,6 @@ from svmloss_cli.lessons.cases import (
     ask,
     table,
     try_it,
-    weights_table,
 )
 from svmloss_cli.render.document import Equation, Heading, Line, Paragraph, Table
 from svmloss_cli.render.numbers import for_people
@@ -70,8 +69,8 @@ def scaling() -> Iterator[Step]:
         Heading("Why W is not unique"),
         Paragraph("On these three points, the matrix W meets every margin. The matrix V does not."),
         POINTS.points_table(),
-        weights_table("W", POINTS.with_model(GOOD_WEIGHTS)),
-        weights_table("V", POINTS.with_model(POOR_WEIGHTS)),
+        POINTS.with_model(GOOD_WEIGHTS).weights_table("W"),
+        POINTS.with_model(POOR_WEIGHTS).weights_table("V"),
         ask("Multiply W and V by a number c. Does the loss change?"),
     ]
     shift = ", ".join(map(for_people, SHIFT))
@@ -88,7 +87,7 @@ def scaling() -> Iterator[Step]:
         ask(f"Now add the vector ({shift}) to every row of V. Does the loss change?"),
     ]
     yield [
-        weights_table("new V", POINTS.with_model(POOR_WEIGHTS + SHIFT)),
+        POINTS.with_model(POOR_WEIGHTS + SHIFT).weights_table("new V"),
         Paragraph(
             f"No. It was {for_people(_loss(POOR_WEIGHTS))}, and it is "
             f"{for_people(_loss(POOR_WEIGHTS + SHIFT))}. All scores of an example move by the "

@@ -9,7 +9,7 @@ from svmloss_cli.core.arrays import Vector
 from svmloss_cli.render.document import Curve, Span, Text
 
 MARKER = "●"
-_LABEL_ROOM = 12
+_HEIGHT, _LABEL_ROOM = 12, 12
 _INK = re.compile(f"([\u2580-\u259f]+|{MARKER})")
 
 
@@ -25,7 +25,7 @@ def curve_rows(curve: Curve, room: int) -> list[list[Text]]:
         lines=True,
         color=False,
         width=width,
-        height=curve.height,
+        height=_HEIGHT,
         x_min=left,
         x_max=right,
         y_min=bottom,
@@ -35,8 +35,8 @@ def curve_rows(curve: Curve, room: int) -> list[list[Text]]:
     ).split("\n")
     if marked:
         column = 1 + min(int((marked[0] - left) / (right - left) * width), width - 1)
-        down = int((top - marked[1]) / (top - bottom) * curve.height)
-        row = 1 + min(max(down, 0), curve.height - 1)
+        down = int((top - marked[1]) / (top - bottom) * _HEIGHT)
+        row = 1 + min(max(down, 0), _HEIGHT - 1)
         rows[row] = rows[row][:column] + MARKER + rows[row][column + 1 :]
     rows[0] += f" {curve.y_title}" if len(curve.y_title) < 9 else ""
     rows[:0] = [] if rows[0].endswith(curve.y_title) else [curve.y_title.rjust(room - 1)]

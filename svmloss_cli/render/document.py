@@ -21,10 +21,11 @@ class Math(str):
 
 
 Text = str | Span
+Fact = tuple[str, Text]
+"""A name and its value, which share a line."""
 
 
 def as_span(text: Text) -> Span:
-    """The text with its tone, which may be none."""
     return Span(text) if isinstance(text, str) else text
 
 
@@ -32,7 +33,7 @@ class Heading(NamedTuple):
     text: str
     detail: str = ""
     starts_page: bool = False
-    """On paper."""
+    """Whether it starts a new page in LaTeX."""
 
 
 class Paragraph(NamedTuple):
@@ -41,9 +42,7 @@ class Paragraph(NamedTuple):
 
 
 class Facts(NamedTuple):
-    """Names and their values, one pair a line."""
-
-    pairs: Sequence[tuple[str, Text]]
+    pairs: Sequence[Fact]
 
 
 class Column(NamedTuple):
@@ -51,6 +50,10 @@ class Column(NamedTuple):
     numeric: bool = False
     if_narrow: Literal["keep", "drop", "stack"] = "keep"
     """To stack a column is to put its cells under those of the one before."""
+
+
+def numeric_columns(*titles: str) -> list[Column]:
+    return [Column(title, numeric=True) for title in titles]
 
 
 class Table(NamedTuple):
@@ -93,7 +96,7 @@ class Equation(NamedTuple):
 
 
 class Equations(NamedTuple):
-    """Several, with no space between them."""
+    """Equations with no empty line between them."""
 
     each: Sequence[Equation]
 
@@ -113,10 +116,9 @@ class Curve(NamedTuple):
     xs: Vector
     ys: Vector
     marked: tuple[float, float] | None = None
-    height: int = 12
 
     def in_handy_units(self) -> "Curve":
-        """With a power of ten taken out of an axis whose numbers would be too long to draw."""
+        """The curve, with an axis divided by a power of ten if its numbers are too long to draw."""
 
         def unit_of(values: Vector) -> float:
             power = math.floor(math.log10(float(abs(values).max()) or 1))
@@ -128,7 +130,7 @@ class Curve(NamedTuple):
             for title, unit in ((self.x_title, x_unit), (self.y_title, y_unit))
         )
         marked = self.marked and (self.marked[0] / x_unit, self.marked[1] / y_unit)
-        return Curve(x_title, y_title, self.xs / x_unit, self.ys / y_unit, marked, self.height)
+        return Curve(x_title, y_title, self.xs / x_unit, self.ys / y_unit, marked)
 
     def as_table(self) -> Table:
         """About a dozen of the points, for a format that cannot draw."""
@@ -137,7 +139,7 @@ class Curve(NamedTuple):
         marks = {points[index]: "" for index in shown} | ({self.marked: "●"} if self.marked else {})
         in_order = sorted(marks, reverse=points[-1][0] < points[0][0])
         rows = [[*map(for_people, point), marks[point]] for point in in_order]
-        return Table([Column(self.x_title, True), Column(self.y_title, True), Column("")], rows)
+        return Table([*numeric_columns(self.x_title, self.y_title), Column("")], rows)
 
 
 class Map(NamedTuple):

@@ -13,14 +13,14 @@ Escape = Callable[[str], str]
 
 
 def printable(text: str) -> str:
-    """With whatever a terminal would act on spelled out, as in `\\x1b`."""
+    """The text, with each control character spelled out, as in `\\x1b`."""
     if text.isprintable():
         return text
     return re.sub(_UNSAFE, lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def json_string(text: str) -> str:
-    """In quotes, with whatever a terminal would act on escaped."""
+    """The text as a JSON string, in which no character is left that a terminal would act on."""
     import json
 
     quoted = json.dumps(text, ensure_ascii=False)
@@ -30,13 +30,13 @@ def json_string(text: str) -> str:
 
 
 def csv_cell(text: str) -> str:
-    """Quoted if need be. An apostrophe keeps a spreadsheet from running it as a formula."""
+    """The text as a cell. An apostrophe keeps a spreadsheet from running it as a formula."""
     safe = _printable_lines(text)
     return _quoted(f"'{safe}" if re.match(_FORMULA, safe) else safe)
 
 
 def exact_csv_cell(text: str, is_terminal: bool) -> str:
-    """Quoted if need be, and otherwise as it is, as far as the destination can hold it."""
+    """The text as a cell for `--no-escape`: unchanged, as far as the destination can hold it."""
     if is_terminal:
         return _quoted(_printable_lines(text))
     return _quoted(re.sub(_NOT_TEXT, lambda match: printable(match[0]), text))
@@ -51,7 +51,7 @@ def _quoted(cell: str) -> str:
 
 
 def escape_all(texts: Iterable[str], escape: Escape) -> list[str]:
-    """Quick where no text needs escaping in CSV or JSON, as with most ids."""
+    """The texts, escaped. One search of them all shows when none needs it, as with most ids."""
     listed = list(texts)
     joined = " ".join(["", *listed])
     is_plain = joined.isprintable() and not any(mark in joined for mark in _NEED_ESCAPING)

@@ -53,7 +53,7 @@ def saved(draw: Draw, kind: str) -> tuple[bytes, str]:
 
 
 def _matplotlib() -> ModuleType:
-    """On import it obeys MPLBACKEND, and any `matplotlibrc` in the folder or the user's home."""
+    """Matplotlib, imported so that it ignores MPLBACKEND and the user's `matplotlibrc` files."""
     os.environ |= {"MPLBACKEND": "agg", "MATPLOTLIBRC": os.devnull}
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
     folder = os.getcwd()
@@ -107,7 +107,7 @@ def draw_sweep(sweep: Sweep, figure: "Figure") -> None:
 
 
 def draw_margins(histogram: Histogram, figure: "Figure") -> None:
-    """The bars, with lines at 0 and Δ. A far end is drawn narrow, so that it squeezes nothing."""
+    """The histogram, with lines at 0 and Δ. A very wide bar is drawn narrow, to leave room."""
     negative, inside, met, edges, counts, delta = histogram
     axes, starts, widths = figure.subplots(), np.array(edges[:-1]), np.diff(edges)
     usual = float(np.median(widths))
@@ -203,7 +203,7 @@ def _draw_lines(axes: "Axes", picture: MarginPicture, view: View) -> list[tuple[
     keys: list[tuple[Any, str]] = []
 
     def scores(line: Vector) -> Any:
-        """At the corners. Between them it is linear, so its contours are exact."""
+        """w·x + b at the view's corners. It is linear, so these give exact contours."""
         return line[0] * xs + line[1] * ys + line[2]
 
     def draw(line: Vector, levels: list[float], name: str, colour: str, dashes: Any) -> None:

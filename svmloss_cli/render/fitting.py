@@ -26,7 +26,7 @@ class FittedColumn:
         """The columns whose cells stand under this one's."""
 
     def least_width(self, room: int) -> int:
-        """Text may wrap, but a word stays whole unless it is longer than a line."""
+        """How narrow it can be. Text wraps, but a word stays whole unless it exceeds a line."""
         if self.spec.numeric:
             return self.width
         texts = chain([self.title], self.texts, *(other.texts for other in self.stacked))

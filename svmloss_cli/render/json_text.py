@@ -1,7 +1,7 @@
 """JSON for programs: a key on each line, and numbers without float noise."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from svmloss_cli.render.escaping import json_string
@@ -15,27 +15,25 @@ class Verbatim(NamedTuple):
 
 
 def render(fields: Mapping[str, object], precision: int | None) -> str:
-    """The fields as one object."""
     return "{\n" + members(fields, precision) + "\n}\n"
 
 
 def members(fields: Mapping[str, object], precision: int | None) -> str:
-    """The fields without the braces, for an object that is written in parts."""
+    """The fields without the braces around them, for an object that is written in parts."""
     return ",\n".join(f'  "{key}": {_member(value, precision)}' for key, value in fields.items())
 
 
-def on_one_line(value: object, precision: int | None) -> str:
-    """Any value, such as an object of JSON Lines."""
-    return _value(value, precision)
+def lines(objects: Iterable[object], precision: int | None) -> str:
+    return "".join(on_one_line(each, precision) + "\n" for each in objects)
 
 
 def _member(value: object, precision: int | None) -> str:
     if isinstance(value, list) and value and isinstance(value[0], list | dict):
-        return "[\n" + ",\n".join(f"    {_value(item, precision)}" for item in value) + "\n  ]"
-    return _value(value, precision)
+        return "[\n" + ",\n".join(f"    {on_one_line(item, precision)}" for item in value) + "\n  ]"
+    return on_one_line(value, precision)
 
 
-def _value(value: object, precision: int | None, verbatim: bool = False) -> str:
+def on_one_line(value: object, precision: int | None, verbatim: bool = False) -> str:
     if isinstance(value, float):
         if not math.isfinite(value):  # a masked score, which JSON has no number for
             return "null"
@@ -45,13 +43,13 @@ def _value(value: object, precision: int | None, verbatim: bool = False) -> str:
     if isinstance(value, str):
         return json_string(value)
     if isinstance(value, Verbatim):
-        return _value(value.value, precision, verbatim=True)
+        return on_one_line(value.value, precision, verbatim=True)
     if isinstance(value, Mapping):
         pairs = (
-            f"{json_string(key)}: {_value(item, precision, verbatim)}"
+            f"{json_string(key)}: {on_one_line(item, precision, verbatim)}"
             for key, item in value.items()
         )
         return "{" + ", ".join(pairs) + "}"
     if isinstance(value, Sequence):
-        return "[" + ", ".join(_value(item, precision, verbatim) for item in value) + "]"
+        return "[" + ", ".join(on_one_line(item, precision, verbatim) for item in value) + "]"
     return "null" if value is None else str(value).lower()

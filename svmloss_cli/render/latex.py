@@ -71,7 +71,6 @@ _FORMULAS = {
 
 
 def render(blocks: Iterable[doc.Block]) -> str:
-    """The blocks as a LaTeX fragment."""
     text = "\n\n".join(map(_block, blocks)) + "\\par\n"
     engine = _ENGINE if needs_other_engine(text) else ""
     return "% Needs \\usepackage{amsmath}.\n" + engine + text
@@ -112,7 +111,7 @@ def _block(block: doc.Block) -> str:
 
 
 def _typewritten(line: str) -> str:
-    """By its code, a sign comes from the typewriter font, where all are equally wide."""
+    """The line for a typewriter font. Signs go by their codes, or they come from another font."""
     return "".join(
         rf"\char{ord(char)}{{}}" if char in "\\^~<>|_{}" else _escaped(char) + "{}" * (char == "-")
         for char in printable(line).translate(_TYPEWRITER)
@@ -173,7 +172,7 @@ def _only(table: doc.Table, if_narrow: str) -> doc.Table:
 
 
 def _column_kinds(table: doc.Table) -> str:
-    """In a table that is too wide for a page, the widest column of text wraps."""
+    """The argument of `tabular`. If the table is too wide for a page, its widest text wraps."""
     kinds, widths = ["r" if column.numeric else "l" for column in table.columns], _widths(table)
     texts = [index for index, kind in enumerate(kinds) if kind == "l"]
     if texts and (excess := sum(widths) - TABLE_LENGTH) > 0:

@@ -19,7 +19,6 @@ _SAFE_IN_MATH = r"-?([^\W_]|[ +/']|(?<=\w)-(?=\w)|(?<=\d)\.)*"
 
 
 def render(blocks: Iterable[doc.Block]) -> str:
-    """The blocks as Markdown."""
     return "\n\n".join(map(_block, blocks)) + "\n"
 
 

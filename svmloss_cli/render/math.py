@@ -36,7 +36,7 @@ _NOTATION = {
 
 
 def as_math(text: str) -> str:
-    """Numbers and formulas, which hold no user's text."""
+    """A formula in TeX. Nothing is escaped, so it must hold no text of the user's."""
     for pattern, command in _NOTATION.items():
         text = re.sub(pattern, command, text)
     for plain, command in _COMMANDS.items():
@@ -45,7 +45,7 @@ def as_math(text: str) -> str:
 
 
 def aligned_lines(equations: Sequence[Equation], escape: Callable[[str], str]) -> str:
-    """What goes inside an environment that aligns at `&`. A subscript may be a class's name."""
+    """The equations as TeX lines that align at `&`. `escape` is for a subscript that is a name."""
     lines = []
     for symbol, subscript, steps in equations:
         is_index = subscript == "i" or (subscript.isascii() and subscript.isdecimal())

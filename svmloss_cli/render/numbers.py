@@ -9,7 +9,7 @@ _CONTEXT = Context(prec=40, rounding=ROUND_HALF_UP)
 
 
 def for_people(value: float, precision: int | None = None) -> str:
-    """Rounded as by hand, without trailing zeros. Only zero is written as 0."""
+    """The number, rounded as by hand and without trailing zeros. Only zero is written as 0."""
     if not value:
         return "0"
     decimals = DECIMALS if precision is None else precision
@@ -32,7 +32,7 @@ def for_people(value: float, precision: int | None = None) -> str:
 
 
 def for_programs(value: float, precision: int | None = None) -> str:
-    """With 10 significant digits, unless decimals are asked for."""
+    """The number with 10 significant digits, unless decimals are asked for."""
     return f"{value + 0.0:.10g}" if precision is None else for_people(value, precision)
 
 
@@ -47,5 +47,5 @@ def is_short(value: float) -> bool:
 
 
 def percent(share: float) -> str:
-    """Never 100% short of all, nor 0% above none."""
+    """The share as a percentage. It is 0% or 100% only if that is exact."""
     return f"{min(max(round(100 * share, 2), 0.01), 99.99) if 0 < share < 1 else 100 * share:g}%"

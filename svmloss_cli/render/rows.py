@@ -16,7 +16,7 @@ from svmloss_cli.scanner import has_scanner
 
 QUICK_FROM_ROWS = 20  # fewer are written before the scanner is imported
 Piece = str | list[str] | Coded | AnyArray
-"""The same text in every row; or a column of escaped texts, of floats or of integers."""
+"""A part of each row: one text for all rows, or a column of escaped texts or of numbers."""
 
 
 class DataColumn(NamedTuple):
@@ -28,7 +28,6 @@ class DataColumn(NamedTuple):
 
 
 def csv_header(columns: Sequence[DataColumn], csv_cell: Escape) -> str:
-    """The first line of the CSV."""
     return (
         ",".join(csv_cell(title) for name, _, parts in columns for title in parts or [name]) + "\n"
     )
@@ -37,7 +36,6 @@ def csv_header(columns: Sequence[DataColumn], csv_cell: Escape) -> str:
 def csv_rows(
     columns: Sequence[DataColumn], rows: int, precision: int | None, csv_cell: Escape
 ) -> bytes:
-    """A line for each row."""
     cells = (cell for column in columns for cell in _cells(column, csv_cell))
     return _joined_rows([*_with_between(cells, ","), "\n"], rows, precision)
 
@@ -49,7 +47,6 @@ def json_rows(
     before: str = "",
     after: str = "\n",
 ) -> bytes:
-    """An object for each row."""
     pieces: list[Piece] = []
     for index, column in enumerate(columns):
         is_number = isinstance(column.values, np.ndarray) and column.values.dtype.kind == "f"
@@ -85,7 +82,7 @@ def _in_json_quotes(text: str) -> str:
 
 
 def _with_nulls(cell: Piece, precision: int | None) -> Piece:
-    """JSON has no number for a masked score."""
+    """The column with `null` for each masked score, since JSON has no infinity."""
     if not isinstance(cell, np.ndarray) or np.isfinite(cell).all():
         return cell
     return [for_programs(n, precision) if math.isfinite(n) else "null" for n in cell.tolist()]

@@ -118,14 +118,14 @@ class Terminal:
             lead = " " * cell_len(lead)
 
     def _wrapped(self, text: Text, room: int) -> list[Text]:
-        """Rich would cut a word that is longer than a line, so such a word gets its own line."""
+        """The text's lines. A word that is too long gets its own line, or Rich would cut it."""
         lines: list[Text] = []
         for fit, words in groupby(text.split(" "), lambda word: word.cell_len <= room):
             run = list(words)
             lines += Text(" ").join(run).wrap(self.console, room) if fit else run
         return lines
 
-    def _facts(self, pairs: Sequence[tuple[str, doc.Text]], width: int) -> Lines:
+    def _facts(self, pairs: Sequence[doc.Fact], width: int) -> Lines:
         indent = max(cell_len(name) for name, _ in pairs) + 2
         for name, value in pairs:
             yield from self._prose([value], width, set_cell_size(name, indent))
@@ -150,7 +150,7 @@ class Terminal:
             yield from self._prose([doc.Span(table.caption, "faint")], self.width, margin.text)
 
     def _part(self, columns: Sequence[FittedColumn], gap: int) -> Lines:
-        """In a long document Rich draws only a table's head, and the rows follow its widths."""
+        """The lines of these columns. In a long document, only their head is a Rich table."""
         widths = (*(column.width + gap for column in columns[:-1]), columns[-1].width)
         titles = tuple(map(self._title, columns))
         if not self._is_long:
@@ -223,7 +223,7 @@ def _in_class_colour(text: str, index: int | None) -> Segment:
 
 
 def _equation(equation: doc.Equation, width: int, indent: int = 0) -> list[list[Segment]]:
-    """It breaks only between its pieces, and the result is bold."""
+    """The equation's lines, which break only between its pieces. The result is bold."""
     name, lines = " " * indent + printable(equation.name), []
     blank = " " * cell_len(name)
     for line in equation.lines:

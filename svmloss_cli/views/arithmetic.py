@@ -1,4 +1,4 @@
-"""Arithmetic as on a board. Whoever redoes a line gets the next, or else the sign is ≈."""
+"""Arithmetic as on a board. The sign is = where lines are exactly equal, and ≈ after rounding."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -55,13 +55,12 @@ class EquationWriter:
 
 
 def operand(number: str) -> str:
-    """In brackets if it is negative, to follow an operator."""
+    """The number as it stands after an operator: in brackets if it is negative."""
     return f"({number})" if number.startswith("-") else number
 
 
 def squared(number: str) -> str:
-    """With ², and brackets if they are needed."""
-    return f"({number})²" if number.startswith("-") or "e" in number else f"{number}²"
+    return f"({number})²" if set(number) & set("-e/") else f"{number}²"
 
 
 def plus(number: str) -> str:
@@ -88,5 +87,5 @@ def enclosed(before: str, pieces: Sequence[str], after: str) -> list[str]:
 
 
 def grouped(pieces: Sequence[str]) -> list[str]:
-    """In brackets if it is a sum, to be multiplied or divided."""
+    """The pieces, in brackets if they are a sum, so that they can be multiplied or divided."""
     return enclosed("(", pieces, ")") if len(pieces) > 1 else list(pieces)

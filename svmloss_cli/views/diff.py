@@ -19,11 +19,12 @@ from svmloss_cli.render.document import (
     Table,
     Text,
     Tone,
+    numeric_columns,
 )
 from svmloss_cli.render.escaping import Escape
-from svmloss_cli.render.numbers import for_people, for_programs, percent
+from svmloss_cli.render.numbers import for_people, percent
 from svmloss_cli.render.rows import DataColumn
-from svmloss_cli.views.summary import settings_text
+from svmloss_cli.views.summary import groups_as_csv, more_groups, settings_text
 
 TONES: dict[str, Tone] = {"better": "good", "worse": "bad", "unclear": ""}
 _SCALE = "The hinge loss also depends on the scale of the scores, and accuracy does not."
@@ -32,7 +33,7 @@ _GROUP_TITLES = ["count", "old", "new", "change", "low", "high", "verdict"]
 
 
 def verdict_text(comparison: Comparison, precision: int | None) -> str:
-    """One line that can stand alone."""
+    """Which model is better, and by how much, in one sentence."""
     overall, counts = comparison.overall, comparison.counts
     if not counts.lower and not counts.higher:
         return "Unclear: every example has the same loss under both models."
@@ -50,7 +51,6 @@ def verdict_text(comparison: Comparison, precision: int | None) -> str:
 
 
 def remarks(comparison: Comparison) -> Iterator[str]:
-    """The notes on the result."""
     overall, counts = comparison.overall, comparison.counts
     if overall.trusted_interval is None:
         there = f"these files have {overall.examples:,}"
@@ -79,7 +79,7 @@ def _losses_are_means(comparison: Comparison) -> bool:
 def comparison_document(
     comparison: Comparison, files: Sequence[str], paired_by: str, precision: int | None
 ) -> list[Block]:
-    """`files` are the old and the new."""
+    """The verdict and its tables. `files` names the old model's file, and then the new one's."""
     tone = TONES[comparison.overall.verdict] or "strong"
     blocks: list[Block] = [
         Paragraph(verdict_text(comparison, precision), tone),
@@ -103,7 +103,7 @@ def _models_table(comparison: Comparison, files: Sequence[str], precision: int |
             ("new", files[1], overall.new, counts.new_correct),
         )
     ]
-    return Table([Column("model"), Column("file"), *_numeric(loss, "accuracy %")], rows)
+    return Table([Column("model"), Column("file"), *numeric_columns(loss, "accuracy %")], rows)
 
 
 def _facts(comparison: Comparison, paired_by: str, precision: int | None) -> Facts:
@@ -137,13 +137,11 @@ def _groups_table(comparison: Comparison, precision: int | None) -> Table:
     ]
     columns = [
         *map(Column, comparison.keys),
-        *_numeric("count", "old", "new", "change"),
+        *numeric_columns("count", "old", "new", "change"),
         Column("95% interval"),
         Column("verdict"),
     ]
-    hidden = len(comparison.groups) - len(rows)
-    caption = f"… and {counted(hidden, 'other group')}; -f csv gives them all" if hidden else ""
-    return Table(columns, rows, caption)
+    return Table(columns, rows, more_groups(len(comparison.groups) - len(rows)))
 
 
 def _worst_table(comparison: Comparison, precision: int | None) -> Table:
@@ -169,15 +167,11 @@ def _worst_table(comparison: Comparison, precision: int | None) -> Table:
     columns = [
         *map(Column, ("id", "label")),
         *(Column(title, if_narrow="drop") for title in ("old says", "new says")),
-        *_numeric(*["weight"] * is_weighted, "old", "new", "change"),
+        *numeric_columns(*["weight"] * is_weighted, "old", "new", "change"),
     ]
     hidden = comparison.counts.higher - len(rows)
     caption = f"… and {hidden:,} more whose loss rose; --worst N shows more" if hidden else ""
     return Table(columns, rows, caption)
-
-
-def _numeric(*titles: str) -> list[Column]:
-    return [Column(title, numeric=True) for title in titles]
 
 
 def _number(value: float | None, precision: int | None) -> str:
@@ -193,7 +187,7 @@ def _interval(change: Change, precision: int | None) -> str:
 
 
 def comparison_fields(comparison: Comparison) -> dict[str, object]:
-    """The result itself, without the settings and the reading."""
+    """The JSON keys of the result, without those that say how the input was read."""
     overall, counts, worst = comparison.overall, comparison.counts, comparison.worst
     examples = zip(
         map(worst.id_of, range(len(worst))),
@@ -233,15 +227,12 @@ def group_lines(
 ) -> str:
     """The groups as `csv` or `jsonl`."""
     if format == "jsonl":
-        rows = _group_fields(comparison)
-        return "".join(json_text.on_one_line(row, precision) + "\n" for row in rows)
-    keys = (f"input_{key}" if key in _GROUP_TITLES else key for key in comparison.keys)
-    lines = [[*map(csv_cell, keys), *_GROUP_TITLES]]
-    for names, change in comparison.groups:
-        numbers = (change.old, change.new, change.mean, *(change.interval or (None, None)))
-        cells = ("" if number is None else for_programs(number, precision) for number in numbers)
-        lines.append([*map(csv_cell, names), str(change.examples), *cells, change.verdict])
-    return "".join(",".join(cells) + "\n" for cells in lines)
+        return json_text.lines(_group_fields(comparison), precision)
+    rows = (
+        [*names, c.examples, c.old, c.new, c.mean, *(c.interval or (None, None)), c.verdict]
+        for names, c in comparison.groups
+    )
+    return groups_as_csv(comparison.keys, _GROUP_TITLES, rows, precision, csv_cell)
 
 
 def _group_fields(comparison: Comparison) -> list[dict[str, object]]:

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.core.breakdown import Breakdown, Term, breakdowns
@@ -26,6 +24,7 @@ from svmloss_cli.render.document import (
     Text,
     Tone,
     Worked,
+    numeric_columns,
 )
 from svmloss_cli.render.numbers import as_typed, for_people
 from svmloss_cli.views.arithmetic import (
@@ -39,7 +38,7 @@ from svmloss_cli.views.arithmetic import (
     squared,
 )
 from svmloss_cli.views.losses import more_examples
-from svmloss_cli.views.matrices import feature_names, matrix_table, weights_symbol
+from svmloss_cli.views.matrices import feature_names, matrix_table, model_table, weights_symbol
 from svmloss_cli.views.summary import (
     by_class_table,
     context_facts,
@@ -56,7 +55,7 @@ MOST_SCORE_STEPS = 6  # features, and classes
 
 
 def explanation(report: Report, by_class: bool, precision: int | None) -> list[Block]:
-    """The document of `explain`. It ends with the loss."""
+    """The working, and then the totals, which end with the loss."""
     totals = report.totals
     classes = [by_class_table(totals, precision)] if by_class else []
     facts = Facts([*context_facts(totals), *loss_facts(totals, precision)])
@@ -64,7 +63,7 @@ def explanation(report: Report, by_class: bool, precision: int | None) -> list[B
 
 
 def working(report: Report, precision: int | None) -> list[Block]:
-    """Each example, the penalty, and L."""
+    """The arithmetic of each example, of the penalty and of L."""
     problem, others = report.problem, more_examples(report)
     blocks: list[Block] = [
         worked(problem, e, precision) for e in breakdowns(problem, report.examples)
@@ -93,7 +92,7 @@ def _regularizer(weights: Matrix, settings: Settings, precision: int | None) -> 
 
 
 def average(report: Report, precision: int | None) -> Equation:
-    """From the examples' losses and the penalty to L."""
+    """The equation that gives L from the examples' losses and the penalty."""
     problem, totals, writer = report.problem, report.totals, EquationWriter(precision)
     settings, is_mean = problem.settings, problem.settings.reduction == "mean"
 
@@ -123,7 +122,6 @@ def average(report: Report, precision: int | None) -> Equation:
 
 
 def explanation_fields(report: Report, by_class: bool) -> dict[str, object]:
-    """The JSON of `explain`."""
     problem = report.problem
     examples = [
         {
@@ -150,7 +148,7 @@ def explanation_fields(report: Report, by_class: bool) -> dict[str, object]:
 class Folded(NamedTuple):
     shown: Sequence[Term]
     smaller: Sequence[Term]
-    """Violations beyond the largest few."""
+    """The violations that are too many to show, and are written as one number."""
     zeros: int
 
 
@@ -180,22 +178,13 @@ def question(problem: Problem, example: Breakdown, precision: int | None) -> lis
     given: list[Block] = []
     if model and features is not None and _shows_score_steps(model) and not model.scaling:
         names, values, title = feature_names(model), features, "feature"
-        given = [_parameters(problem, model, precision)]
+        given = [model_table(weights_symbol(problem), model, problem.score_names, precision)]
     row = matrix_table(NamedMatrix("", values[None, :], [title], names), precision)
     if hidden := len(names) - len(row.columns) + 1:
         row = row._replace(caption=f"… and {counted(hidden, 'other score')}")
     true = problem.classes[example.label]
     asked = f"Example {example.id} has the true class {true}. What is its loss?"
     return [*given, row, Paragraph(asked, "strong")]
-
-
-def _parameters(problem: Problem, model: LinearModel, precision: int | None) -> Table:
-    """W, with b beside it."""
-    values, names = model.weights, feature_names(model)
-    if model.has_bias:
-        values, names = np.column_stack([values, model.bias]), [*names, "b"]
-    matrix = NamedMatrix(weights_symbol(problem), values, problem.score_names, names)
-    return matrix_table(matrix, precision)
 
 
 def _shows_score_steps(model: LinearModel) -> bool:
@@ -233,7 +222,7 @@ def _table(problem: Problem, example: Breakdown, precision: int | None, in_full:
     titles = ["score", inside, *(["cost"] if has_costs else []), "term"]
     columns = [
         Column("class"),
-        *(Column(title, numeric=True) for title in titles),
+        *numeric_columns(*titles),
         Column("margin"),
     ]
     left_out = [
@@ -294,7 +283,7 @@ def _arithmetic(
 
 
 def _score_steps(problem: Problem, example: Breakdown, precision: int | None) -> list[Equation]:
-    """s = Wx + b, where it is small enough to follow."""
+    """The arithmetic of s = Wx + b, if W is small enough to follow."""
     model, features = problem.model, example.features
     if model is None or features is None or not _shows_score_steps(model):
         return []

@@ -31,7 +31,6 @@ def main_matrix(problem: Problem, batch: Batch, found: Gradient) -> NamedMatrix:
 def gradient_document(
     problem: Problem, batch: Batch, found: Gradient, precision: int | None
 ) -> list[doc.Block]:
-    """The document of `grad`."""
     loss = doc.Span(for_people(found.loss, precision), "strong")
     facts = doc.Facts([("Loss", loss), ("Settings", settings_text(problem))])
     return [facts, *worked_gradient(problem, batch, found, precision)]
@@ -76,7 +75,7 @@ def _derivation(
 
 
 def _without_slope(problem: Problem, example: Breakdown) -> doc.Span:
-    """A margin that is violated adds nothing if its cost or weight is 0."""
+    """Why an example adds nothing to the gradient: it meets each margin, or pays 0 for it."""
     if any(term.violation > 0 for term in example.terms):
         return doc.Span("violated, at no cost" if problem.binary else "none that costs")
     return doc.Span("met" if problem.binary else "none", "good")
@@ -163,7 +162,6 @@ def _signed_sum(
 
 
 def gradient_fields(problem: Problem, batch: Batch, found: Gradient) -> dict[str, object]:
-    """The JSON of `grad`."""
     fields = setting_fields(problem) | {"loss": found.loss}
     matrix = main_matrix(problem, batch, found).values.tolist()
     if problem.model is None or found.linear is None:
@@ -172,8 +170,8 @@ def gradient_fields(problem: Problem, batch: Batch, found: Gradient) -> dict[str
     return fields | {"d_weights": matrix, "d_bias": d_bias}
 
 
-class Path(NamedTuple):
-    """The steps that were taken."""
+class DescentPath(NamedTuple):
+    """What is shown of the steps of gradient descent."""
 
     last: Descent
     losses: Sequence[float]
@@ -181,7 +179,7 @@ class Path(NamedTuple):
     """After each step, the scores, or W and b. Empty if they are too many to show."""
 
 
-def path_of(steps: Iterable[Descent]) -> Path:
+def path_of(steps: Iterable[Descent]) -> DescentPath:
     """Takes the steps, of which there is at least one, and keeps what is shown."""
     losses, values = [], []
     for last in steps:
@@ -190,7 +188,7 @@ def path_of(steps: Iterable[Descent]) -> Path:
         if (model.weights if model else last.batch.values).size <= MOST_VALUES_IN_A_ROW:
             bias = [model.in_written_order(model.bias)[None, :]] if model and model.has_bias else []
             values.append([moved_matrix(last).values, *bias])
-    return Path(last, losses, values)
+    return DescentPath(last, losses, values)
 
 
 def moved_matrix(descent: Descent) -> NamedMatrix:
@@ -199,8 +197,7 @@ def moved_matrix(descent: Descent) -> NamedMatrix:
     return as_written(descent.problem, batch, model.weights if model else batch.values, "new ")
 
 
-def descent_blocks(path: Path, before: float, precision: int | None) -> list[doc.Block]:
-    """What `--step` adds to the document."""
+def descent_blocks(path: DescentPath, before: float, precision: int | None) -> list[doc.Block]:
     descent, count = path.last, len(path.losses)
     problem, model, rate = descent.problem, descent.problem.model, as_typed(descent.rate)
     moving = [weights_symbol(problem), *(["b"] if model.has_bias else [])] if model else ["s"]
@@ -223,12 +220,12 @@ def descent_blocks(path: Path, before: float, precision: int | None) -> list[doc
     return [*blocks, doc.Facts([("New loss", doc.Span(change, "strong"))])]
 
 
-def _steps_table(path: Path, moving: Sequence[str], precision: int | None) -> doc.Table:
+def _steps_table(path: DescentPath, moving: Sequence[str], precision: int | None) -> doc.Table:
     def written(matrix: AnyArray) -> str:
         rows = (", ".join(for_people(value, precision) for value in row) for row in matrix.tolist())
         return f"[{'; '.join(rows)}]"
 
-    columns = [doc.Column("step", numeric=True), doc.Column("loss", numeric=True)]
+    columns = doc.numeric_columns("step", "loss")
     rows = [[str(n), for_people(loss, precision)] for n, loss in enumerate(path.losses, 1)]
     if path.values:
         columns += map(doc.Column, moving)
@@ -236,8 +233,7 @@ def _steps_table(path: Path, moving: Sequence[str], precision: int | None) -> do
     return doc.Table(columns, rows, "Each step uses the gradient at the values of the step before.")
 
 
-def descent_fields(path: Path) -> dict[str, object]:
-    """The JSON key `step`."""
+def descent_fields(path: DescentPath) -> dict[str, object]:
     descent = path.last
     step = {"rate": Verbatim(descent.rate), "loss": descent.loss, "losses": path.losses}
     values = moved_matrix(descent).values.tolist()

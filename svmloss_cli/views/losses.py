@@ -13,7 +13,16 @@ from svmloss_cli.core.evaluation.margins import Histogram
 from svmloss_cli.core.evaluation.report import Report, Summaries
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
-from svmloss_cli.render.document import Block, Column, Facts, Span, Table, Text, Tone
+from svmloss_cli.render.document import (
+    Block,
+    Column,
+    Facts,
+    Span,
+    Table,
+    Text,
+    Tone,
+    numeric_columns,
+)
 from svmloss_cli.render.json_text import Verbatim
 from svmloss_cli.render.numbers import as_typed, for_people, percent
 from svmloss_cli.render.rows import DataColumn
@@ -68,7 +77,7 @@ def _written(numbers: AnyArray, precision: int | None) -> list[str]:
 
 
 def more_examples(report: Report) -> str:
-    """How many examples are not shown, if any."""
+    """A caption that says how many examples are not shown. It is empty if all are."""
     hidden = report.totals.count - len(report.examples)
     return f"… and {counted(hidden, 'other example')}" if hidden > 0 else ""
 
@@ -88,7 +97,7 @@ def example_columns(
 def shown_columns(
     problem: Problem, scored: Scored, show: Sequence[str], has_labels: bool = True
 ) -> list[DataColumn]:
-    """What --show names. An input column gets another name if a standard one has its own."""
+    """The columns of `--show`. One that has the name of a standard column gets `input_` first."""
     taken = ["id", *column_names(is_standard=True, has_labels=has_labels)]
     return [
         _computed_column(problem, scored, name)
@@ -111,11 +120,11 @@ def _computed_column(problem: Problem, scored: Scored, name: str) -> DataColumn:
 def for_a_table(
     columns: Sequence[DataColumn], precision: int | None
 ) -> tuple[list[Column], list[list[str]]]:
-    """The titles, and the cells of each."""
+    """The columns as a table's titles, and the cells under each title."""
     titles, cells = [], []
     for name, values, parts in columns:
         if isinstance(values, np.ndarray) and values.dtype.kind == "f":
-            titles += [Column(title, numeric=True) for title in parts or [name]]
+            titles += numeric_columns(*parts or [name])
             cells += [_written(part, precision) for part in values.reshape(len(values), -1).T]
         else:
             titles.append(Column(name))
@@ -145,7 +154,7 @@ def histogram_blocks(histogram: Histogram, precision: int | None) -> list[Block]
             ]
         )
     columns = [
-        *(Column(title, numeric=True) for title in ("margin from", "up to", "examples")),
+        *numeric_columns("margin from", "up to", "examples"),
         Column(""),
         Column(""),
     ]
@@ -162,6 +171,5 @@ def histogram_blocks(histogram: Histogram, precision: int | None) -> list[Block]
 
 
 def margin_fields(histogram: Histogram) -> dict[str, object]:
-    """The JSON key `margins`."""
     counts = {name: getattr(histogram, name) for name in ("negative", "inside", "met")}
     return counts | {"edges": Verbatim(histogram.edges), "counts": histogram.counts}

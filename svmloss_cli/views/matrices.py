@@ -1,5 +1,7 @@
 """Scores, W and their gradients as tables."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from svmloss_cli.core.arrays import Matrix, Vector
@@ -7,7 +9,7 @@ from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.render.document import Block, Column, Facts, Math, Table
+from svmloss_cli.render.document import Block, Column, Facts, Math, Table, numeric_columns
 from svmloss_cli.render.numbers import for_people
 
 MOST_ROWS, MOST_COLUMNS = 20, 10
@@ -19,7 +21,7 @@ def numbered_features(count: int) -> list[str]:
 
 
 def feature_names(model: LinearModel) -> list[str]:
-    """The model's own, or x1, x2…"""
+    """The model's names for its features or, if it has none, x1, x2…"""
     numbered, own = numbered_features(model.weights.shape[1]), list(model.feature_names or ())
     return own if own and own != numbered else numbered
 
@@ -55,8 +57,18 @@ def matrix_table(matrix: NamedMatrix, precision: int | None) -> Table:
     ]
     is_cut = corner.shape != matrix.values.shape
     caption = f"… a corner of {matrix.size}; -f csv or -f json gives it all" if is_cut else ""
-    columns = [Column(matrix.source), *(Column(title, numeric=True) for title in titles)]
+    columns = [Column(matrix.source), *numeric_columns(*titles)]
     return Table(columns, rows, caption)
+
+
+def model_table(
+    title: str, model: LinearModel, classes: Sequence[str], precision: int | None = None
+) -> Table:
+    """W, with b beside it if there is one."""
+    values, names = model.weights, feature_names(model)
+    if model.has_bias:
+        values, names = np.column_stack([values, model.bias]), [*names, "b"]
+    return matrix_table(NamedMatrix(title, values, classes, names), precision)
 
 
 def bias_block(problem: Problem, title: str, values: Vector, precision: int | None) -> Block:

@@ -21,7 +21,7 @@ Cell = tuple[str, int | None]
 def frame(
     regions: Regions, classes: Sequence[str], history: Sequence[float], precision: int | None
 ) -> list[Block]:
-    """Each class has a letter for its points and a fill for its region, besides its colour."""
+    """One picture of training. Letters and fills tell the classes apart, even without colour."""
     initials = "".join(name[0].upper() for name in classes)
     are_distinct = initials.isascii() and initials.isalnum() and len(set(initials)) == len(classes)
     letters = initials if are_distinct else string.ascii_uppercase
@@ -50,7 +50,7 @@ def framed(cells: Sequence[Sequence[Cell]], keys: Sequence[Cell]) -> list[Sequen
 
 
 def shortened(name: str) -> str:
-    """For a legend. A letter of another script may be twice as wide."""
+    """The name, cut to fit a legend. A letter of another script may be twice as wide."""
     most = _LONGEST_NAME if name.isascii() and name.isprintable() else _LONGEST_NAME // 2
     return name if len(name) <= most else name[: most - 1] + "…"
 

@@ -1,7 +1,7 @@
 """The totals, groups and settings that close a result."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from svmloss_cli.core.evaluation.groups import Groups
@@ -12,14 +12,12 @@ from svmloss_cli.core.settings import LOSS_OPTIONS
 from svmloss_cli.core.totals import GroupTotals, Totals
 from svmloss_cli.errors import counted, listing
 from svmloss_cli.render import json_text
-from svmloss_cli.render.document import Column, Facts, Span, Table, Text
+from svmloss_cli.render.document import Column, Fact, Facts, Span, Table, Text, numeric_columns
 from svmloss_cli.render.escaping import Escape
 from svmloss_cli.render.json_text import Verbatim
 from svmloss_cli.render.numbers import as_typed, for_people, for_programs, is_short, percent
 
 MOST_MATRIX_ROWS = 4
-
-Pairs = list[tuple[str, Text]]
 
 
 def summary(totals: Totals, precision: int | None) -> Facts:
@@ -27,8 +25,8 @@ def summary(totals: Totals, precision: int | None) -> Facts:
     return Facts([*loss_facts(totals, precision), *context_facts(totals)])
 
 
-def context_facts(totals: Totals) -> Pairs:
-    """What is told beside the loss."""
+def context_facts(totals: Totals) -> list[Fact]:
+    """The accuracy, the classes and the settings."""
     return [
         ("Accuracy", accuracy_text(totals)),
         ("Classes", listing(totals.problem.classes)),
@@ -36,7 +34,7 @@ def context_facts(totals: Totals) -> Pairs:
     ]
 
 
-def loss_facts(totals: Totals, precision: int | None) -> Pairs:
+def loss_facts(totals: Totals, precision: int | None) -> list[Fact]:
     """The loss, and its two parts if there is a penalty."""
     settings = totals.problem.settings
     total = Span(for_people(totals.loss, precision), "strong")
@@ -50,7 +48,6 @@ def loss_facts(totals: Totals, precision: int | None) -> Pairs:
 
 
 def accuracy_text(totals: Totals) -> str:
-    """As a percentage and as a count."""
     return f"{percent(totals.accuracy)} ({totals.correct:,} of {counted(totals.count, 'example')})"
 
 
@@ -132,7 +129,7 @@ def group_table(
     precision: int | None,
     most: float = math.inf,
 ) -> Table:
-    """A row for each group, up to the most that are wanted."""
+    """A table of the first `most` groups."""
     rows: list[Sequence[Text]] = [
         [
             *names,
@@ -142,14 +139,15 @@ def group_table(
         ]
         for names, count, loss, accuracy in groups[: int(min(most, len(groups)))]
     ]
-    numbers = [Column(title, numeric=True) for title in ("count", "loss", "accuracy %")]
-    hidden = len(groups) - len(rows)
-    caption = f"… and {counted(hidden, 'other group')}; -f csv gives them all" if hidden else ""
-    return Table([*map(Column, titles), *numbers], rows, caption)
+    numbers = numeric_columns("count", "loss", "accuracy %")
+    return Table([*map(Column, titles), *numbers], rows, more_groups(len(groups) - len(rows)))
+
+
+def more_groups(hidden: int) -> str:
+    return f"… and {counted(hidden, 'other group')}; -f csv gives them all" if hidden else ""
 
 
 def group_fields(groups: Groups) -> list[dict[str, object]]:
-    """The JSON key `groups`."""
     return [
         {
             "by": dict(zip(groups.keys, names, strict=True)),
@@ -164,10 +162,24 @@ def group_fields(groups: Groups) -> list[dict[str, object]]:
 def group_lines(groups: Groups, format: str, precision: int | None, csv_cell: Escape) -> str:
     """The groups as `csv` or `jsonl`."""
     if format == "jsonl":
-        return "".join(json_text.on_one_line(row, precision) + "\n" for row in group_fields(groups))
-    totals = ["count", "loss", "accuracy"]
-    lines = [[csv_cell(f"input_{key}" if key in totals else key) for key in groups.keys] + totals]
-    for names, count, *shares in groups.rows():
-        numbers = ("" if number is None else for_programs(number, precision) for number in shares)
-        lines.append([*map(csv_cell, names), str(count), *numbers])
-    return "".join(",".join(cells) + "\n" for cells in lines)
+        return json_text.lines(group_fields(groups), precision)
+    rows = ([*names, *totals] for names, *totals in groups.rows())
+    return groups_as_csv(groups.keys, ["count", "loss", "accuracy"], rows, precision, csv_cell)
+
+
+def groups_as_csv(
+    keys: Sequence[str],
+    titles: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    precision: int | None,
+    csv_cell: Escape,
+) -> str:
+    """Each row has a group's values of the keys, and then its figures under these titles."""
+
+    def cell(value: object) -> str:
+        if isinstance(value, float):
+            return for_programs(value, precision)
+        return "" if value is None else csv_cell(str(value))
+
+    header = [*(f"input_{key}" if key in titles else key for key in keys), *titles]
+    return "".join(",".join(map(cell, row)) + "\n" for row in (header, *rows))

@@ -7,14 +7,7 @@ from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.summary import setting_fields, settings_text
 
 
-def curve(sweep: Sweep, height: int = 12) -> Curve:
-    marked = (sweep.current, sweep.current_loss)
-    return Curve(sweep.name, "loss", sweep.xs, sweep.losses, marked, height)
-
-
 def sweep_document(problem: Problem, sweep: Sweep, precision: int | None) -> list[Block]:
-    """The document of `sweep`."""
-
     def at(x: float, loss: float) -> str:
         return f"loss {for_people(loss, precision)} at {for_people(x, precision)}"
 
@@ -29,11 +22,11 @@ def sweep_document(problem: Problem, sweep: Sweep, precision: int | None) -> lis
         ("Lowest", at(start, lowest) if start == stop else flat),
         ("Settings", settings_text(problem)),
     ]
-    return [curve(sweep), Facts(pairs)]
+    curve = Curve(sweep.name, "loss", sweep.xs, sweep.losses, (sweep.current, sweep.current_loss))
+    return [curve, Facts(pairs)]
 
 
 def sweep_fields(problem: Problem, sweep: Sweep) -> dict[str, object]:
-    """The JSON of `sweep`."""
     pairs = zip(sweep.xs.tolist(), sweep.losses.tolist(), strict=True)
     return setting_fields(problem) | {
         "points": [{"x": x, "loss": loss} for x, loss in pairs],

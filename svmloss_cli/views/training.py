@@ -10,12 +10,21 @@ from svmloss_cli.core.totals import Totals
 from svmloss_cli.core.training.outcome import Outcome
 from svmloss_cli.core.training.solution import Solution
 from svmloss_cli.errors import listing
-from svmloss_cli.render.document import Block, Column, Facts, Paragraph, Span, Table, Text
+from svmloss_cli.render.document import (
+    Block,
+    Column,
+    Fact,
+    Facts,
+    Paragraph,
+    Span,
+    Table,
+    Text,
+    numeric_columns,
+)
 from svmloss_cli.render.json_text import Verbatim
 from svmloss_cli.render.numbers import as_typed, for_people, percent
 from svmloss_cli.views.matrices import feature_names, matrix_table, weights_symbol
 from svmloss_cli.views.summary import (
-    Pairs,
     accuracy_text,
     loss_facts,
     setting_fields,
@@ -44,7 +53,7 @@ def candidates_blocks(
     titles = ["λ", "loss", "accuracy %"]
     for name in _held_out(kept):
         titles += [f"{name} loss", f"{name} accuracy %"]
-    columns = [*(Column(title, numeric=True) for title in titles), Column("")]
+    columns = [*numeric_columns(*titles), Column("")]
     return [Table(columns, list(map(row_of, candidates))), Paragraph(_how_it_was_chosen(kept))]
 
 
@@ -114,7 +123,7 @@ def solution_blocks(outcome: Outcome, solution: Solution, precision: int | None)
     return [matrix_table(matrix, precision), Paragraph(" ".join(remarks), "faint")]
 
 
-def _binary_facts(solution: Solution, precision: int | None) -> Pairs:
+def _binary_facts(solution: Solution, precision: int | None) -> list[Fact]:
     if solution.support is None:
         return []
     width, support = solution.margin_width, solution.support
@@ -131,7 +140,7 @@ def _binary_facts(solution: Solution, precision: int | None) -> Pairs:
     ]
 
 
-def _held_out_facts(name: str, totals: Totals | None, precision: int | None) -> Pairs:
+def _held_out_facts(name: str, totals: Totals | None, precision: int | None) -> list[Fact]:
     if totals is None:
         return []
     return [
@@ -140,7 +149,7 @@ def _held_out_facts(name: str, totals: Totals | None, precision: int | None) -> 
     ]
 
 
-def _encoding_facts(encoding: Encoding | None) -> Pairs:
+def _encoding_facts(encoding: Encoding | None) -> list[Fact]:
     if encoding is None or not encoding.categories:
         return []
     sizes = [f"{column} ({len(values):,})" for column, values in encoding.categories.items()]
@@ -148,14 +157,13 @@ def _encoding_facts(encoding: Encoding | None) -> Pairs:
 
 
 def training_facts(outcome: Outcome, solution: Solution, precision: int | None) -> Facts:
-    """The lines that close `train`."""
     totals, problem = outcome.totals, outcome.totals.problem
     rivals, initial = len(problem.classes) - 1, outcome.history[0]
     is_plain = abs(initial - rivals) < 1e-9
     against = f"K - 1 = {rivals}" if is_plain else f"K - 1 = {rivals} under the default options"
     start = "w = 0" if problem.binary else f"W = 0, where {against}"
     ending = "converged" if outcome.converged else "stopped before converging"
-    pairs: Pairs = [
+    pairs: list[Fact] = [
         ("Initial loss", f"{for_people(initial, precision)} ({start})"),
         *loss_facts(totals, precision),
         ("Accuracy", accuracy_text(totals)),
@@ -171,7 +179,6 @@ def training_facts(outcome: Outcome, solution: Solution, precision: int | None) 
 
 
 def training_fields(outcome: Outcome, solution: Solution) -> dict[str, object]:
-    """The JSON of `train`."""
     of_binary = {"margin_width": solution.margin_width, "support": solution.support}
     return {
         **setting_fields(outcome.totals.problem),

@@ -82,13 +82,13 @@ def plane_noun(problem: MarginProblem) -> str:
 
 
 def examples_named(rows: Iterable[int], names: Names) -> str:
-    """As in "example 3" or "examples 1, 2"."""
+    """The examples in words, as in "example 3" or "examples 1, 2"."""
     ids = [names.ids[i] for i in rows]
     return f"example{'s' * (len(ids) > 1)} {listing(ids)}"
 
 
 def overlap_error(overlap: Overlap, problem: MarginProblem, names: Names) -> UserError:
-    """It names examples that are enough to make a hard margin impossible."""
+    """The error for classes that overlap. It names examples that no boundary can separate."""
     rows = [i for i, alpha in enumerate(overlap.alphas) if alpha]
     culprits = examples_named(rows, names)
     is_one_point = len(rows) == 2 and problem.points[rows[0]] == problem.points[rows[1]]
@@ -227,7 +227,7 @@ def examples_table(optimum: Optimum, names: Names, precision: int | None) -> doc
 
 
 def optimum_fields(optimum: Optimum, names: Names) -> dict[str, object]:
-    """Each number as a float, and again under `exact` as the text of a fraction."""
+    """The JSON of `solve`. Each number is a float, and again a fraction under `exact`."""
     problem, plane = optimum.problem, optimum.plane
     scores = problem.signed_scores(plane)
     return {
@@ -263,7 +263,6 @@ def _numbers(optimum: Optimum, write: Callable[[Fraction], object]) -> dict[str,
 
 
 def attempt_fields(attempt: Attempt) -> dict[str, object]:
-    """What --against adds."""
     return {
         "ok": attempt.ok,
         "against": {

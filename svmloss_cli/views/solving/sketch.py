@@ -17,7 +17,7 @@ _OWN_COLOUR = 2
 
 
 def sketch(picture: MarginPicture, classes: Sequence[str]) -> Map:
-    """With a legend, and the range of each axis."""
+    """The picture in characters, with a legend and the range of each axis."""
     across, *up = map(shortened, picture.axis_names)
     rows = ROWS if up else ROWS_OF_ONE_FEATURE
     grid = _Grid(picture.view(COLUMNS / (_CELL_HEIGHT * rows)), rows)
@@ -49,7 +49,7 @@ def sketch(picture: MarginPicture, classes: Sequence[str]) -> Map:
 
 
 def _range(low: float, high: float) -> str:
-    """With enough digits to tell the ends apart."""
+    """The range as text, with enough digits to tell its ends apart."""
     digits = 3 + max(0, int(np.log10(max(abs(low), abs(high)) / (high - low))))
     return " to ".join(f"{float(f'{end:.{digits}g}'):.{max(digits, 6)}g}" for end in (low, high))
 
@@ -75,7 +75,7 @@ class _Grid:
             self.cells[row][column] = mark
 
     def _cells_on(self, line: Vector) -> Iterator[tuple[int, int]]:
-        """One in each row, or in each column if the line is flat."""
+        """The cells of the line: one in each row or, if the line is flat, in each column."""
         rates, start = line[:2] * self.cell, line[:2] @ self.corner + line[2]
         if not rates.any():
             return

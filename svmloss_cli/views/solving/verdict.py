@@ -17,7 +17,7 @@ NEAR = Fraction(1, 20)  # a miss by this share may come from rounding
 def line_finding(
     attempt: Attempt, optimum: Optimum, names: Names, precision: int | None, tells_best: bool = True
 ) -> Finding:
-    """It never gives the right w and b away. `tells_best` adds how good the right ones are."""
+    """The verdict, which never gives w and b away. `tells_best` adds how good the best is."""
     noun, scale = plane_noun(optimum.problem), attempt.scale
     if attempt.ok and attempt.misplaced and optimum.problem.cost is None:
         remark = f"But it is rounded too far to use. {_separation(attempt, names, precision)}"

@@ -6,7 +6,7 @@ from fractions import Fraction
 from svmloss_cli.core.solving.algebra import dot
 from svmloss_cli.core.solving.optimum import BiasLimit, Optimum
 from svmloss_cli.render.document import Block, Equation, Equations, Heading, Line, Paragraph, Table
-from svmloss_cli.views.arithmetic import enclosed, operand
+from svmloss_cli.views.arithmetic import enclosed, operand, squared
 from svmloss_cli.views.solving.answer import MOST_COORDINATES, result_equation
 from svmloss_cli.views.solving.writing import ExactWriter, summed, times
 
@@ -18,9 +18,9 @@ _SUM = "Σ α_i t_i x_i"
 def working_blocks(
     optimum: Optimum, precision: int | None, table: Table | None = None
 ) -> list[Block]:
-    """Numbered steps. They call an example by its number i in the table of examples.
+    """The numbered steps, which call an example by its number i in the table of examples.
 
-    That `table` is given if it is to stand in the last step, and not before the working.
+    If that table is not shown before the working, pass it as `table`, for the last step.
     """
     working = _Working(optimum, precision)
     steps = [("The support vectors", working.support_vectors())]
@@ -47,10 +47,6 @@ def _numbered(rows: Sequence[int]) -> str:
 
 def _alpha(example: int) -> str:
     return f"α_{example + 1}"
-
-
-def _squared(number: str) -> str:
-    return f"{number}²" if number.replace(".", "").isdecimal() else f"({number})²"
 
 
 class _Working:
@@ -129,7 +125,7 @@ class _Working:
         writer.answer(weights)
         equations = [writer.equation("w")]
         writer = ExactWriter(self.precision)
-        writer.line(*summed(map(_squared, writer.alike(weights))))
+        writer.line(*summed(map(squared, writer.alike(weights))))
         writer.answer([self.plane.squared_length])
         return [Equations([*equations, writer.one_line("‖w‖²")])]
 

@@ -15,7 +15,7 @@ _LARGEST_ROOT = 10**6
 
 
 def decimal(value: Fraction | float, precision: int | None) -> str:
-    """By default a small number keeps four digits, since it may multiply a large one."""
+    """The number as a decimal. A small one keeps four digits, since it may multiply a large one."""
     is_small = precision is None and 0 < abs(float(value)) < 0.1
     return f"{float(value):.4g}" if is_small else for_people(float(value), precision)
 
@@ -32,7 +32,7 @@ def as_given(value: Fraction) -> str:
 
 
 def square_root(value: Fraction) -> str | None:
-    """In its simplest form, as in "2√5/5"; None if that is too long to help."""
+    """The root in its simplest form, as in "2√5/5"; None if that is too long to help."""
     inside, outside = value.numerator * value.denominator, 1
     if inside > _LARGEST_ROOT:
         return None
@@ -45,7 +45,7 @@ def square_root(value: Fraction) -> str | None:
 
 
 def times(factor: str, name: str) -> str:
-    """As in "w_1", "-2w_1" or "2/5·w_1". Without a name, the factor alone."""
+    """The product, as in "w_1", "-2w_1" or "2/5·w_1". Without a name, it is the factor alone."""
     if not name:
         return factor
     if factor in ("1", "-1"):
@@ -61,18 +61,18 @@ def summed(terms: Iterable[str]) -> list[str]:
 
 
 def vector(parts: Sequence[str]) -> str:
-    """In brackets, unless it is one number."""
+    """The parts as in "(1, 2)". One part alone has no brackets."""
     return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
 
 
 class ExactWriter(EquationWriter):
-    """A line that holds a fraction too long to write gets the sign ≈."""
+    """Writes an equation in fractions. One that is too long is rounded, and the sign is ≈."""
 
     def exact(self, value: Fraction, most: int = SHORT) -> str:
         return str(value) if is_short(value, most) else self.decimal(value)
 
     def alike(self, values: Point) -> list[str]:
-        """All as fractions or, if one is too long, all as decimals."""
+        """The values, all as fractions or, if one is too long, all as decimals."""
         return list(map(self.exact if all(map(is_short, values)) else self.decimal, values))
 
     def decimal(self, value: Fraction) -> str:
@@ -81,7 +81,7 @@ class ExactWriter(EquationWriter):
         return text
 
     def given(self, value: Fraction) -> str:
-        """For the input, and its sums and products: a short decimal comes before a fraction."""
+        """A number made from the input: a decimal if that is short and exact, or a fraction."""
         text = as_given(value)
         return text if len(text) <= SHORT and Fraction(text) == value else self.exact(value)
 

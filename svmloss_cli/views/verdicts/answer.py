@@ -1,4 +1,4 @@
-"""What is said of a user's loss, wherever it is wrong."""
+"""The likely cause of a user's wrong loss, in words."""
 
 from collections.abc import Sequence
 

@@ -71,7 +71,6 @@ def _diagnosis(problem: Problem, found: Diagnosis, precision: int | None) -> lis
 def comparison_fields(
     problem: Problem, values: Mapping[str, float], found: Diagnosis | None
 ) -> dict[str, object]:
-    """The JSON of `compare`."""
     fields = setting_fields(problem) | {"conventions": values}
     if found is None:
         return fields

@@ -18,8 +18,8 @@ from svmloss_cli.views.explanation import worked
 from svmloss_cli.views.verdicts.answer import with_cause, wrong_number
 from svmloss_cli.views.verdicts.finding import Finding
 
-Check = tuple[Finding, dict[str, object]]
-"""The verdict, and what the JSON gains."""
+Judged = tuple[Finding, dict[str, object]]
+"""A verdict, and the keys that it adds to the JSON."""
 
 _MORE_DIGITS = "A whole number must be within 1%. Give more digits."
 _FIND_IT = "To find the mistake, give your loss for every example to --expect-each."
@@ -41,11 +41,10 @@ class Checker:
     def batch(self) -> Batch:
         return gather(self._batches)
 
-    def one(self, number: Decimal, total: float, names: Sequence[str], points_on: bool) -> Check:
-        """Whether the number is the total or, if the names pick one example, the loss of that.
-
-        `points_on` says whether to suggest --expect-each.
-        """
+    def one(
+        self, number: Decimal, total: float, names: Sequence[str], suggests_each: bool
+    ) -> Judged:
+        """Whether the number is the total, or the loss of the one example that is named."""
         guess, example = Guess(number), self._only_example(names)
         targets = {"total": (total, "the loss")}
         if example:
@@ -71,11 +70,11 @@ class Checker:
                 key, what, cause = "example", "number for the example", own_cause
             of = {"loss_of": key} if cause.matches else {}
         is_short = any(guess.is_rounding_of(value) for value, _ in targets.values())
-        next_step = _MORE_DIGITS if is_short else _FIND_IT if points_on else ""
+        next_step = _MORE_DIGITS if is_short else _FIND_IT if suggests_each else ""
         finding = wrong_number(verdict, cause, self._classroom, next_step, what)
         return finding, {"matches": cause.names, "likely": cause.is_likely, **of}
 
-    def each(self, theirs: Sequence[Decimal], precision: int | None) -> Check:
+    def each(self, theirs: Sequence[Decimal], precision: int | None) -> Judged:
         """Which examples' losses are wrong, and the arithmetic of the first of those."""
         scored = score(self.batch, self._problem.settings)
         rows, examples = wrong_rows(theirs, scored), counted(len(scored), "example")
@@ -103,7 +102,7 @@ class Checker:
         return found if len(found := picker.kept()) == 1 else None
 
     def _example_cause(self, guess: Guess, example: Scored) -> Cause:
-        """One example's loss has no penalty and no sample weight."""
+        """The cause of a wrong loss for one example, which has no penalty and no sample weight."""
         alone = self._classroom._replace(weights=None)
         batch = replace(example.batch, sample_weights=None)
         return self._cause(guess, float(example.losses[0]), alone, batch)

@@ -20,7 +20,6 @@ class Finding(NamedTuple):
     """The arithmetic of an example that is wrong."""
 
     def blocks(self) -> list[Block]:
-        """The finding as part of a document."""
         return [
             Paragraph(f"{self.verdict} {self.table_lead}".strip(), "good" if self.ok else "bad"),
             *([self.table] if self.table else []),
@@ -37,12 +36,12 @@ class Finding(NamedTuple):
 
 
 def would_get(what: str, conditions: Sequence[Sequence[str]]) -> str:
-    """How a likely cause is told. Each of the choices has a condition for each of its slips."""
+    """The sentence that names a likely cause. Each inner list has the conditions of one cause."""
     return f"You would get this {what} if {', or if '.join(map(' and '.join, conditions))}."
 
 
 def coincidence(matches: Sequence[Sequence[str]]) -> list[str]:
-    """How the matches are told if none is likely: in one line, if there are any."""
+    """A sentence on the first match, for when none is likely; no sentence if nothing matches."""
     return [
         f"A possible coincidence: {' with '.join(names)} gives it too." for names in matches[:1]
     ]

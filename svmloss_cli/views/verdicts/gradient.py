@@ -8,7 +8,7 @@ from svmloss_cli.core.judging.gradient_slips import SLIPS, Verdict
 from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
-from svmloss_cli.render.document import Column, Table
+from svmloss_cli.render.document import Column, Table, numeric_columns
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.verdicts.finding import Finding, coincidence, would_get
 
@@ -40,7 +40,7 @@ def numeric_finding(
         [cell(probe), for_people(probe.analytic, precision), for_people(probe.central, precision)]
         for probe in failed[:MOST_CELLS]
     ]
-    columns = [Column("cell"), Column("analytic", numeric=True), Column("numeric", numeric=True)]
+    columns = [Column("cell"), *numeric_columns("analytic", "numeric")]
     verdict = f"✗ Central differences disagree at {len(failed):,} of {tried}."
     return Finding(False, verdict, Table(columns, rows))
 
@@ -64,7 +64,7 @@ def verdict_finding(verdict: Verdict, right: NamedMatrix, precision: int | None)
             ]
             for row, column in verdict.wrong_cells[:MOST_CELLS]
         ]
-        columns = [Column("row"), Column("column"), Column("yours", True), Column("right", True)]
+        columns = [Column("row"), Column("column"), *numeric_columns("yours", "right")]
         table = Table(columns, rows)
         found = Finding(False, f"✗ Your gradient differs in {cells}.", table, "The worst cells:")
     else:

@@ -3,21 +3,20 @@
 from svmloss_cli.core.judging.initial import CAUSES, TOO_LARGE, Check
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
-from svmloss_cli.render.document import Block, Facts, Paragraph, Span
+from svmloss_cli.render.document import Block, Fact, Facts, Paragraph, Span
 from svmloss_cli.render.numbers import for_people
-from svmloss_cli.views.summary import Pairs, settings_text
+from svmloss_cli.views.summary import settings_text
 from svmloss_cli.views.verdicts.finding import Finding
 
 
 def check_document(problem: Problem, check: Check, precision: int | None) -> list[Block]:
-    """The document of `check`."""
     classes = len(problem.classes)
     if check.expected == classes - 1 and problem.settings.delta == 1 and not problem.binary:
         reason = f"K - 1: with equal scores, each of {counted(classes - 1, 'rival')} costs 1"
     else:
         reason = f"the loss of all-zero scores for {counted(classes, 'class')}"
         reason += ", plus the penalty" if problem.reg_loss else ""
-    pairs: Pairs = [("Expected", Span(for_people(check.expected, precision), "strong"))]
+    pairs: list[Fact] = [("Expected", Span(for_people(check.expected, precision), "strong"))]
     if check.observed is not None:
         pairs.append(("Observed", Span(for_people(check.observed, precision), "strong")))
     blocks: list[Block] = [Facts([*pairs, ("Why", reason), ("Settings", settings_text(problem))])]
@@ -68,7 +67,6 @@ def _failure(check: Check, verdict: str, value: str) -> Finding:
 
 
 def check_fields(check: Check) -> dict[str, object]:
-    """The JSON of `check`."""
     return {
         "expected": check.expected,
         "observed": check.observed,
