@@ -65,7 +65,7 @@ def _narrowed(columns: Sequence[FittedColumn], room: int) -> list[FittedColumn]:
     for column in columns:
         if column.spec.if_narrow == "stack":
             kept[-1].stacked.append(column)
-            kept[-1].width = max(kept[-1].width, column.width)
+            kept[-1].width = kept[-1].full_width = max(kept[-1].width, column.width)
         elif column.spec.if_narrow == "keep":
             kept.append(column)
     for column in sorted(kept, key=lambda column: -column.width):
@@ -82,4 +82,7 @@ def _parts(columns: Sequence[FittedColumn], room: int) -> list[list[FittedColumn
         if len(parts[-1]) > 1 and _width([*parts[-1], column]) > room:
             parts.append([first])
         parts[-1].append(column)
+    for part in parts:  # text that was narrowed in vain takes back the room that its part has left
+        for column in part[1:]:
+            column.width = min(column.full_width, column.width + max(room - _width(part), 0))
     return parts

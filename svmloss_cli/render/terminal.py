@@ -47,14 +47,14 @@ Cell = tuple[str, doc.Tone]
 class Terminal:
     def __init__(self, file: TextIO, is_terminal: bool) -> None:
         # Output in a pipe, as to a pager, still fits the screen, and never has colour.
-        screen = Console(force_terminal=False)
+        screen = Console(force_terminal=False, legacy_windows=None if is_terminal else False)
         self.width, self.height = screen.width or 80, screen.height or 25  # COLUMNS may be 0
         self.console = Console(
             file=file,
             width=self.width,
             height=self.height,
             force_terminal=is_terminal,
-            legacy_windows=is_terminal and screen.legacy_windows,
+            legacy_windows=screen.legacy_windows,
             color_system=None if screen.no_color else "auto",
         )
         self._head = lru_cache(self._drawn)

@@ -49,6 +49,11 @@ def test_columns_close_up_before_the_table_is_split(monkeypatch):
     assert re.search(r"bird +-5.0679 +◀ true class", out)
 
 
+def test_text_in_a_later_part_wraps_only_if_it_must(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    assert "\n  cat     ◀ true class\n" in svmloss(f"explain {LECTURE}").out
+
+
 @pytest.mark.parametrize("command", ["--show text", "explain", "compare", "grad"])
 @pytest.mark.parametrize("width", [30, 60, 120])
 def test_the_quick_rows_of_a_long_document_look_like_those_of_rich(command, width, monkeypatch):
