@@ -4,15 +4,15 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
-from itertools import chain, islice
-from typing import TYPE_CHECKING, NoReturn, TypeVar
+from typing import TYPE_CHECKING, NoReturn, Protocol, TypeVar
+from weakref import WeakSet
 
 import numpy as np
 
 from svmloss_cli.errors import UserError
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future, ThreadPoolExecutor
+    from concurrent.futures import ThreadPoolExecutor
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -29,20 +29,25 @@ def _pool() -> "ThreadPoolExecutor":
     return ThreadPoolExecutor(WORKERS, initializer=np.seterr, initargs=("ignore",))
 
 
+class Pipe(Protocol):
+    def has_paused(self) -> bool: ...
+
+
+open_pipes: WeakSet[Pipe] = WeakSet()
+"""While one of them pauses, nothing is read ahead, since finished work would wait for it too."""
+
+
 def ordered_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`, on threads. A lone item starts none."""
-    rest = _jobs(work, items)
-    first = deque(islice(rest, 2))
-    if len(first) < 2:
-        yield from (job() for job in first)
-        return
-    running: deque[Future[Result]] = deque()
-    for job in chain((first.popleft() for _ in range(2)), rest):
-        running.append(_pool().submit(job))
-        if len(running) > WORKERS:
-            yield running.popleft().result()
-    while running:
-        yield running.popleft().result()
+    ahead: deque[Callable[[], Result]] = deque()
+    for count, job in enumerate(_jobs(work, items)):
+        if count == 1 and ahead:
+            ahead[0] = _pool().submit(ahead[0]).result
+        ahead.append(_pool().submit(job).result if count else job)
+        while len(ahead) > WORKERS or (ahead and any(pipe.has_paused() for pipe in open_pipes)):
+            yield ahead.popleft()()
+    while ahead:
+        yield ahead.popleft()()
 
 
 def _jobs(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Callable[[], Result]]:

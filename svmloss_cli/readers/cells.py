@@ -22,6 +22,7 @@ _WRAPPED_ENDS = (")", ">")
 _NO_VALUE = re.compile(
     r"[-+]?(nan|inf|infinity|∞)|n/?a|<na>|null|none|[-?.~]*|#(n/a|[\w/]+[!?])", re.IGNORECASE
 )
+UNCOMPUTED = "#UNCOMPUTED_"  # `#UNCOMPUTED_B2!` stands for a workbook's formula that has no result
 _GAPS = {"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "?", "~"}
 
 
@@ -112,6 +113,7 @@ def to_number(value: object, decimal_comma: bool = False, may_be_mask: bool = Fa
     if not _NUMBER.fullmatch(bare):
         if may_be_mask and bare.casefold() in ("-inf", "-infinity", "-∞"):
             return -math.inf
+        refuse_uncomputed(bare)
         if is_gap(bare):
             raise MissingNumberError(f"{quote(text)} is not a number.")
         # A date, a UUID or a file's name may begin like a number.
@@ -128,6 +130,15 @@ def to_number(value: object, decimal_comma: bool = False, may_be_mask: bool = Fa
     if not math.isfinite(number):
         raise UserError(f"{quote(text)} is too large for a float.")
     return number
+
+
+def refuse_uncomputed(cell: str, place: str = "") -> None:
+    if cell.startswith(UNCOMPUTED):
+        raise UserError(
+            f"the formula in the cell {cell.removeprefix(UNCOMPUTED).rstrip('!')} was never "
+            "computed. Open the workbook in a spreadsheet program, recalculate it, and save it.",
+            place,
+        )
 
 
 def as_text(value: object) -> str:

@@ -6,56 +6,79 @@ import os
 import stat
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from importlib import import_module
-from typing import BinaryIO, cast
+from functools import partial
+from typing import Any, BinaryIO, cast
 
 from svmloss_cli.errors import UserError, reason_of, suggestion
 
-# By extension: the module that reads it, and a pattern for how such a file begins.
+# By extension: the name of the compression, and a pattern for how such a file begins.
 COMPRESSIONS = {
     ".gz": ("gzip", rb"\x1f\x8b"),
-    ".bz2": ("bz2", rb"BZh\d1AY&SY"),
-    ".xz": ("lzma", rb"\xfd7zXZ"),
+    ".bz2": ("bzip2", rb"BZh\d1AY&SY"),
+    ".xz": ("xz", rb"\xfd7zXZ"),
 }
 MOST_MEGABYTES_CHECKED = 1000  # after an error, which should still come quickly
+PIECE_BYTES = 1 << 20
 
-
-class _AsUtf8:
-    def __init__(self, stream: BinaryIO, encoding: str) -> None:
-        self._text = io.TextIOWrapper(stream, encoding, newline="")
-
-    def read(self, size: int) -> bytes:
-        return self._text.read(size).encode()
+FolderColumns = Mapping[str, str | None]
+"""The columns that a Parquet part has in the names of its folders, as in `label=cat/`."""
+Read = Callable[[int], bytes]
+"""Reads about so many bytes. It returns none only at the end."""
 
 
 class Source:
-    def __init__(self, path: str, content: bytes | None = None) -> None:
+    def __init__(
+        self, path: str, content: bytes | None = None, in_folder: FolderColumns | None = None
+    ) -> None:
         """`content` is for text that a format has made, which `path` then only names."""
-        self.path = path
+        self.path, self.in_folder = path, in_folder or {}
         self.name = "standard input" if path == "-" else path
+        self.checksummed: list[Read] = []
+        """A way to read on in each part whose checksum is tested only at its end."""
         self._peeked, self._is_at_start = b"", True
         self._damage: tuple[type[Exception], ...] = (EOFError, zlib.error)
+        stem, self.extension = os.path.splitext(path.lower())
+        self._compression = self.extension if self.extension in COMPRESSIONS else None
+        if self._compression:
+            self.extension = os.path.splitext(stem)[1]
         with self.reading():
             self._raw = _opened(path) if content is None else io.BytesIO(content)
-        self.stream: BinaryIO = self._raw
-        self.checksummed: list[Callable[[int], bytes]] = []
-        """A way to read on in each part whose checksum is tested only at its end."""
-        stem, self.extension = os.path.splitext(path.lower())
-        if self.extension in COMPRESSIONS:
-            module, _ = COMPRESSIONS[self.extension]
-            unpacker = import_module(module)
-            self.stream = unpacker.open(self._raw)
-            self.checksummed.append(self.stream.read)
-            self._damage += (getattr(unpacker, "LZMAError", EOFError),)
-            self.extension = os.path.splitext(stem)[1]
+            self.is_pipe = _is_pipe(self._raw)
+            self._more = self._reader()
+        self._file = None if self.is_pipe or self._compression else self._raw
+        if self._compression:
+            self.checksummed.append(self._more)
+
+    def _reader(self) -> Read:
+        if self._compression == ".gz":
+            import gzip
+
+            return gzip.GzipFile(fileobj=self._raw).read
+        if self._compression == ".bz2":
+            import bz2
+
+            return _reader_of(_unpacked(self._raw, bz2.BZ2Decompressor))
+        if self._compression == ".xz":
+            import lzma
+
+            self._damage += (lzma.LZMAError,)
+            return _reader_of(_unpacked(self._raw, lzma.LZMADecompressor))
+        if self.is_pipe:
+            from svmloss_cli.readers.pipe import PipeReader
+
+            return PipeReader(self._raw.fileno()).read
+        return self._raw.read
 
     def peek(self, size: int) -> bytes:
         """The next bytes, which `read` will still return. There are fewer only at the end."""
+        parts, missing = [self._peeked] if self._peeked else [], size - len(self._peeked)
         with self.reading():
-            while len(self._peeked) < size and (more := self.stream.read(size - len(self._peeked))):
-                self._peeked += more
+            while missing > 0 and (more := self._more(missing)):
+                parts.append(more)
+                missing -= len(more)
+        self._peeked = b"".join(parts)
         return self._peeked[:size]
 
     def read(self, size: int) -> bytes:
@@ -63,31 +86,40 @@ class Source:
         self._peeked, self._is_at_start = self._peeked[size:], False
         return data
 
+    def read_what_has_come(self, size: int) -> bytes:
+        """Like `read`, but from a pipe that pauses it returns fewer bytes rather than wait."""
+        if self.is_pipe and not self._peeked:
+            with self.reading():
+                self._peeked = self._more(size)
+        return self.read(len(self._peeked) if self.is_pipe else size)
+
     def as_utf8(self, encoding: str | None) -> None:
         """Read text from here on: UTF-8 bytes, without a byte-order mark."""
         if encoding is not None:
-            self.stream = cast(BinaryIO, _AsUtf8(self.stream, encoding))
+            texts = codecs.iterdecode(iter(partial(self._more, PIECE_BYTES), b""), encoding)
+            self._more = _reader_of(map(str.encode, texts))
         if self.peek(3) == codecs.BOM_UTF8:
             self.read(3)
 
     def file(self) -> BinaryIO:
         """The whole file from its start, for a format that seeks."""
-        if not self.stream.seekable():
-            self.stream = self._copy_of_pipe()
-        self.stream.seek(0)
-        self._peeked = b""
-        return self.stream
+        file = self._file = self._file or self._copy()
+        file.seek(0)
+        self._peeked, self._more = b"", file.read
+        return file
 
-    def _copy_of_pipe(self) -> BinaryIO:
-        import shutil
+    def _copy(self) -> BinaryIO:
         import tempfile
 
-        if not self._is_at_start:
+        if self.is_pipe and not self._is_at_start:
             raise UserError("this format cannot come through a pipe. Name the file.", self.name)
         with self.reading():
+            if not self._is_at_start:
+                self._raw.seek(0)
+                self._peeked, self._more = b"", self._reader()
             copy = tempfile.TemporaryFile()  # noqa: SIM115
-            copy.write(self._peeked)
-            shutil.copyfileobj(self.stream, copy)
+            copy.writelines(iter(partial(self.read, PIECE_BYTES), b""))
+        self.checksummed.clear()  # all of it has been checked
         return cast(BinaryIO, copy)
 
     def refuse_if_damaged(self) -> None:
@@ -95,11 +127,11 @@ class Source:
         with self.reading():
             for read in self.checksummed:
                 for _ in range(MOST_MEGABYTES_CHECKED):
-                    if not read(1 << 20):
+                    if not read(PIECE_BYTES):
                         break
 
     def bytes_read(self) -> int:
-        return self._raw.tell() if not self._raw.closed and self._raw.seekable() else 0
+        return 0 if self.is_pipe or self._raw.closed else self._raw.tell()
 
     def close(self) -> None:
         if self.path != "-":
@@ -126,6 +158,33 @@ class Source:
 
 def _opened(path: str) -> BinaryIO:
     return sys.stdin.buffer if path == "-" else open(path, "rb")
+
+
+def _is_pipe(file: BinaryIO) -> bool:
+    """Whether it is anything but a regular file. On Windows, a pipe claims that it can seek."""
+    try:
+        return not stat.S_ISREG(os.fstat(file.fileno()).st_mode)
+    except io.UnsupportedOperation:  # it is in memory
+        return False
+
+
+def _reader_of(pieces: Iterator[bytes]) -> Read:
+    return lambda _: next(filter(None, pieces), b"")
+
+
+def _unpacked(file: BinaryIO, new_unpacker: Callable[[], Any]) -> Iterator[bytes]:
+    """Every stream. `lzma.open` and `bz2.open` stop silently at padding or a damaged later one."""
+    data = b""
+    while data := data or file.read(PIECE_BYTES):
+        if not (data := data.lstrip(b"\0")):
+            continue
+        unpacker = new_unpacker()
+        while not unpacker.eof:
+            if unpacker.needs_input and not (data := data or file.read(PIECE_BYTES)):
+                raise EOFError("it ends before its end marker")
+            yield unpacker.decompress(data, PIECE_BYTES)
+            data = b""
+        data = unpacker.unused_data
 
 
 def _near_file(path: str) -> str:

@@ -1,7 +1,7 @@
 """What the formats share that list only the values that are not 0."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -81,6 +81,14 @@ def sparse_chunks(
         )
 
     return map(chunk_from, range(0, numbers.rows, step))
+
+
+def check_indexes(matrix: Any) -> None:
+    """Raises `ValueError` for a damaged matrix of SciPy's, whose compiled loops would crash."""
+    if hasattr(matrix, "indptr"):
+        matrix.check_format(full_check=True)
+        if (np.diff(matrix.indptr) < 0).any():  # SciPy leaves this out if there are no values
+            raise ValueError("its indexes are out of order")
 
 
 def check_cells(cells: int, source: str, notes: Notes) -> None:

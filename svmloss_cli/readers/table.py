@@ -33,7 +33,7 @@ Locate = Callable[[int, int | None], str]
 
 CLASS_LIMIT = 1_000_000
 WEIGHT_LIMIT = 500_000_000
-_OTHER_COLUMNS = 100  # room for labels, ids and the like, until their roles are known
+OTHER_COLUMNS = 100  # room for labels, ids and the like, until their roles are known
 
 
 class Wanted(NamedTuple):
@@ -342,7 +342,7 @@ def check_classes(count: int, source: str) -> None:
 
 def check_width(width: int, source: str) -> None:
     """Refuses too many columns, whatever their roles."""
-    if width > CLASS_LIMIT + _OTHER_COLUMNS:
+    if width > CLASS_LIMIT + OTHER_COLUMNS:
         check_classes(width, source)
 
 

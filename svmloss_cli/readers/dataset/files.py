@@ -1,24 +1,23 @@
 """The files of the input, opened one at a time."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from svmloss_cli.errors import UserError
 from svmloss_cli.readers.layouts.find import EmptyTableError, open_table
 from svmloss_cli.readers.options import Reading
-from svmloss_cli.readers.source import Source, size_of
+from svmloss_cli.readers.source import FolderColumns, Source, size_of
 from svmloss_cli.readers.table import Table
 
 
 class Files:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
-        self._paths = [part for path in reading.options.files for part in _parts_of(path)]
+        self._paths = [part for path in reading.options.files for part in _parts_of(path, reading)]
         self._source: Source | None = None
         self._bytes_done = 0
-        sizes = [size_of(path) for path in self._paths]
+        sizes = [size_of(path) for path, _ in self._paths]
         self.total_bytes = None if None in sizes else sum(filter(None, sizes))
 
     @property
@@ -43,12 +42,14 @@ class Files:
         """At least one. Opening each closes the one before."""
         has_rows = False
         while self._paths:
-            source = self._source = Source(self._paths.pop(0))
+            path, columns = self._paths.pop(0)
+            source = self._source = Source(path, in_folder=columns)
             try:
                 table = open_table(source, self._reading)
             except EmptyTableError:
                 # Programs that write Parquet in parts leave some of them empty.
-                if source.extension != ".parquet" or not (has_rows or self._paths):
+                is_part = source.extension == ".parquet" or path not in self._reading.options.files
+                if not is_part or not (has_rows or self._paths):
                     raise
                 self._reading.notes.note(f"{source.name}: skipped, since it has no rows.")
             else:
@@ -59,17 +60,9 @@ class Files:
             self._source = None
 
 
-def _parts_of(path: str) -> list[str]:
-    """A file itself, or the Parquet parts in a folder, with `part-2` before `part-10`."""
+def _parts_of(path: str, reading: Reading) -> list[tuple[str, FolderColumns]]:
     if not os.path.isdir(path):
-        return [path]
-    from glob import glob
+        return [(path, {})]
+    from svmloss_cli.readers.folders import parts_of
 
-    found = glob("**/*.parquet", root_dir=path, recursive=True)
-    # A name that starts with _ is the writer's own, as `_temporary` is.
-    parts = [name for name in found if "/_" not in "/" + name.replace(os.sep, "/")]
-    parts = [part for name in parts if os.path.isfile(part := os.path.join(path, name))]
-    if not parts:
-        advice = f"Name its files, as in {os.path.join(path, '*.csv')}."
-        raise UserError(f"this is a folder, with no .parquet files in it. {advice}", path)
-    return sorted(parts, key=lambda part: re.sub(r"\d+", lambda digits: digits[0].zfill(20), part))
+    return parts_of(path, reading.notes)

@@ -18,6 +18,8 @@ from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.sparse import Entries, check_cells, places_of, sparse_chunks
 from svmloss_cli.readers.table import (
+    CLASS_LIMIT,
+    OTHER_COLUMNS,
     Chunk,
     Declared,
     Locate,
@@ -28,7 +30,7 @@ from svmloss_cli.readers.table import (
     rows_in_head,
 )
 from svmloss_cli.readers.text import blocks
-from svmloss_cli.readers.text.blocks import TextBlock, paired_quotes
+from svmloss_cli.readers.text.blocks import NumberedLine, TextBlock, paired_quotes
 from svmloss_cli.readers.text.dialect import RowShape
 from svmloss_cli.readers.text.quick import quick_parser
 from svmloss_cli.scanner import has_scanner
@@ -60,9 +62,9 @@ class Attribute(NamedTuple):
 def parse(source: Source, options: ParseOptions) -> Table:
     """A column for each attribute, and one more if the first rows have weights."""
     is_large = blocks.is_large(source)
-    attributes, body = _header(blocks.line_blocks(source))
+    attributes, body = _header(map(blocks.not_too_wide, blocks.line_blocks(source)))
     names, declared = [attribute.name for attribute in attributes], _declared(attributes)
-    opening, body = _first_lines(body, rows_in_head(len(names)))
+    opening, body = blocks.first_lines(body, _lines, rows_in_head(len(names)))
     has_weights = any(_ROW_WEIGHT.search(line) for _, line in opening)
     if has_weights:
         names.append(_WEIGHT_COLUMN)
@@ -71,11 +73,11 @@ def parse(source: Source, options: ParseOptions) -> Table:
     absent = [attribute.when_absent for attribute in attributes] + ["1"] * has_weights
     declared = declared._replace(omits_zeros=any(line[0] == "{" for _, line in opening))
 
-    def rows_of(lines: Iterable[tuple[int, str]]) -> Iterator[list[str] | Cells]:
+    def rows_of(lines: Iterable[NumberedLine]) -> Iterator[list[str] | Cells]:
         for number, line in lines:
             yield _row(line, len(attributes), has_weights, f"{source.name}, line {number}")
 
-    def whole_rows(lines: Iterable[tuple[int, str]]) -> list[list[str]]:
+    def whole_rows(lines: Iterable[NumberedLine]) -> list[list[str]]:
         return [row if isinstance(row, list) else _filled(row, absent) for row in rows_of(lines)]
 
     def read_sparse(table: Table, wanted: Wanted) -> Iterator[Chunk]:
@@ -109,7 +111,7 @@ def parse(source: Source, options: ParseOptions) -> Table:
     return Table(source.name, names, head, read, is_large_text=is_large, declared=declared)
 
 
-def _lines(block: TextBlock) -> Iterator[tuple[int, str]]:
+def _lines(block: TextBlock) -> Iterator[NumberedLine]:
     """The numbered lines of a block, without comments."""
     for number, line in block.numbered_lines():
         if bare := _BEFORE_COMMENT.findall(line)[0].strip() if "%" in line else line:
@@ -119,6 +121,7 @@ def _lines(block: TextBlock) -> Iterator[tuple[int, str]]:
 def _header(text: Iterator[TextBlock]) -> tuple[list[Attribute], Iterator[TextBlock]]:
     """The attributes, and the text below `@data`."""
     attributes: list[Attribute] = []
+    text = _with_attributes_counted(text)
     for block in text:
         for number, line in _lines(block):
             if line.lower().startswith("@data"):
@@ -126,6 +129,23 @@ def _header(text: Iterator[TextBlock]) -> tuple[list[Attribute], Iterator[TextBl
             if not line.lower().startswith("@relation"):
                 attributes.append(_attribute(line, f"{block.source}, line {number}"))
     return attributes, text
+
+
+def _with_attributes_counted(text: Iterator[TextBlock]) -> Iterator[TextBlock]:
+    """Refuses a header past the limit before it is parsed, which takes far longer."""
+    seen, count = [], 0
+    for block in text:
+        seen.append(block)
+        keywords = re.findall(rb"\n[ \t]*@(a|data)", b"\n" + block.data.lower())
+        count += keywords.count(b"a")
+        if count > CLASS_LIMIT + OTHER_COLUMNS:
+            problem = (
+                f"it has more attributes than the limit of {CLASS_LIMIT:,} classes or features."
+            )
+            raise UserError(problem, block.source)
+        if b"data" in keywords or not keywords:
+            break
+    return chain(seen, text)
 
 
 def _attribute(line: str, place: str) -> Attribute:
@@ -153,16 +173,6 @@ def _declared(attributes: list[Attribute]) -> Declared:
         if not is_numeric
     }
     return Declared(marks, nominal=dict(nominal.items()))
-
-
-def _first_lines(
-    body: Iterator[TextBlock], count: int
-) -> tuple[list[tuple[int, str]], Iterator[TextBlock]]:
-    """The first data lines, and all the text from their block on."""
-    for block in body:
-        if lines := list(islice(_lines(block), count)):
-            return lines, chain([block], body)
-    return [], body
 
 
 def _as_csv(block: TextBlock) -> TextBlock | None:

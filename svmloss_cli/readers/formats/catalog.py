@@ -138,10 +138,10 @@ def find_format(source: Source, encoding: str | None) -> Format:
     start = b"" if encoding else source.peek(64)
     if found := _fitting(source.extension, start, is_text=False):
         return found
-    for extension, (module, signature) in COMPRESSIONS.items():
+    for extension, (name, signature) in COMPRESSIONS.items():
         if re.match(signature, start):
             advice = f"Unpack it, or give it a name ending in {extension}."
-            raise UserError(f"this is compressed with {module}. {advice}", source.name)
+            raise UserError(f"this is compressed with {name}. {advice}", source.name)
     source.as_utf8(encoding)
     start = source.peek(1 << 13)
     # The reader of text tables explains an empty file, and one that is not UTF-8.

@@ -1,16 +1,17 @@
 """Text tables: comma, semicolon, tab, spaces or Markdown."""
 
 import re
-from itertools import islice
-
-import numpy as np
+from collections.abc import Iterator
+from itertools import chain, islice
 
 from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.source import Source, not_utf8
-from svmloss_cli.readers.table import CLASS_LIMIT, HEAD_ROWS, check_width
+from svmloss_cli.readers.table import HEAD_ROWS
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.readers.text.blocks import QUOTE, TextBlock
 from svmloss_cli.readers.text.dialect import (
+    MARKDOWN,
+    Line,
     dialect_of,
     find_separator,
     split_lines,
@@ -20,61 +21,90 @@ from svmloss_cli.readers.text.rows import TextRows
 
 FEWEST_HEAD_ROWS = 4  # however long they are
 MOST_KEPT_COMMENTS = 50  # the last may name the columns
-_COMMENTS = rb"(?:(?:#(?:[ \t].*|[^,;\t|\n]*))?\n)*"
+
+_NO_COMMENT = rb"(?m)^(?!#(?:[ \t].*|[^,;\t|\n]*)$)."
 
 
 def parse(source: Source, options: ParseOptions) -> TextRows:
-    """Reads enough rows to find the separator, and for others to find the header."""
+    return text_rows(source, blocks.line_blocks(source), options)
+
+
+def text_rows(source: Source, text: Iterator[TextBlock], options: ParseOptions) -> TextRows:
+    """Reads enough rows to find the separator, and for others to find the header.
+
+    Only the text decides how many rows that is, never the timing of a pipe.
+    """
     skip, is_large = options.skip_lines or 0, blocks.is_large(source)
-    rest = (_not_too_wide(block.from_line(skip + 1)) for block in blocks.line_blocks(source))
-    opening, size = TextBlock(b"", source.name, skip + 1), blocks.HEAD_BYTES
+    rest: Iterator[TextBlock] = (blocks.not_too_wide(block.from_line(skip + 1)) for block in text)
+    opening = _from_last_comments(TextBlock(b"", source.name, skip + 1), rest)
+    lines, size = HEAD_ROWS + 1, blocks.HEAD_BYTES
     while True:
-        while len(opening.data) <= size and (block := next(rest, None)):
-            opening = opening.with_data(opening.data + block.data)
-        comments = opening.data[: len(re.findall(b"^" + _COMMENTS, opening.data)[0])].count(b"\n")
-        if comments > MOST_KEPT_COMMENTS:
-            opening = opening.from_line(opening.first_line + comments - MOST_KEPT_COMMENTS)
-            continue
-        is_whole = len(opening.data) <= size
-        part = opening.with_data(opening.data[: opening.data.find(b"\n", size) + 1 or None])
-        is_last_try = is_whole or len(part.data) > blocks.LINE_LIMIT // 2
-        size = 3 * len(part.data)
+        while (end := _end_of_head(opening, lines, size)) is None and (block := next(rest, None)):
+            opening = blocks.joined([opening, block])
+        part = opening.with_data(opening.data[:end])
+        is_last_try = end is None or end > blocks.LINE_LIMIT // 2
+        is_long = len(part.data) > size
+        lines, size = (0, 3 * len(part.data)) if is_long else (3 * lines, size)
         if not is_last_try and part.line_count <= FEWEST_HEAD_ROWS:
             continue
-        text, first_line = part.text(), part.first_line
-        if "\0" in text:  # valid in UTF-8, but the mark of UTF-16 or of a binary file
-            raise not_utf8(part.source, first_line + text.count("\n", 0, text.index("\0")))
-        declared, text = split_off_sep_line(text)
-        given = options.delimiter or declared
-        separator = (
-            dialect_of(given, text)
-            if given
-            else find_separator(
-                text, options.decimal_comma, options.wants_text, options.rank_header
-            )
-        )
-        head = list(islice(split_lines(text, separator, first_line), HEAD_ROWS))
-        if is_last_try or len(head) > FEWEST_HEAD_ROWS:
+        separator, head = _split(part, options)
+        is_enough = is_last_try or len(head) > (FEWEST_HEAD_ROWS if is_long else HEAD_ROWS - 1)
+        # So much text in so few rows is likely a quote that never closes. This finds it quickly.
+        if is_enough or len(part.data) > blocks.LARGE_BYTES:
+            opening, rest = _in_whole_rows(opening, rest, separator, options)
+        if is_enough:
             break
-    may_end_in_quotes = not is_whole and '"' in text and len(head) > 2
-    head = head[:-1] if may_end_in_quotes else head
+    may_end_in_quotes = end is not None and QUOTE in part.data and len(head) > 2
+    head = (head[:-1] if may_end_in_quotes else head)[:HEAD_ROWS]
     return TextRows(source.name, separator, head, opening, rest, options.decimal_comma, is_large)
 
 
-def _not_too_wide(block: TextBlock) -> TextBlock:
-    """Refuses a line with too many cells before it is split, which takes 30 times its size."""
-    for line in block.lines_longer_than(2 * CLASS_LIMIT):
-        check_width(_cell_count(line), block.source)
-    return block
+def _in_whole_rows(
+    opening: TextBlock, rest: Iterator[TextBlock], separator: str, options: ParseOptions
+) -> tuple[TextBlock, Iterator[TextBlock]]:
+    """The same text, in blocks that do not end inside a quoted cell."""
+    if separator == MARKDOWN:
+        return opening, rest
+    if options.rank_header:  # in a table of students, a stray quote spoils only its own row
+        return blocks.without_open_comments(opening, separator), rest
+    rest = blocks.record_blocks(chain([opening], rest), separator)
+    return next(rest, opening), rest
 
 
-def _cell_count(line: bytes) -> int:
-    """How many cells a line has, whatever its separator. What stands in quotes is one cell."""
-    text = np.frombuffer(line.strip(b" \t,;|"), np.uint8)
-    if QUOTE in line:
-        text = text[~np.logical_xor.accumulate(text == QUOTE)]
-    counts = [np.count_nonzero(text == mark) for mark in b"\t;|,"]
-    # Where another mark is about as common as the comma, the commas are decimal ones.
-    marks = next(count for count in counts if count >= max(counts) - 1)
-    is_space = text == ord(" ")
-    return 1 + int(marks or np.count_nonzero(is_space[1:] & ~is_space[:-1]))
+def _from_last_comments(opening: TextBlock, rest: Iterator[TextBlock]) -> TextBlock:
+    """Reads up to the first line that is no comment, and drops all but the last comments."""
+    for block in rest:
+        opening = blocks.joined([opening, block])
+        first = re.search(_NO_COMMENT, opening.data)
+        comments = opening.data.count(b"\n", 0, first.start() if first else None)
+        opening = opening.from_line(opening.first_line + comments - MOST_KEPT_COMMENTS)
+        if first:
+            break
+    return opening
+
+
+def _end_of_head(opening: TextBlock, lines: int, size: int) -> int | None:
+    """The end of the line that passes `size` or, if sooner, of so many filled lines (0 for any).
+
+    It is None if more must be read first.
+    """
+    end = opening.data.find(b"\n", size) + 1 or None
+    if not lines:
+        return end
+    filled = re.compile(rb"\S.*\n").finditer(opening.data, 0, end or len(opening.data))
+    return next((line.end() for line in islice(filled, lines - 1, None)), end)
+
+
+def _split(part: TextBlock, options: ParseOptions) -> tuple[str, list[Line]]:
+    """The separator, and the first rows."""
+    if (at := part.data.find(b"\0")) >= 0:  # valid in UTF-8, but the mark of UTF-16 or of binary
+        raise not_utf8(part.source, part.first_line + part.data.count(b"\n", 0, at))
+    declared, text = split_off_sep_line(part.text())
+    if given := options.delimiter or declared:
+        separator = dialect_of(given, text)
+    else:
+        commas, has_phrases = options.decimal_comma, options.wants_text
+        separator = find_separator(text, commas, has_phrases, options.rank_header)
+    if separator != MARKDOWN and "#" in text:
+        text = blocks.without_open_comments(part.with_data(text.encode()), separator).text()
+    return separator, list(islice(split_lines(text, separator, part.first_line), HEAD_ROWS + 1))

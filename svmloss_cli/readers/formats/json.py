@@ -5,21 +5,37 @@ import re
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import islice, pairwise
 from typing import Any
+
+import numpy as np
 
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.formats.catalog import Document, ParseOptions
 from svmloss_cli.readers.records import Records, RecordShape
 from svmloss_cli.readers.source import Source, decode, size_of
-from svmloss_cli.readers.table import HEAD_ROWS, Chunk, Table, Wanted, parse_rows
+from svmloss_cli.readers.table import (
+    CLASS_LIMIT,
+    HEAD_ROWS,
+    OTHER_COLUMNS,
+    Chunk,
+    Table,
+    Wanted,
+    check_width,
+    parse_rows,
+)
 from svmloss_cli.readers.text import blocks
-from svmloss_cli.readers.text.blocks import TextBlock
+from svmloss_cli.readers.text.blocks import NumberedLine, TextBlock
 from svmloss_cli.readers.text.quick import SlotKind, Slots, Template
 from svmloss_cli.scanner import has_scanner
 
 DOCUMENT_LIMIT = 256 << 20
+MOST_RECORD_VALUES = 2 * (CLASS_LIMIT + OTHER_COLUMNS)  # a record may have a second list
+
+_OF_LINES = (".jsonl", ".ndjson")
+_ONE_LABEL = rb'"(?:label|target|y)"\s*:\s*[^\s\[{]'
+_BETWEEN_RECORDS = rb"[}\]]\s*[\r\n](?=[{\[])"  # which no single value holds
 
 Path = tuple[str | int | None, ...]
 _BEFORE_ITEM = re.compile(r"\s*[\[,]\s*")
@@ -28,10 +44,12 @@ _QUICK_DECODER = json.JSONDecoder(strict=False)  # for text that is known to be 
 
 
 def parse(source: Source, options: ParseOptions) -> Document | Records:
-    """JSON Lines if the first line is a whole value and more follows, else a document."""
-    if _is_json_lines(source):
-        return _records(source)
-    return Document(read_document(source))
+    """Records if a whole value is followed by another on a new line, and else one document."""
+    first = _first_of_several(source)
+    if first is None:
+        return Document(read_document(source))
+    text = map(_not_too_wide, blocks.line_blocks(source))
+    return _records(source, _one_to_a_line(text) if re.search(rb"[\r\n]", first) else text)
 
 
 def read_document(source: Source) -> Any:
@@ -43,53 +61,107 @@ def read_document(source: Source) -> Any:
             "on each line, has no limit.",
             source.name,
         )
+    is_flat = data.count(b"[") + data.count(b"{") <= 2
+    if is_flat and (source.extension in _OF_LINES or re.search(_ONE_LABEL, data)):
+        _check_values(data, source.name)  # it is one example, not a column of many
     return _value(decode(data, source.name), source.name)
 
 
-def _is_json_lines(source: Source) -> bool:
+def _first_of_several(source: Source) -> bytes | None:
+    """The first record, if the source has several. It is empty if only the file's name says so."""
     size = 1 << 12
     while True:
         data = source.peek(size)
-        first, *rest = data.lstrip().replace(b"\r", b"\n").split(b"\n", 1)
-        if (rest and rest[0].strip()) or len(data) < size or size > blocks.LINE_LIMIT:
+        line = re.match(rb"\s*([^\r\n]*)(\s*\S)?", data)
+        assert line
+        if line[2] and _is_valid(line[1], source.name):
+            return line[1]
+        if (end := re.search(_BETWEEN_RECORDS, data)) and _is_valid(data[: end.end()], source.name):
+            return data[: end.end()].strip()
+        if len(data) < size or size > (blocks.LINE_LIMIT // 8 if line[2] else blocks.LINE_LIMIT):
             break
         size = min(8 * size, blocks.LINE_LIMIT + 1)
-    if not rest or not rest[0].strip():
-        return size > blocks.LINE_LIMIT and source.extension in (".jsonl", ".ndjson")
+    has_lines = line[1].strip() not in (b"[", b"{") if line[2] else len(data) > blocks.LINE_LIMIT
+    return b"" if has_lines and source.extension in _OF_LINES else None
+
+
+def _is_valid(data: bytes, source: str) -> bool:
+    """Whether it is one whole value."""
+    if data.count(b"[") + data.count(b"{") == data.count(b"]") + data.count(b"}"):
+        _check_values(data, source)
     try:
-        json.loads(first)
+        json.loads(data)
     except (ValueError, RecursionError):
-        return source.extension in (".jsonl", ".ndjson") and first.strip() not in (b"[", b"{")
+        return False
     return True
 
 
-def _records(source: Source) -> Records:
-    is_large, rest, opening = blocks.is_large(source), blocks.line_blocks(source), []
-    for block in rest:
-        opening.append(block)
-        if sum(len(block.data) for block in opening) >= blocks.HEAD_BYTES:
-            break
+def _not_too_wide(block: TextBlock) -> TextBlock:
+    for line in block.lines_longer_than(2 * CLASS_LIMIT):
+        _check_values(line, block.source)
+    return block
 
-    def records_of(block: TextBlock) -> Iterator[tuple[int, Any]]:
-        return ((line, _value(text, source.name, line)) for line, text in _filled_lines(block))
 
-    head = list(islice(chain.from_iterable(map(records_of, opening)), HEAD_ROWS))
+def _check_values(record: bytes, source: str) -> None:
+    """Refuses a record that is far too long before it is parsed, which takes 10 times its size."""
+    if record.count(b",") > MOST_RECORD_VALUES:
+        text = blocks.outside_quotes(record.replace(b"\\\\", b"").replace(b'\\"', b""))
+        if (count := int(np.count_nonzero(text == ord(",")))) > MOST_RECORD_VALUES:
+            check_width(count + 1, source)
+
+
+def _one_to_a_line(text: Iterator[TextBlock]) -> Iterator[TextBlock]:
+    """Puts each record of several lines on its first, with carriage returns for its line ends."""
+    held: list[TextBlock] = []
+    for block in text:
+        held.append(block)
+        if not re.search(rb"(?m)^[\[\]{}]", block.data):
+            if sum(len(part.data) for part in held) > blocks.LINE_LIMIT:
+                problem = f"the record is longer than the limit of {blocks.LINE_LIMIT >> 20} MB."
+                raise UserError(problem, held[0].place())
+            continue
+        block = blocks.joined(held)
+        ends = [0, *(end.end() for end in re.finditer(_BETWEEN_RECORDS, block.data))]
+        last = block.data[ends[-1] :]
+        if last.rstrip().endswith((b"}", b"]")) and _is_valid(last, block.source):
+            ends.append(len(block.data))
+        records = (block.data[start:end] for start, end in pairwise(ends))
+        whole = block.with_data(b"".join(map(_on_one_line, records)))
+        held = [block.from_line(block.first_line + whole.line_count)]
+        if whole.data:
+            yield _not_too_wide(whole)
+    if held and (block := blocks.joined(held)).data:
+        yield _not_too_wide(block.with_data(_on_one_line(block.data)))
+
+
+def _on_one_line(lines: bytes) -> bytes:
+    """Blank lines take the place of the joined ones, so that later lines keep their numbers."""
+    record = lines.strip()
+    above = lines[: len(lines) - len(lines.lstrip())].count(b"\n")
+    return b"\n" * above + record.replace(b"\n", b"\r") + b"\n" * (lines.count(b"\n") - above)
+
+
+def _records(source: Source, text: Iterator[TextBlock]) -> Records:
+    is_large = blocks.is_large(source)
+    opening, text = blocks.first_lines(text, _filled_lines, HEAD_ROWS)
+
+    def records_of(lines: Iterable[NumberedLine]) -> Iterator[tuple[int, Any]]:
+        return ((number, _value(line, source.name, number)) for number, line in lines)
 
     def read(shape: RecordShape, table: Table, wanted: Wanted) -> Iterator[Chunk]:
-        template = None
-        if sum(len(block.data) for block in opening) >= blocks.QUICK_BYTES and has_scanner():
-            _, first_line = next(chain.from_iterable(map(_filled_lines, opening)))
-            template = _template(first_line, shape, wanted)
+        is_quick = sum(len(line) for _, line in opening) >= blocks.QUICK_BYTES and has_scanner()
+        template = _template(opening[0][1], shape, wanted) if is_quick else None
 
         def parse(block: TextBlock) -> Chunk:
             locate = partial(_place, table, block)
             if template and (chunk := template.parse(block, locate)):
                 return chunk
-            return parse_rows(shape.rows(source.name, records_of(block), "line"), wanted, locate)
+            rows = shape.rows(source.name, records_of(_filled_lines(block)), "line")
+            return parse_rows(rows, wanted, locate)
 
-        return (ordered_map if template else map)(parse, chain(opening, rest))
+        return (ordered_map if template else map)(parse, text)
 
-    return Records(source.name, head, "line", read, is_large)
+    return Records(source.name, list(records_of(opening)), "line", read, is_large)
 
 
 def _place(table: Table, block: TextBlock, row: int, column: int | None) -> str:
@@ -97,7 +169,7 @@ def _place(table: Table, block: TextBlock, row: int, column: int | None) -> str:
     return table.place(f"line {line}", column)
 
 
-def _filled_lines(block: TextBlock) -> Iterator[tuple[int, str]]:
+def _filled_lines(block: TextBlock) -> Iterator[NumberedLine]:
     lines = enumerate(block.text().split("\n"), block.first_line)
     return ((number, text) for number, text in lines if text.strip())
 
@@ -119,11 +191,13 @@ def _value(text: str, source: str, line: int | None = None) -> Any:
     try:
         return _DECODER.decode(text)
     except json.JSONDecodeError as error:
-        found = text[error.pos : error.pos + 20].partition("\n")[0]
+        if line:
+            error = json.JSONDecodeError(error.msg, text.replace("\r", "\n"), error.pos)
+        found = error.doc[error.pos : error.pos + 20].partition("\n")[0]
         raise UserError(
             f"this is not valid JSON ({error.msg.removesuffix(' at')}, "
             f"at {quote(found) if found else 'the end'}).",
-            f"{source}, line {line or error.lineno}, column {error.colno}",
+            f"{source}, line {(line or 1) + error.lineno - 1}, column {error.colno}",
         ) from None
     except RecursionError:
         raise UserError("the JSON is nested too deeply to be a table.", place) from None

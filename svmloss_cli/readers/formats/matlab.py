@@ -11,6 +11,7 @@ from svmloss_cli.core.arrays import AnyArray
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.formats.catalog import Arrays, ParseOptions
 from svmloss_cli.readers.source import Source
+from svmloss_cli.readers.sparse import check_indexes
 
 
 def parse(source: Source, options: ParseOptions) -> Arrays:
@@ -19,6 +20,8 @@ def parse(source: Source, options: ParseOptions) -> Arrays:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             variables = scipy.io.loadmat(file)
+        for matrix in filter(scipy.sparse.issparse, variables.values()):
+            check_indexes(matrix)
     except NotImplementedError:
         problem = "a version 7.3 file is not read. In MATLAB, save it again with the option -v7."
         raise UserError(problem, source.name) from None

@@ -16,7 +16,7 @@ from svmloss_cli.extras import require_extra
 from svmloss_cli.readers.formats.catalog import Arrays, ParseOptions
 from svmloss_cli.readers.formats.npy import NpyArray
 from svmloss_cli.readers.source import Source
-from svmloss_cli.readers.sparse import Entries, places_of, sparse_chunks
+from svmloss_cli.readers.sparse import Entries, check_indexes, places_of, sparse_chunks
 from svmloss_cli.readers.table import (
     CHUNK_CELLS,
     Chunk,
@@ -101,8 +101,7 @@ def _sparse_matrix(source: Source) -> Sparse:
     try:
         file.seek(0)
         matrix = load_npz(file)
-        if hasattr(matrix, "check_format"):  # SciPy's compiled loops trust the indexes
-            matrix.check_format(full_check=True)
+        check_indexes(matrix)
         count, width = matrix.shape
     except Exception as error:  # SciPy raises errors of many types for damaged bytes
         problem = f"this is not a sparse matrix of SciPy's, or it is damaged ({error})."

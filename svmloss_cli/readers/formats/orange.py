@@ -10,6 +10,7 @@ from svmloss_cli.readers.formats import delimited
 from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Chunk, Declared, Mark, Table, Wanted
+from svmloss_cli.readers.text.blocks import TextBlock
 from svmloss_cli.readers.text.dialect import Line
 from svmloss_cli.readers.text.rows import TextBody, TextRows
 
@@ -17,7 +18,7 @@ _NOMINAL, _TEXT = ("d", "discrete", "categorical"), ("s", "string", "text")
 _OTHER_TYPES = ("", "c", "n", "continuous", "numeric", "t", "time")
 _ROLES: dict[str, Mark] = {"class": "class", "meta": "meta", "ignore": "ignore", "weight": "weight"}
 _ROLES |= {role[0]: mark for role, mark in _ROLES.items()}
-_MISSING = ("?", "~", ".", "NA", "nan")
+_MISSING = ("?", "~", "NA", "nan")
 _PREFIXED_NAME = r"([cimw]?)([CDST]?)([cimw]?)#(.+)"  # as in `cD#kind`
 
 
@@ -78,7 +79,13 @@ def _in_one_row(header: Line) -> list[Variable]:
 
 def _table(text: TextRows, variables: Sequence[Variable], last_line: int) -> Table:
     header = text.head[0]._replace(cells=[variable.name for variable in variables])
-    table = TextBody(text, header, [line for line in text.head if line.number > last_line]).table
+    text = text._replace(opening=_with_gaps(text.opening), rest=map(_with_gaps, text.rest))
+    rows = [
+        line._replace(cells=["?" if cell == "." else cell for cell in line.cells])
+        for line in text.head
+        if line.number > last_line
+    ]
+    table = TextBody(text, header, rows).table
 
     def read(_: Table, wanted: Wanted) -> Iterator[Chunk]:
         for chunk in table.unchecked_chunks(wanted):
@@ -89,6 +96,11 @@ def _table(text: TextRows, variables: Sequence[Variable], last_line: int) -> Tab
         nominal={v.name: v.values for v in variables if v.values is not None},
     )
     return table._replace(read=read, declared=declared)
+
+
+def _with_gaps(block: TextBlock) -> TextBlock:
+    """Orange takes a lone full stop for a missing value, in a column of numbers too."""
+    return block.with_data(re.sub(rb"\.(?<![^\t\n]\.)(?=[\t\n])", b"?", block.data))
 
 
 def _without_missing(column: Coded) -> Coded:

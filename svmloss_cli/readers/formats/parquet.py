@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from svmloss_cli.core.categories import Coded
 from svmloss_cli.errors import UserError
 from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.records import Records, RecordShape
-from svmloss_cli.readers.source import Source
+from svmloss_cli.readers.source import FolderColumns, Source
 from svmloss_cli.readers.table import (
     Chunk,
     Declared,
@@ -43,9 +44,11 @@ def parse(source: Source, options: ParseOptions) -> Records:
         if len(set(fields := file.schema_arrow.names)) < len(fields):
             raise UserError("a column name is repeated.", source.name)
         index = _index_of(file)
-        cells = [value for record in _first_records(file, index, 1) for value in record.values()]
+        constants = {name: value for name, value in source.in_folder.items() if name not in fields}
+        batches = partial(_batches, file, index, constants)
+        cells = [value for record in _first_records(batches, 1) for value in record.values()]
         width = sum(len(cell) if isinstance(cell, list | dict) else 1 for cell in cells)
-        head = list(enumerate(_first_records(file, index, rows_in_head(width)), 1))
+        head = list(enumerate(_first_records(batches, rows_in_head(width)), 1))
 
     def read(shape: RecordShape, table: Table, wanted: Wanted) -> Iterator[Chunk]:
         first = 1
@@ -56,7 +59,7 @@ def parse(source: Source, options: ParseOptions) -> Records:
             }
             columns = [name for name in fields if name in needed or name == shape.container]
             size = rows_per_chunk(len(table.names))
-            for batch in _batches(file, index, size, columns):
+            for batch in batches(size, columns):
                 locate = table.counting_from(first)
                 yield _regular_chunk(batch, shape, wanted, locate) or parse_rows(
                     shape.rows(source.name, enumerate(_records(batch), first)), wanted, locate
@@ -95,9 +98,13 @@ def _class_names(file: pq.ParquetFile) -> Mapping[str | None, list[str]]:
 
 
 def _batches(
-    file: pq.ParquetFile, index: Index, size: int, columns: list[str] | None = None
+    file: pq.ParquetFile,
+    index: Index,
+    constants: FolderColumns,
+    size: int,
+    columns: list[str] | None = None,
 ) -> Iterator[pa.RecordBatch]:
-    """The file's batches, with a column added for each pandas index that is a range."""
+    """The file's batches, with columns added for a pandas index that is a range, and constants."""
     done = 0
     for batch in file.iter_batches(size, columns=columns, use_threads=False):
         for name, ids in index.items():
@@ -106,6 +113,9 @@ def _batches(
                 data = pa.py_buffer(np.arange(own.start, own.stop, own.step, dtype=np.int64))
                 column = pa.Array.from_buffers(pa.int64(), len(own), [None, data])
                 batch = batch.append_column(name, column)
+        for name, text in constants.items():
+            value = int(text) if text and re.fullmatch(r"0|-?[1-9]\d{0,17}", text) else text
+            batch = batch.append_column(name, pa.repeat(value, len(batch)))
         done += len(batch)
         yield batch
 
@@ -119,10 +129,9 @@ def _reading(source: Source) -> Iterator[None]:
         raise UserError(problem, source.name) from None
 
 
-def _first_records(file: pq.ParquetFile, index: Index, count: int) -> list[Any]:
+def _first_records(batches: Callable[[int], Iterator[pa.RecordBatch]], count: int) -> list[Any]:
     """The records that decide the columns' roles. A word before each time marks it as text."""
-    batches = _batches(file, index, count)
-    return next((_records(batch, before_times="time ") for batch in batches), [])
+    return next((_records(batch, before_times="time ") for batch in batches(count)), [])
 
 
 def _records(batch: pa.RecordBatch, before_times: str = "") -> list[Any]:

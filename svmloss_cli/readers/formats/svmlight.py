@@ -15,7 +15,16 @@ from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.sparse import Entries, check_cells, places_of, sparse_chunks
-from svmloss_cli.readers.table import CLASS_LIMIT, Chunk, Declared, Row, Table, Wanted, rows_in_head
+from svmloss_cli.readers.table import (
+    CLASS_LIMIT,
+    Chunk,
+    Declared,
+    Row,
+    Table,
+    Wanted,
+    check_width,
+    rows_in_head,
+)
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.readers.text.blocks import TextBlock
 from svmloss_cli.readers.text.dialect import RowShape
@@ -23,7 +32,7 @@ from svmloss_cli.readers.text.quick import quick_parser
 from svmloss_cli.scanner import has_scanner
 
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-_PAIR = re.compile(rf"(\d{{1,18}}):({_NUMBER})", re.ASCII)
+_PAIR = re.compile(rf"(\d{{1,18}}):({_NUMBER}|[-+]?(?i:nan))", re.ASCII)
 
 
 class _Examples(NamedTuple):
@@ -82,8 +91,10 @@ def _rows(part: _Examples, width: int) -> Iterator[Row]:
 
 
 def _examples(block: TextBlock, has_values: bool) -> _Examples:
+    for long in block.lines_longer_than(2 * CLASS_LIMIT):
+        check_width(long.partition(b"#")[0].count(b":"), block.source)
     lines, targets, pairs = [], [], []
-    for number, line in enumerate(block.text().split("\n"), block.first_line):
+    for number, line in block.numbered_lines():
         if words := line.partition("#")[0].split(None, 1):
             lines.append(number)
             targets.append(words[0])
@@ -130,11 +141,13 @@ def _carefully(targets: Sequence[str], pairs: Sequence[str], places: Iterator[st
 def _row(target: str, text: str, place: str) -> dict[int, float]:
     if not re.fullmatch(_NUMBER, target):
         raise UserError(f"the line starts with {quote(target)}, not with one number.", place)
-    pairs, found = [word for word in text.split() if not word.startswith("qid:")], {}
-    for pair in pairs:
+    found: dict[int, float] = {}
+    for pair in (word[0] for word in re.finditer(r"\S+", text)):
+        if pair.startswith("qid:"):
+            continue
         if not (match := _PAIR.fullmatch(pair)):
             raise UserError(f"{quote(pair)} is not of the form index:number.", place)
+        if int(match[1]) in found:
+            raise UserError("an index is repeated.", place)
         found[int(match[1])] = float(match[2])
-    if len(found) < len(pairs):
-        raise UserError("an index is repeated.", place)
     return found

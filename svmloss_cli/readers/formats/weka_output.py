@@ -12,16 +12,17 @@ from svmloss_cli.readers.formats import delimited
 from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Chunk, Table, Wanted
-from svmloss_cli.readers.text.blocks import TextBlock
+from svmloss_cli.readers.text.blocks import TextBlock, line_blocks
 from svmloss_cli.readers.text.rows import TextBody
 
 _ACTUAL, _PREDICTED, _DISTRIBUTION = 1, 2, 4
-_CLASS = r"(\d+):'?(.*?)'?"
+_CLASS = r"(\d+):(.*)"
+_QUOTED_CELL = rb"(?<![^,\t\n])(\d+:)?'((?:[^'\\\n]|\\.)*)'(?=[,\t\n])"
 
 
 def parse(source: Source, options: ParseOptions) -> Table:
     """The classes are named as the first rows name them."""
-    text = delimited.parse(source, options)
+    text = delimited.text_rows(source, map(_as_csv, line_blocks(source)), options)
     header, *rows = (line for line in text.head if not line.cells[0].startswith("="))
     if header.cells[_DISTRIBUTION:][:1] != ["distribution"]:
         raise UserError(
@@ -32,35 +33,45 @@ def parse(source: Source, options: ParseOptions) -> Table:
     attributes = list(filter(None, header.cells[_DISTRIBUTION + 1 :]))
     count = (rows[0] if rows else header).written - _DISTRIBUTION - len(attributes)
     names = [*header.cells[:_DISTRIBUTION], *[""] * count, *attributes]
-    star, separator = f"{text.separator}*", text.separator
-
-    def without_stars(block: TextBlock) -> TextBlock:
-        return block.with_data(block.data.replace(star.encode(), separator.encode()))
-
-    text = text._replace(opening=without_stars(text.opening), rest=map(without_stars, text.rest))
-    rows = [row._replace(cells=[cell.removeprefix("*") for cell in row.cells]) for row in rows]
     table = TextBody(text, header._replace(cells=names), rows).table
     named = (re.fullmatch(_CLASS, cell) for c in (_ACTUAL, _PREDICTED) for cell in table.sample(c))
-    by_number = {int(match[1]): match[2] for match in named if match}
+    by_number = {int(match[1]): match[2] for match in named if match and match[2] != "?"}
     classes = [by_number.get(number, f"class {number}") for number in range(1, count + 1)]
+    numbers = set(map(str, range(1, count + 1)))
 
-    def class_in(cell: str) -> str:
-        match = re.fullmatch(_CLASS, cell)
-        number = int(match[1]) if match else 0
-        return classes[number - 1] if 1 <= number <= count else "" if cell.endswith("?") else cell
+    def plain(column: int, cell: str) -> str:
+        """A class by its name. An unknown one is empty, although Weka writes it as `1:?`."""
+        if column not in (_ACTUAL, _PREDICTED):
+            return cell
+        number, _, name = cell.partition(":")
+        if "?" in (cell, name):
+            return ""
+        return classes[int(number) - 1] if number in numbers else cell
 
     def read(_: Table, wanted: Wanted) -> Iterator[Chunk]:
         for chunk in table.unchecked_chunks(wanted):
-            columns = [
-                Coded(codes, list(map(class_in, texts))) for codes, texts in chunk.categories
+            categories = [
+                Coded(codes, [plain(column, text) for text in texts])
+                for column, (codes, texts) in zip(wanted.categories, chunk.categories, strict=True)
             ]
-            yield chunk._replace(categories=columns)
+            yield chunk._replace(categories=categories)
 
     return table._replace(
         names=[name or None for name in names],
-        head=[[class_in(as_text(cell)) for cell in row] for row in table.head],
+        head=[[plain(c, as_text(cell)) for c, cell in enumerate(row)] for row in table.head],
         read=read,
         list_columns=range(_DISTRIBUTION, _DISTRIBUTION + count),
         list_name="distribution",
         classes=classes,
     )
+
+
+def _as_csv(block: TextBlock) -> TextBlock:
+    """The lines without their stars, and with CSV's quotes in place of Weka's."""
+
+    def requoted(cell: re.Match[bytes]) -> bytes:
+        text = (cell[1] or b"") + re.sub(rb"\\([^nrt])", rb"\1", cell[2])
+        return b'"%b"' % text.replace(b'"', b'""')
+
+    data = re.sub(rb"\*(?<=[,\t]\*)(?=\d)", b"", block.data)
+    return block.with_data(re.sub(_QUOTED_CELL, requoted, data) if b"'" in data else data)

@@ -4,17 +4,16 @@ import csv
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from svmloss_cli.errors import UserError, listing, quote
 from svmloss_cli.notes import Notes
-from svmloss_cli.readers.cells import is_number
+from svmloss_cli.readers.cells import UNCOMPUTED, is_number
 from svmloss_cli.readers.formats import delimited
 from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.source import Source
@@ -24,13 +23,20 @@ from svmloss_cli.readers.text.rows import TextRows
 UNPACKED_LIMIT = 256 << 20
 # The library keeps every cell up to the furthest in memory, empty or not.
 CELL_LIMIT, CELLS_FOR_EACH_FILLED = 2_000_000, 10
-_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
-_BROKEN_XML = (KeyError, StopIteration, SyntaxError)
 
 # An error cell, and the same cell as text. The library would give it as an empty one.
 _ERROR_CELLS = (
     (rb"""(<(?:\w+:)?c\s[^>]*?\bt=["'])e(["'])""", rb"\1str\2"),
     (rb'(?:office:string-value=""\s*)?calcext:value-type="error"', rb""),
+)
+_XLSX_FORMULA = (
+    rb"<(?P<prefix>\w+:|)c(?P<cell>(?:\s[^>]*)?)(?<!/)>\s*"
+    rb"<\1f(?P<formula>(?:\s[^>]*)?)(?:/>|>[^<]*</\1f>)\s*"
+    rb"(?P<stored><\1v(?:\s[^>]*)?(?:/>|>(?P<value>[^<]*)</\1v>))?\s*</\1c>"
+)
+_ODS_FORMULA_ALONE = (
+    rb"(<table:table-cell(?![^>]*value-type=)\s[^>]*table:formula=[^>]*?)"
+    rb"(?:/>|></table:table-cell>)"
 )
 _FILLED_CELL = rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*>(?<!/>)(?!</)"""
 _ODS_TAG = rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^>]*)?>"
@@ -43,14 +49,6 @@ class _Extent(NamedTuple):
     rows: int = 0
     filled: int = 0
 
-    @property
-    def corner(self) -> str:
-        letters, rest = "", self.columns
-        while rest:
-            rest, letter = divmod(rest - 1, 26)
-            letters = chr(ord("A") + letter) + letters
-        return f"{letters}{self.rows}"
-
 
 class _Workbook:
     def __init__(self, data: bytes, source: str) -> None:
@@ -60,13 +58,13 @@ class _Workbook:
         if size > UNPACKED_LIMIT:
             raise _too_large(source)
         is_ods = archive is not None and "content.xml" in archive.namelist()
+        file = _with_faults_as_text(archive) if archive else io.BytesIO(data)
+        archive = archive and zipfile.ZipFile(file)
         for extent in _ods_extents(archive) if archive and is_ods else ():  # it loads every sheet
             self._check(extent, "a sheet")
         self._xlsx = None if is_ods else archive
         self.shows_errors = archive is not None
-        self.book = CalamineWorkbook.from_filelike(
-            _with_errors_as_text(archive) if archive else io.BytesIO(data)
-        )
+        self.book = CalamineWorkbook.from_filelike(io.BytesIO(file.getvalue()))
 
     def rows_of(self, name: str) -> Sequence[Row]:
         if self._xlsx:
@@ -75,8 +73,9 @@ class _Workbook:
 
     def _check(self, extent: _Extent, sheet: str) -> None:
         if extent.columns * extent.rows > max(CELL_LIMIT, CELLS_FOR_EACH_FILLED * extent.filled):
+            corner = _cell_name(extent.columns, extent.rows)
             raise UserError(
-                f"{sheet} is nearly all empty, but reaches to the cell {extent.corner}. Delete the "
+                f"{sheet} is nearly all empty, but reaches to the cell {corner}. Delete the "
                 "cells that are far from the table, or save the table as CSV.",
                 self._source,
             )
@@ -89,19 +88,20 @@ def parse(source: Source, options: ParseOptions) -> TextRows:
     try:
         workbook = _Workbook(data, source.name)
         name, rows = _sheet(workbook, source.name, options)
-    except BaseException as error:
-        is_panic = type(error).__name__ == "PanicException"  # the library's, which has no import
-        if not is_panic and not isinstance(error, _DAMAGE + _BROKEN_XML):
-            raise
+    except (UserError, MemoryError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # damage raises errors of many types, even the library's panic
         problem = f"the workbook is damaged, or has a password ({error}). Save it again, or as CSV."
         raise UserError(problem, source.name) from None
     place = f"{source.name}, sheet {quote(name)}"
     if not workbook.shows_errors:
         _note_empty_rows(rows, place, options.notes)
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_as_shown, row) for row in rows)
+    text, cells = io.StringIO(), [list(map(_as_shown, row)) for row in rows]
+    _name_uncomputed_cells(cells)
+    csv.writer(text, lineterminator="\n").writerows(cells)
     sheet = Source(place, text.getvalue().encode())
-    return delimited.parse(sheet, options._replace(delimiter=","))._replace(is_large=False)
+    parsed = delimited.parse(sheet, options._replace(delimiter=","))
+    return parsed._replace(is_large=False, has_formulas=UNCOMPUTED in text.getvalue())
 
 
 def _too_large(source: str) -> UserError:
@@ -114,7 +114,8 @@ def _note_empty_rows(rows: Sequence[Row], place: str, notes: Notes) -> None:
     if empty := [str(number) for number, row in below_a_number if all(c == "" for c in row)]:
         notes.note(
             f"{place}: skipped the empty rows {listing(empty)}. In an .xls file, cells such as "
-            "#N/A look empty too. Save it as .xlsx to tell them apart."
+            "#N/A, and formulas that were never computed, look empty too. "
+            "Save it as .xlsx to tell them apart."
         )
 
 
@@ -142,7 +143,11 @@ def _sheet(workbook: _Workbook, source: str, options: ParseOptions) -> tuple[str
 
 
 def _has_number(rows: Sequence[Row]) -> bool:
-    return any(is_number(str(cell)) or str(cell).startswith("[") for row in rows for cell in row)
+    return any(
+        is_number(str(cell)) or str(cell).startswith(("[", UNCOMPUTED))
+        for row in rows
+        for cell in row
+    )
 
 
 def _as_shown(cell: object) -> str:
@@ -151,18 +156,72 @@ def _as_shown(cell: object) -> str:
     return f"{cell:.0f}" if is_whole else " ".join(str(cell).splitlines())
 
 
-def _with_errors_as_text(archive: zipfile.ZipFile) -> io.BytesIO:
-    """A copy of the workbook, in which `#N/A` is a cell of text."""
-    copy = io.BytesIO()
+def _with_faults_as_text(archive: zipfile.ZipFile) -> io.BytesIO:
+    """A copy of the workbook, in which `#N/A` and a formula that was never computed are text."""
+    copy, names = io.BytesIO(), archive.namelist()
+    settings = archive.read("xl/workbook.xml") if "xl/workbook.xml" in names else b""
+    is_stale = bool(re.search(rb"""fullCalcOnLoad=["'](1|true)""", settings))
     with zipfile.ZipFile(copy, "w") as written:
-        for name in archive.namelist():
+        for name in names:
             content = archive.read(name)
             if "worksheets/" in name or name == "content.xml":
+                content = _with_uncomputed_marked(content, is_stale)
                 for pattern, as_text in _ERROR_CELLS:
                     content = re.sub(pattern, as_text, content)
             written.writestr(name, content)
-    copy.seek(0)
     return copy
+
+
+def _with_uncomputed_marked(content: bytes, is_stale: bool) -> bytes:
+    """`is_stale` is for a workbook that asks to be recalculated, whose values are placeholders."""
+    mark = UNCOMPUTED.encode()
+
+    def marked(found: re.Match[bytes]) -> bytes:
+        is_text = found["stored"] and re.search(rb"""\st=["']str""", found["cell"])  # may be empty
+        if not is_stale and (found["value"] or is_text):
+            return found[0]
+        is_array = b"array" in found["formula"]
+        corner = is_array and re.search(rb"""\sref=["']\w+:(\w+)""", found["formula"])
+        return b'<%(prefix)bc%(cell)b t="str"><%(prefix)bv>%(text)b</%(prefix)bv></%(prefix)bc>' % {
+            b"prefix": found["prefix"],
+            b"cell": re.sub(rb"""\st=["']\w*["']""", b"", found["cell"]),
+            b"text": mark + (corner[1] if corner else b""),
+        }
+
+    if b"table:formula=" in content:
+        text = rb'\1 office:value-type="string"><text:p>%b</text:p></table:table-cell>' % mark
+        return re.sub(_ODS_FORMULA_ALONE, text, content)
+    return (
+        re.sub(_XLSX_FORMULA, marked, content) if re.search(rb"[<:]f[\s>/]", content) else content
+    )
+
+
+def _name_uncomputed_cells(rows: list[list[str]]) -> None:
+    """Adds its name to each mark. That of an array formula ends in the last cell that it fills."""
+    marks = [
+        (top, left, cell.removeprefix(UNCOMPUTED))
+        for top, row in enumerate(rows)
+        for left, cell in enumerate(row)
+        if cell.startswith(UNCOMPUTED)
+    ]
+    for top, left, corner in marks:
+        last = re.fullmatch(r"([A-Z]+)(\d+)", corner)
+        right, bottom = (_column_number(last[1]), int(last[2])) if last else (left + 1, top + 1)
+        for number, row in enumerate(rows[top:bottom], top + 1):
+            for column in range(left, min(right, len(row))):
+                row[column] = f"{UNCOMPUTED}{_cell_name(column + 1, number)}!"
+
+
+def _cell_name(column: int, row: int) -> str:
+    letters = ""
+    while column:
+        column, letter = divmod(column - 1, 26)
+        letters = chr(ord("A") + letter) + letters
+    return f"{letters}{row}"
+
+
+def _column_number(letters: str) -> int:
+    return sum(26**place * (ord(letter) - ord("@")) for place, letter in enumerate(letters[::-1]))
 
 
 def _xlsx_extent(archive: zipfile.ZipFile, sheet: str) -> _Extent:
@@ -174,8 +233,7 @@ def _xlsx_extent(archive: zipfile.ZipFile, sheet: str) -> _Extent:
             max(last_row, int(cell[2])),
             filled + 1,
         )
-    columns = sum(26**place * (letter - ord("@")) for place, letter in enumerate(last_column[::-1]))
-    return _Extent(columns, last_row, filled)
+    return _Extent(_column_number(last_column.decode()), last_row, filled)
 
 
 def _path_of(archive: zipfile.ZipFile, sheet: str) -> str:

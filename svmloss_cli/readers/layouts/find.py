@@ -1,9 +1,10 @@
 """Opens a file of any format, and finds the table in it: its header, its list, its direction."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from svmloss_cli.errors import UserError
-from svmloss_cli.readers.cells import is_word, spelling_key
+from svmloss_cli.readers.cells import is_word, refuse_uncomputed, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.names import is_label_name, labelled_example, role_key
 from svmloss_cli.readers.formats.catalog import Arrays, Content, Document, ParseOptions, find_format
@@ -152,6 +153,8 @@ def _transposed(body: TextBody, options: InputOptions) -> Table:
         line = "" if column is None else f"line {numbers[column]}"
         return table.place(line, row + skip)
 
+    for cell in chain(filter(None, names), *columns) if body.has_formulas else ():
+        refuse_uncomputed(cell, table.source)
     by_example = list(zip(*columns, strict=True))
     return grid(table.source, names, by_example, locate, body.shape.decimal_comma)
 

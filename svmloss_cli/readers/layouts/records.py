@@ -11,7 +11,7 @@ from svmloss_cli.readers.columns.lookup import pattern_of
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.purpose import PURPOSES
 from svmloss_cli.readers.records import Record, Records, RecordShape
-from svmloss_cli.readers.table import HEAD_ROWS, Table, grid
+from svmloss_cli.readers.table import HEAD_ROWS, Table, check_width, grid
 
 
 def record_table(records: Records, reading: Reading) -> Table:
@@ -51,6 +51,7 @@ def _shape(head: Sequence[object], reading: Reading, source: str) -> RecordShape
             regular if regular or len(loose) > 1 else containers, loose, reading, source
         )
     held = [] if container is None else first[container]
+    check_width(len(held), source)
     entries = list(held) if isinstance(held, dict) else [None] * len(held)
     fields = [key for key in dict.fromkeys(chain.from_iterable(records)) if key != container]
     return RecordShape(

@@ -1,17 +1,17 @@
 """How the lines of a text table are split into cells."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from svmloss_cli.readers.cells import is_number, numbers_among
-from svmloss_cli.readers.text.blocks import LINE_LIMIT
+from svmloss_cli.readers.text.blocks import CLOSING_QUOTE, COMMENT, LINE_LIMIT
 
 SPACES = " "
 MARKDOWN = "Markdown"  # bars, with rules, emphasis and escapes, and without quotes
+MOST_TRIED_ROWS = 5000  # with each separator
 MOST_TITLE_LINES = 10  # above a header that is found by its names
 
 _FENCE = re.compile(r"\s*(```|~~~)[\w\s]*")
@@ -61,25 +61,49 @@ def split_lines(text: str, separator: str, first_line: int = 1) -> Iterator[Line
 
 
 def _cells(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    lines: Iterator[str] = io.StringIO(text, newline="\n")
-    if separator == MARKDOWN:
-        for offset, line in enumerate(lines):
-            if not _RULE.fullmatch(line):
-                yield offset, _markdown_cells(line)
-        return
+    """The cells of each row, with the number of lines above it. Empty rows cost next to nothing."""
+    is_markdown = separator == MARKDOWN
+    next_line = re.compile(rf"(?:[\s{'|' if is_markdown else re.escape(separator)}]*\n)?(.*\n?)")
+    start = end = 0  # of the row that is being split
+
+    def lines() -> Iterator[str]:
+        """The reader takes a further line for the same row only while a quote is open."""
+        nonlocal start, end
+        while end < len(text):
+            if start == end:
+                start, end = next(next_line.finditer(text, end)).span(1)
+                first = start
+            elif closing := re.compile(CLOSING_QUOTE).search(text, end):
+                first, end = end, text.find("\n", closing.end()) + 1 or len(text)
+            else:
+                end = len(text)
+                return
+            yield text[first:end]
+
+    offset = counted = 0
+    for cells in map(_markdown_cells, lines()) if is_markdown else _csv(lines(), separator):
+        offset += text.count("\n", counted, start)
+        counted, start = start, end
+        yield offset, cells
+
+
+def _csv(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     if separator == SPACES:
-        lines = (re.sub(r"[^\S\n]", " ", line).strip(" \n") + "\n" for line in lines)
+        lines = map(_with_plain_spaces, lines)
     # Python 3.10's csv module refuses a NUL.
     lines = (line.replace("\0", "\ufffd") for line in lines)
-    csv.field_size_limit(LINE_LIMIT)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    offset = 0
-    for cells in reader:
-        yield offset, [cell.strip() for cell in cells]
-        offset = reader.line_num
+    csv.field_size_limit(2 * LINE_LIMIT)
+    for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+        yield [cell.strip() for cell in cells]
+
+
+def _with_plain_spaces(lines: str) -> str:
+    return "\n".join(line.strip(" ") for line in re.sub(r"[^\S\n]", " ", lines).split("\n"))
 
 
 def _markdown_cells(line: str) -> list[str]:
+    if _RULE.fullmatch(line):
+        return []
     cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))]
     bare = (match[2] if (match := _EMPHASIS.fullmatch(cell)) else cell for cell in cells)
     return [re.sub(r"\\([^\w\s]|_)", r"\1", cell) for cell in bare]
@@ -88,7 +112,7 @@ def _markdown_cells(line: str) -> list[str]:
 def dialect_of(mark: str, text: str) -> str:
     """`MARKDOWN` for the bars of a Markdown table, and otherwise the mark itself."""
     is_markdown = mark == "|" and re.search(
-        r"(?m)^\s*\||^[\s|:+-]*-[\s|:+-]*$|\*\*|`|__|\\\|", text
+        r"(?m)^[ \t]*\||^[ \t|:+]*-[ \t|:+-]*$|\*\*|`|__|\\\|", text
     )
     return MARKDOWN if is_markdown else mark
 
@@ -112,19 +136,19 @@ def find_separator(
 
     With `rank`, it is the mark that gives the best header, or else the most common one.
     """
-    text = re.sub(r"(?m)^#[ \t].*\n", "", text)
+    text = re.sub(rf"(?m)(?:{COMMENT}|^#\t.*)\n", "", text)
     marks = [dialect_of(mark, text) for mark in "|\t;," if mark in text]
     if rank:
         return max([",", *marks, SPACES], key=lambda mark: _fit_to_header(text, mark, rank))
     if "," in marks and (decimal_comma or _has_spaced_decimal_commas(text)) and marks == [","]:
         # Decimal commas in a comma-separated file are quoted.
         marks = [","] if re.search(r'"[-+−]?\d+,\d+"', text) else []
-    tables = {mark: list(split_lines(text, mark)) for mark in marks}
+    tables = {mark: list(islice(split_lines(text, mark), MOST_TRIED_ROWS)) for mark in marks}
     fits = {mark: _rows_with_numbers(lines) for mark, lines in tables.items()}
     for mark, count in fits.items():
         if count and 2 * count >= max(fits.values()):
             return mark
-    spaced = list(split_lines(text, SPACES))
+    spaced = list(islice(split_lines(text, SPACES), MOST_TRIED_ROWS))
     all_numbers = bool(spaced) and all(map(is_number, spaced[-1].cells))
     if all_numbers or (_rows_with_numbers(spaced) and not has_phrases):
         return SPACES

@@ -74,7 +74,8 @@ class Template:
         """The block's rows, or None if it needs the careful reader."""
         from svmloss_cli.scanner import _scanner
 
-        data, room = block.valid_bytes(), max(1, block.line_count)
+        data, shortest_row = block.valid_bytes(), len(self._marks[0])
+        room = max(1, min(block.line_count, len(data) // shortest_row + 1))  # lines may be blank
         numbers = np.empty((room, len(self._numbers)))
         spans = np.empty((len(self._spans), room, 2), np.int32)
         if (rows := _scanner.scan(data, self._slots, *self._marks, room, numbers, spans)) is None:

@@ -7,12 +7,17 @@ from typing import NamedTuple
 
 from svmloss_cli.errors import UserError, counted
 from svmloss_cli.parallel import ordered_map
-from svmloss_cli.readers.cells import is_number, number_in, numbers_among, shows_decimal_commas
+from svmloss_cli.readers.cells import (
+    is_number,
+    number_in,
+    numbers_among,
+    refuse_uncomputed,
+    shows_decimal_commas,
+)
 from svmloss_cli.readers.table import Chunk, Table, Wanted, parse_rows
 from svmloss_cli.readers.text import blocks
-from svmloss_cli.readers.text.blocks import TextBlock, record_blocks
+from svmloss_cli.readers.text.blocks import TextBlock
 from svmloss_cli.readers.text.dialect import (
-    MARKDOWN,
     SPACES,
     Line,
     RowShape,
@@ -34,14 +39,18 @@ class TextRows(NamedTuple):
     rest: Iterator[TextBlock]
     decimal_comma: bool
     is_large: bool
+    has_formulas: bool = False
+    """Whether it is a sheet with formulas that were never computed."""
 
 
 class TextBody:
     """The text from its first data row on."""
 
     def __init__(self, text: TextRows, header: Line | None, rows: Sequence[Line]) -> None:
-        self.header, self._text = header, text
+        self.header, self._text, self.has_formulas = header, text, text.has_formulas
         rows = [row for row in rows if self._is_data(row)]
+        for name in header.cells if header else ():
+            refuse_uncomputed(name, text.source)
         self._first_row = header or next(iter(rows), Line(0, [], 0))
         width = len(self._first_row.cells)
         if not header:  # its last cell may be empty by mistake
@@ -51,8 +60,7 @@ class TextBody:
         self.shape = RowShape(text.separator, width, written, commas)
         names, head = header.cells if header else [None] * width, list(map(self.cells_of, rows))
         self.table = Table(text.source, names, head, self._read, is_large_text=text.is_large)
-        body = chain([text.opening.from_line(rows[0].number)], text.rest) if rows else iter(())
-        self._blocks = body if text.separator == MARKDOWN else record_blocks(body, text.separator)
+        self._blocks = chain([text.opening.from_line(rows[0].number)], text.rest) if rows else ()
 
     def cells_of(self, line: Line) -> list[str]:
         """A cell for each column, or an error for a row of another width."""
@@ -89,10 +97,13 @@ class TextBody:
                 line = next(islice(self._lines_of(block), row, None))
                 return table.place(f"line {line.number}", column)
 
-            chunk = quickly(block, locate) if quickly else None
+            chunk = quickly(block, locate) if quickly and not self.has_formulas else None
             if chunk and _has_only_data(block, chunk, wanted, header):
                 return chunk
             rows = [self.cells_of(line) for line in self._lines_of(block)]
+            for column in [*wanted.categories, *wanted.texts] if self.has_formulas else ():
+                for row in rows:
+                    refuse_uncomputed(row[column], table.place("", column))
             return parse_rows(rows, wanted, locate, self.shape.decimal_comma)
 
         # NumPy's parser holds the interpreter's lock, so threads would only slow it.
