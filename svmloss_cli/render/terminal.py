@@ -6,7 +6,7 @@ Rich gets all text as `Text` or `Segment`, never as a string, in which it would 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby, islice, zip_longest
+from itertools import chain, groupby, islice, zip_longest
 from typing import TextIO
 
 from rich import box
@@ -237,14 +237,15 @@ def _equation(equation: doc.Equation, width: int, indent: int = 0) -> list[list[
 
 def _side_by_side(table: list[list[Segment]], equation: doc.Equation, width: int) -> Lines | None:
     """The table with the equation beside it, if there is room and that takes no more lines."""
-    start = max(map(Segment.get_line_length, table)) + _GAP_BESIDE_TABLE
+    ends = list(map(Segment.get_line_length, table))
+    start = max(ends) + _GAP_BESIDE_TABLE
     if (room := width - start) < _LEAST_ROOM_BESIDE_TABLE:
         return None
     beside, height = _equation(equation, room), max(len(table), len(equation.lines))
     if len(beside) > height or max(map(Segment.get_line_length, beside)) > room:
         return None
-    left = Segment.set_shape(table, start, height)
-    return [line + (beside[n] if n < len(beside) else []) for n, line in enumerate(left)]
+    gaps = [[Segment(" " * (start - end))] for end in ends + [0] * (height - len(table))]
+    return [list(chain(*parts)) for parts in zip_longest(table, gaps, beside, fillvalue=())]
 
 
 def _trimmed(line: list[Segment]) -> list[Segment]:
