@@ -48,7 +48,8 @@ def text_rows(source: Source, text: Iterator[TextBlock], options: ParseOptions) 
         if not is_last_try and part.line_count <= FEWEST_HEAD_ROWS:
             continue
         separator, head = _split(part, options)
-        is_enough = is_last_try or len(head) > (FEWEST_HEAD_ROWS if is_long else HEAD_ROWS - 1)
+        rows = sum(line.cells[0].partition(" ")[0] != "#" for line in head)
+        is_enough = is_last_try or len(head) >= HEAD_ROWS or (is_long and rows > FEWEST_HEAD_ROWS)
         # So much text in so few rows is likely a quote that never closes. This finds it quickly.
         if is_enough or len(part.data) > blocks.LARGE_BYTES:
             opening, rest = _in_whole_rows(opening, rest, separator, options)

@@ -76,7 +76,9 @@ def _first_of_several(source: Source) -> bytes | None:
         assert line
         if line[2] and _is_valid(line[1], source.name):
             return line[1]
-        if (end := re.search(_BETWEEN_RECORDS, data)) and _is_valid(data[: end.end()], source.name):
+        # The first search only saves time, in a long document.
+        end = re.search(rb"\n[{\[]", data) and re.search(_BETWEEN_RECORDS, data)
+        if end and _is_valid(data[: end.end()], source.name):
             return data[: end.end()].strip()
         if len(data) < size or size > (blocks.LINE_LIMIT // 8 if line[2] else blocks.LINE_LIMIT):
             break
