@@ -1,6 +1,7 @@
 """The one error that users see, and the helpers that word it."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 
 class UserError(Exception):
@@ -17,6 +18,43 @@ class UserError(Exception):
     def with_advice(self, advice: str) -> "UserError":
         """The same error, with one more sentence."""
         return UserError(f"{self.problem} {advice}", self.place)
+
+
+class Offer(NamedTuple):
+    """One way to read an input: what it means, and the flags that choose it."""
+
+    words: str
+    flags: Sequence[str]
+
+
+class Question(UserError):
+    """The input can be read in more than one way, or not in the usual way. The user chooses."""
+
+    def __init__(self, source: str, seen: str, offers: Sequence[Offer], basis: str = "") -> None:
+        """`seen` follows the word "because". `basis` says which examples the figures are for."""
+        source = "the input" if source.startswith("-") else source
+        if len(offers) == 1:
+            self.opening, request = (
+                f"{source}: {seen}.",
+                "Add the flags of this reading if it is right.",
+            )
+        else:
+            ways = ("two", "three", "four")[len(offers) - 2]
+            self.opening = f"{source} can be read in {ways} ways, because {seen}."
+            request = "Add the flags of the one that you mean."
+        self.opening = f"{self.opening} {basis}".strip()
+        super().__init__(f"{self.opening} {request}")
+        self.offers, self.can_run_again = offers, False
+
+    def at(self, place: str) -> "Question":
+        return self  # it names its input already
+
+    def offer_lines(self) -> list[str]:
+        return [
+            line
+            for number, (words, flags) in enumerate(self.offers, 1)
+            for line in (f"{number}. {words}", f"   {to_paste(flags)}")
+        ]
 
 
 class NoInputError(Exception):

@@ -21,23 +21,26 @@ class Notes(list[Note]):
         """If `strict`, a warning is an error. If `quiet`, only warnings are kept."""
         self._strict, self.quiet = strict, quiet
         self.suggestions: list[list[str]] = []
-        """The other readings that the warnings offer, each as arguments to add."""
+        """The flags of other readings, where a note says that the program chose one."""
 
     @property
     def warnings(self) -> list[str]:
         return [note.text for note in self if note.level == "Warning"]
 
-    def note(self, text: str) -> None:
+    def note(self, text: str, suggestions: Iterable[list[str]] = ()) -> None:
         """Says what was done."""
+        self.suggest(suggestions)
         if not self.quiet:
             self._add(Note("Note", text))
 
-    def warn(self, text: str, suggestions: Iterable[list[str]] = ()) -> None:
+    def suggest(self, readings: Iterable[list[str]]) -> None:
+        self.suggestions += [flags for flags in readings if flags not in self.suggestions]
+
+    def warn(self, text: str) -> None:
         """Says that the number may not be the one that the user wants."""
         if self._strict:
             raise UserError(f"{text} (--strict makes this warning an error.)")
         self._add(Note("Warning", text))
-        self.suggestions += [flags for flags in suggestions if flags not in self.suggestions]
 
     def _add(self, note: Note) -> None:
         if note not in self:

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import shlex
 import sys
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -46,9 +47,15 @@ class Run(NamedTuple):
         """Standard output, however it was wrapped."""
         return " ".join(self.out.split())
 
+    @property
+    def offers(self):
+        """The flags of each reading that a question offers."""
+        return [shlex.split(line) for line in re.findall(r"(?m)^ +(--[a-z].*)$", self.err)]
+
     def refused(self, *words):
         assert self.status == 2, self.out
-        assert self.err.startswith("Error: ") and self.err.count("\n") == 1, self.err
+        assert self.err.startswith("Error: "), self.err
+        assert self.err.count("\n") == (2 + 2 * len(self.offers) if self.offers else 1), self.err
         assert [word for word in words if word not in self.err] == [], self.err
         return True
 

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import click
 import numpy as np
 
-from svmloss_cli.cli.destination import commit_all
+from svmloss_cli.cli.destination import can_run_again, commit_all
 from svmloss_cli.cli.help import Help
 from svmloss_cli.cli.options.values import long_name
 from svmloss_cli.cli.process import say, writing
-from svmloss_cli.errors import NoInputError
+from svmloss_cli.errors import NoInputError, Question
 from svmloss_cli.load.options import Request
 from svmloss_cli.notes import Note
 from svmloss_cli.render.escaping import printable
@@ -94,6 +94,9 @@ class Command(click.Command):
             for line in (*ending.notes, *ending.verdicts):
                 say(printable(str(line)))
             return 0 if ending.ok else CHECK_FAILED
+        except Question as question:
+            question.can_run_again = can_run_again(ctx)
+            raise
         except NoInputError:
             formatter = ctx.make_formatter()
             self.format_usage(ctx, formatter)

@@ -20,6 +20,8 @@ class Destination:
 
     def __init__(self, path: str | None) -> None:
         self.path = path
+        self.has_let_out = False
+        """Whether something has been written that cannot be taken back."""
         self._draft: str | None = None
         self._stream: BinaryIO = sys.stdout.buffer
         if path is not None:
@@ -48,6 +50,7 @@ class Destination:
 
     def write(self, content: str | bytes) -> None:
         data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+        self.has_let_out = self._draft is None
         with writing(self.path):
             while data:  # under `python -u`, a write may take only a part
                 data = data[self._stream.write(data) :]
@@ -113,6 +116,16 @@ def destination(path: str | None) -> Destination:
 def commit_all(ctx: click.Context) -> None:
     for opened in ctx.meta.get(__name__, []):
         opened.commit()
+
+
+def can_run_again(ctx: click.Context) -> bool:
+    """Whether nothing has come out yet, and no input is a pipe, which can be read only once."""
+    pipes = (
+        path == "-"
+        or (os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path))
+        for path in _input_paths(ctx)
+    )
+    return not any(pipes) and not any(own.has_let_out for own in ctx.meta.get(__name__, []))
 
 
 def _refuse_to_replace(path: str, ctx: click.Context) -> None:

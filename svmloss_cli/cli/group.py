@@ -10,7 +10,7 @@ import click
 
 from svmloss_cli import __version__
 from svmloss_cli.cli.process import prepare_streams, say, writing
-from svmloss_cli.errors import UserError, quote, suggestion
+from svmloss_cli.errors import Question, UserError, quote, suggestion
 from svmloss_cli.render.escaping import printable
 from svmloss_cli.scanner import HOW_TO_BUILD, has_scanner
 
@@ -127,9 +127,7 @@ def run(args: Sequence[str]) -> int:
     """Runs the program, and returns its exit status."""
     prepare_streams()
     try:
-        status = svmloss.main(
-            list(args), "svmloss", standalone_mode=False, windows_expand_args=False
-        )
+        status = _run_and_ask(list(args))
     except UserError as error:
         return _fail(str(error))
     except click.UsageError as error:
@@ -140,6 +138,21 @@ def run(args: Sequence[str]) -> int:
     except click.Abort:
         return INTERRUPTED
     return int(status or 0)
+
+
+def _run_and_ask(args: list[str]) -> int | None:
+    try:
+        status: int | None = svmloss.main(
+            args, "svmloss", standalone_mode=False, windows_expand_args=False
+        )
+    except Question as question:
+        from svmloss_cli.cli.asking import ask
+
+        if (flags := ask(question)) is None:
+            return 2
+        end = args.index("--") if "--" in args else len(args)
+        return _run_and_ask([*args[:end], *flags, *args[end:]])
+    return status
 
 
 def _fail(message: str) -> int:

@@ -4,7 +4,7 @@ from svmloss_cli.cli.output import Output
 from svmloss_cli.cli.progress import with_progress
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import Loaded, load
-from svmloss_cli.readers.columns.report import column_fields
+from svmloss_cli.readers.columns.roles import column_fields
 from svmloss_cli.readers.dataset.stream import Stream
 
 

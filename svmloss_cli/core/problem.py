@@ -17,6 +17,8 @@ class Problem(NamedTuple):
     """What computes the scores, if they are not given."""
     weights: Matrix | None = None
     """The W in λR(W): the model's, or one given beside the scores."""
+    conversion: str | None = None
+    """How the input's numbers became scores, in words."""
 
     @property
     def score_names(self) -> Sequence[str]:

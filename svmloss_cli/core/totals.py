@@ -58,7 +58,7 @@ def loss_sum(batch: Batch, settings: Settings) -> Sum:
     scores, labels = batch.values, batch.labels
     if fused := fused_pass(scores, labels, settings):
         return sum_of(fused[0], batch)
-    return sum_of(loss.example_losses(np.asarray(scores, np.float64), labels, settings), batch)
+    return sum_of(loss.example_losses(scores, labels, settings), batch)
 
 
 def add_up(sums: Iterable[Sum]) -> Sum:

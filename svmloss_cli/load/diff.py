@@ -11,19 +11,19 @@ from svmloss_cli.core.batch import Batch, Scored, score
 from svmloss_cli.core.categories import Coded
 from svmloss_cli.core.diff.pairs import Outcomes
 from svmloss_cli.core.evaluation.groups import GroupNumbers
-from svmloss_cli.errors import UserError, comma_list, listing, quote, to_paste
+from svmloss_cli.errors import Offer, Question, UserError, comma_list, listing, quote, to_paste
 from svmloss_cli.load.options import LossOptions, Request
 from svmloss_cli.load.pairing import Pairing, Side
 from svmloss_cli.load.scores import Loaded, load
 from svmloss_cli.notes import Notes
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.cells import spelling_key, whole_number
-from svmloss_cli.readers.checks.probabilities import look_like_probabilities
 from svmloss_cli.readers.columns.lookup import chosen_columns
 from svmloss_cli.readers.columns.names import is_prediction_name
-from svmloss_cli.readers.columns.report import skipped_columns
+from svmloss_cli.readers.columns.roles import skipped_columns
 from svmloss_cli.readers.columns.spellings import numbering
-from svmloss_cli.readers.dataset.classes import given_classes
+from svmloss_cli.readers.deciding.kinds import apparent_certainty
+from svmloss_cli.readers.deciding.statistics import ENOUGH
 from svmloss_cli.readers.source import size_of
 
 LABEL = "label"  # the one key to group by that is no column
@@ -37,9 +37,7 @@ def old_request(request: Request, keys: Sequence[str]) -> Request:
     if files == ("-", "-"):
         raise UserError("OLD and NEW cannot both be standard input.")
     carried = tuple(key for key in keys if key != LABEL)
-    return request._replace(
-        inputs=request.inputs._replace(files=files[:1], carried_columns=carried)
-    )
+    return request.with_inputs(files=files[:1], carried_columns=carried, has_other_inputs=True)
 
 
 class Inputs:
@@ -48,8 +46,7 @@ class Inputs:
         self.names = ["standard input" if path == "-" else path for path in request.inputs.files]
         self.old, self.new = old, _load_new(request, old)
         self._keys, self.groups = keys, GroupNumbers()
-        self._doubts = Notes(request.inputs.strict)
-        self._with_probabilities: set[str] = set()
+        _require_same_kind(old, self.new)
         self._require_same_weighting()
         order = class_order(old, self.new)
         takes_new_names = names_its_classes(self.new) and not names_its_classes(old)
@@ -61,26 +58,16 @@ class Inputs:
         )
         self.pairing = Pairing(*self._sides, classes, self._label_advice(order))
         if self.pairing.paired_by == "position":
-            check_unused_ids(old, self.new, self._doubts)
+            _check_unused_ids(old, self.new)
 
     def notes(self) -> Notes:
         """The notes of both files, each naming its file. They are complete after the last pair."""
-        notes, is_mixed = Notes(quiet=self.old.notes.quiet), len(self._with_probabilities) == 1
-        if is_mixed and len(set(self.names)) == 2:
-            first, other = sorted(self.names, key=self._with_probabilities.__contains__)[::-1]
-            self._doubts.warn(unlike_scales(first, other))
-        for warning in self._doubts.warnings:
-            notes.warn(warning, self._doubts.suggestions)
+        notes = Notes(quiet=self.old.notes.quiet)
         for side, other_side in (self._sides, self._sides[::-1]):
+            notes.suggest(side.loaded.notes.suggestions)
             for note in side.loaded.notes:
-                if is_mixed and "--from-probabilities" in note.text:
-                    continue  # it would apply to both files
                 is_clear = note in other_side.loaded.notes or note.text.startswith(side.name)
-                text = note.text if is_clear else f"{side.name}: {note.text}"
-                if note.level == "Note":
-                    notes.note(text)
-                else:
-                    notes.warn(text, side.loaded.notes.suggestions)
+                notes.note(note.text if is_clear else f"{side.name}: {note.text}")
             if other_side.has_ids and not side.has_ids:
                 notes.note(f"{side.name} has no ids, so the examples were paired by position.")
             if names_its_classes(other_side.loaded) and not names_its_classes(side.loaded):
@@ -93,13 +80,10 @@ class Inputs:
         def scored_batch(batch: Batch) -> Scored:
             return score(batch if order is None else in_order(batch, order), self.problem.settings)
 
-        has_ids, options = loaded.dataset.first.roles.id is not None, loaded.dataset.options
-        is_in_doubt = not options.raw_scores and not options.from_probabilities
+        has_ids = loaded.dataset.first.roles.id is not None
         try:
-            for count, scored in enumerate(ordered_map(scored_batch, loaded.batches)):
+            for scored in ordered_map(scored_batch, loaded.batches):
                 batch = scored.batch
-                if not count and is_in_doubt and look_like_probabilities(batch.values):
-                    self._with_probabilities.add(name)
                 yield Outcomes(
                     (batch.ids or batch.all_ids()) if has_ids else None,
                     batch.positions,
@@ -156,7 +140,7 @@ def _load_new(request: Request, old: Loaded) -> Loaded:
         table.names[roles.carried[key]] or key if key in roles.carried else key
         for key in old.dataset.options.carried_columns
     )
-    inputs = request.inputs._replace(
+    inputs = old.dataset.options._replace(
         files=request.inputs.files[1:], carried_columns=carried, may_lack_carried=True
     )
     given = {name: v for name, v in request.loss.given.items() if name == "sample_weight_column"}
@@ -183,7 +167,7 @@ def class_order(old: Loaded, new: Loaded) -> Indexes | None:
 def names_its_classes(loaded: Loaded) -> bool:
     """Whether the classes have names of their own, and not only numbers."""
     if loaded.problem.binary:
-        return given_classes(loaded.dataset) is not None
+        return loaded.dataset.given_classes() is not None
     return list(loaded.classes.names) != numbering(loaded.classes.count)
 
 
@@ -193,7 +177,7 @@ def in_order(batch: Batch, order: Indexes) -> Batch:
     return replace(batch, values=values, labels=np.argsort(order)[batch.labels])
 
 
-def check_unused_ids(old: Loaded, new: Loaded, notes: Notes) -> None:
+def _check_unused_ids(old: Loaded, new: Loaded) -> None:
     """Objects to pairing by position if a skipped column looks like ids that do not agree."""
     sources, of_new = [own.dataset.first.table.source for own in (old, new)], _unused_ids(new)
     for name, ids in _unused_ids(old).items():
@@ -201,15 +185,15 @@ def check_unused_ids(old: Loaded, new: Loaded, notes: Notes) -> None:
         differing = (pair for pair in zip(ids, others, strict=False) if pair[0] != pair[1])
         if (pair := next(differing, None)) is None:
             continue
-        as_id, skip = ["--id-column", name], ["--skip-columns", name]
-        problem = (
-            f"the examples are paired by position, but column {quote(name)} has {quote(pair[0])} "
-            f"in {sources[0]} where {sources[1]} has {quote(pair[1])}. If it names the examples, "
-            f"pass {to_paste(as_id)}. If not, pass {to_paste(skip)}."
+        seen = (
+            f"column {quote(name)} has {quote(pair[0])} in {sources[0]} where {sources[1]} has "
+            f"{quote(pair[1])}"
         )
-        if not set(ids).isdisjoint(others):
-            raise UserError(problem)
-        notes.warn(problem, [as_id])
+        offers = [
+            Offer("It names the examples, which are paired by it.", ["--id-column", name]),
+            Offer("The examples are paired by position.", ["--skip-columns", name]),
+        ]
+        raise Question("the pair of files", seen, offers[set(ids).isdisjoint(others) :])
 
 
 def _unused_ids(loaded: Loaded) -> dict[str, list[str]]:
@@ -225,10 +209,20 @@ def _unused_ids(loaded: Loaded) -> dict[str, list[str]]:
     return found
 
 
-def unlike_scales(with_probabilities: str, other: str) -> str:
-    """The warning for one file of probabilities beside one of raw scores."""
-    return (
-        f"the scores of {with_probabilities} look like probabilities, but those of {other} do not, "
-        "so their losses cannot be compared. Save both in the same way. If both are raw scores, "
-        "pass --raw-scores."
-    )
+def _require_same_kind(old: Loaded, new: Loaded) -> None:
+    """A flag applies to both files, so no reading suits probabilities beside raw scores."""
+    if old.dataset.options.kinds:
+        return
+    found = {}
+    for table, roles in (old.dataset.first, new.dataset.first):
+        total = apparent_certainty(table.numbers_in(roles.values))
+        fewest = 1 if roles.values[1:] else 2 if total == 1 else ENOUGH
+        found[total if len(table.head) >= fewest else None] = table.source
+    if len(found) > 1:
+        total, other = sorted(found, key=lambda total: total or np.inf)
+        kind = "probabilities" if total == 1 else "percentages"
+        raise UserError(
+            f"the scores of {found[total]} look like {kind}, "
+            f"but those of {found[other]} do not, so their losses cannot be compared. Save both in "
+            "the same way. If both are raw scores, pass --raw-scores."
+        )

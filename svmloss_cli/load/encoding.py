@@ -10,13 +10,13 @@ from svmloss_cli.core.arrays import AnyArray
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.features.encoding import Encoding, gap_counts
 from svmloss_cli.errors import UserError, counted, listing, quote, to_paste
-from svmloss_cli.readers.cells import begins_like_number, is_gap, is_number, spelling_key
+from svmloss_cli.readers.cells import is_gap, spelling_key
 from svmloss_cli.readers.columns.categorical import named_categories
 from svmloss_cli.readers.columns.lookup import as_argument
-from svmloss_cli.readers.columns.proofs import FEWEST_FOR_SPREAD
 from svmloss_cli.readers.dataset.categories import NO_CATEGORIES, category_places, column_names
-from svmloss_cli.readers.dataset.parts import Part
 from svmloss_cli.readers.dataset.stream import Stream
+from svmloss_cli.readers.deciding.reading import Part
+from svmloss_cli.readers.deciding.statistics import ENOUGH
 from svmloss_cli.readers.sparse import check_cells
 
 MANY_VALUES = 20
@@ -67,7 +67,7 @@ def _without_ids(encoding: Encoding, stream: Stream, count: int) -> Encoding:
     (table, roles), places = first, category_places(first)
     named = named_categories(table, reading)
     for column, values in list(encoding.categories.items()):
-        if count < FEWEST_FOR_SPREAD or len(values) < MOSTLY_DISTINCT * count:
+        if count < ENOUGH or len(values) < MOSTLY_DISTINCT * count:
             continue
         own = first.roles.values[places[column]]
         finding = (
@@ -100,15 +100,7 @@ def _tell_of_odd_categories(encoding: Encoding, stream: Stream, count: int) -> N
         if own in chosen or len(values) < MANY_VALUES:
             continue
         made = f"Each of its {len(values):,} values became a feature."
-        if 2 * sum(map(begins_like_number, values)) > len(values):
-            text = quote(next((value for value in values if not is_number(value)), ""))
-            reading.notes.warn(
-                f"{start} looks like numbers, but holds text such as {text}. {made} Correct "
-                f"those cells, or pass {to_paste(skip)}. To keep the categories, pass "
-                f"{to_paste(['--categorical', name])}.",
-                [skip],
-            )
-        elif 2 * len(values) > count:
+        if 2 * len(values) > count:
             reading.notes.note(
                 f"{start} has a different value for most examples, so the model can learn them "
                 f"by heart. {made} {to_paste(skip)} leaves it out."

@@ -12,10 +12,14 @@ from svmloss_cli.readers.purpose import FEATURES
 def open_examples(reading: Reading, known: Collection[str] = (), flag: str = "-s") -> Stream:
     """FILE, a pipe, or what follows `flag`. A column with a `known` name is data."""
     inputs = reading.options
-    if inputs.labels and inputs.labels_file:
-        raise UserError("-y and --labels-file cannot go together.")
-    if inputs.labels and inputs.label_column:
-        raise UserError("-y and --label-column cannot go together.")
+    sources = {
+        "-y": inputs.labels,
+        "--one-hot-columns": inputs.one_hot_columns,
+        "--labels-file": inputs.labels_file,
+        "--label-column": inputs.label_column and not inputs.labels_file,
+    }
+    if len(given := [flag for flag, value in sources.items() if value]) > 1:
+        raise UserError(f"{' and '.join(given)} cannot go together.")
     if inputs.labels_in_order and not inputs.labels_file:
         raise UserError("--labels-in-order applies only with --labels-file.")
     _check_probability_options(reading)
@@ -36,12 +40,20 @@ def open_examples(reading: Reading, known: Collection[str] = (), flag: str = "-s
 
 def _check_probability_options(reading: Reading) -> None:
     inputs, floor = reading.options, reading.options.probability_floor
-    if inputs.from_probabilities and inputs.raw_scores:
-        raise UserError("--from-probabilities and --raw-scores cannot go together.")
-    if inputs.from_probabilities and not reading.purpose.columns_are_classes:
-        raise UserError("--from-probabilities applies to scores, and these are features.")
-    if floor is not None and not inputs.from_probabilities:
-        raise UserError("--probability-floor applies only with --from-probabilities.")
+    kinds = inputs.kinds
+    if inputs.confidence_of is not None:  # which may say in addition what the numbers are
+        kinds = (
+            [flag for flag in kinds if not flag.startswith("--from-")] if len(kinds) == 2 else kinds
+        )
+    if len(kinds) > 1:
+        raise UserError(f"{' and '.join(kinds)} cannot go together.")
+    if kinds and not reading.purpose.columns_are_classes:
+        raise UserError(f"{kinds[0]} applies to scores, and these are features.")
+    if floor is not None and not inputs.are_probabilities:
+        raise UserError(
+            "--probability-floor applies only with --from-probabilities, --from-percentages or "
+            "--confidence-of."
+        )
     if floor is not None and not 0 <= floor < 1:
         raise UserError("it must be at least 0 and below 1, as in 1e-6.", "--probability-floor")
 

@@ -10,7 +10,6 @@ from svmloss_cli.load.examples import open_features
 from svmloss_cli.load.options import ModelOptions
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.columns.spellings import order_of
-from svmloss_cli.readers.dataset.classes import binary_classes, class_matcher
 from svmloss_cli.readers.dataset.features import Expected, read_features
 from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.labels.classes import Classes
@@ -51,9 +50,8 @@ def load_linear(
         expected = Expected.by(model, owner)
 
     dataset = stream.dataset
-    classes, matcher = (
-        (classes, class_matcher(dataset, classes)) if classes else binary_classes(dataset)
-    )
+    matcher = dataset.class_matcher(classes) if classes else dataset.binary_matcher()
+    classes = classes or dataset.binary_classes()
     features = read_features(stream, expected, matcher)
     return problem, ordered_map(model.apply, features), classes, stream
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from svmloss_cli.core.settings import Settings
 from svmloss_cli.errors import UserError
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.options import InputOptions, Reading
@@ -32,12 +33,16 @@ class Request(NamedTuple):
 
     def reading(self, purpose: Purpose = SCORES) -> Reading:
         """A new reading of the examples, with no notes yet."""
-        return Reading(
-            self.inputs,
-            Notes(self.inputs.strict, self.inputs.quiet),
-            purpose,
-            self.loss.given.get("sample_weight_column"),
+        given = self.loss.given
+        inputs = self.inputs._replace(
+            sample_weight_column=given.get("sample_weight_column"),
+            checks_a_number=self.inputs.checks_a_number or self.loss.convention is not None,
         )
+        hinge = {name: given[name] for name in ("delta", "squared", "formulation") if name in given}
+        return Reading(inputs, Notes(inputs.strict, inputs.quiet), purpose, Settings(**hinge))
+
+    def with_inputs(self, **changes: Any) -> "Request":
+        return self._replace(inputs=self.inputs._replace(**changes))
 
     def with_file_as_features(self) -> "Request":
         """FILE, -s or a pipe stands for --features, unless that is given."""
@@ -47,11 +52,6 @@ class Request(NamedTuple):
             return self
         inputs = inputs._replace(files=(), typed_rows=())
         return self._replace(inputs=inputs, model=self.model._replace(features=given))
-
-
-def flag_of(name: str) -> str:
-    """The flag that sets a field of these records."""
-    return "--" + name.replace("_", "-")
 
 
 def check_model_options(request: Request, sweeps_reg: bool = False) -> None:

@@ -9,16 +9,17 @@ from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.examples import open_examples
-from svmloss_cli.load.options import ModelOptions, Request, check_model_options, flag_of
+from svmloss_cli.load.options import ModelOptions, Request, check_model_options
 from svmloss_cli.load.settings import settings_from, with_convention
 from svmloss_cli.notes import Notes
-from svmloss_cli.readers.checks import checked
-from svmloss_cli.readers.dataset.head import Dataset
 from svmloss_cli.readers.dataset.scores import read_scores
 from svmloss_cli.readers.dataset.stream import Stream
+from svmloss_cli.readers.deciding.kinds import conversion
+from svmloss_cli.readers.deciding.notes import noting_chance
+from svmloss_cli.readers.deciding.reading import Dataset
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.matching import class_index
-from svmloss_cli.readers.options import InputOptions, Reading
+from svmloss_cli.readers.options import InputOptions, Reading, flag_of
 
 
 class Loaded(NamedTuple):
@@ -61,12 +62,8 @@ def load(
     sweeps_reg: bool = False,
     may_be_untrained: bool = False,
     needs_labels: bool = True,
-    keeps_float32: bool = False,
 ) -> Loaded:
-    """Opens the input. Its examples are read as the batches are taken.
-
-    `keeps_float32` is for a caller that wants only `loss_sum`, which widens them as it goes.
-    """
+    """Opens the input. Its examples are read as the batches are taken."""
     if request.model.model_file:
         request = request.with_file_as_features()
     check_model_options(request, sweeps_reg)
@@ -77,14 +74,15 @@ def load(
         problem, batches, classes, stream = load_linear(reading, request.model)
     else:
         stream = open_examples(reading)
-        classes, batches = read_scores(stream, keeps_float32)
+        classes, batches = read_scores(stream)
         weights = _weights_for_penalty(request.model, reading)
         problem = Problem([], binary=stream.dataset.first.width == 1, weights=weights)
     settings = settings_from(request.loss, problem.settings, classes, reading)
     settings = settings._replace(sample_weight_column=stream.dataset.sample_weight_column)
-    problem = problem._replace(classes=classes.names, settings=settings)
-    expects_skill = needs_labels and not may_be_untrained and request.model.weights is None
-    batches = checked(batches, stream, classes, expects_skill)
+    converted = conversion(request.inputs, problem.binary)
+    problem = problem._replace(classes=classes.names, settings=settings, conversion=converted)
+    if needs_labels and not may_be_untrained and request.model.weights is None:
+        batches = noting_chance(batches, classes.count, reading.notes)
     return Loaded(with_convention(problem, request.loss), batches, classes, stream, problem)
 
 

@@ -8,10 +8,9 @@ from typing import NamedTuple
 from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.solving.algebra import common_denominator
 from svmloss_cli.core.solving.problem import MarginProblem, Names
-from svmloss_cli.errors import UserError, listing
+from svmloss_cli.errors import UserError, comma_list, listing, to_paste
 from svmloss_cli.load.exact import are_widened, exact_rows
 from svmloss_cli.notes import Notes
-from svmloss_cli.readers.checks import checked
 from svmloss_cli.readers.dataset.features import read_training_set
 from svmloss_cli.readers.dataset.stream import Stream
 
@@ -36,8 +35,8 @@ def load_examples(stream: Stream, cost: Fraction | None, has_bias: bool) -> Exam
             f"solve needs exactly two classes, but there are {classes.count:,}: "
             f"{listing(classes.names)}. Use `svmloss train`, which takes any number."
         )
-    warn_of_reversed_signs(classes.names, dataset.reading.notes)
-    batch = gather(checked(batches, stream, classes, expects_skill=False))
+    note_reversed_signs(classes.names, dataset.reading.notes)
+    batch = gather(batches)
     values, typed = batch.values, dataset.reading.options.typed_rows
     if not typed and are_widened(values):
         values = values.astype("float32")
@@ -52,13 +51,14 @@ def load_examples(stream: Stream, cost: Fraction | None, has_bias: bool) -> Exam
     return Examples(problem, Names(classes.names, batch.all_ids(), features), batch)
 
 
-def warn_of_reversed_signs(classes: Sequence[str], notes: Notes) -> None:
+def note_reversed_signs(classes: Sequence[str], notes: Notes) -> None:
     """The second of two classes is the positive one, even if its name says otherwise."""
     first, second = classes
     if second in ("-", "-1"):
-        notes.warn(
+        flags = to_paste(["--classes", comma_list([second, first])])
+        notes.note(
             f"the second class, {second}, is taken as the positive one, so the signs of w and b "
-            f"are reversed. To change that, pass --classes {second},{first}."
+            f"are reversed. To change that, pass {flags}."
         )
 
 

@@ -12,13 +12,11 @@ from svmloss_cli.load.encoding import fit_encoding
 from svmloss_cli.load.examples import open_examples
 from svmloss_cli.load.options import LossOptions
 from svmloss_cli.load.settings import is_balanced, settings_from
-from svmloss_cli.load.solving import warn_of_reversed_signs
+from svmloss_cli.load.solving import note_reversed_signs
 from svmloss_cli.readers.cells import spelling_key
-from svmloss_cli.readers.checks import checked
-from svmloss_cli.readers.dataset.classes import class_matcher, given_classes
 from svmloss_cli.readers.dataset.features import Expected, read_features, read_training_set
-from svmloss_cli.readers.dataset.head import Dataset
 from svmloss_cli.readers.dataset.stream import Stream
+from svmloss_cli.readers.deciding.reading import Dataset
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.table import check_weights
 
@@ -48,14 +46,13 @@ def load_training(
         found = f"{classes.count:,}: {listing(classes.names)}"
         raise UserError(f"--binary needs exactly two classes, but there are {found}.")
     if binary:
-        warn_of_reversed_signs(classes.names, dataset.reading.notes)
+        note_reversed_signs(classes.names, dataset.reading.notes)
     is_textbook = dataset.options.typed_rows or set(classes.names) in ({"-1", "1"}, {"-1", "+1"})
     if not binary and classes.count == 2 and is_textbook:
         dataset.reading.notes.note(
             "W has a row for each of the two classes. For the textbook SVM, with one w and one b, "
             "add --binary."
         )
-    batches = list(checked(batches, stream, classes, expects_skill=False))
     encoding = fit_encoding(stream, names, batches)
     width = encoding.width if encoding else batches[0].values.shape[1]
     check_weights(classes.count, width, dataset.first.table.source)
@@ -77,7 +74,7 @@ def load_training(
 def _warn_of_lost_classes(stream: Stream, classes: Classes) -> None:
     kept = {"", *map(spelling_key, classes.names)}
     lost = sorted(own for own in stream.tally.incomplete_labels if spelling_key(own) not in kept)
-    if lost and not given_classes(stream.dataset):
+    if lost and not stream.dataset.given_classes():
         stream.dataset.reading.notes.warn(
             f"--missing skip left out every example of {listing(list(map(quote, lost)))}, so the "
             "model has no such class. --missing mean keeps them."
@@ -92,7 +89,7 @@ def _held_out(
     classes: Classes,
 ) -> list[Batch]:
     reading = dataset.reading.with_options(
-        files=files, typed_rows=(), labels=(), labels_file=labels_file
-    )._replace(sample_weight_column=None, usual_sample_weight_column=dataset.sample_weight_column)
+        files=files, typed_rows=(), labels=(), labels_file=labels_file, sample_weight_column=None
+    )._replace(usual_sample_weight_column=dataset.sample_weight_column)
     tested = open_examples(expected.applied_to(reading), expected.columns or ())
-    return list(read_features(tested, expected, class_matcher(tested.dataset, classes)))
+    return list(read_features(tested, expected, tested.dataset.class_matcher(classes)))

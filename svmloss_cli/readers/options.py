@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, Literal, NamedTuple
 
 from svmloss_cli.core.features.encoding import Encoding
+from svmloss_cli.core.settings import Settings
 from svmloss_cli.errors import UserError
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import spelling_key
@@ -12,6 +13,7 @@ from svmloss_cli.readers.purpose import LABELS, SCORES, Purpose
 
 WEIGHT_LAYOUTS = ("classes-by-features", "features-by-classes")
 AUTO = "auto"
+KINDS = ("confidence_of", "from_probabilities", "from_percentages", "lower_is_better", "raw_scores")
 
 
 class InputOptions(NamedTuple):
@@ -25,7 +27,12 @@ class InputOptions(NamedTuple):
     id_column: str | None = None
     score_columns: tuple[str, ...] | None = None
     skip_columns: tuple[str, ...] = ()
+    one_hot_columns: tuple[str, ...] | None = None
+    sample_weight_column: str | None = None
     from_probabilities: bool = False
+    from_percentages: bool = False
+    confidence_of: str | None = None
+    lower_is_better: bool = False
     probability_floor: float | None = None
     raw_scores: bool = False
     labels_in_order: bool = False
@@ -47,6 +54,19 @@ class InputOptions(NamedTuple):
     """Whether a carried column that is not there is simply left out."""
     by_file: bool = False
     """Whether each file is a set of its own, whose name goes along as the column `file`."""
+    checks_a_number: bool = False
+    """Whether the user is checking a number that was computed from these very values."""
+    has_other_inputs: bool = False
+    """Whether the same flags must also fit an input that is read apart, as in `diff`."""
+
+    @property
+    def are_probabilities(self) -> bool:
+        return self.from_probabilities or self.from_percentages or self.confidence_of is not None
+
+    @property
+    def kinds(self) -> list[str]:
+        """The flags by which the user has said what kind of number the scores are."""
+        return [flag_of(name) for name in KINDS if getattr(self, name) not in (None, False)]
 
     def ignored_labels(self, padding_is_a_class: bool = False) -> set[str]:
         """The labels whose examples are left out, as `spelling_key` spells them."""
@@ -68,6 +88,11 @@ class InputOptions(NamedTuple):
             )
 
 
+def flag_of(name: str) -> str:
+    """The flag that sets the field of this name."""
+    return "--" + name.replace("_", "-")
+
+
 class Preparation(NamedTuple):
     """What is done about categories and missing numbers among the features."""
 
@@ -86,8 +111,10 @@ class Reading(NamedTuple):
     options: InputOptions
     notes: Notes
     purpose: Purpose = SCORES
-    sample_weight_column: str | None = None
-    """The sample weights that the user named."""
+    hinge: Settings = Settings()
+    """The loss that a question shows for each reading."""
+    is_binary: bool = False
+    """Whether the command needs exactly two classes, of which the second is the positive one."""
     usual_sample_weight_column: str | None = None
     """The sample weights that a model was trained with, to use if they are there."""
     model_features: Sequence[str] | None = None

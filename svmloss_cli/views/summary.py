@@ -70,6 +70,7 @@ def settings_text(problem: Problem) -> str:
         "" if settings.convention == CLASSROOM else f"as {settings.convention}",
         *(text for _, text in sorted(told, key=lambda pair: pair[0])),
         "standardised features" if problem.model and problem.model.scaling else "",
+        problem.conversion,
     )
     return ", ".join(filter(None, parts))
 
@@ -101,6 +102,7 @@ def by_class_table(totals: Totals, precision: int | None) -> Table:
 def setting_fields(problem: Problem) -> dict[str, object]:
     """The JSON keys that are known before any example is read."""
     settings = problem.settings.by_key() | {"as": problem.settings.convention}
+    settings |= {"conversion": problem.conversion} if problem.conversion else {}
     return {"classes": problem.classes, "settings": Verbatim(settings)}
 
 

@@ -75,14 +75,14 @@ def test_the_extension_picks_the_format(name, start):
 def test_a_failed_run_leaves_the_old_file_and_no_other():
     write("out.csv", "old")
     with tiny_blocks():
-        assert svmloss("-o out.csv", MANY_ROWS[:910] + "1,x,a\n").refused('"x"')
+        assert svmloss("-o out.csv", "a,b,label\n" + "1.5,2,a\n" * 1100 + "1,x,a\n").refused('"x"')
     assert Path("out.csv").read_text() == "old"
     assert sorted(os.listdir()) == ["out.csv", "samples"]
 
 
 def test_no_total_comes_before_an_error():
     with tiny_blocks():
-        run = svmloss("-f json", MANY_ROWS[:910] + "1,x,a\n")
+        run = svmloss("-f json", MANY_ROWS[:9910] + "1,x,a\n")
     assert run.refused('"x"')
     assert '"predicted"' in run.out
     assert '"count"' not in run.out

@@ -157,8 +157,7 @@ def test_two_axes_that_fit():
     scores, labels, losses = positions((2, 3, 3))
     np.savez("last.npz", scores=scores, labels=labels)
     np.savez("second.npz", scores=scores.swapaxes(1, 2), labels=labels)
-    doubtful = svmloss("last.npz -f json")
-    assert doubtful.losses == losses and "--transpose" in doubtful.json["warnings"][0]
+    assert svmloss("last.npz").offers == [["--no-transpose"], ["--transpose"]]
     for command in ("last.npz --no-transpose", "second.npz --transpose"):
         assert svmloss(f"{command} --strict -f json").losses == losses
 

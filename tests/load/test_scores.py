@@ -24,11 +24,11 @@ def test_a_model_computes_the_scores():
     assert gather(loaded.batches).values.tolist() == [[1, 2, 3.5]]
 
 
-def test_each_load_has_its_own_notes_with_their_levels():
-    path = write("in.csv", "age,a,b,label,text\n41,1.5,2.5,a,x\n")
+def test_each_load_has_its_own_notes():
+    path = write("in.csv", "a,b,label,text\n1.5,2.5,a,x\n")
     first, second = (load(Request(InputOptions(files=(name,)))) for name in (path, LECTURE))
     gather(first.batches), gather(second.batches)
-    assert [note.level for note in first.notes] == ["Note", "Warning"]
+    assert [note.level for note in first.notes] == ["Note"]
     assert second.notes == []
 
 

@@ -147,7 +147,10 @@ STREAMED = text_files() | record_files(["jsonl"])
 @MORE
 @given(ANY_FILE)
 def test_any_layout_reads_back(saved):
-    assert saved.run("-f", "json").losses == approx(saved.losses)
+    run = saved.run("-f", "json")
+    if "the labels stand between" in run.err:  # so the columns on one side may be no classes
+        run = saved.run("-f", "json", *run.offers[-1])
+    assert run.losses == approx(saved.losses)
 
 
 @MORE

@@ -31,7 +31,7 @@ def compare(request: Request, output: Output, match: Decimal | None) -> Ending:
         svmloss compare samples/lecture.csv
         svmloss compare samples/lecture.csv --match 6.27
     """
-    loaded = open_input(request, output)
+    loaded = open_input(request.with_inputs(checks_a_number=True), output)
     problem, batches, notes = loaded.problem, loaded.batches, loaded.notes
     conventions = fitting_conventions(problem, request.loss, notes)
     if match is None:

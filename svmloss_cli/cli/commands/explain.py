@@ -37,7 +37,7 @@ def explain(
     if pause:
         output.check_can_pause()
         _refuse_standard_input(request)
-    loaded = open_input(request, output)
+    loaded = open_input(request.with_inputs(checks_a_number=expected.has_answers), output)
     expectation = Expectation(expected, loaded, request.loss, selection.example, output.precision)
     found = report(loaded.problem, expectation.loaded.batches, selection.picker(MOST_SHOWN))
     selection.note_the_rest(found, loaded.notes)

@@ -59,13 +59,8 @@ def loss(
     evaluation.check(output.format, selection)
     figure, is_streamed = open_figure(evaluation.plot), output.format in ("csv", "jsonl", "json")
     fills_terminal = is_streamed and output.to.is_terminal and not selection.picks_some
-    is_bare_total = output.format == "value" and not (evaluation.keys or evaluation.histogram)
-    opened = open_input(
-        evaluation.applied_to(request),
-        output,
-        shows_progress=not fills_terminal,
-        keeps_float32=is_bare_total and not expected.has_answers,
-    )
+    request = evaluation.applied_to(request).with_inputs(checks_a_number=expected.has_answers)
+    opened = open_input(request, output, shows_progress=not fills_terminal)
     if evaluation.by_file:
         from svmloss_cli.load.by_file import noting_differences
 

@@ -24,7 +24,7 @@ from svmloss_cli.views.losses import example_columns, for_a_table
 
 MOST_SHOWN = 20
 _TO_SHOW = column_names(is_standard=False, has_labels=False)
-_FOR_LABELS = ("labels", "labels_file", "labels_in_order", "ignore_label")
+_FOR_LABELS = ("labels", "labels_file", "labels_in_order", "ignore_label", "one_hot_columns")
 EXAMPLES = INPUT._replace(options=[p for p in INPUT.options if p.name not in _FOR_LABELS])
 
 # fmt: off

@@ -77,7 +77,7 @@ def solve(
     """
     exact_cost = None if cost is None else _parsed("-C", _cost, cost)
     figure, model_file = open_figure(plot), None if save is None else destination(save)
-    stream = open_examples(request.reading(FEATURES))
+    stream = open_examples(request.reading(FEATURES)._replace(is_binary=True))
     examples = load_examples(stream, exact_cost, not no_bias)
     problem, names, notes = examples.problem, examples.names, stream.dataset.reading.notes
     width = problem.feature_count

@@ -128,7 +128,7 @@ def train(
     figure, model_file = open_figure(plot), None if save is None else destination(save)
     if features and (request.inputs.files or request.inputs.typed_rows):
         raise UserError("give the features once: as FILE, with -s or with --features.")
-    reading = request.reading(FEATURES)._replace(preparation=preparation)
+    reading = request.reading(FEATURES)._replace(preparation=preparation, is_binary=binary)
     stream = open_features(reading, features, ()) if features else open_examples(reading)
     notes = reading.notes
     if watch and not stream.dataset.first.roles.categories:

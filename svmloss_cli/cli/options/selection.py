@@ -9,8 +9,8 @@ from svmloss_cli.cli.command import Section, flag, option
 from svmloss_cli.core.evaluation.report import Report
 from svmloss_cli.core.evaluation.selection import First, Named, Picker, Worst
 from svmloss_cli.errors import UserError
-from svmloss_cli.load.options import flag_of
 from svmloss_cli.notes import Notes
+from svmloss_cli.readers.options import flag_of
 
 
 class Selection(NamedTuple):

@@ -1,1 +1,1 @@
-"""What each column is for: first by its name, then checked against the data."""
+"""The names of columns, and the roles that columns can have."""

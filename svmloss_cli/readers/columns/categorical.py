@@ -13,20 +13,19 @@ FEWEST_TEXTS = 0.1  # of a column's filled cells; fewer are likelier to be misty
 
 
 def named_categories(table: Table, reading: Reading) -> list[int]:
-    """Those that --categorical names."""
     given = reading.preparation.categorical if reading.preparation else ()
     return chosen_columns(table, [name for name in given if name != AUTO], "--categorical")
 
 
 def automatic_categories(table: Table, reading: Reading, columns: Iterable[int]) -> list[int]:
-    """Those of these columns that `--categorical auto` takes."""
+    """Which of these columns `--categorical auto` takes."""
     if not reading.preparation or AUTO not in reading.preparation.categorical:
         return []
     return possible_categories(table, columns)
 
 
 def possible_categories(table: Table, columns: Iterable[int]) -> list[int]:
-    """Those that are declared nominal or hold text, and that are not meant for something else."""
+    """The columns that are declared nominal or hold text, and have no other role."""
     unused = {*table.marked("class", "index", "ignore", "meta", "weight"), *table.list_columns}
     nominal = set(table.nominal)
     return [
@@ -46,22 +45,12 @@ def _has_a_role(name: str | None) -> bool:
 
 
 def _holds_text(table: Table, column: int) -> bool:
-    """`20-29` is text too, and so is a column of 2, 4 and `more`."""
+    """Whether a column has text, which includes `20-29`, and `more` beside 2 and 4."""
     cells = list(table.sample(column))
     others = [cell for cell in cells if not is_number(cell)]
     texts = sum(is_word(cell) or begins_like_number(cell) for cell in others)
     is_mixed = texts < FEWEST_TEXTS * (texts + len(cells) - len(others))
     return texts > 0 and not is_mixed and not table.is_boolean(column)
-
-
-def with_categories(
-    numbers: Iterable[int], categories: Sequence[int], is_in_order: bool
-) -> Iterable[int]:
-    """Both, in the file's order, or else with the categories that are new at the end."""
-    if not categories:
-        return numbers
-    both = dict.fromkeys([*numbers, *categories])
-    return sorted(both) if is_in_order else both
 
 
 def advice_on_text(table: Table, reading: Reading, unused: Iterable[int]) -> str:
@@ -72,17 +61,6 @@ def advice_on_text(table: Table, reading: Reading, unused: Iterable[int]) -> str
     if not possible_categories(table, unused):
         return ""
     return " --categorical auto makes features of the columns of text."
-
-
-def warn_of_text_at_both_ends(table: Table, reading: Reading, texts: Sequence[int]) -> None:
-    """Without a header, the labels are taken from the last column, but they may be in the first."""
-    is_training = reading.preparation and not reading.feature_counts
-    if is_training and len(texts) == 2 and is_first_a_category(table, reading):
-        reading.notes.warn(
-            f"{table.source}: took the last column as the label, but the first holds words too. "
-            f"Pass --label-column {texts[1] + 1} if that is right, and --label-column "
-            f"{texts[0] + 1} if it is not."
-        )
 
 
 def starts_with_an_example(rows: Sequence[Sequence[str]], reading: Reading) -> bool:
@@ -102,16 +80,8 @@ def starts_with_an_example(rows: Sequence[Sequence[str]], reading: Reading) -> b
     return 2 * sum(are_values) > len(are_values)
 
 
-def columns_of_the_model(table: Table, reading: Reading, taken: Sequence[int]) -> list[int]:
-    """All the columns, if they have no names, and a model with categories has as many."""
-    encoding = reading.preparation and reading.preparation.encoding
-    columns = [column for column in table.columns if column not in taken]
-    fits = encoding and encoding.categories and len(columns) == len(encoding.columns)
-    return columns if fits and not table.has_names else []
-
-
 def is_first_a_category(table: Table, reading: Reading) -> bool:
-    """Without a header, a first column of words is otherwise taken for the ids."""
+    """Whether the words in the first column of a table without a header are no ids."""
     if table.has_names or not reading.preparation or not automatic_categories(table, reading, [0]):
         return False
     cells = set(table.sample(0))

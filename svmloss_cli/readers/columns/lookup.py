@@ -1,6 +1,7 @@
 """Finding columns by what the user, or the file, calls them."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from svmloss_cli.errors import UserError, comma_list, counted, listing, quote, suggestion
@@ -38,7 +39,16 @@ def chosen_columns(table: Table, patterns: Sequence[str] | None, flag: str) -> l
 
 def as_argument(table: Table, columns: Iterable[int]) -> str:
     """What `chosen_columns` reads as these columns, in this order."""
-    return comma_list(map(table.name_or_number, columns))
+    return comma_list(called(table, columns))
+
+
+def called(table: Table, columns: Iterable[int]) -> tuple[str, ...]:
+    """How a flag names these columns: by number, where the name is shared or cannot be typed."""
+    times = Counter(table.names)
+    return tuple(
+        name if (name := table.names[c]) and name.isprintable() and times[name] == 1 else str(c + 1)
+        for c in columns
+    )
 
 
 def pattern_of(given: str) -> Callable[[str], object]:

@@ -44,6 +44,9 @@ HAVE_A_ROLE = frozenset(LABEL + ID + SKIPPED_IF_WHOLE) - set(ALSO_DATA)
 
 _PREDICTION = r"(.*_)?(pred|predict(ed|ion)?|response|guess|argmax|y?hat|top_?\d)s?(_.*)?"
 
+_TRUTH = r"(.*_)?(y?true|truth|actuals?|gold|gt|observed|reference)(_.*)?"
+_LABEL = r"(.*_)?(labels?|targets?|class|outcome)(_.*)?|y_?(test|val|valid|train)"
+_SCORE = r"(.*[\W_])?(scores?|prob(a|s|ability)?|logits?|conf(idence)?|decision|margin)([\W_\d].*)?"
 _AS_THEY_ARE = frozenset(LABEL + ID)
 _NEW_WORD, _BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])"), re.compile(r"[\s_.-]+")
 _START = re.compile(r"\W?[^\W\d_]*(?:[\W_]|(?=\d))")
@@ -72,6 +75,21 @@ def is_label_name(name: str) -> bool:
 def is_prediction_name(name: str) -> bool:
     """Whether a column of this name holds what a model predicted."""
     return bool(re.fullmatch(_PREDICTION, role_key(name)))
+
+
+def says_truth(name: str) -> bool:
+    """Whether a word of this name, such as `actual`, sets it apart from a prediction."""
+    return bool(re.fullmatch(_TRUTH, role_key(name))) and not is_prediction_name(name)
+
+
+def says_label(name: str) -> bool:
+    """Whether a word of this name says that the column holds the labels."""
+    has_word = is_label_name(name) or says_truth(name) or re.fullmatch(_LABEL, role_key(name))
+    return bool(has_word) and not is_prediction_name(name)
+
+
+def says_score(name: str) -> bool:
+    return bool(re.fullmatch(_SCORE, role_key(name)))
 
 
 def start_of(name: str) -> str:

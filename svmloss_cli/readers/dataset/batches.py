@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Indexes
+from svmloss_cli.core.arrays import AnyArray, Indexes
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.categories import Coded
 from svmloss_cli.core.features.sparse import rearranged
@@ -15,19 +16,20 @@ from svmloss_cli.errors import UserError, counted, quote, to_paste
 from svmloss_cli.readers.cells import MissingNumberError, TextForNumberError, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import as_argument
-from svmloss_cli.readers.columns.roles import Roles, values_and_sample_weights
-from svmloss_cli.readers.dataset.advice import advice_on_counts
+from svmloss_cli.readers.columns.roles import Roles
 from svmloss_cli.readers.dataset.categories import how_to_encode, set_apart
 from svmloss_cli.readers.dataset.gaps import advice_on_gap, complete_rows, tell_of_incomplete
-from svmloss_cli.readers.dataset.head import Dataset
-from svmloss_cli.readers.dataset.parts import Alignment, Part
-from svmloss_cli.readers.dataset.probabilities import as_scores, impossible_rows
 from svmloss_cli.readers.dataset.stream import Stream
+from svmloss_cli.readers.deciding.kinds import as_scores, certainty, impossible_rows
+from svmloss_cli.readers.deciding.notes import note_positions, note_scores
+from svmloss_cli.readers.deciding.reading import Alignment, Dataset, Part
+from svmloss_cli.readers.deciding.weighing import weigh
 from svmloss_cli.readers.labels.feed import Labels
-from svmloss_cli.readers.labels.matching import Matcher
-from svmloss_cli.readers.options import Reading
-from svmloss_cli.readers.table import Chunk
+from svmloss_cli.readers.labels.matching import LabelError, Matcher
+from svmloss_cli.readers.options import InputOptions, Reading
+from svmloss_cli.readers.table import HEAD_ROWS, Chunk
 
+MOST_CELLS_HELD, MOST_CHUNKS_READ_ON = 1 << 20, 50
 _TRUE_CLASS_MASKED = "the true class is masked: its score is -inf, so the loss is infinite."
 _TRUE_CLASS_IMPOSSIBLE = (
     "the true class has the probability 0, so the loss is infinite. To take a small number in its "
@@ -42,9 +44,27 @@ def read_batches(stream: Stream, align: Callable[[Part], Alignment]) -> Iterator
 
     def batches() -> Iterator[Batch]:
         with stream.files.damage_first():
-            yield from _batches(stream, chain([first], later))
+            yield from _weighed(_batches(stream, chain([first], later)), stream)
 
     return batches()
+
+
+def _weighed(batches: Iterator[Batch], stream: Stream) -> Iterator[Batch]:
+    """Holds the first rows back until the reading is weighed, and weighs it again at the end."""
+    held: list[Batch] = []
+    rows = min(HEAD_ROWS, MOST_CELLS_HELD // stream.dataset.first.width + 1)
+    for batch in batches:
+        held.append(batch)
+        if sum(map(len, held)) >= rows:
+            weigh(stream.survey_of(stream.dataset.first))
+            while held:
+                yield held.pop(0)
+            yield from batches
+    for survey in stream.surveys.values():
+        survey.is_complete = True
+        weigh(survey)
+        note_scores(survey)
+    yield from held
 
 
 def _batches(stream: Stream, parts: Iterator[tuple[Part, Alignment]]) -> Iterator[Batch]:
@@ -58,24 +78,41 @@ def _batches(stream: Stream, parts: Iterator[tuple[Part, Alignment]]) -> Iterato
             stream.restart_labels(part)
             before_labels = count
         current, size = part, chunk.size
-        tally.layouts.setdefault(tuple(part.table.names), (part, aligned))
         labels = _labels(chunk, part.roles, stream)
         if labels and len(labels.coded.codes) < size:
             count += size + sum(later.size for _, _, later in chunks)
             break
-        if len(batch := _batch(chunk, labels, count, part, aligned, stream)):
+        try:
+            batch = _batch(chunk, labels, count, part, aligned, stream)
+        except LabelError:
+            if dataset.reading.purpose.columns_are_classes:
+                _look_for_another_reading(stream, part, chunks)
+            raise
+        if len(batch):
             yield batch
         tally.positions_used |= aligned.matcher.positions_used
         count += size
     if feed := stream.feed:
-        tally.is_matched_by_id = feed.is_matched_by_id
         unused = None if current.roles.id is None else feed.unused_id()
         if (labelled := feed.count()) != (examples := count - before_labels):
             counts = f"{counted(labelled, 'label')} for {counted(examples, 'example')}."
             counts += f" No example is left for the id {quote(unused)}." if unused else ""
-            raise UserError(counts + advice_on_counts(dataset, labelled, examples), feed.source)
+            raise UserError(counts + _advice_on_counts(dataset, labelled, examples), feed.source)
+    note_positions(tally.positions_used, count, dataset)
     _tell_of_ignored(dataset, tally.ignored, count)
     tell_of_incomplete(tally, count, dataset.reading, dataset.first.table.source)
+
+
+def _look_for_another_reading(
+    stream: Stream, part: Part, rest: Iterator[tuple[Part, Alignment, Chunk]]
+) -> None:
+    """A file that is sorted by class is first read on, since its other labels are needed."""
+    survey = stream.survey_of(part)
+    with suppress(UserError):
+        for later, aligned, chunk in islice(rest, MOST_CHUNKS_READ_ON * survey.is_sorted):
+            with suppress(LabelError):
+                _batch(chunk, _labels(chunk, later.roles, stream), 0, later, aligned, stream)
+    weigh(survey, is_stuck=True)
 
 
 def _chunks(part: Part, dataset: Dataset) -> Iterator[Chunk]:
@@ -98,7 +135,7 @@ def _labels(chunk: Chunk, roles: Roles, stream: Stream) -> Labels | None:
     if stream.feed:
         return stream.feed.take(chunk.size, None if roles.id is None else chunk.texts[0])
     if stream.dataset.reading.needs_labels:
-        return Labels(chunk.categories[0], chunk.locator(roles.label))
+        return Labels(roles.labels_in(chunk), chunk.locator(roles.label))
     return None
 
 
@@ -111,19 +148,19 @@ def _batch(
     stream: Stream,
 ) -> Batch:
     """The examples that are not left out. Without labels, all count as the first class."""
-    (table, roles), size, dataset = part, chunk.size, stream.dataset
+    (table, roles), size, options = part, chunk.size, stream.dataset.options
     kept = None if labels is None else _kept_rows(labels.coded, aligned.matcher, stream)
-    has_masks = _check_numbers(chunk, kept, part, dataset.reading)
-    if (preparation := dataset.reading.preparation) and preparation.missing == "skip":
+    has_masks = _check_numbers(chunk, kept, part, stream.dataset.reading)
+    if (preparation := stream.dataset.reading.preparation) and preparation.missing == "skip":
         kept = complete_rows(chunk, kept, labels, part, stream.tally)
-    values, sample_weights = values_and_sample_weights(chunk, roles)
-    if dataset.options.from_probabilities:
-        _check_probabilities(chunk, kept, part)
-        values = as_scores(values, dataset.options.probability_floor)
-    if roles.mask is not None:
-        stream.tally.masked += _count_zeros(chunk.categories[-1], kept)
+    coded = labels and (labels.coded if kept is None else labels.coded.take(kept))
+    _survey(chunk, kept, labels, coded, part, stream)
+    values, sample_weights = (
+        _values(chunk, kept, part, stream.dataset),
+        roles.sample_weights_in(chunk),
+    )
     carried = roles.carried_in(chunk) | dict(labels.carried if labels else {})
-    if dataset.options.by_file:
+    if options.by_file:
         carried["file"] = Coded(np.zeros(size, np.intp), [table.source])
     batch = Batch(
         values if aligned.order is None else rearranged(values, aligned.order),
@@ -133,14 +170,12 @@ def _batch(
         labels.sample_weights if labels and sample_weights is None else sample_weights,
         carried=carried,
     )
-    if labels is None:
+    if labels is None or coded is None:
         return batch
-    coded, rows = (
-        (labels.coded, range(size)) if kept is None else (labels.coded.take(kept), kept.tolist())
-    )
+    rows = range(size) if kept is None else kept.tolist()
     classes = aligned.matcher.encode(coded, lambda row: labels.locate(rows[row]))
     batch = replace(batch if kept is None else batch.take(kept), labels=classes)
-    if has_masks or dataset.options.from_probabilities:
+    if has_masks or options.are_probabilities:
         for row in impossible_rows(batch.values, classes)[:1].tolist():
             place = classes[row] if aligned.order is None else aligned.order[classes[row]]
             column = roles.values[min(place, part.width - 1)]
@@ -149,13 +184,47 @@ def _batch(
     return batch
 
 
-def _check_probabilities(chunk: Chunk, rows: Indexes | None, part: Part) -> None:
-    numbers = chunk.numbers[:, : part.width]
+def _survey(
+    chunk: Chunk,
+    rows: Indexes | None,
+    labels: Labels | None,
+    coded: Coded | None,
+    part: Part,
+    stream: Stream,
+) -> None:
+    survey, (table, roles) = stream.survey_of(part), part
+    survey.add(chunk.numbers, rows, coded)
+    if roles.mask is not None:
+        survey.masked += _count_zeros(roles.column_in(chunk, roles.mask), rows)
+    if stream.feed and labels:
+        survey.is_matched_by_id = stream.feed.is_matched_by_id
+        codes, texts = labels.coded
+        lacking = max(0, len(table.head) - len(survey.labels_apart))
+        survey.labels_apart += [texts[code] for code in codes[:lacking].tolist()]
+
+
+def _values(chunk: Chunk, rows: Indexes | None, part: Part, dataset: Dataset) -> AnyArray:
+    """The features, or the numbers as scores."""
+    roles, options = part.roles, dataset.options
+    numbers, predicted = roles.values_in(chunk), None
+    if options.are_probabilities:
+        _check_probabilities(chunk, rows, part, options)
+    if roles.prediction is not None:
+        column, locate = roles.column_in(chunk, roles.prediction), chunk.locator(roles.prediction)
+        predicted = dataset.binary_matcher().encode(column, locate)
+    return as_scores(numbers, options, predicted)
+
+
+def _check_probabilities(
+    chunk: Chunk, rows: Indexes | None, part: Part, options: InputOptions
+) -> None:
+    numbers, most = part.roles.values_in(chunk), certainty(options)
     numbers = numbers if rows is None else numbers[rows]
-    for row, place in np.argwhere((numbers < 0) | (numbers > 1))[:1].tolist():
+    for row, place in np.argwhere((numbers < 0) | (numbers > most))[:1].tolist():
+        noun = "probability" if most == 1 else "percentage"
         raise UserError(
-            f"{numbers[row, place]:.10g} is not a probability, which lies between 0 and 1. If "
-            "the numbers are scores, leave out --from-probabilities.",
+            f"{numbers[row, place]:.10g} is not a {noun}, which lies between 0 and {most}. If "
+            f"the numbers are scores, leave out {options.kinds[0]}.",
             chunk.locate(row if rows is None else int(rows[row]), part.roles.values[place]),
         )
 
@@ -178,8 +247,9 @@ def _kept_rows(labels: Coded, matcher: Matcher, stream: Stream) -> Indexes | Non
 
 
 def _check_numbers(chunk: Chunk, rows: Indexes | None, part: Part, reading: Reading) -> bool:
-    """Also says whether a class is masked."""
-    masks = part.width if part.width > 1 and reading.purpose.columns_are_classes else 0
+    """Refuses what is no number, and returns whether a class is masked."""
+    may_mask = reading.purpose.columns_are_classes and not reading.options.lower_is_better
+    masks = part.width if part.width > 1 and may_mask else 0
     preparation = reading.preparation
     gaps = part.width if preparation and preparation.missing else 0
     try:
@@ -206,3 +276,17 @@ def _tell_of_ignored(dataset: Dataset, ignored: Counter[str], rows: int) -> None
         raise UserError(problem, dataset.first.table.source)
     if count:
         dataset.reading.notes.note(f"left out {counted(count, 'example')} with the label {labels}.")
+
+
+def _advice_on_counts(dataset: Dataset, labels: int, examples: int) -> str:
+    options, first, advice = dataset.options, dataset.first, ""
+    has_scores = dataset.reading.purpose.columns_are_classes
+    if labels == first.width and has_scores and not options.transpose:
+        advice += " If each row is a class, pass --transpose."
+    elif labels == first.width and examples == 1 and options.typed_rows:
+        advice += " If each number is an example, put ; between them."
+    if labels == examples + 1 and options.labels_file:
+        advice += ' If the first label is a header, change it to "label".'
+    if labels == examples - 1 and options.files and not first.table.has_names:
+        advice += " If the first example is a header, pass --header."
+    return advice

@@ -10,7 +10,7 @@ from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.features.encoding import Encoding
 from svmloss_cli.errors import UserError, listing, quote
 from svmloss_cli.notes import Notes
-from svmloss_cli.readers.dataset.parts import Alignment, Part
+from svmloss_cli.readers.deciding.reading import Alignment, Part
 from svmloss_cli.readers.options import Preparation
 
 VALUE_LIMIT = 10_000

@@ -12,12 +12,11 @@ from svmloss_cli.core.features.sparse import rearranged
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.errors import UserError, listing
 from svmloss_cli.notes import Notes
-from svmloss_cli.readers.columns.spellings import check_distinct, order_of
+from svmloss_cli.readers.columns.spellings import check_distinct, order_of, spellings_of
 from svmloss_cli.readers.dataset.batches import read_batches
 from svmloss_cli.readers.dataset.categories import category_places, noting_new_values, within_limit
-from svmloss_cli.readers.dataset.classes import class_matcher, given_classes
-from svmloss_cli.readers.dataset.parts import Alignment, Part
 from svmloss_cli.readers.dataset.stream import Stream
+from svmloss_cli.readers.deciding.reading import Alignment, Part
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.matching import ClassCollector, Matcher
 from svmloss_cli.readers.options import AUTO, Preparation, Reading
@@ -130,11 +129,12 @@ def read_training_set(
 ) -> tuple[Classes, Sequence[str] | None, list[Batch]]:
     """The classes, the columns' names, and batches: joining those would double the memory."""
     dataset = stream.dataset
-    first, classes, names = dataset.first, given_classes(dataset), dataset.first.names
+    first, classes, names = dataset.first, dataset.given_classes(), dataset.first.names
     if classes is None and dataset.one_hot_width:
-        classes = Classes(dataset.one_hot_width)
+        own = list(map(first.table.name_or_number, first.roles.one_hot))
+        classes = Classes.named(spellings_of(own)[0]) if own else Classes(dataset.one_hot_width)
     collector = ClassCollector(dataset.label_sample, dataset.declared_labels)
-    matcher = collector if classes is None else class_matcher(dataset, classes)
+    matcher = collector if classes is None else dataset.class_matcher(classes)
     places = category_places(first)
 
     def align(part: Part) -> Alignment:
@@ -147,7 +147,7 @@ def read_training_set(
     width = batches[-1].values.shape[1]
     batches = [_widened(batch, width) for batch in batches]
     if classes is None:
-        found, new_index = collector.in_sorted_order()
+        found, new_index = collector.in_sorted_order(dataset.reading.is_binary)
         classes = Classes.named(found, first.table.source)
         for batch in batches:
             batch.labels[:] = new_index[batch.labels]

@@ -5,8 +5,8 @@ import numpy as np
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.core.features.sparse import cells_where
 from svmloss_cli.errors import UserError, counted, listing
-from svmloss_cli.readers.dataset.parts import Part
 from svmloss_cli.readers.dataset.stream import ReadingTally
+from svmloss_cli.readers.deciding.reading import Part
 from svmloss_cli.readers.labels.feed import Labels
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.table import Chunk

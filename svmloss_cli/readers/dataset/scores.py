@@ -9,52 +9,32 @@ from svmloss_cli.errors import UserError
 from svmloss_cli.readers.cells import whole_number
 from svmloss_cli.readers.columns.spellings import order_of
 from svmloss_cli.readers.dataset.batches import read_batches
-from svmloss_cli.readers.dataset.classes import binary_classes, class_matcher, given_classes
-from svmloss_cli.readers.dataset.parts import Alignment, Part
 from svmloss_cli.readers.dataset.stream import Stream
+from svmloss_cli.readers.deciding.reading import Alignment, Part
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.options import InputOptions
 
 
-def read_scores(stream: Stream, keeps_float32: bool = False) -> tuple[Classes, Iterator[Batch]]:
+def read_scores(stream: Stream) -> tuple[Classes, Iterator[Batch]]:
     """The classes, and batches of float64 scores in class order."""
     dataset = stream.dataset
-    first, notes = dataset.first, dataset.reading.notes
-    if first.width == 1:
-        classes, matcher = binary_classes(dataset)
+    classes = dataset.score_classes()
+    dataset.require_one_hot_width(classes)
 
-        def align(part: Part) -> Alignment:
-            part.require_width(1, "score", first.table.source)
-            return Alignment(None, matcher)
-    else:
-        classes = given_classes(dataset) or Classes(first.width, origin=first.table.source)
+    def align(part: Part) -> Alignment:
+        aligned = dataset.align_scores(classes, part)
+        is_own_order = not (dataset.label_names or part.roles.spelling or part.has_moving_keys)
+        has_indexes = any(whole_number(label) is not None for label in dataset.label_sample)
+        if aligned.order is not None and is_own_order and has_indexes:
+            dataset.reading.notes.note(
+                "a label that is an index counts the score columns in its file's own order."
+            )
+        return aligned
 
-        def align(part: Part) -> Alignment:
-            if (own := part.names or part.table.classes) is not None:
-                part.require_width(len(own), "score", 'its "classes"')
-            order = classes.line_up(own, part.width, part.table.source, part.roles.spelling)
-            # An index then counts the classes as they are listed, since the file has no own order.
-            if dataset.label_names or (dataset.options.classes and part.has_moving_keys):
-                return Alignment(order, class_matcher(dataset, classes, part))
-            if (
-                order is not None
-                and not part.roles.spelling
-                and any(whole_number(y) is not None for y in dataset.label_sample)
-            ):
-                notes.note(
-                    "a label that is an index counts the score columns in its file's own order."
-                )
-            return Alignment(order, class_matcher(dataset, classes, part, order))
-
-        _refuse_classes_down_the_rows(first, dataset.options)
-    if dataset.options.from_probabilities:
-        formula = "log(p / (1 - p))" if first.width == 1 else "log p"
-        notes.note(f"each probability p became the score {formula}.")
-    kinds = (np.float32, np.float64) if keeps_float32 else (np.float64,)
-    return classes, (
-        batch if batch.values.dtype in kinds else batch.with_values(batch.values.astype(np.float64))
-        for batch in read_batches(stream, align)
-    )
+    if dataset.first.width > 1:
+        _refuse_classes_down_the_rows(dataset.first, dataset.options)
+    batches = read_batches(stream, align)
+    return classes, (b.with_values(np.asarray(b.values, np.float64)) for b in batches)
 
 
 def _refuse_classes_down_the_rows(first: Part, options: InputOptions) -> None:

@@ -1,24 +1,28 @@
-"""The second stage of reading: what is still to be read, and what has been counted so far."""
+"""The opened input: how it is read, what is still to be read, and what has been counted so far."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-from svmloss_cli.errors import UserError
+import numpy as np
+
+from svmloss_cli.errors import Offer, Question, UserError
+from svmloss_cli.readers.arrays import InMemory, array_table
 from svmloss_cli.readers.dataset.files import Files
-from svmloss_cli.readers.dataset.head import decide
-from svmloss_cli.readers.dataset.parts import Alignment, Part, part_of
+from svmloss_cli.readers.deciding.notes import note_columns
+from svmloss_cli.readers.deciding.reading import Dataset, Part, decide
+from svmloss_cli.readers.deciding.samples import Survey
+from svmloss_cli.readers.deciding.weighing import weigh
 from svmloss_cli.readers.labels.feed import LabelFeed
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.source import size_of
-from svmloss_cli.readers.table import Table
+from svmloss_cli.readers.table import Table, Wanted
+from svmloss_cli.scanner import HOW_TO_BUILD, has_scanner
 
 
 class ReadingTally:
     """What the examples have shown. It is complete once all of them have been read."""
 
     def __init__(self) -> None:
-        self.layouts: dict[tuple[str | None, ...], tuple[Part, Alignment]] = {}
-        """The first file with each set of columns."""
         self.ignored: Counter[str] = Counter()
         """How many examples have been left out, by their label."""
         self.incomplete = 0
@@ -26,13 +30,8 @@ class ReadingTally:
         self.gaps: Counter[str] = Counter()
         """How many of those lack each column, by its title."""
         self.incomplete_labels: set[str] = set()
-        """The labels of those."""
         self.positions_used: set[int] = set()
         """The labels that were taken as positions from 0, without the user having said so."""
-        self.masked = 0
-        """How many examples count, though their attention mask is 0."""
-        self.is_matched_by_id = False
-        """Whether the labels stood in another order than the examples."""
 
     @property
     def left_out(self) -> int:
@@ -44,19 +43,39 @@ class Stream:
         self, reading: Reading, typed: Table | None = None, known: Collection[str] = ()
     ) -> None:
         """Opens `typed`, or else the options' files. Columns with a `known` name are data."""
-        self.files = Files(reading)
+        self.files, self.tally = Files(reading), ReadingTally()
+        self.surveys: dict[tuple[str | None, ...], Survey] = {}
+        """One for each set of columns."""
         self._tables = self.files.tables()
         with self.files.damage_first():
             table = typed or next(self._tables)
             self.feed = _labels_apart(reading, table)
-            self.dataset = decide(table, self.feed, reading, known, not self.files.has_more)
-        self.tally = ReadingTally()
+            if self.feed and not self.files.has_more:
+                table = _oriented(table, self.feed, reading)
+            apart = self.feed.apart if self.feed else None
+            self.dataset = self._accepted(decide(table, reading, apart, known))
+
+    def _accepted(self, dataset: Dataset) -> Dataset:
+        table = dataset.first.table
+        survey = self.surveys.setdefault(tuple(table.names), Survey(dataset))
+        if not dataset.has_labels_and_values:
+            weigh(survey, is_stuck=True)
+        dataset.require_labels_and_values()
+        if table.is_large_text and not has_scanner():
+            dataset.reading.notes.note(
+                f"large files are read much faster with the scanner. {HOW_TO_BUILD}"
+            )
+        note_columns(dataset)
+        return dataset
+
+    def survey_of(self, part: Part) -> Survey:
+        return self.surveys[tuple(part.table.names)]
 
     def later_parts(self) -> Iterator[Part]:
         """The files after the first."""
         reading, first, apart, known = self.dataset
         for table in self._tables:
-            part = part_of(table, reading, apart, known, first)
+            part = self._accepted(decide(table, reading, apart, known, first)).first
             if (part.roles.sample_weight is None) != (first.roles.sample_weight is None):
                 problem = f"only one of this and {first.table.source} has sample weights."
                 raise UserError(problem, table.source)
@@ -80,3 +99,27 @@ def _labels_apart(reading: Reading, examples: Table) -> LabelFeed | None:
     from svmloss_cli.readers.labels.sources import open_labels
 
     return open_labels(reading, examples)
+
+
+def _oriented(table: Table, feed: LabelFeed, reading: Reading) -> Table:
+    """A lone row with a label for each score is a column, and the other way round."""
+    if table.is_vector:
+        turns = len(table.head) > 1 and feed.has_exactly(1)
+    else:
+        is_lone_row = len(table.head) == 1 and not table.has_names
+        is_binary = reading.purpose.columns_are_classes and len(table.names) > 1
+        turns = is_lone_row and is_binary and feed.has_exactly(len(table.names))
+        if turns and feed.looks_one_hot() and reading.options.transpose is None:
+            raise Question(
+                table.source,
+                "there is a label for each score, but the labels look one-hot (if they are, give "
+                "only the position of the 1, counting from 0)",
+                [Offer("Each number is an example with one score.", ["--transpose"])],
+            )
+    if not turns:
+        return table
+    chunks = list(table.unchecked_chunks(Wanted(table.columns)))
+    for chunk in chunks:
+        chunk.check(table.columns, masks=len(table.names))
+    matrix = np.concatenate([chunk.numbers for chunk in chunks])
+    return array_table(table.source, InMemory(matrix.T), {})._replace(classes=table.classes)

@@ -13,6 +13,11 @@ from svmloss_cli.readers.columns.spellings import (
     spellings_of,
 )
 
+PAIRWISE = (
+    "one column for each pair of classes (one-vs-one). The loss needs a score for each class. "
+    'With scikit-learn\'s SVC, set decision_function_shape="ovr".'
+)
+
 
 class Classes:
     """The classes of a data set, with every spelling met so far. Each is in class order."""
@@ -89,7 +94,4 @@ def pairwise_advice(scores: int, classes: int) -> str:
     """For a score for each pair of classes: a sentence after a space. Otherwise nothing."""
     if classes < 4 or scores != classes * (classes - 1) // 2:
         return ""
-    return (
-        f" {scores} scores for {classes} classes may be one for each pair of classes (one-vs-one). "
-        'With scikit-learn\'s SVC, set decision_function_shape="ovr" to get one for each class.'
-    )
+    return f" {scores} scores for {classes} classes may be {PAIRWISE}"

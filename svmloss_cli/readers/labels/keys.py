@@ -8,12 +8,12 @@ from typing import NamedTuple
 from svmloss_cli.readers.cells import numbers_among, whole_number
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import find_column, has_column
-from svmloss_cli.readers.columns.proofs import FEWEST_FOR_SPREAD
 from svmloss_cli.readers.columns.roles import id_by_name
 from svmloss_cli.readers.labels.ids import file_name_key
 from svmloss_cli.readers.options import InputOptions
 from svmloss_cli.readers.table import Table, present
 
+SMALL = 20  # whole numbers up to this are as likely to be data as ids
 MANY_ROWS = 200  # from here on, the first rows of two shuffled files may have no id in common
 
 
@@ -111,8 +111,6 @@ def _hold_the_same_ids(labels: Table, column: int, examples: Table, other: int) 
     # Small numbers turn up in any column, so those must be the same throughout.
     if len(labels.head) < 3 and not _is_wordy(labels, column):
         return False
-    are_small = (
-        max(abs(whole_number(cell) or 0) for cell in examples.sample(other)) <= FEWEST_FOR_SPREAD
-    )
+    are_small = max(abs(whole_number(cell) or 0) for cell in examples.sample(other)) <= SMALL
     least = 1 if are_small and not _is_wordy(labels, column) else 0.5
     return _overlap(labels, column, examples, other) >= least

@@ -3,13 +3,14 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
+from copy import copy
 from functools import cached_property
 
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.core.categories import Coded
-from svmloss_cli.errors import UserError, comma_list, counted, listing, quote, suggestion
+from svmloss_cli.errors import UserError, comma_list, counted, listing, quote, suggestion, to_paste
 from svmloss_cli.readers.cells import (
     is_number,
     number_in,
@@ -20,7 +21,37 @@ from svmloss_cli.readers.cells import (
 from svmloss_cli.readers.columns.spellings import Names, numbering
 from svmloss_cli.readers.labels.classes import Classes
 
+NEEDS_EACH_CLASS = (
+    "The loss needs a score for each class, such as a model's logits or decision values."
+)
 _SIGNS = {"-1": 0, "0": 0, "false": 0, "1": 1, "true": 1}
+# For one score an example. The second of each pair is the positive class.
+_WORD_PAIRS = (
+    ("no", "yes"), ("neg", "pos"), ("negative", "positive"), ("-", "+"), ("label_0", "label_1"),
+)  # fmt: skip
+_SIGNED_WORDS = {word: sign for pair in _WORD_PAIRS for sign, word in enumerate(pair)}
+_NO_LABEL = (
+    "-1", "-9", "-99", "-999", "-9999", "99", "255", "999", "9999", "65535", "?", "na", "n/a",
+    "nan", "none", "null", "unknown", "unlabeled", "unlabelled", "ignore",
+)  # fmt: skip
+
+
+class LabelError(UserError):
+    """A label means none of the classes. Another reading of the table may help."""
+
+
+def marks_no_label(label: str, class_count: int) -> bool:
+    """Whether this value usually says that an example has no label, and is no likely class."""
+    return (
+        spelling_key(label) in _NO_LABEL and not 0 <= (whole_number(label) or -1) < 2 * class_count
+    )
+
+
+def sorted_classes(names: Iterable[str]) -> list[str]:
+    """By value if all are numbers, and otherwise by the alphabet."""
+    if all(map(is_number, names := list(names))):
+        return sorted(names, key=lambda name: number_in(name) or 0)
+    return sorted(names, key=lambda name: (name.casefold(), name))
 
 
 class Matcher(ABC):
@@ -31,6 +62,12 @@ class Matcher(ABC):
 
     @abstractmethod
     def index(self, label: str) -> int: ...
+
+    def anew(self) -> "Matcher":
+        """A copy that has seen no labels, if this one has seen none."""
+        other = copy(self)
+        Matcher.__init__(other)
+        return other
 
     def has_class(self, name: str) -> bool:
         """Whether a class is known by this very name."""
@@ -51,7 +88,7 @@ class Matcher(ABC):
                     break
         if errors:
             row = int(np.isin(labels.codes, list(errors)).argmax())
-            raise errors[int(labels.codes[row])].at(locate(row))
+            raise LabelError(errors[int(labels.codes[row])].problem, locate(row))
         return np.array([self._known[text] for text in labels.texts], dtype=np.intp)[labels.codes]
 
 
@@ -63,14 +100,13 @@ class ClassMatcher(Matcher):
         classes: Classes,
         base: int | None = None,
         order: Indexes | None = None,
-        hint: Callable[[str], str] = lambda label: "",
-        called: str = "the label ",
         first_labels: Iterable[str] = (),
+        called: str = "the label ",
     ) -> None:
-        """`hint` and `first_labels` serve only to explain a label that fits no class."""
+        """`first_labels` serve only to explain a label that fits no class."""
         super().__init__()
         self._first_labels = first_labels
-        self._classes, self._base, self._hint, self._called = classes, base, hint, called
+        self._classes, self._base, self._called = classes, base, called
         self._class_at = None if order is None else np.argsort(order)
         spellings = classes.spellings
         if spellings == [numbering(classes.count)] and order is None:
@@ -117,27 +153,23 @@ class ClassMatcher(Matcher):
             return index if self._class_at is None else int(self._class_at[index])
         raise UserError(
             f"label {label[:60]} is out of range for {counted(count, 'class')} "
-            f"({base} to {base + count - 1})."
-            + self._ways_out(position, base, label)
-            + self._hint(str(position))
+            f"({base} to {base + count - 1})." + self._ways_out(position, label)
         )
 
-    def _ways_out(self, position: int, base: int, label: str) -> str:
+    def _ways_out(self, position: int, label: str) -> str:
         """The flags that could make sense of a label out of range, given the other labels."""
         count = self._classes.count
         seen = {position, *(n for n in map(whole_number, set(self._first_labels)) if n is not None)}
         if self._base is None and position == count and min(seen) > 0 and max(seen) == count:
             return " If your labels count from 1, pass --label-base 1."
-        advice = ""
-        if len(seen) > 1 and all(base <= other < base + count for other in seen - {position}):
-            advice += f" If it marks examples to leave out, pass --ignore-label {label[:60]}."
-        if self._base is None and 1 < len(seen) <= count:
-            listed = comma_list(map(str, sorted(seen)))
-            flag = f"--classes {listed}" if len(seen) == count else "--classes"
-            advice += (
-                f" If the labels are names, list the classes in the scores' order with {flag}."
-            )
-        return advice or " If it is a class's name, list the classes with --classes."
+        if self._base is None and len(seen) == count:
+            flags = to_paste(["--classes", comma_list(map(str, sorted(seen)))])
+            return f" If the labels are names, list the classes in the scores' order: {flags}."
+        if marks_no_label(label, count):
+            return f" If it marks examples to leave out, pass --ignore-label {position}."
+        if len(seen) > count:
+            return f" {NEEDS_EACH_CLASS}"
+        return " If the labels are names, list the classes in the scores' order with --classes."
 
     def _unknown(self, label: str) -> UserError:
         problem = (
@@ -150,7 +182,7 @@ class ClassMatcher(Matcher):
             advice = " Name the classes, in the order of the scores, with --classes."
         else:
             advice = suggestion(label, self._classes.names[:10_000])
-        return UserError(problem + (self._hint(label) or advice))
+        return UserError(problem + advice)
 
 
 def class_index(name: str, classes: Classes, base: int | None) -> int:
@@ -159,12 +191,15 @@ def class_index(name: str, classes: Classes, base: int | None) -> int:
 
 
 class BinaryMatcher(Matcher):
-    """For one score an example: -1/+1, 0/1, false/true, or the two names given."""
+    """For one score an example: -1/+1, 0/1, false/true, no/yes and the like, or the names given."""
 
-    def __init__(self, given: Names | None, base: int | None) -> None:
+    def __init__(self, given: Names | None, base: int | None, first_labels: Names = ()) -> None:
         super().__init__()
         self._given, self._base = [spelling_key(name) for name in given or ()], base
+        self._signs = {} if any(numbers_among(self._given)) else _SIGNS
+        self._signs = self._signs if given else self._signs | _SIGNED_WORDS
         self._negative: str | None = None
+        self._first_labels = first_labels
 
     def has_class(self, name: str) -> bool:
         return spelling_key(name) in self._given
@@ -176,16 +211,19 @@ class BinaryMatcher(Matcher):
                 return position - self._base
         elif key in self._given:
             return self._given.index(key)
-        elif key in _SIGNS and not any(numbers_among(self._given)):
-            if _SIGNS[key] == 0 and self._negative is None:
+        elif key in self._signs:
+            if self._signs[key] == 0 and self._negative is None:
                 self._negative = key
-            if _SIGNS[key] == 1 or key == self._negative:  # -1, 0 and 1 are three classes
-                return _SIGNS[key]
+            if self._signs[key] == 1 or key == self._negative:  # -1, 0 and 1 are three classes
+                return self._signs[key]
+        problem = f"the label {quote(label)} does not fit: one score is for two classes"
+        if near := suggestion(label, self._given):
+            raise UserError(f"{problem}.{near}")
+        if len(seen := {key, *map(spelling_key, self._first_labels)}) > 2:
+            raise UserError(f"{problem}, and there are {len(seen):,}. {NEEDS_EACH_CLASS}")
         raise UserError(
-            f"the label {quote(label)} does not fit: with one score per example, labels are "
-            "-1/+1, 0/1, false/true, or two names given as --classes negative,positive. With more "
-            "classes, give a score for each class, not the predicted class."
-            + suggestion(label, self._given)
+            f"{problem}, such as -1/+1, 0/1 or no/yes. Name others with --classes "
+            "negative,positive."
         )
 
 
@@ -196,6 +234,9 @@ def binary_names(labels: Sequence[str], base: int | None) -> Names:
         return [str(base), str(base + 1)]
     if keys & {"false", "true"}:
         return ["false", "true"]
+    if pair := next((pair for pair in _WORD_PAIRS if keys & set(pair)), None):
+        written = {spelling_key(label): label for label in reversed(labels)}
+        return [written.get(word, word) for word in pair]
     return ["0", "1"] if "0" in keys else ["-1", "1"]
 
 
@@ -209,8 +250,6 @@ class ClassCollector(Matcher):
         self._alike = {
             name for name in declared if keys[spelling_key(name)] > 1 and not is_number(name)
         }
-        self.merged: list[tuple[str, str]] = []
-        """Pairs of labels that differ in letter case, and were taken for one class."""
         self._has_numbers = any(numbers_among(first_labels))
         self._indexes: dict[str, int] = {}
         self._names: list[str] = []
@@ -222,16 +261,12 @@ class ClassCollector(Matcher):
         if key not in self._indexes:
             self._indexes[key] = len(self._names)
             self._names.append(key if is_number(label) else label)
-        name = self._names[self._indexes[key]]
-        if name != label and name.casefold() == label.casefold():
-            self.merged.append((name, label))
         return self._indexes[key]
 
-    def in_sorted_order(self) -> tuple[Names, Indexes]:
+    def in_sorted_order(self, is_binary: bool) -> tuple[Names, Indexes]:
         """The classes found, sorted, and the new place of each index given out."""
-        if all(map(is_number, self._names)):
-            names = sorted(self._names, key=lambda name: number_in(name) or 0)
-        else:
-            names = sorted(self._names, key=lambda name: (name.casefold(), name))
+        names = sorted_classes(self._names)
+        if is_binary and list(map(spelling_key, names)) == ["+", "-"]:  # the second is positive
+            names.reverse()
         position = {name: index for index, name in enumerate(names)}
         return names, np.array([position[name] for name in self._names])

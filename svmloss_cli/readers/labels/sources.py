@@ -4,10 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from svmloss_cli.core.arrays import AnyArray, Indexes
-from svmloss_cli.core.categories import Coded, encode
+from svmloss_cli.core.categories import encode
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import (
@@ -20,7 +17,7 @@ from svmloss_cli.readers.cells import (
 )
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import column_called, columns_named, find_column, has_column
-from svmloss_cli.readers.columns.roles import Roles, values_and_sample_weights
+from svmloss_cli.readers.columns.roles import Roles
 from svmloss_cli.readers.columns.spellings import numbering
 from svmloss_cli.readers.labels.feed import LabelFeed, Labels, LabelsFile, is_one_hot
 from svmloss_cli.readers.labels.keys import find_key
@@ -30,7 +27,7 @@ from svmloss_cli.readers.layouts.typed import typed_words
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.purpose import LABELS
 from svmloss_cli.readers.source import Source
-from svmloss_cli.readers.table import Locate, Table
+from svmloss_cli.readers.table import Table
 
 MOST_NAMES_TRIED = 100_000
 
@@ -108,7 +105,7 @@ def _from_file(path: str, reading: Reading, examples: Table) -> LabelFeed:
         )
     classes = [one_hot.get(column, table.names[column] or "") for column in bits]
     table = with_booleans(table, set(filter(table.is_boolean, set(bits) - set(table.list_columns))))
-    file = file._replace(table=table, roles=roles._replace(values=bits))
+    file = file._replace(table=table, roles=roles._replace(one_hot=bits))
     pieces = _pieces(source, file, classes if all(classes) else numbering(len(bits)))
     return LabelFeed(table.source, pieces, reading.notes, file, None if all(classes) else len(bits))
 
@@ -140,6 +137,7 @@ def _label_column(table: Table, reading: Reading, has_one_hot: bool) -> int | No
         *table.marked("class"),
         *columns_named(table, table.columns, names.LABEL),
         *table.marked("nominal")[-1:],
+        *([] if has_one_hot else _worded(table)),
     ]
     ignored = reading.options.ignored_labels()
     naming = [
@@ -156,9 +154,15 @@ def _label_column(table: Table, reading: Reading, has_one_hot: bool) -> int | No
     return next(iter(named), naming[0] if len(naming) == 1 and len(table.head) > 1 else None)
 
 
+def _worded(table: Table) -> list[int]:
+    """The one column with a name such as `actual_label`."""
+    found = [c for c, name in enumerate(table.names) if name and names.says_label(name)]
+    return found if len(found) == 1 and not table.has_fractions(found[0]) else []
+
+
 def _sample_weight_column(table: Table, reading: Reading, examples: Table) -> int | None:
     """The examples' own sample weights come first."""
-    if (given := reading.sample_weight_column) is not None:
+    if (given := reading.options.sample_weight_column) is not None:
         is_here = has_column(table, given) and not has_column(examples, given)
         return find_column(table, given, "sample-weight") if is_here else None
     if columns_named(examples, examples.columns, names.SAMPLE_WEIGHT):
@@ -174,23 +178,12 @@ def _listed(source: str, labels: Sequence[str], notes: Notes) -> LabelFeed:
 def _pieces(source: Source, file: LabelsFile, one_hot: Sequence[str] | None) -> Iterator[Labels]:
     roles = file.roles
     for chunk in file.table.chunks(roles.wanted):
-        bits, sample_weights = values_and_sample_weights(chunk, roles)
-        coded = (
-            chunk.categories[0] if one_hot is None else Coded(_ones(bits, chunk.locate), one_hot)
-        )
-        ids = None if roles.id is None else chunk.texts[0]
+        coded = roles.labels_in(chunk)
         yield Labels(
-            coded, chunk.locator(roles.label), ids, sample_weights, roles.carried_in(chunk)
+            coded if one_hot is None else coded._replace(texts=one_hot),
+            chunk.locator(roles.label),
+            None if roles.id is None else chunk.texts[0],
+            roles.sample_weights_in(chunk),
+            roles.carried_in(chunk),
         )
     source.close()
-
-
-def _ones(bits: AnyArray, locate: Locate) -> Indexes:
-    fits = ((bits == 1).sum(axis=1) == 1) & ((bits != 0).sum(axis=1) == 1)
-    if not fits.all():
-        raise UserError(
-            "a one-hot row has a single 1 among 0s, and this one does not. If one column "
-            "holds the labels, name it with --label-column.",
-            locate(int(fits.argmin()), None),
-        )
-    return np.asarray(bits.argmax(axis=1))

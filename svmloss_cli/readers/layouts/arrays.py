@@ -11,7 +11,7 @@ from contextlib import closing
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray
-from svmloss_cli.errors import UserError, counted, listing, quote
+from svmloss_cli.errors import Offer, Question, UserError, counted, listing, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.arrays import InMemory, Positions, RowSource, StoredArray, array_table
 from svmloss_cli.readers.cells import as_text
@@ -36,7 +36,7 @@ def arrays_table(source: str, named: Mapping[str, StoredArray], reading: Reading
     name = _main_array(arrays, reading, source)
     main = arrays.pop(name)
     matrix, positions = _oriented(main, arrays, reading)
-    has_one_label = any(a.rows == 1 for n, a in arrays.items() if names.is_label_name(n))
+    has_one_label = any(a.rows == 1 for n, a in arrays.items() if names.says_label(n))
     if len(main.shape) == 1 and has_one_label:
         matrix = InMemory(matrix.take(matrix.rows).reshape(1, -1))
 
@@ -129,10 +129,13 @@ def _class_axis(scores: StoredArray, labels: Shape | None, reading: Reading) -> 
             scores.source,
         )
     if len(fitting) > 1:
-        reading.notes.warn(
-            f"{scores.source}: the classes could be the last axis of {scores.shape} or the second. "
-            "Took the last. --transpose takes the second, and --no-transpose confirms the last.",
-            [["--transpose"]],
+        raise Question(
+            scores.source,
+            f"the labels fit two axes of the scores' shape {scores.shape}",
+            [
+                Offer("The classes are on the last axis.", ["--no-transpose"]),
+                Offer("The classes are on the second axis.", ["--transpose"]),
+            ],
         )
     return fitting[0]
 
@@ -171,7 +174,7 @@ def _shape_of_labels(
     """The shape of the array that is named as the labels, or of a labels file's only array."""
     given = reading.options.label_column
     found = [
-        a for name, a in arrays.items() if (name == given if given else names.is_label_name(name))
+        a for name, a in arrays.items() if (name == given if given else names.says_label(name))
     ]
     return next(
         (a.shape for a in found or (arrays.values() if is_alone and len(arrays) == 1 else ())), None

@@ -37,6 +37,10 @@ def with_list_spread(table: Table, reading: Reading) -> Table:
     def row_of(cell: object, place: Callable[[], str]) -> list[str]:
         if len(entries := _entries(as_text(cell))) != width or "..." in entries:
             problem = f"{quote(as_text(cell))} is not a whole list of {width:,} numbers."
+            if "..." in entries:
+                problem = (
+                    'the list was shortened with "..." when it was saved. Save all its numbers.'
+                )
             raise UserError(problem, place())
         return entries
 

@@ -131,6 +131,7 @@ def _is_one_example(document: Record, reading: Reading) -> bool:
     if any(value and isinstance(value[0], list | dict) for value in lists.values()):
         return False
     labels = [value for key, value in document.items() if _is_label(key, reading)]
+    labels += [own for key, own in document.items() if key not in lists and names.says_label(key)]
     if labels and not reading.purpose.values_are_text:
         has_long_list = any(len(value) > 1 for value in lists.values())
         return not isinstance(labels[0], list) or (len(labels[0]) == 1 and has_long_list)

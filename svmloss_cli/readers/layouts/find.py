@@ -101,7 +101,7 @@ def _refuse_too_many_numbers(text: TextRows, reading: Reading) -> None:
         named = sum(cell.casefold() in roles for cell in text.head[0].cells)
         given = (
             options.id_column,
-            reading.sample_weight_column,
+            options.sample_weight_column,
             not options.labels and not options.labels_file,
         )
         check_classes(

@@ -99,7 +99,7 @@ def _heads_labels(rows: Sequence[Sequence[str]], reading: Reading) -> bool:
     """Whether a labels file has a header. A word such as "gold" may be a name or a label."""
     first, *below = rows
     if len(first) > 1 or all(is_number(row[0]) for row in below if row != first):
-        is_named = bool(below) and any(map(names.is_label_name, first)) and not _recurs(rows)
+        is_named = bool(below) and any(map(names.says_label, first)) and not _recurs(rows)
         has_id = len(first) > 1 and bool(below) and names.role_key(first[0]) in ("id", "*_id")
         return is_named or has_id or _names_labels(first, reading)
     may_be_class = names.role_key(first[0]) in names.ALSO_CLASSES and first in below

@@ -16,8 +16,7 @@ from svmloss_cli.readers.columns.spellings import (
     share_a_name,
     spellings_of,
 )
-from svmloss_cli.readers.dataset.classes import given_classes
-from svmloss_cli.readers.dataset.head import Dataset
+from svmloss_cli.readers.deciding.reading import Dataset
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.options import WEIGHT_LAYOUTS, Reading
 from svmloss_cli.readers.parameters.matrices import (
@@ -38,7 +37,7 @@ def align_weights(
     written: NamedMatrix, bias: str | None, layout: str | None, dataset: Dataset
 ) -> tuple[LinearModel, Classes | None]:
     """The model and its classes, which the labels decide if W has one row."""
-    given = given_classes(dataset)
+    given = dataset.given_classes()
     is_transposed = _is_features_by_classes(written, layout, dataset, given)
     matrix, own_bias = split_bias(written.transposed() if is_transposed else written)
     count = len(matrix.values)

@@ -109,8 +109,7 @@ def test_a_mask_is_the_same_as_leaving_examples_out():
     for name, scores in (("old", old), ("new", new)):
         arrays(f"{name}.npz", scores=scores, labels=labels, attention_mask=1 * mask)
         arrays(f"{name}2.npz", scores=scores[mask], labels=labels[mask])
-    warned = svmloss("diff old.npz new.npz -f json").json
-    assert warned["suggestions"] == [["--sample-weight-column", "attention_mask"]]
+    assert svmloss("diff old.npz new.npz").offers[0] == ["--sample-weight-column", "attention_mask"]
     masked = svmloss("diff old.npz new.npz --sample-weight-column attention_mask -f json").json
     without = svmloss("diff old2.npz new2.npz -f json").json
     assert masked["interval"] == pytest.approx(without["interval"])
@@ -149,7 +148,8 @@ def test_a_skipped_column_that_shows_another_order_is_an_error(column):
     assert svmloss(f"{both} --id-column {column}").json == 0
     assert svmloss(f"{both} --skip-columns {column} --strict").status == 0
     assert svmloss("diff old.csv old.csv --strict").status == 0
-    assert "Warning" in svmloss(f"diff old.csv {saved('other.csv', range(5, 10))}").err
+    unrelated = svmloss(f"diff old.csv {saved('other.csv', range(5, 10))}")
+    assert unrelated.offers == [["--skip-columns", column]]
 
 
 def test_labels_that_count_columns_in_two_orders_get_advice_that_works():

@@ -177,5 +177,6 @@ def test_a_bias_that_is_not_unique_is_the_middle_of_its_range():
 
 
 def test_what_would_surprise_in_a_binary_model_is_said():
-    assert "--classes -,+" in svmloss(f"{BINARY} -s '1; 2' -y -,+").err
+    assert svmloss(f"{BINARY} -s '1; 2' -y -,+ -f json").json["classes"] == ["-", "+"]
+    assert "--classes -,+" in svmloss(f"{BINARY} -s '1; 2' -y -,+ --classes +,-").err
     assert "hard margin" in svmloss(f"{BINARY} -s '1; 2' -y 0,1 --reg 0").err

@@ -121,7 +121,7 @@ def test_a_table_with_names():
     assert svmloss("solve in.csv -f json").json["support"] == ["ann", "bo"]
     assert "10·age - 2 = 0 Simplified age = 1/5 = 0.2" in svmloss("solve in.csv").words
     assert exact("solve in.csv --classes yes,no")["weights"] == ["-10"]
-    assert "--classes -,+" in svmloss("solve -s '1; 2' -y +,-").err
+    assert svmloss("solve -s '1; 2' -y +,- -f json").json["weights"] == [-2]
 
 
 @pytest.mark.parametrize(
@@ -222,7 +222,7 @@ def test_a_w_beyond_any_float_is_refused():
 
 
 def test_reading_stops_at_the_limit():
-    rows = [f"{n % 7}.5,{'ab'[n % 2]}\n" for n in range(900)]
+    rows = [f"{n % 7}.5,{'ab'[n % 2]}\n" for n in range(1900)]
     assert svmloss("solve -C 1", "".join(["x,label\n", *rows[:200]])).status == 0
     assert svmloss("solve -C 1", "".join(["x,label\n", *rows[:201]])).refused("200", "train")
     with tiny_blocks():
@@ -284,11 +284,10 @@ def test_users_text_stays_text(form):
     assert form in ("table", "json") or "$x_1$" not in out
 
 
-@pytest.mark.parametrize(("first", "warns"), [("i", True), ("Point", True), ("x0", False)])
-def test_a_column_that_numbers_the_points_is_doubted(first, warns):
+@pytest.mark.parametrize(("first", "asks"), [("i", True), ("Point", True), ("x0", False)])
+def test_a_column_that_numbers_the_points_is_doubted(first, asks):
     write("a.csv", f"{first},x1,x2,y\n1,1,1,-1\n2,2,3,1\n3,0,0,-1\n4,4,4,1\n")
-    found = svmloss("solve a.csv -f json").json
-    assert found["suggestions"] == [["--id-column", first]] * warns
+    assert svmloss("solve a.csv").offers[:1] == [["--id-column", first]] * asks
 
 
 def test_a_line_that_is_rounded_too_far_is_said_not_to_separate():

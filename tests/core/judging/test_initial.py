@@ -27,4 +27,4 @@ def test_without_a_margin_only_zero_passes(observed, ok):
 def test_the_expected_loss_weighs_the_classes_of_every_block():
     table = "a,b,label\n" + "0.5,0.5,a\n" * 30 + "0.5,0.5,b\n" * 10
     with tiny_blocks():
-        assert value("check --class-weights 1,5", table) == (30 + 5 * 10) / 40
+        assert value("check --class-weights 1,5 --raw-scores", table) == (30 + 5 * 10) / 40

@@ -65,7 +65,7 @@ def test_an_empty_category_is_all_zeros():
 def test_a_table_of_words_needs_no_header():
     rows = table({"colour": COLOUR, "doors": [f"d{n}" for n in DOORS], "label": LABEL})
     named = value("train --categorical auto", rows)
-    assert value("train --categorical auto", rows.partition("\n")[2]) == named
+    assert value("train --categorical auto --label-column 3", rows.partition("\n")[2]) == named
 
 
 def test_auto_takes_what_arff_declares_nominal():
@@ -163,8 +163,8 @@ def test_a_first_row_with_gaps_is_no_header(first):
 
 def test_a_first_row_whose_label_recurs_is_doubted():
     rows = "mauve,tiny,keep\nred,big,keep\nblue,big,drop\n"
-    found = svmloss("train --categorical auto --label-column 3 -f json", rows).json
-    assert found["suggestions"] == [["--no-header"]]
+    asked = svmloss("train --categorical auto --label-column 3", rows)
+    assert asked.offers == [["--no-header"], ["--header"]]
 
 
 @pytest.mark.parametrize(
@@ -173,7 +173,7 @@ def test_a_first_row_whose_label_recurs_is_doubted():
         ("", {"colour": np.where(HAS_GAP, "NA", COLOUR)}, 'took "NA" as a category'),
         ("", {"colour": np.where(HAS_GAP, "Red", "red")}, '"Red" and "red" as two categories'),
         ("", {"colour": np.where(HAS_GAP, "ros\u00e9", "rose\u0301")}, "as two categories"),
-        ("", with_gaps("n.d."), 'Warning: standard input: column "size" looks like numbers'),
+        ("", with_gaps("n.d."), 'because column "size" looks like numbers'),
         ("", {"code": [f"k{n % 30}" for n in range(40)]}, "by heart"),
         ("", {"label": np.where(HAS_GAP, "?", LABEL)}, '--ignore-label "?"'),
         ("--missing skip", with_gaps() | {"label": np.where(HAS_GAP, "z", LABEL)}, "no such class"),

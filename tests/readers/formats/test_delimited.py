@@ -150,7 +150,7 @@ def test_a_folder_is_no_file():
 
 
 def test_without_a_header_a_row_of_labels_ends_no_title():
-    assert svmloss("--transpose --no-header -f value", "a,0\n\nlabel,0\nb,0\nc,0\n").json == 2
+    assert svmloss("--transpose --no-header -f value", "a,0\n\nlabel,2\nb,0\nc,0\n").json == 2
 
 
 def test_the_first_of_two_faults_is_told_though_blocks_are_read_ahead():

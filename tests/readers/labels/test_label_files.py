@@ -59,7 +59,9 @@ def test_refusals(text, words):
 @pytest.mark.parametrize("text", [",0\n0,0\n1,1\n", ",cat,car,frog\n1,0,1,0\n0,1,0,0\n"])
 def test_labels_with_a_pandas_index(text):
     scores = ",cat,car,frog\n0,3.2,5.1,-1.7\n1,1.3,4.9,2\n"
-    assert svmloss(f"--labels-file {write('y.csv', text)} -f json", scores).losses == [2.9, 0]
+    assert svmloss(
+        f"--labels-file {write('y.csv', text)} --id-column 1 -f json", scores
+    ).losses == [2.9, 0]
 
 
 @pytest.mark.parametrize("paths", [("a.png", "b.png"), ("01.png", "02.png")])

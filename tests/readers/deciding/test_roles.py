@@ -73,18 +73,18 @@ def test_binary_labels(text, options, classes):
     [
         ("a,b,label,Resample / 1.5,2.5,a,Fold1", ["Note", '"Resample"']),
         ("id,a,b,label / 7,1,2,a", ["Note", '"id" as the id']),
-        ("age,a,b,label / 41,1.5,2.5,0", ["Warning", '"age"', "--score-columns"]),
-        ("a,b,weight,label / 1.5,2.5,0.5,a", ["Warning", '"weight"']),
-        ("logit_a,logit_b,latency_ms,label / 1.5,2.5,0.5,0", ["Warning", '"latency_ms"']),
-        ("logit_a,logit_b,prob_a,prob_b,label / 1.5,2.5,.3,.7,0", ["Warning", '"prob_b"']),
+        ("age,a,b,label / 41,1.5,2.5,0", ["two ways", '"age"', "--score-columns"]),
+        ("a,b,weight,label / 1.5,2.5,0.5,a", ["two ways", '"weight"']),
+        ("logit_a,logit_b,latency_ms,label / 1.5,2.5,0.5,0", ["two ways", '"latency_ms"']),
+        ("logit_a,logit_b,prob_a,prob_b,label / 1.5,2.5,.3,.7,0", ["two ways", '"prob_*"']),
         ("s0,s1,entropy,label / 1.5,2.5,0.5,0", ["Note", 'skipped "entropy"']),
-        ("41,1.5,2.5,0", ["Warning", "column 1"]),
+        ("41,1.5,2.5,0", ["two ways", "column 1"]),
         ("Results / 1.5,2.5,0", ["Note", "line 1", "title"]),
     ],
 )
 def test_a_choice_that_could_be_wrong_is_told(text, words):
     run = read(text)
-    assert run.status == 0
+    assert run.status == (0 if "Note" in words else 2)
     assert [word for word in words if word not in run.err] == []
 
 
@@ -122,7 +122,7 @@ def test_a_coordinate_taken_for_the_label_is_told():
         ("a,b,label / 1,2,a", "--classes a,b,c", ["--classes", "3"]),
         ("a,b,label / 1,2,a", "--label-column lable", ['mean "label"']),
         ("a,b,label / 1,2,a", "--score-columns 'z*'", ["z*"]),
-        ("pred,label / 1,1", "", ["--score-columns"]),
+        ("pred,label / 1,1", "", ["only the predicted class"]),
         ("s,label / 1,-1 / 2,0 / 3,1", "", ["line 3", "one score"]),
         ("s,label / 1,ham", "", ["--classes"]),
         ("1.5,2,cat", "", ["--classes"]),

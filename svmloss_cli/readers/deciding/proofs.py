@@ -1,36 +1,32 @@
-"""Readings of the scores that a file's first rows prove wrong, and the right ones.
-
-A proof is a function that returns better roles if it finds any, and a line in `PROOFS`.
-"""
+"""Where the first rows prove that only some of the columns are the scores."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from svmloss_cli.core.arrays import Matrix
-from svmloss_cli.readers.cells import as_text, number_in, spelling_key
+from svmloss_cli.readers.cells import as_text, is_number, number_in, spelling_key
 from svmloss_cli.readers.columns import names
-from svmloss_cli.readers.columns.families import families_of
 from svmloss_cli.readers.columns.roles import Roles
-from svmloss_cli.readers.columns.spellings import spellings_of
+from svmloss_cli.readers.columns.spellings import merely_numbers, spellings_of
+from svmloss_cli.readers.deciding.kinds import add_up_to
+from svmloss_cli.readers.deciding.statistics import ENOUGH, PLENTY
 from svmloss_cli.readers.table import Table
 
-FEWEST_FOR_SPREAD = 20  # examples; in fewer, values fall into a pattern by chance
-MAY_GO_ON = 100  # first rows; with fewer, they are the whole file
 MOST_COLUMNS_SEARCHED = 300
 _NUMBERED = re.compile(r"(\D+)(\d{1,7})(\D*)")
 _SCORE_WORD = r"score|prob|logit|conf|pred|^p$"
 
-Proof = Callable[[Table, Roles, Collection[str]], Roles | None]
 
-
-def corrected(table: Table, roles: Roles, labels: Collection[str], is_chosen: bool) -> Roles:
+def proven_roles(table: Table, roles: Roles, labels: Collection[str], is_chosen: bool) -> Roles:
     """`labels` are the first labels. Scores that the user or the format has chosen all stay."""
     if not table.has_names or len(roles.values) < 2:
         return roles
-    for proof in PROOFS if labels and not is_chosen and not table.list_columns else ():
-        roles = proof(table, roles, labels) or roles
+    if labels and not is_chosen and not table.list_columns:
+        for proof in (_one_family, _probabilities):
+            roles = proof(table, roles, labels) or roles
     return roles._replace(spelling=roles.spelling or _numbers_in_names(table, roles, labels))
 
 
@@ -41,6 +37,10 @@ def _one_family(table: Table, roles: Roles, labels: Collection[str]) -> Roles | 
     if len(of_scores or fitting) != 1:
         return None
     family = (of_scores or fitting)[0].members
+    # `a0` and `a26` among 40 names are no family, merely because the first label is 0.
+    is_scattered = len(labels) == 1 and not merely_numbers(list(family.values()))
+    if is_scattered and all(map(is_number, labels)) and 2 * len(family) < len(roles.values):
+        return None
     if len(family) == len(roles.values) or _may_be_classes_too(table, roles, family):
         return None
     return roles._replace(values=list(family), spelling=list(family.values()))
@@ -56,13 +56,13 @@ def _may_be_classes_too(table: Table, roles: Roles, family: Mapping[int, str]) -
     if any(names.role_key(table.names[c] or "") in names.CATCH_ALL_CLASSES for c in outside):
         return True
     members, others = table.numbers_in(list(family)), table.numbers_in(outside)
-    if are_probabilities(members) or are_probabilities(np.hstack([members, others])):
-        return not are_probabilities(members)
+    if add_up_to(1, members) or add_up_to(1, np.hstack([members, others])):
+        return not add_up_to(1, members)
     middle, spread = np.median(others, axis=0), members.std(axis=0).min()
     is_alike = (
         (members.min() <= middle) & (middle <= members.max()) & (3 * others.std(axis=0) >= spread)
     )
-    return len(table.head) >= MAY_GO_ON and bool(is_alike.all())
+    return len(table.head) >= PLENTY and bool(is_alike.all())
 
 
 def _probabilities(table: Table, roles: Roles, labels: Collection[str]) -> Roles | None:
@@ -93,10 +93,10 @@ def _probabilities(table: Table, roles: Roles, labels: Collection[str]) -> Roles
 
 def _adding_up_to_one(matrix: Matrix, needed: Sequence[int]) -> Sequence[int] | None:
     """Some of the columns, with the needed ones, that add up to 1 in each row while all do not."""
-    if are_probabilities(matrix):
+    if add_up_to(1, matrix):
         return None
     choices: list[Sequence[int]] = [needed]
-    if len(matrix) >= FEWEST_FOR_SPREAD:  # a class may have no example yet, so try each run
+    if len(matrix) >= ENOUGH:  # a class may have no example yet, so try each run
         sums = np.append(0, np.nan_to_num(matrix[0]).cumsum())
         runs = (
             range(a, b) for a, b in np.argwhere(np.abs(sums - sums[:, None] - 1) < 0.05).tolist()
@@ -105,20 +105,9 @@ def _adding_up_to_one(matrix: Matrix, needed: Sequence[int]) -> Sequence[int] | 
             (run for run in runs if set(needed) <= set(run)), key=len, reverse=True
         )
     fitting = (
-        c
-        for c in choices
-        if len(c) > 1 and (matrix[:, c] % 1).any() and are_probabilities(matrix[:, c])
+        c for c in choices if len(c) > 1 and (matrix[:, c] % 1).any() and add_up_to(1, matrix[:, c])
     )
     return next(fitting, None)
-
-
-def are_probabilities(matrix: Matrix) -> bool:
-    """Whether each row adds up to 1, as nearly as the digits that it was written with allow."""
-    if not ((matrix >= 0) & (matrix <= 1)).all():
-        return False
-    decimals = next((d for d in range(1, 5) if np.array_equal(matrix.round(d), matrix)), 5)
-    rounding = min(0.51 * matrix.shape[1] * 10.0**-decimals, 0.03)
-    return bool((np.abs(matrix.sum(axis=1) - 1) <= rounding).all())
 
 
 def _numbers_in_names(table: Table, roles: Roles, labels: Collection[str]) -> Sequence[str] | None:
@@ -136,4 +125,42 @@ def _numbers_in_names(table: Table, roles: Roles, labels: Collection[str]) -> Se
     return found if keys and keys <= set(found) and is_shown else None
 
 
-PROOFS: Sequence[Proof] = (_one_family, _probabilities)
+class Family(NamedTuple):
+    """Columns whose names differ only in the class: `logit_cat`, `logit_dog`."""
+
+    start: str
+    end: str
+    members: Mapping[int, str]
+    """Each column, with the class in its name."""
+
+    @property
+    def pattern(self) -> str:
+        return f"{self.start}*{self.end}"
+
+
+def families_of(table: Table, columns: Iterable[int], labels: Collection[str]) -> list[Family]:
+    """The families that have a column for each label. `labels` are spelling keys."""
+    named = {column: (table.names[column] or "").casefold() for column in columns}
+    if not labels or not set(labels).isdisjoint(map(spelling_key, named.values())):
+        return []
+    arounds = sorted(_surroundings(min(labels), named.values()))
+    found = (Family(*around, _members(named, *around)) for around in arounds)
+    fitting = [f for f in found if len(f.members) > 1 and set(labels) <= set(f.members.values())]
+    return sorted(fitting, key=lambda family: min(family.members))
+
+
+def _surroundings(label: str, column_names: Iterable[str]) -> set[tuple[str, str]]:
+    """What stands before and after the label in the names that hold it, as a word of its own."""
+    edge = r"(?<![\d-])(?<!\d\.)0*|(?<=\w-)" if is_number(label) else r"(?<![^\W_])"
+    pattern = re.compile(rf"(?:{edge}){re.escape(label)}(?![^\W_])")
+    matches = (match for name in column_names for match in pattern.finditer(name))
+    return {(match.string[: match.start()], match.string[match.end() :]) for match in matches}
+
+
+def _members(named: Mapping[int, str], start: str, end: str) -> dict[int, str]:
+    """The middle of each name that starts and ends so. After a letter, only a number counts."""
+    middle = r"\d+" if start[-1:].isalpha() else ".+"
+    pattern = re.compile(f"{re.escape(start)}({middle}){re.escape(end)}")
+    return {
+        c: spelling_key(match[1]) for c, name in named.items() if (match := pattern.fullmatch(name))
+    }

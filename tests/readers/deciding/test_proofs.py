@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from helpers import svmloss, tiny_blocks, value, write
 
-from svmloss_cli.readers.columns.proofs import are_probabilities
+from svmloss_cli.readers.deciding.kinds import add_up_to
 
 
 def read(text, options=""):
@@ -43,7 +43,7 @@ def test_only_the_scores_count(text, scores):
 def test_probabilities_beside_other_numbers():
     assert read("a,b,C,label / 0.9,0.1,0.25,a / 0.6,0.4,0.25,b").losses == [0.2, 1.2]
     only_one_class = "C,a,b,label" + " / 0.25,0.9,0.1,a / 0.25,0.7,0.3,a" * 10
-    assert read(only_one_class).json["columns"]["skipped"] == ["C"]
+    assert read(only_one_class, "--raw-scores").json["columns"]["skipped"] == ["C"]
 
 
 @pytest.mark.parametrize(
@@ -65,10 +65,10 @@ def test_the_flags_win():
     assert read(f"{record} / {record}", "--score-columns a,b").losses == [1.5, 1.5]
 
 
-def test_a_later_label_outside_the_family_is_an_error_and_no_wrong_number():
+def test_a_later_label_outside_the_family_is_asked_about():
     rows = "p0,p1,bird,label\n" + "1.5,2,0.5,0\n" * 30 + "1.5,2,0.5,2\n"
     with tiny_blocks():
-        assert svmloss("", rows).refused("line 32", '"bird"', "--score-columns")
+        assert svmloss("", rows).offers == [["--score-columns", "p0,p1,bird"]]
 
 
 def test_features_are_never_dropped():
@@ -241,7 +241,7 @@ def test_doubts_that_need_the_whole_file_or_both_files():
     ],
 )
 def test_probabilities_may_miss_1_only_by_their_rounding(row, expected):
-    assert are_probabilities(np.array([row])) == expected
+    assert add_up_to(1, np.array([row])) == expected
 
 
 @pytest.mark.parametrize(

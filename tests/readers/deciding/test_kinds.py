@@ -1,4 +1,4 @@
-"""--from-probabilities, in every command that reads scores."""
+"""Probabilities, percentages, confidences and distances in place of scores."""
 
 import numpy as np
 import pytest
@@ -78,3 +78,44 @@ def test_what_is_refused(flags, said):
 def test_raw_scores_silences_the_note():
     assert "probabilities" in svmloss("-s '0.8 0.2' -y 0").err
     assert svmloss("-s '0.8 0.2' -y 0 --raw-scores").err == ""
+
+
+@pytest.mark.parametrize(
+    ("flags", "text", "loss", "said"),
+    [
+        ("--from-percentages", "p,label\n80,0\n50,1\n", 1 + np.log(2), "from percentages"),
+        ("--from-percentages", "a,b,label\n20,80,a\n", 1 + np.log(4), "log p"),
+        ("--lower-is-better", "a,b,c,label\n-3.2,-5.1,1.7,a\n", 2.9, "negated"),
+        (
+            "--confidence-of guess",
+            "guess,p,label\n0,0.8,1\n1,0.8,1\n",
+            0.5 + np.log(2),
+            "predicted",
+        ),
+        (
+            "--confidence-of guess --from-percentages",
+            "guess,p,y\nno,80,yes\n",
+            1 + np.log(4),
+            "predicted",
+        ),
+    ],
+)
+def test_a_conversion_gives_the_loss_and_is_named_in_the_settings(flags, text, loss, said):
+    found = svmloss(f"{flags} -f json", text).json
+    assert found["loss"] == pytest.approx(loss)
+    assert said in found["settings"]["conversion"] and said in svmloss(flags, text).words
+
+
+@pytest.mark.parametrize(
+    ("flags", "text", "said"),
+    [
+        ("--from-percentages", "p,label\n101,0\n", "101 is not a percentage"),
+        ("--lower-is-better", "a,b,label\n1.5,-inf,a\n", "not a number"),
+        ("--lower-is-better --from-percentages", "p,label\n1,0\n", "cannot go together"),
+        ("--confidence-of guess --raw-scores", "guess,p,label\n0,0.8,1\n", "cannot go together"),
+        ("--confidence-of guess", "guess,p,q,label\n0,0.8,0.2,1\n", "one column"),
+        ("--confidence-of guess", "guess,p,label\nmaybe,0.8,1\n", '"maybe"'),
+    ],
+)
+def test_a_conversion_that_does_not_fit_is_refused(flags, text, said):
+    assert svmloss(flags, text).refused(said)

@@ -1,0 +1,1 @@
+"""How a table is read. `weighing.py` is the place to start."""

@@ -1,0 +1,135 @@
+"""Notes on a reading that is not in doubt: what was skipped, and what may be worth a look."""
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from svmloss_cli.core import loss
+from svmloss_cli.core.arrays import Indexes
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.errors import listing, quote
+from svmloss_cli.notes import Notes
+from svmloss_cli.readers.cells import is_word
+from svmloss_cli.readers.columns.categorical import advice_on_text
+from svmloss_cli.readers.columns.lookup import chosen_columns
+from svmloss_cli.readers.columns.roles import skipped_columns
+from svmloss_cli.readers.deciding.kinds import apparent_certainty
+from svmloss_cli.readers.deciding.reading import Dataset
+from svmloss_cli.readers.deciding.samples import Survey
+from svmloss_cli.readers.deciding.statistics import ENOUGH, PLENTY
+from svmloss_cli.readers.deciding.trial import Trial
+from svmloss_cli.readers.deciding.weighing import PLENTY_FOR_A_CLASS
+from svmloss_cli.readers.labels.classes import pairwise_advice
+
+BEYOND_CHANCE = 3  # standard deviations
+# To predict every example would slow a large file. So all of the first 5,000 are predicted, then
+# one in 37, and from the 200,000th on, one in 373.
+STEPS = {0: 1, 5000: 37, 200_000: 373}
+
+
+def note_columns(dataset: Dataset) -> None:
+    """Says which columns were skipped, and which was taken as the id if it could hold data."""
+    (table, roles), reading, options = dataset.first, dataset.reading, dataset.options
+    if options.score_columns:
+        return
+    notes, noun = reading.notes, reading.purpose.noun
+    asked = chosen_columns(table, options.skip_columns, "--skip-columns")
+    if skipped := [column for column in skipped_columns(table, roles) if column not in asked]:
+        titles = [quote(name) if (name := table.names[c]) else table.title(c) for c in skipped]
+        why = "--score-columns chooses the columns."
+        if table.declared.is_sparse and reading.model_features:
+            why = "The model has no weights for those features."
+        why += advice_on_text(table, reading, skipped)
+        notes.note(f"{table.source}: skipped {listing(titles)}. {why}")
+    for column in set(roles.carried.values()) - {*roles.values, roles.sample_weight}:
+        if table.has_fractions(column):
+            notes.note(
+                f"{table.source}: {table.title(column)} is not among the {noun}, since --by or "
+                "--show names it. --score-columns can make it both."
+            )
+    is_named = options.id_column or (dataset.labels_file and dataset.labels_file.key)
+    if roles.id is None or is_named or table.list_columns or table.marked("index"):
+        return
+    cells = list(table.sample(roles.id))
+    all_whole = not any(map(table.has_fractions, roles.values))
+    if not any(map(is_word, cells)) and (all_whole or any("." in cell for cell in cells)):
+        advice = f"If it holds {noun}, name it in --score-columns."
+        notes.note(f"{table.source}: took {table.title(roles.id)} as the id. {advice}")
+
+
+def note_scores(survey: Survey) -> None:
+    """Says what the examples were too few to ask about, and which classes have none."""
+    reading, options = survey.dataset.reading, survey.dataset.options
+    if not reading.purpose.columns_are_classes or not survey.count:
+        return
+    trial, notes = Trial(survey, survey.kept), reading.notes
+    width, labelled = trial.width, trial.labelled
+    is_open = not options.kinds and not options.checks_a_number and not trial.has_enough
+    matters = reading.needs_labels if width > 1 else len(trial) > 1
+    if is_open and matters and len(trial) and apparent_certainty(trial.numbers) == 1:
+        notes.note(
+            "the numbers were taken as scores, though they look like probabilities. If they are, "
+            "pass --from-probabilities. --raw-scores hides this note.",
+            [["--from-probabilities"]],
+        )
+    if options.score_columns or options.classes or not 0 < len(labelled) < width:
+        return
+    is_first_few = trial.has_positions and labelled[-1] <= len(labelled) and not trial.has_enough
+    if is_first_few and (advice := pairwise_advice(width, len(labelled))):
+        notes.note(advice.strip())
+    if survey.count >= PLENTY_FOR_A_CLASS * len(labelled):
+        unlabelled = trial.at(sorted(set(range(width)) - set(labelled.tolist())))
+        notes.note(
+            f"no label names {trial.titles(unlabelled)}. Each score column counts as a class; "
+            "--skip-columns leaves one out."
+        )
+
+
+def note_positions(positions: set[int], examples: int, dataset: Dataset) -> None:
+    """Labels that are never 0 may count from 1. Among very many classes, that is to be expected."""
+    has_scores = dataset.reading.purpose.columns_are_classes
+    is_expected = has_scores and dataset.first.width > max(ENOUGH, examples)
+    if not positions or 0 in positions or is_expected:
+        return
+    what = "score" if has_scores else "class"
+    label = min(positions)
+    ordinals = {1: "second", 2: "third", 3: "fourth", 4: "fifth"}
+    where = f"the {ordinals[label]} {what}" if label in ordinals else f"{what} number {label + 1}"
+    dataset.reading.notes.note(
+        f"labels count from 0, so label {label} is {where}. If yours count from 1, pass "
+        "--label-base 1.",
+        [["--label-base", "1"]],
+    )
+
+
+def noting_chance(batches: Iterable[Batch], classes: int, notes: Notes) -> Iterator[Batch]:
+    """The same batches. After the last, a note says if the accuracy is no better than chance."""
+    outcomes, count = np.zeros((3, classes)), 0
+    for batch in batches:
+        rows = _sampled(count, count + len(batch)) - count
+        labels, predicted = batch.labels[rows], loss.predictions(batch.values[rows])
+        for tally, found in zip(
+            outcomes, (labels, predicted, labels[labels == predicted]), strict=True
+        ):
+            tally += np.bincount(found, minlength=classes)
+        count += len(batch)
+        yield batch
+    if count < PLENTY or np.count_nonzero(outcomes[0]) < 2:
+        return
+    size = outcomes[0].sum()
+    true, guessed, right = outcomes / size
+    chance = true @ guessed  # the accuracy of the same predictions in shuffled order
+    variance = (chance + chance**2 - true * guessed @ (true + guessed)) / (size - 1)
+    if right.sum() - chance <= BEYOND_CHANCE * math.sqrt(max(variance, 0)) + 1e-9:
+        notes.note(
+            "the accuracy is not clearly better than chance. Either the model is untrained, or the "
+            "labels are misaligned: they do not belong to these rows or these columns."
+        )
+
+
+def _sampled(first: int, end: int) -> Indexes:
+    edges = [*(min(max(place, first), end) for place in STEPS), end]
+    stretches = zip(pairwise(edges), STEPS.values(), strict=True)
+    return np.concatenate([np.arange(a + -a % step, b, step) for (a, b), step in stretches])

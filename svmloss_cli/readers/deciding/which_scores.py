@@ -1,0 +1,470 @@
+"""Proposers for the second question: which columns are the scores, and in what order?"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from svmloss_cli.core import loss
+from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix, Vector
+from svmloss_cli.core.categories import encode
+from svmloss_cli.errors import UserError, listing
+from svmloss_cli.readers.cells import as_text, is_number, spelling_key, whole_number
+from svmloss_cli.readers.columns import names
+from svmloss_cli.readers.columns.lookup import chosen_columns, columns_named
+from svmloss_cli.readers.columns.roles import skipped_columns
+from svmloss_cli.readers.deciding import statistics
+from svmloss_cli.readers.deciding.kinds import add_up_to, apparent_certainty
+from svmloss_cli.readers.deciding.proofs import families_of
+from svmloss_cli.readers.deciding.statistics import CLEARLY, Sample, separation
+from svmloss_cli.readers.deciding.trial import Choice, Doubt, Trial
+from svmloss_cli.readers.labels.classes import PAIRWISE
+from svmloss_cli.readers.labels.matching import NEEDS_EACH_CLASS, sorted_classes
+
+FAR = 5  # times a spread
+A_FEW, MANY = 10, 100  # columns
+_UNLIKELY_CLASSES = ("weight", "weights", "losses", "entropy", "max", "min", "mean", "std", "sum")
+
+
+def _are_chosen(trial: Trial) -> bool:
+    options = trial.options
+    return bool(options.score_columns) or len(options.classes or ()) == trial.width
+
+
+def ranked_list(trial: Trial) -> None:
+    """Refuses columns of classes that alternate with columns of scores that never rise."""
+    table = trial.table
+    if table.list_columns or trial.options.score_columns or not 4 <= len(table.names) <= 200:
+        return
+    scores = list(filter(table.has_fractions, table.columns))
+    if len(scores) < 2 or any(after - before != 2 for before, after in pairwise(scores)):
+        return
+    for side in (-1, 1):
+        if scores[0] + side >= 0 and scores[-1] + side < len(table.names):
+            rows = [[as_text(row[column + side]) for column in scores] for row in table.head]
+            are_rankings = all(len(set(row)) == len(row) for row in rows)
+            is_shared = not {row[0] for row in rows}.isdisjoint(row[1] for row in rows)
+            if are_rankings and is_shared and (np.diff(table.numbers_in(scores)) <= 0).all():
+                problem = "the columns are a ranked list: a class and its score, the best first."
+                raise UserError(f"{problem} {NEEDS_EACH_CLASS}", table.source)
+
+
+def sideways(trial: Trial) -> Doubt | None:
+    """Rows that are named like the classes may be the classes."""
+    table, roles = trial.table, trial.roles
+    if trial.options.transpose is not None or table.list_columns or not table.is_text(0):
+        return None
+    rows, name = list(table.sample(0)), trial.name(0)
+    keys = set(map(spelling_key, rows))
+    if names.is_prediction_name(name) or len(keys) < max(2, len(rows)) or not trial.width:
+        return None
+    if roles.label == 0:
+        if names.role_key(name) == "class" and not trial.fits:
+            problem = f"{table.title(0)} names no score column."
+            advice = "If each row is a class, pass --transpose and give the labels with -y."
+            raise UserError(f"{problem} {advice}", table.source)
+        return None
+    name_the_rows = not trial.fits and keys >= set(map(spelling_key, trial.all_labels))
+    are_the_classes = (
+        trial.fits and not names.is_label_name(name) and trial.classes.find(rows) is not None
+    )
+    if not name_the_rows and not are_the_classes:
+        return None
+    choices = [
+        Choice("Each row is a class.", {"transpose": True}),
+        Choice("Each row is an example.", {"transpose": False}),
+    ]
+    return Doubt("the rows have the names of the classes", choices[: 1 + are_the_classes])
+
+
+def _skipped_confidence(trial: Trial) -> list[int]:
+    asked = chosen_columns(trial.table, trial.options.skip_columns, "")
+    skipped = [c for c in skipped_columns(trial.table, trial.roles) if c not in asked]
+    return columns_named(trial.table, skipped, ["confidence"])[:1]
+
+
+def only_a_confidence(trial: Trial) -> Doubt | None:
+    """A column called `confidence` is skipped beside scores, but it may be all that there is."""
+    if trial.width or not trial.reading.purpose.columns_are_classes:
+        return None
+    found = _skipped_confidence(trial)
+    return Doubt("the only numbers are confidences", [trial.taking(found)]) if found else None
+
+
+def predictions_without_scores(trial: Trial) -> Doubt | None:
+    """Beside a model's predictions, the other numbers may be features and not its scores."""
+    skipped = skipped_columns(trial.table, trial.roles)
+    column = next((c for c in skipped if names.is_prediction_name(trial.name(c))), None)
+    if (
+        column is None
+        or _are_chosen(trial)
+        or trial.are_one_kind
+        or len(trial.labels) < statistics.ENOUGH
+    ):
+        return None
+    cells = [*trial.labels, *trial.cells_in(column)]
+    codes, classes = encode(list(map(spelling_key, cells)))
+    sample, predicted = trial.sample._replace(labels=codes[: len(trial)]), codes[len(trial) :]
+    if len(set(predicted.tolist())) == len(classes) == 2 and (
+        confidence := _skipped_confidence(trial)
+    ):
+        columns = [*sample.scores.T, *np.diff(sample.scores).T]
+        if all(abs(separation(own, predicted == 1)) < 0.49 for own in columns):
+            seen = f"no score gives the predictions in {trial.titles([column])}"
+            return Doubt(seen, [trial.taking(confidence), trial.skipping(confidence)])
+    are_open = trial.has_positions or not trial.fits
+    if 2 < len(classes) <= trial.width and are_open and sample.has_skill(predicted):
+        aims = (trial.sample.labels if trial.fits else sample.labels, predicted)
+        tried = (Sample(sign * sample.scores, aim) for aim in aims for sign in (1, -1))
+        if not any(own.has_skill(statistics.best_matching(own).predictions(own)) for own in tried):
+            problem = f"{trial.titles([column])} holds the predicted class, but no scores give it."
+            raise UserError(f"{problem} {NEEDS_EACH_CLASS}", trial.table.source)
+    return None
+
+
+def two_families(trial: Trial) -> Doubt | None:
+    """Raw scores and probabilities, or the scores of two models, may be in one file."""
+    if _are_chosen(trial) or trial.table.list_columns or not trial.table.has_names:
+        return None
+    labels = set(map(spelling_key, trial.all_labels))
+    families = _named_by_labels(trial, labels) or _named_alike(trial)
+    numbers = {pattern: trial.numbers_in(columns) for pattern, columns in families.items()}
+    if taken := next((p for p, own in families.items() if own == list(trial.roles.values)), None):
+        own = numbers[taken]
+        numbers = {p: n for p, n in numbers.items() if n is own or _is_a_rival(n, own, labels)}
+    if not numbers.keys() - {taken}:
+        return None
+    patterns = sorted(numbers, key=lambda p: (add_up_to(1, numbers[p]), not names.says_score(p)))
+    choices = [Choice(f"The scores are {p}.", {"score_columns": (p,)}) for p in patterns]
+    if len(choices) == 1:
+        return Doubt(f"{patterns[0]} may be all the scores", [*choices, trial.taking_all()])
+    return Doubt(f"{listing(patterns)} each have a column for every class", choices)
+
+
+def _named_by_labels(trial: Trial, labels: set[str]) -> dict[str, list[int]]:
+    """Two or more families that each have a column for every label, by their patterns."""
+    table, values = trial.table, trial.roles.values
+    skipped = [c for c in skipped_columns(table, trial.roles) if not table.is_text(c)]
+    if len(values) + len(skipped) < 4 or (not skipped[1:] and trial.are_one_kind):
+        return {}
+    found = {
+        family.pattern: list(family.members)
+        for family in families_of(table, sorted([*values, *skipped]), labels)
+        # Whole numbers that were skipped are one-hot labels, ranks or counts.
+        if any(column not in skipped or table.has_fractions(column) for column in family.members)
+    }
+    are_apart = sum(map(len, found.values())) <= len(values) + len(skipped)
+    return found if len(found) > 1 and are_apart else {}
+
+
+def _named_alike(trial: Trial) -> dict[str, list[int]]:
+    """Where no label names a column: families that add up to 1, have a twin, or suit the labels."""
+    if trial.are_one_kind or (trial.all_labels and trial.fits and not trial.has_positions):
+        return {}
+    groups = defaultdict(list)
+    for column in trial.roles.values:
+        groups[names.start_of(trial.name(column))].append(column)
+    ends = {
+        start: tuple(trial.name(column).removeprefix(start) for column in own)
+        for start, own in groups.items()
+        if start and own[1:] and own == chosen_columns(trial.table, [f"{start}*"], "")
+    }
+    twins = Counter(ends.values())
+
+    def is_complete(start: str) -> bool:
+        numbers = trial.numbers_in(groups[start])
+        adds_up = len(numbers) > 2 and (numbers % 1).any() and apparent_certainty(numbers)
+        suits = not trial.fits and len(groups[start]) == len(trial.all_labels)
+        has_twin = twins[ends[start]] > 1 and (trial.has_enough or names.says_score(start))
+        return bool(adds_up or suits or has_twin)
+
+    complete = {ends[start] for start in ends if is_complete(start)}
+    return {f"{start}*": groups[start] for start in ends if ends[start] in complete}
+
+
+def _is_a_rival(other: Matrix, taken: Matrix, labels: set[str]) -> bool:
+    """Whether `other` could be a second model's scores for the same classes."""
+    if other.shape != taken.shape or (add_up_to(1, other) and not add_up_to(1, taken)):
+        return False
+    agreement = (loss.predictions(other) == loss.predictions(taken)).mean()
+    chance = 1 / other.shape[1]
+    is_clear = agreement - chance > CLEARLY * np.sqrt(chance * (1 - chance) / len(other))
+    return not all(map(is_number, labels)) or bool(is_clear) or (agreement == 1 and len(other) > 2)
+
+
+def one_score_among_others(trial: Trial) -> Doubt | None:
+    """Two labels may go with one score, or with two, and not with all the columns."""
+    if not 2 <= trial.width <= MANY or trial.options.score_columns or trial.table.list_columns:
+        return None
+    labels = sorted_classes(set(map(spelling_key, trial.all_labels)))
+    is_second = np.array([spelling_key(label) == labels[-1] for label in trial.labels])
+    if len(labels) != 2 or is_second.all() or not is_second.any():
+        return None
+    are_numbers = trial.has_positions or all(map(is_number, labels))
+    if not are_numbers and any(trial.places_of([label]) is not None for label in labels):
+        return None  # a label names a column
+    if trial.fits and trial.labelled.tolist() != [0, 1]:
+        return None
+    named = [] if trial.are_one_kind else _named_as_the_score(trial)
+    if not trial.fits and trial.width > 2:
+        if whole_number(labels[-1]) == trial.width:  # they may count from 1
+            return None
+        seen = f"there are two labels, and {trial.width} columns of numbers"
+    elif 0 < len(named) < 3 and named != [0, 1]:
+        seen = f"only the name of {trial.titles(trial.at(named))} says that it is a score"
+    elif trial.has_enough and not _are_classes(trial, is_second):
+        seen = f"{trial.titles(trial.at((0, 1)))} do not behave like the scores of two classes"
+    else:
+        return None
+    found = [trial.taking(trial.at(own)) for own in _binary_scores(trial, named, is_second)]
+    return Doubt(seen, [*found, trial.taking_all()])
+
+
+def _named_as_the_score(trial: Trial) -> list[int]:
+    """The places of `fog_prob` beside the label `fog_true`, or else of names such as `score`."""
+    own = list(map(trial.name, trial.roles.values))
+    start = "" if trial.roles.label is None else names.start_of(trial.name(trial.roles.label))
+    alike = [place for place, name in enumerate(own) if start and name.startswith(start)]
+    return alike or [place for place, name in enumerate(own) if names.says_score(name)]
+
+
+def _are_classes(trial: Trial, is_second: AnyArray) -> bool:
+    """Whether the columns may all be classes, whichever way round their scores are."""
+    if trial.width == 2:
+        return _are_a_pair(trial, (0, 1), is_second)
+    sample = trial.sample
+    best = max(sample.scores.T, key=lambda column: abs(separation(column, is_second)))
+    both_ways = [loss.predictions(sign * sample.scores) for sign in (1, -1)]
+    if all(sample.is_clearly_better(_predictions_by(best, is_second), own) for own in both_ways):
+        return False
+    return any(map(sample.has_skill, both_ways)) or _are_a_pair(trial, (0, 1), is_second)
+
+
+def _predictions_by(column: Vector, is_second: AnyArray) -> Indexes:
+    """What one column predicts, if it is turned and cut to suit the labels."""
+    turned = column * np.sign(separation(column, is_second))
+    return np.asarray(turned > np.quantile(turned, 1 - is_second.mean()), np.intp)
+
+
+def _binary_scores(trial: Trial, named: Sequence[int], is_second: AnyArray) -> list[Sequence[int]]:
+    """The columns, and pairs of neighbours, that tell two classes apart, the likeliest first."""
+    columns, places = trial.sample.scores.T, range(trial.width)
+    merits: dict[Sequence[int], float] = {}
+    for place, column in zip(places, columns, strict=True):
+        # A raw score goes before its own probability, and that before a positive amount.
+        penalty = 0 if column.min() < 0 else 0.02 if column.max() <= 1 else 0.1
+        merits[(place,)] = abs(separation(column, is_second)) - penalty
+    for a, b in pairwise(places):
+        are_opposed = separation(columns[a], is_second) * separation(columns[b], is_second) < 0
+        are_alike = columns[a].std() / 2 < columns[b].std() < 2 * columns[a].std()
+        if (
+            are_opposed
+            and are_alike
+            and (a in named) == (b in named)
+            and _are_a_pair(trial, (a, b), is_second)
+        ):
+            merits[a, b] = abs(separation(columns[b] - columns[a], is_second)) + 0.02
+    least = 2 * statistics.chance_separation(is_second)
+    found = [own for own, merit in merits.items() if merit > least or own[0] in named] or merits
+    return sorted(found, key=lambda own: (own[0] not in named, -merits[own]))
+
+
+def _are_a_pair(trial: Trial, places: tuple[int, int], is_second: AnyArray) -> bool:
+    """Of two classes' scores, one rises where the other falls, and both have the same scale."""
+    first, second = (trial.sample.scores[:, place] for place in places)
+    if not first.std() or not second.std():  # a class whose score is fixed
+        return True
+    other, best = sorted((first, second), key=lambda column: abs(separation(column, is_second)))
+    sign = np.sign(separation(best, is_second))
+    weak, strong = separation(sign * other, is_second), separation(sign * best, is_second)
+    chance, together = (
+        statistics.chance_separation(is_second),
+        separation(second - first, is_second),
+    )
+    is_enough = strong > CLEARLY * chance and strong > abs(together) - 0.005
+    if is_enough and weak > 2 * chance:  # both rise with the same class
+        return False
+    is_unlike = not 1 / 3 < best.std() / other.std() < 3
+    if not trial.are_one_kind:
+        if is_enough and weak > -2 * chance and strong + weak > 1.5 * CLEARLY * chance:
+            return False
+        outside = [((column < 0) | (column > 1)).mean() for column in (first, second)]
+        if min(outside) == 0 and max(outside) >= 0.2:
+            return False
+        spreads, distance = sorted((first.std(), second.std())), abs(first.mean() - second.mean())
+        has_an_amount = max(outside) and max(first.min(), second.min()) > 0
+        if has_an_amount and (spreads[1] > FAR * spreads[0] or distance > FAR * spreads[1]):
+            return False
+        is_unlike |= max(first.min(), second.min()) > min(np.median(first), np.median(second))
+    as_pair = np.sign(together) * (second - first) > 0
+    sample = trial.sample._replace(labels=is_second.astype(np.intp))
+    return not (is_unlike and sample.is_clearly_better(_predictions_by(best, is_second), as_pair))
+
+
+def one_for_each_pair(trial: Trial) -> None:
+    """Refuses the scores that `SVC` gives with `decision_function_shape="ovo"`."""
+    if _are_chosen(trial) or not trial.has_enough or (trial.fits and not trial.has_positions):
+        return
+    order = {
+        key: at
+        for at, key in enumerate(sorted_classes(list(set(map(spelling_key, trial.all_labels)))))
+    }
+    if not trial.labels or trial.width != len(order) * (len(order) - 1) // 2:
+        return
+    sample = trial.sample._replace(labels=np.array([order[spelling_key(y)] for y in trial.labels]))
+    voted = statistics.votes(sample)
+    if voted is not None and sample.is_clearly_better(
+        voted, statistics.best_matching(sample).predictions(sample)
+    ):
+        raise UserError(f"the columns predict the labels only as {PAIRWISE}", trial.table.source)
+
+
+def labels_from_one(trial: Trial) -> Doubt | None:
+    """Where the last class has no example, a label that counts from 1 is not out of range."""
+    if trial.options.label_base is not None or trial.width < 2 or not trial.can_compare:
+        return None
+    if (
+        set(map(whole_number, trial.all_labels)) != set(trial.labelled.tolist())
+        or trial.labelled[0] == 0
+    ):
+        return None
+    if (
+        not np.array_equal(trial.matching.columns + 1, trial.matching.labels)
+        or trial.dataset.one_hot_width
+    ):
+        return None
+    choices = [
+        Choice(f"The labels count from {base}.", {"label_base": base}, is_likely=bool(base))
+        for base in (1, 0)
+    ]
+    return Doubt("the scores predict the labels clearly better if those count from 1", choices)
+
+
+def columns_in_another_order(trial: Trial) -> Doubt | None:
+    """Other columns may stand before the scores, or the labels may count the classes sorted."""
+    if (
+        trial.options.score_columns
+        or trial.width < 2
+        or not trial.can_compare
+        or not trial.has_positions
+    ):
+        return None
+    labels, columns = matching = trial.matching
+    if np.array_equal(labels, columns):
+        return None
+    odd = []
+    if not trial.are_one_kind and not trial.options.classes:
+        odd = statistics.strangers(matching.applied_to(trial.sample), np.sort(columns)).likely
+    shift = int(columns[0] - labels[0])
+    if shift > 0 and np.array_equal(labels + shift, columns) and not _are_chosen(trial):
+        before = trial.at(range(shift))
+        choices = [trial.skipping(trial.at(sorted({*range(shift), *odd})))]
+        if trial.are_one_kind:
+            words = f"The labels count {trial.titles(before)} last."
+            choices += [trial.taking([*trial.roles.values[shift:], *before], words)]
+        seen = f"the labels are predicted clearly better by the scores after {trial.titles(before)}"
+        return Doubt(seen, [*choices, trial.taking_all()])
+    spare = iter(
+        sorted(set(range(trial.width)) - set(columns.tolist()), key=lambda p: (p in odd, p))
+    )
+    column_of = dict(zip(labels.tolist(), columns.tolist(), strict=True))
+    order = [column_of[at] if at in column_of else next(spare) for at in range(labels[-1] + 1)]
+    order = trial.at(order + [place for place in spare if place not in odd])
+    return Doubt(
+        "the labels are predicted clearly better if they count the columns in another order",
+        [
+            trial.taking(order, f"The labels count {trial.titles(order)}."),
+            trial.taking(trial.roles.values, "They count the columns as they stand.", False),
+        ],
+    )
+
+
+def columns_that_are_no_classes(trial: Trial) -> Doubt | None:
+    """A column may stand apart in what it holds, or in how it is named and written."""
+    if _are_chosen(trial) or trial.width < 2 or not len(trial):
+        return None
+    sure, likely = statistics.Strangers()
+    if not trial.are_one_kind:
+        sure, likely = statistics.strangers(trial.sample, trial.labelled)
+    reason = "{} " + f"{'do' if sure[1:] else 'does'} not behave like the scores of a class"
+    if not sure:
+        sure, reason = _odd_by_their_looks(trial)
+    if not sure:
+        return None
+    found = [sure]
+    if len(likely) > len(sure):  # a few more are likely strangers too, but many are likely classes
+        found.insert(int(len(likely) > len(sure) + A_FEW), likely)
+    choices = [trial.skipping(trial.at(places)) for places in found]
+    return Doubt(reason.format(trial.titles(trial.at(sure))), [*choices, trial.taking_all()])
+
+
+def _odd_by_their_looks(trial: Trial) -> tuple[list[int], str]:
+    """The places of the columns that show the first sign, which needs only a few examples."""
+    labelled, width = trial.labelled.tolist(), trial.width
+    may_be_binary = width == 2 and trial.has_positions
+    if (len(labelled) == width and not may_be_binary) or add_up_to(1, trial.numbers):
+        return [], ""
+    named = set() if trial.has_positions else set(labelled)
+    for reason, find in _SIGNS[:1] if trial.are_one_kind else _SIGNS:
+        if suspects := [place for place in find(trial) if place not in named]:
+            return suspects, reason
+    return [], ""
+
+
+def _unlikely_names(trial: Trial) -> list[int]:
+    if not trial.table.has_names:
+        return []
+    last_words = [names.role_key(trial.name(c)).rpartition("_")[2] for c in trial.roles.values]
+    unlikely = (at for at, word in enumerate(last_words) if word in _UNLIKELY_CLASSES)
+    return [at for at in unlikely if last_words.count(last_words[at]) == 1]
+
+
+def _beyond_the_labels(trial: Trial) -> list[int]:
+    label, labelled, columns = trial.roles.label, trial.labelled, np.array(trial.roles.values)
+    titles = list(map(trial.name, trial.table.columns))
+    if label is None or not len(labelled) or titles == sorted(titles):  # as JSON keys may be
+        return []
+    sides = sorted((np.flatnonzero(columns < label), np.flatnonzero(columns > label)), key=len)
+    for other, side in (sides, sides[::-1]):
+        is_enough = (
+            len(side) > labelled.max() if trial.has_positions else np.isin(labelled, side).all()
+        )
+        if is_enough and len(side) > 1:
+            return list(other.tolist())
+    return []
+
+
+def _outside_the_family(trial: Trial) -> list[int]:
+    """The other columns, where half or more of the names start alike."""
+    own, labelled = list(map(trial.name, trial.roles.values)), trial.labelled.tolist()
+    starts = list(map(names.start_of, own))
+    [(family, size)] = Counter(starts).most_common(1)
+    # Where labels spell a name in full, as `sports_car`, its start is part of it.
+    is_needed = len(starts) - 1 in labelled if trial.has_positions else bool(labelled)
+    if not family or size < max(2, len(starts) / 2) or is_needed:
+        return []
+    outside = (at for at, start in enumerate(starts) if start != family)
+    return [at for at in outside if names.role_key(own[at]) not in names.CATCH_ALL_CLASSES]
+
+
+def _whole_beside_decimals(trial: Trial) -> list[int]:
+    scores, columns = trial.sample.scores, trial.roles.values
+    has_decimals = (scores != scores.round()).any(axis=0)
+    is_whole = ~has_decimals & scores.any(axis=0)
+    if not (has_decimals.any() and is_whole.any()):
+        return []
+    # A few scores that someone typed may well be whole.
+    is_larger = np.abs(scores).min(axis=0) > 3 * np.abs(scores[:, ~is_whole]).max()
+    is_many = (len(scores) >= 6) & (np.ptp(scores, axis=0) > 0 if len(columns) == 2 else True)
+    is_mask = scores.max(axis=0) <= scores[:, ~is_whole].min()
+    found = np.flatnonzero(is_whole & ~is_mask & (is_larger | is_many)).tolist()
+    return [place for place in found if trial.table.is_whole(columns[place])]
+
+
+_SIGNS: Sequence[tuple[str, Callable[[Trial], list[int]]]] = (
+    ("a class is seldom named like {}", _unlikely_names),
+    ("the labels stand between {} and the other scores", _beyond_the_labels),
+    ("the other scores are not named like {}", _outside_the_family),
+    ("the other scores have decimals, but not {}", _whole_beside_decimals),
+)
