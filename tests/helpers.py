@@ -14,7 +14,7 @@ import pytest
 
 from svmloss_cli import extras
 from svmloss_cli.cli.group import run
-from svmloss_cli.core.features import sparse
+from svmloss_cli.core import sparse
 from svmloss_cli.readers import table as tables
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.render import rows as data_rows

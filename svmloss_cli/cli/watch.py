@@ -13,7 +13,7 @@ from svmloss_cli.core.pictures import regions
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.training.trainer import Trainer
 from svmloss_cli.render.document import Block
-from svmloss_cli.views.regions import OTHER_COLUMNS, OTHER_LINES, frame
+from svmloss_cli.views.sketches import OTHER_COLUMNS, OTHER_LINES, frame
 
 FRAME_SECONDS = 0.4
 MOST_FRAMES = 25

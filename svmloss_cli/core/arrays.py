@@ -1,7 +1,8 @@
 """The types of array in use, and guards against float noise and overflow."""
 
 import math
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -36,3 +37,21 @@ def finite(values: Numbers, what: str = "the loss") -> Numbers:
     if not (math.isfinite(values) if isinstance(values, float) else np.isfinite(values).all()):
         raise UserError(f"{what} is too large for a float (over 1.8e308). Scale the input down.")
     return values
+
+
+class NamedMatrix(NamedTuple):
+    """A matrix, with the names of its rows and columns if it has any."""
+
+    source: str
+    values: Matrix
+    rows: Sequence[str] | None = None
+    columns: Sequence[str] | None = None
+    bias: Vector | None = None
+    """A bias that the file stores apart from the matrix."""
+
+    @property
+    def size(self) -> str:
+        return " × ".join(map(str, self.values.shape))
+
+    def transposed(self) -> "NamedMatrix":
+        return self._replace(values=self.values.T, rows=self.columns, columns=self.rows)

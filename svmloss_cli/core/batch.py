@@ -8,9 +8,9 @@ import numpy as np
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import AnyArray, Indexes, Vector, finite
 from svmloss_cli.core.categories import Coded, encode
-from svmloss_cli.core.features.sparse import stacked
 from svmloss_cli.core.fused import fused_pass
 from svmloss_cli.core.settings import Settings
+from svmloss_cli.core.sparse import stacked
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,10 +8,10 @@ import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix, Vector, denoise, finite
 from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.features.sparse import Rows, as_dense, is_sparse
+from svmloss_cli.core.sparse import Rows, as_dense, is_sparse
 
 if TYPE_CHECKING:
-    from svmloss_cli.core.features.encoding import Encoding
+    from svmloss_cli.core.encoding import Encoding
 
 
 class Scaling(NamedTuple):

@@ -8,8 +8,7 @@ import numpy as np
 
 from svmloss_cli.core.arrays import Matrix, Vector
 from svmloss_cli.core.batch import Batch, batch_of
-from svmloss_cli.core.evaluation.report import Report, report
-from svmloss_cli.core.evaluation.selection import First
+from svmloss_cli.core.evaluation.report import First, Report, report
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings

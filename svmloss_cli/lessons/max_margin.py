@@ -11,7 +11,7 @@ from svmloss_cli.core.solving.problem import MarginProblem, Plane
 from svmloss_cli.lessons.cases import Case, Step, ask, table, try_it
 from svmloss_cli.render.document import Heading, Map, Math, Paragraph
 from svmloss_cli.render.numbers import for_people
-from svmloss_cli.views.solving.sketch import sketch
+from svmloss_cli.views.sketches import sketch
 
 CASE = Case(("-1", "1"), np.array([[1.0, 1], [2, 3], [0, 0], [4, 4]]), [0, 1, 0, 1])
 WITH_STRAY = Case(CASE.classes, np.vstack([CASE.values, [1.5, 1]]), [*CASE.labels, 1])

@@ -7,13 +7,13 @@ import numpy as np
 
 from svmloss_cli.core.gradient import descend
 from svmloss_cli.core.judging.initial import check
-from svmloss_cli.core.judging.slips import Attempt, with_true_class
+from svmloss_cli.core.judging.slips import Calculation, with_true_class
 from svmloss_cli.core.pictures import regions
 from svmloss_cli.lessons.cases import ANIMALS, Case, Step, ask, table, try_it
 from svmloss_cli.render.document import Heading, Paragraph
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.matrices import numbered_features
-from svmloss_cli.views.regions import frame
+from svmloss_cli.views.sketches import frame
 
 CLASSES, FEATURES, EXAMPLES = 10, 100, 500
 
@@ -45,7 +45,7 @@ def initial_loss() -> Iterator[Step]:
         ask(f"Your code prints a first loss of {CLASSES}. What may be wrong?"),
     ]
     small = _random_start(0.001)
-    right = Attempt(small.problem(), small.batch())
+    right = Calculation(small.problem(), small.batch())
     attempts = {
         "right": right,
         "sums over j = y too": with_true_class(right),

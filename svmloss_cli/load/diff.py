@@ -9,7 +9,7 @@ from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.core.batch import Batch, Scored, score
 from svmloss_cli.core.categories import Coded
-from svmloss_cli.core.diff.pairs import Outcomes
+from svmloss_cli.core.diff import Outcomes
 from svmloss_cli.core.evaluation.groups import GroupNumbers
 from svmloss_cli.errors import Offer, Question, UserError, comma_list, listing, quote, to_paste
 from svmloss_cli.load.options import LossOptions, Request

@@ -8,7 +8,7 @@ import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray
 from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.features.encoding import Encoding, gap_counts
+from svmloss_cli.core.encoding import Encoding, gap_counts
 from svmloss_cli.errors import UserError, counted, listing, quote, to_paste
 from svmloss_cli.readers.cells import is_gap, spelling_key
 from svmloss_cli.readers.columns.categorical import named_categories

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Matrix
+from svmloss_cli.core.arrays import Matrix, NamedMatrix
 from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.load.scores import Loaded
 from svmloss_cli.readers.parameters.matrices import read_gradient
 

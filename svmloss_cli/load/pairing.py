@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core.diff.pairs import Outcomes, Pairs, gather_outcomes
+from svmloss_cli.core.diff import Outcomes, Pairs, gather_outcomes
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.load.scores import Loaded
 from svmloss_cli.readers.labels.ids import RowsById, id_key

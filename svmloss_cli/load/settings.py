@@ -3,9 +3,8 @@
 from typing import Any
 
 from svmloss_cli.core.judging.conventions import BY_NAME, Convention, for_case
-from svmloss_cli.core.options import Kind, LossOption
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.core.settings import LOSS_OPTIONS, Settings
+from svmloss_cli.core.settings import LOSS_OPTIONS, LossOption, Settings, ValueKind
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import LossOptions
 from svmloss_cli.notes import Notes
@@ -41,7 +40,7 @@ def is_balanced(class_weights: object) -> bool:
 
 def _value_of(option: LossOption, given: Any, classes: Classes, reading: Reading) -> Any:
     """Values by class can be read only now that the classes are known."""
-    if option.kind not in (Kind.PER_CLASS, Kind.PER_PAIR):
+    if option.kind not in (ValueKind.PER_CLASS, ValueKind.PER_PAIR):
         return given
     from svmloss_cli.readers.parameters.costs import read_per_class, read_per_pair
 
@@ -51,7 +50,7 @@ def _value_of(option: LossOption, given: Any, classes: Classes, reading: Reading
             "Here, give a number for each class.",
             option.flag,
         )
-    if option.kind is Kind.PER_CLASS:
+    if option.kind is ValueKind.PER_CLASS:
         return read_per_class(option.flag, ",".join(given), classes, reading)
     return read_per_pair(option, given, classes, reading)
 
@@ -66,7 +65,7 @@ def _lacking_flags(names: list[str]) -> str:
     """A column can be in use without its flag, so it is called by what it holds too."""
     options = (LOSS_OPTIONS[name] for name in names)
     return " or ".join(
-        f"{option.summary} ({option.flag})" if option.kind is Kind.COLUMN else option.flag
+        f"{option.summary} ({option.flag})" if option.kind is ValueKind.COLUMN else option.flag
         for option in options
     )
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.solving.algebra import common_denominator
-from svmloss_cli.core.solving.problem import MarginProblem, Names
+from svmloss_cli.core.solving.problem import MarginProblem, ProblemNames
 from svmloss_cli.errors import UserError, comma_list, listing, to_paste
 from svmloss_cli.load.exact import are_widened, exact_rows
 from svmloss_cli.notes import Notes
@@ -21,7 +21,7 @@ _USE_TRAIN = "Use `svmloss train`, which works in decimals, with --binary for tw
 
 class Examples(NamedTuple):
     problem: MarginProblem
-    names: Names
+    names: ProblemNames
     batch: Batch
 
 
@@ -48,7 +48,7 @@ def load_examples(stream: Stream, cost: Fraction | None, has_bias: bool) -> Exam
     _check_digits(list(chain(*points)))
     signs = [1 if label else -1 for label in batch.labels]
     problem = MarginProblem(points, signs, cost, has_bias)
-    return Examples(problem, Names(classes.names, batch.all_ids(), features), batch)
+    return Examples(problem, ProblemNames(classes.names, batch.all_ids(), features), batch)
 
 
 def note_reversed_signs(classes: Sequence[str], notes: Notes) -> None:

@@ -11,38 +11,41 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.judging.diagnosis import with_one_slip
-from svmloss_cli.core.judging.slips import SLIPS, Attempt, Slip
+from svmloss_cli.core.judging.slips import SLIPS, Calculation, Slip
 from svmloss_cli.core.totals import total_loss
 from svmloss_cli.lessons.cases import ANIMALS, Case
 from svmloss_cli.practice.seeds import Dice
 
 
-def _without_bias(attempt: Attempt) -> Attempt:
-    model, features = attempt.problem.model, attempt.batch.features
+def _without_bias(calculation: Calculation) -> Calculation:
+    model, features = calculation.problem.model, calculation.batch.features
     if model is None or features is None:
-        return attempt
-    return attempt.with_data(values=features @ model.weights.T)  # whole numbers, so no noise
+        return calculation
+    return calculation.with_data(values=features @ model.weights.T)  # whole numbers, so no noise
 
 
-def _bias_in_penalty(attempt: Attempt) -> Attempt:
-    if (model := attempt.problem.model) is None:
-        return attempt
+def _bias_in_penalty(calculation: Calculation) -> Calculation:
+    if (model := calculation.problem.model) is None:
+        return calculation
     weights = np.column_stack([model.weights, model.bias])
-    return attempt._replace(problem=attempt.problem._replace(weights=weights))
+    return calculation._replace(problem=calculation.problem._replace(weights=weights))
 
 
-def _squared_sum(attempt: Attempt) -> Attempt:
+def _squared_sum(calculation: Calculation) -> Calculation:
     """Each example's plain loss, weighted by itself."""
-    if not attempt.problem.settings.squared:
-        return attempt
-    plain, batch = attempt.with_settings(squared=False, divides_by_count=True), attempt.batch
+    if not calculation.problem.settings.squared:
+        return calculation
+    plain, batch = (
+        calculation.with_settings(squared=False, divides_by_count=True),
+        calculation.batch,
+    )
     losses = loss.example_losses(batch.values, batch.labels, plain.problem.settings)
     return plain.with_data(sample_weights=losses)
 
 
-def _without_signs(attempt: Attempt) -> Attempt:
-    positive = np.ones_like(attempt.batch.labels)
-    return attempt.with_data(labels=positive) if attempt.problem.binary else attempt
+def _without_signs(calculation: Calculation) -> Calculation:
+    positive = np.ones_like(calculation.batch.labels)
+    return calculation.with_data(labels=positive) if calculation.problem.binary else calculation
 
 
 # The usual advice for these names options that `practice` does not have.
@@ -57,14 +60,14 @@ PRACTICE_SLIPS = (
         "worst-rival-only",
         "only the largest term of each example counted",
         "Add the terms of all wrong classes.",
-        lambda a: a.with_settings(formulation="worst-rival"),
+        lambda c: c.with_settings(formulation="worst-rival"),
         is_common=False,
     ),
     Slip(
         "not-squared",
         "the terms were not squared",
         "Square each max(0, ·) before you add them.",
-        lambda a: a.with_settings(squared=False),
+        lambda c: c.with_settings(squared=False),
     ),
     Slip(
         "squared-sum",
@@ -77,13 +80,13 @@ PRACTICE_SLIPS = (
         "no-costs",
         "the costs were left out",
         "Multiply each term by the cost of its class j.",
-        lambda a: a.with_settings(class_costs=None),
+        lambda c: c.with_settings(class_costs=None),
     ),
     Slip(
         "true-class-cost",
         "each term had the cost of the true class",
         "Use the cost of the wrong class j.",
-        lambda a: a.with_settings(class_costs=None, class_weights=a.problem.settings.class_costs),
+        lambda c: c.with_settings(class_costs=None, class_weights=c.problem.settings.class_costs),
     ),
     Slip("no-bias", "b were left out", "The scores are s = Wx + b.", _without_bias),
     Slip(
@@ -97,13 +100,13 @@ PRACTICE_SLIPS = (
         "no-lambda",
         "R(W) were added without λ",
         "Multiply R(W) by λ.",
-        lambda a: a.with_settings(reg=float(a.problem.settings.reg > 0)),
+        lambda c: c.with_settings(reg=float(c.problem.settings.reg > 0)),
     ),
     Slip(
         "weights-not-squared",
         "R(W) added the sizes of the weights",
         "Add the squares of the weights.",
-        lambda a: a.with_settings(penalty="l1"),
+        lambda c: c.with_settings(penalty="l1"),
         is_common=False,
     ),
     Slip("no-label", "t were left out", "Multiply each score by its label.", _without_signs),
@@ -134,12 +137,12 @@ def draw(blueprint: Blueprint, dice: Dice) -> Drawn:
         case, settings = blueprint.candidate(dice)
         if len(set(case.labels)) < min(len(case.labels), len(case.classes)):
             continue  # a label repeats while a class goes unused
-        right = Attempt(case.problem(**settings), case.batch())
+        right = Calculation(case.problem(**settings), case.batch())
         if _has_varied_margins(right) and _tells_slips_apart(right, blueprint.slips):
             return case, settings
 
 
-def _has_varied_margins(right: Attempt) -> bool:
+def _has_varied_margins(right: Calculation) -> bool:
     """Whether some margin is met, none is met exactly, and some example violates all of its own."""
     scores, labels = right.batch.values, right.batch.labels
     examples = loss.violations(scores, labels, right.problem.settings).tolist()
@@ -151,7 +154,7 @@ def _has_varied_margins(right: Attempt) -> bool:
     return has_both and all(every) and max(every) < LARGEST_VIOLATION
 
 
-def _tells_slips_apart(right: Attempt, slips: Sequence[Slip]) -> bool:
+def _tells_slips_apart(right: Calculation, slips: Sequence[Slip]) -> bool:
     """Whether each slip gives a loss that is far from the answer, and from every other slip's."""
     answer, seen = total_loss(right.problem, right.batch), list[float]()
     # The order does not change the outcome, but the last slips are the likeliest to collide.

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple, Protocol
 
-from svmloss_cli.core.arrays import Matrix
-from svmloss_cli.core.matrix import NamedMatrix
+from svmloss_cli.core.arrays import Matrix, NamedMatrix
 from svmloss_cli.core.solving.attempt import TypedNumber
 from svmloss_cli.render.document import Block, Equation, Paragraph, Table
 from svmloss_cli.views.verdicts.finding import Finding

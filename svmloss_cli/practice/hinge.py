@@ -7,7 +7,7 @@ import numpy as np
 from svmloss_cli.core.gradient import gradient
 from svmloss_cli.core.judging.conventions import CLASSROOM
 from svmloss_cli.core.judging.diagnosis import Cause, cause_of, diagnose
-from svmloss_cli.core.judging.gradient_slips import judge
+from svmloss_cli.core.judging.gradients import judge
 from svmloss_cli.core.judging.guess import Guess
 from svmloss_cli.core.settings import LOSS_OPTIONS
 from svmloss_cli.core.totals import total_loss
@@ -20,7 +20,7 @@ from svmloss_cli.render.document import Block, Equation, Facts, Line, Paragraph,
 from svmloss_cli.render.numbers import as_typed, for_people
 from svmloss_cli.views.explanation import working
 from svmloss_cli.views.gradient import main_matrix, worked_gradient
-from svmloss_cli.views.verdicts.answer import wrong_number
+from svmloss_cli.views.verdicts.expected import wrong_number
 from svmloss_cli.views.verdicts.finding import Finding
 from svmloss_cli.views.verdicts.gradient import verdict_finding
 

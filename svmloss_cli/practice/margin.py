@@ -13,14 +13,14 @@ import numpy as np
 from svmloss_cli.core.pictures import margin_picture
 from svmloss_cli.core.solving.attempt import TypedNumber, judge
 from svmloss_cli.core.solving.optimum import Optimum, optimum_of
-from svmloss_cli.core.solving.problem import MarginProblem, Names
+from svmloss_cli.core.solving.problem import MarginProblem, ProblemNames
 from svmloss_cli.lessons.cases import Case, table
 from svmloss_cli.practice.exercise import Answer, Mark
 from svmloss_cli.practice.seeds import Dice
 from svmloss_cli.render.document import Block, Equation, Facts, Paragraph, Span, Table
 from svmloss_cli.views.matrices import numbered_features
+from svmloss_cli.views.sketches import sketch
 from svmloss_cli.views.solving.answer import examples_table
-from svmloss_cli.views.solving.sketch import sketch
 from svmloss_cli.views.solving.verdict import line_finding
 from svmloss_cli.views.solving.working import working_blocks
 from svmloss_cli.views.solving.writing import decimal, vector
@@ -97,7 +97,7 @@ class MarginExercise:
         assert isinstance(optimum, Optimum)
         self.optimum = optimum
         self.case = Case(("-1", "1"), np.array(points, float), [int(t > 0) for t in signs])
-        self.names = Names(self.case.classes, [str(i + 1) for i in range(len(points))])
+        self.names = ProblemNames(self.case.classes, [str(i + 1) for i in range(len(points))])
 
     def question(self) -> list[Paragraph | Equation | Table]:
         rows = zip(self.names.ids, self.optimum.problem.signs, self.case.values, strict=True)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any, Literal, NamedTuple
 
-from svmloss_cli.core.features.encoding import Encoding
+from svmloss_cli.core.encoding import Encoding
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.errors import UserError
 from svmloss_cli.notes import Notes

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from svmloss_cli.core import sparse
 from svmloss_cli.core.arrays import Indexes, Matrix, Vector
 from svmloss_cli.core.categories import encode
-from svmloss_cli.core.features import sparse
 from svmloss_cli.errors import UserError
 from svmloss_cli.extras import has_extra, how_to_install
 from svmloss_cli.notes import Notes

@@ -10,7 +10,7 @@ import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix, Vector
 from svmloss_cli.core.categories import Coded, encode
-from svmloss_cli.core.features.sparse import cells_where, held_values
+from svmloss_cli.core.sparse import cells_where, held_values
 from svmloss_cli.errors import UserError, counted, quote
 from svmloss_cli.readers.cells import (
     MissingNumberError,

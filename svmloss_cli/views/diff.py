@@ -3,9 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from svmloss_cli.core.categories import Coded
-from svmloss_cli.core.diff.change import FEWEST_EXAMPLES, STANDARD_ERRORS, Change
-from svmloss_cli.core.diff.comparison import Comparison
-from svmloss_cli.core.diff.pairs import Outcomes, Pairs
+from svmloss_cli.core.diff import (
+    FEWEST_EXAMPLES,
+    STANDARD_ERRORS,
+    Change,
+    Comparison,
+    Outcomes,
+    Pairs,
+)
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
 from svmloss_cli.render import json_text

@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from svmloss_cli.core import loss
-from svmloss_cli.core.arrays import Matrix
+from svmloss_cli.core.arrays import Matrix, NamedMatrix
 from svmloss_cli.core.breakdown import Breakdown, Term, breakdowns
 from svmloss_cli.core.evaluation.report import Report
 from svmloss_cli.core.linear import LinearModel
-from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.errors import counted

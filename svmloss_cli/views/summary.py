@@ -6,9 +6,8 @@ from typing import Any
 
 from svmloss_cli.core.evaluation.groups import Groups
 from svmloss_cli.core.judging.conventions import CLASSROOM
-from svmloss_cli.core.options import Kind, Layer, LossOption
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.core.settings import LOSS_OPTIONS
+from svmloss_cli.core.settings import LOSS_OPTIONS, Layer, LossOption, ValueKind
 from svmloss_cli.core.totals import GroupTotals, Totals
 from svmloss_cli.errors import counted, listing
 from svmloss_cli.render import json_text
@@ -79,14 +78,14 @@ def _value_text(option: LossOption, value: Any) -> str:
     if value is None:
         return ""
     match option.kind:
-        case Kind.NUMBER | Kind.AMOUNT:
+        case ValueKind.NUMBER | ValueKind.AMOUNT:
             return as_typed(value)
-        case Kind.CHOICE:
+        case ValueKind.CHOICE:
             return option.choices[value]
-        case Kind.PER_CLASS:
+        case ValueKind.PER_CLASS:
             shown = [as_typed(own) if is_short(own) else for_people(own) for own in value]
             return f"({listing(shown)})"
-        case Kind.PER_PAIR if len(value) <= MOST_MATRIX_ROWS:
+        case ValueKind.PER_PAIR if len(value) <= MOST_MATRIX_ROWS:
             return "({})".format("; ".join(" ".join(map(as_typed, row)) for row in value))
     return ""
 

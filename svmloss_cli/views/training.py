@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmloss_cli.core.features.encoding import Encoding
-from svmloss_cli.core.matrix import NamedMatrix
+from svmloss_cli.core.arrays import NamedMatrix
+from svmloss_cli.core.encoding import Encoding
 from svmloss_cli.core.totals import Totals
 from svmloss_cli.core.training.outcome import Outcome
 from svmloss_cli.core.training.solution import Solution

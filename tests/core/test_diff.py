@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 from svmloss_cli.core.batch import batch_of, score
-from svmloss_cli.core.diff.change import Changes
-from svmloss_cli.core.diff.pairs import Outcomes, Pairs
+from svmloss_cli.core.diff import Changes, Outcomes, Pairs
 from svmloss_cli.core.settings import Settings
 
 TRIALS = 2000

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from svmloss_cli.core.batch import batch_of
-from svmloss_cli.core.features.encoding import Encoding
-from svmloss_cli.core.features.sparse import as_dense, as_sparse
+from svmloss_cli.core.encoding import Encoding
+from svmloss_cli.core.sparse import as_dense, as_sparse
 
 GAP = np.nan
 

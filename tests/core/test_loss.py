@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.batch import batch_of, score
-from svmloss_cli.core.evaluation.report import report
-from svmloss_cli.core.evaluation.selection import First, Worst
+from svmloss_cli.core.evaluation.report import First, Worst, report
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.totals import total_loss

@@ -4,7 +4,7 @@ from helpers import svmloss
 from pytest import approx
 
 from svmloss_cli.core.judging.diagnosis import with_one_slip
-from svmloss_cli.core.judging.slips import Attempt
+from svmloss_cli.core.judging.slips import Calculation
 from svmloss_cli.practice.draws import PRACTICE_SLIPS
 from svmloss_cli.practice.kinds import assign
 from svmloss_cli.practice.seeds import seed_for
@@ -79,7 +79,7 @@ def test_each_slip_gives_a_number_of_its_own(kind):
     changes = {}
     for seed in SEEDS:
         exercise = exercise_for(kind, seed)
-        slipped = list(with_one_slip(Attempt(exercise.problem, exercise.batch), PRACTICE_SLIPS))
+        slipped = list(with_one_slip(Calculation(exercise.problem, exercise.batch), PRACTICE_SLIPS))
         for found in slipped:
             changes.setdefault(found.names[0], []).append(abs(found.value - exercise.answer()))
         wrong = [round(f.value, 2) for f in slipped if f.value != approx(exercise.answer())]
@@ -94,7 +94,7 @@ def test_to_two_decimals_a_slip_on_paper_matches_no_other(kind):
     for seed in ("hpmhwcdn", *map(str, range(300))):
         exercise = exercise_for(kind, seed)
         on_paper = [slip for slip in exercise.blueprint.slips if slip.on_paper]
-        slipped = with_one_slip(Attempt(exercise.problem, exercise.batch), on_paper)
+        slipped = with_one_slip(Calculation(exercise.problem, exercise.batch), on_paper)
         values = sorted([exercise.answer(), *(found.value for found in slipped)])
         assert np.diff(values).min() > 0.01
 

@@ -9,7 +9,7 @@ from helpers import always_sparse, svmloss, tiny_blocks, value, without_extras, 
 from pytest import approx
 from scipy import sparse as scipy_sparse
 
-from svmloss_cli.core.features import sparse
+from svmloss_cli.core import sparse
 from svmloss_cli.load.examples import open_examples
 from svmloss_cli.load.options import Request
 from svmloss_cli.readers import sparse as sparse_reading

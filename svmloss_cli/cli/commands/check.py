@@ -9,8 +9,7 @@ from svmloss_cli.cli.options.loss import LOSS
 from svmloss_cli.cli.options.sections import INPUT, MODEL
 from svmloss_cli.cli.options.values import Number
 from svmloss_cli.cli.output import Output, output_section
-from svmloss_cli.core.evaluation.report import report
-from svmloss_cli.core.evaluation.selection import First
+from svmloss_cli.core.evaluation.report import First, report
 from svmloss_cli.core.judging import initial
 from svmloss_cli.errors import UserError, counted
 from svmloss_cli.load.options import (

@@ -12,8 +12,7 @@ from svmloss_cli.cli.options.loss import LOSS_OR_LIBRARY
 from svmloss_cli.cli.options.sections import INPUT
 from svmloss_cli.cli.options.values import ColumnName, InputPath, expand_on_windows
 from svmloss_cli.cli.output import Output, RowStream, output_section
-from svmloss_cli.core.diff.comparison import Comparer, Comparison
-from svmloss_cli.core.diff.pairs import Pairs
+from svmloss_cli.core.diff import Comparer, Comparison, Pairs
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.diff import LABEL, Inputs, old_request
 from svmloss_cli.load.options import Request

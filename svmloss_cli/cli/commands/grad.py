@@ -15,8 +15,7 @@ from svmloss_cli.cli.process import writing
 from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.gradient import Gradient, descend, divided, example_slopes, gradient, weighted
-from svmloss_cli.core.judging.differences import numeric_check
-from svmloss_cli.core.judging.gradient_slips import Verdict, judge
+from svmloss_cli.core.judging.gradients import GradientVerdict, judge, numeric_check
 from svmloss_cli.core.totals import Sum, loss_sum
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.gradient import load_gradient
@@ -146,7 +145,7 @@ def _write_in_parts(loaded: Loaded, output: Output) -> None:
             output.to.write(text)
 
 
-def _judge(argument: str, loaded: Loaded, batch: Batch, found: Gradient) -> Verdict:
+def _judge(argument: str, loaded: Loaded, batch: Batch, found: Gradient) -> GradientVerdict:
     problem = loaded.problem
     theirs = load_gradient(argument, main_matrix(problem, batch, found), loaded, batch)
     return judge(

@@ -13,8 +13,7 @@ from svmloss_cli.cli.options.sections import INPUT, MODEL
 from svmloss_cli.cli.options.selection import SELECTION, Selection
 from svmloss_cli.cli.output import Output, RowStream, open_figure, output_section
 from svmloss_cli.core.batch import Batch, Scored
-from svmloss_cli.core.evaluation.report import Summaries, report
-from svmloss_cli.core.evaluation.selection import First
+from svmloss_cli.core.evaluation.report import First, Summaries, report
 from svmloss_cli.core.totals import add_up, loss_sum
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import Loaded

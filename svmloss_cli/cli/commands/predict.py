@@ -14,7 +14,7 @@ from svmloss_cli.cli.output import Output, RowStream, output_section
 from svmloss_cli.core import loss
 from svmloss_cli.core.batch import Batch, Scored
 from svmloss_cli.core.evaluation.columns import column_names
-from svmloss_cli.core.evaluation.selection import First
+from svmloss_cli.core.evaluation.report import First
 from svmloss_cli.errors import NoInputError, UserError, counted, either
 from svmloss_cli.load.options import Request
 from svmloss_cli.parallel import ordered_map

@@ -28,6 +28,7 @@ from svmloss_cli.readers.parameters.model_file import model_json
 from svmloss_cli.readers.purpose import FEATURES
 from svmloss_cli.render.document import Block
 from svmloss_cli.render.figures import draw_boundary
+from svmloss_cli.views.sketches import sketch
 from svmloss_cli.views.solving.answer import (
     answer_blocks,
     attempt_fields,
@@ -35,7 +36,6 @@ from svmloss_cli.views.solving.answer import (
     optimum_fields,
     overlap_error,
 )
-from svmloss_cli.views.solving.sketch import sketch
 from svmloss_cli.views.solving.verdict import line_finding
 from svmloss_cli.views.solving.working import working_blocks
 

@@ -19,7 +19,7 @@ from svmloss_cli.cli.options.values import InputPath, Names, Number
 from svmloss_cli.cli.output import PLOT, Output, open_figure, output_section
 from svmloss_cli.core import pictures
 from svmloss_cli.core.batch import Batch, gather
-from svmloss_cli.core.features.sparse import is_mostly_zeros
+from svmloss_cli.core.sparse import is_mostly_zeros
 from svmloss_cli.core.training.outcome import Outcome, best_held_out
 from svmloss_cli.core.training.preparation import prepare
 from svmloss_cli.core.training.solution import solution_of

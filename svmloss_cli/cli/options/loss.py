@@ -7,26 +7,25 @@ import click
 from svmloss_cli.cli.command import Section, flag, option
 from svmloss_cli.cli.options.values import InputPath, Number
 from svmloss_cli.core.judging.conventions import CONVENTIONS
-from svmloss_cli.core.options import Kind, LossOption
-from svmloss_cli.core.settings import LOSS_OPTIONS
+from svmloss_cli.core.settings import LOSS_OPTIONS, LossOption, ValueKind
 from svmloss_cli.load.options import LossOptions
 
 
 def _flag_for(name: str, declared: LossOption) -> click.Option:
-    if declared.kind is Kind.SWITCH:
+    if declared.kind is ValueKind.SWITCH:
         return flag(f"{declared.flag}/--no-{declared.flag[2:]}", name, help=declared.help)
-    value_types: dict[Kind, Any] = {
-        Kind.NUMBER: Number(),
-        Kind.AMOUNT: Number(may_be_negative=False),
-        Kind.CHOICE: click.Choice(list(declared.choices)),
-        Kind.PER_PAIR: InputPath(),
+    value_types: dict[ValueKind, Any] = {
+        ValueKind.NUMBER: Number(),
+        ValueKind.AMOUNT: Number(may_be_negative=False),
+        ValueKind.CHOICE: click.Choice(list(declared.choices)),
+        ValueKind.PER_PAIR: InputPath(),
     }
     return option(
         declared.flag,
         *declared.other_flags,
         name,
         type=value_types.get(declared.kind),
-        multiple=declared.kind is Kind.PER_CLASS,
+        multiple=declared.kind is ValueKind.PER_CLASS,
         metavar=declared.metavar,
         help=declared.help,
     )

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import click
 
 from svmloss_cli.cli.command import Section, flag, option
-from svmloss_cli.core.evaluation.report import Report
-from svmloss_cli.core.evaluation.selection import First, Named, Picker, Worst
+from svmloss_cli.core.evaluation.report import First, Named, Picker, Report, Worst
 from svmloss_cli.errors import UserError
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.options import flag_of

@@ -10,7 +10,7 @@ from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.judging.chance import Rarity, is_seldom, loss_spacings, share_that_match
 from svmloss_cli.core.judging.conventions import BY_NAME, CLASSROOM
 from svmloss_cli.core.judging.guess import Guess
-from svmloss_cli.core.judging.slips import SLIPS, Attempt, Slip
+from svmloss_cli.core.judging.slips import SLIPS, Calculation, Slip
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import Sum
 from svmloss_cli.errors import UserError
@@ -67,7 +67,7 @@ def diagnose(
     number, right = float(guess.number), conventions[CLASSROOM]
     libraries = [Explanation(value, name) for name, value in conventions.items()]
     rounds: list[list[Explanation]] = []
-    for tried in _by_steps(libraries, Attempt(problem, batch), guess.fits(right), slips):
+    for tried in _by_steps(libraries, Calculation(problem, batch), guess.fits(right), slips):
         rounds.append(tried)
         if matches := sorted((found for found in tried if guess.fits(found.value)), key=distance):
             return Diagnosis(guess, matches, matches[0], is_likely=is_likely(matches))
@@ -79,7 +79,7 @@ def diagnose(
 
 
 def _by_steps(
-    libraries: list[Explanation], right: Attempt, is_right: bool, slips: Sequence[Slip]
+    libraries: list[Explanation], right: Calculation, is_right: bool, slips: Sequence[Slip]
 ) -> Iterator[list[Explanation]]:
     singles = list(_singles(right, slips))
     yield [*libraries, *(() if is_right else map(_Slipped.explanation, singles))]
@@ -92,9 +92,9 @@ def _by_steps(
 
 
 class _Slipped(NamedTuple):
-    """An attempt after some slips."""
+    """A calculation after some slips."""
 
-    attempt: Attempt
+    calculation: Calculation
     sums: Sum
     loss: float
     made: Sequence[Slip]
@@ -105,22 +105,22 @@ class _Slipped(NamedTuple):
         """The result of adding each open slip in turn, except those that do not apply."""
         for index, slip in enumerate(self.open_slips):
             with suppress(UserError):  # a slip that overflows gave the user no number
-                if (attempt := slip.make(self.attempt)) is self.attempt:
+                if (calculation := slip.make(self.calculation)) is self.calculation:
                     continue
-                is_same = attempt.has_example_losses_of(self.attempt)
-                sums = self.sums if is_same else attempt.loss_sum()
-                loss, made = sums.total(attempt.problem), (*self.made, slip)
-                yield _Slipped(attempt, sums, loss, made, self.open_slips[index + 1 :])
+                is_same = calculation.has_example_losses_of(self.calculation)
+                sums = self.sums if is_same else calculation.loss_sum()
+                loss, made = sums.total(calculation.problem), (*self.made, slip)
+                yield _Slipped(calculation, sums, loss, made, self.open_slips[index + 1 :])
 
     def explanation(self) -> Explanation:
         return Explanation(self.loss, None, self.made)
 
 
-def _singles(start: Attempt, known: Sequence[Slip]) -> Iterator[_Slipped]:
+def _singles(start: Calculation, known: Sequence[Slip]) -> Iterator[_Slipped]:
     return _Slipped(start, start.loss_sum(), math.nan, (), known).with_one_more()
 
 
-def with_one_slip(start: Attempt, known: Sequence[Slip] = SLIPS) -> Iterator[Explanation]:
+def with_one_slip(start: Calculation, known: Sequence[Slip] = SLIPS) -> Iterator[Explanation]:
     """The loss that each slip gives on its own."""
     return map(_Slipped.explanation, _singles(start, known))
 

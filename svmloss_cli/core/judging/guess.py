@@ -1,8 +1,14 @@
-"""A number as a user typed it, and the values that it can stand for."""
+"""Numbers as a user typed them, and the values that they can stand for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Indexes
+from svmloss_cli.core.batch import Scored
 
 MOST_DIGITS = 6  # float32 gives no more
 WHOLE_NUMBER_SLACK = 0.01
@@ -43,3 +49,24 @@ class Guess:
 
     def is_within(self, distance: float, value: float) -> bool:
         return bool(abs(value - float(self.number)) <= distance * _EDGE)
+
+
+FLOAT32_NOISE = 1e-6
+
+
+def wrong_rows(theirs: Sequence[Decimal], scored: Scored) -> Indexes:
+    """The examples whose number does not fit their loss.
+
+    A number with many digits comes from a program. In float32, a small difference of large scores
+    has fewer right digits than are printed, so there the size of the scores sets the allowance.
+    """
+    scores, losses = scored.batch.values, scored.losses
+    sizes = np.abs(np.where(np.isfinite(scores), scores, 0)).max(axis=1) + 1
+    noise = FLOAT32_NOISE * sizes * np.maximum(losses, 1)
+
+    def fits(number: Decimal, right: float, allowed: float) -> bool:
+        guess, (_, digits, exponent) = Guess(number), number.as_tuple()
+        is_computed = max(len(digits), -int(exponent)) > MOST_DIGITS
+        return (is_computed and guess.is_within(allowed, right)) or guess.fits(right)
+
+    return np.flatnonzero([not fit for fit in map(fits, theirs, losses.tolist(), noise.tolist())])

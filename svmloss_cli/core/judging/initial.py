@@ -9,7 +9,7 @@ import numpy as np
 from svmloss_cli.core.arrays import Indexes, Vector
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.judging.chance import Rarity, is_seldom
-from svmloss_cli.core.judging.slips import Attempt, with_true_class
+from svmloss_cli.core.judging.slips import Calculation, with_true_class
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import add_up
 
@@ -32,7 +32,7 @@ CAUSES = {
 """For each cause: the words that follow "You would get this number if", and advice."""
 
 
-class Check(NamedTuple):
+class InitialCheck(NamedTuple):
     expected: float
     tolerance: float
     observed: float | None = None
@@ -45,7 +45,7 @@ class Check(NamedTuple):
 
 def check(
     problem: Problem, class_shares: Vector, observed: float | None, tolerance: float
-) -> Check:
+) -> InitialCheck:
     """Judges an initial loss. `class_shares` has the total sample weight of each true class."""
     labels, shares = _representatives(problem, class_shares)
 
@@ -55,13 +55,13 @@ def check(
         parts = (slice(start, start + step) for start in range(0, len(labels), step))
         return [Batch(zeros[p], labels[p], labels[p] + 1, None, shares[p]) for p in parts]
 
-    def loss_with(slip: Callable[[Attempt], Attempt]) -> float:
-        attempts = (slip(Attempt(problem, batch)) for batch in zero_scores())
-        return add_up(attempt.loss_sum() for attempt in attempts).total(problem)
+    def loss_with(slip: Callable[[Calculation], Calculation]) -> float:
+        calculations = (slip(Calculation(problem, batch)) for batch in zero_scores())
+        return add_up(calculation.loss_sum() for calculation in calculations).total(problem)
 
-    expected = loss_with(lambda attempt: attempt)
+    expected = loss_with(lambda calculation: calculation)
     if observed is None:
-        return Check(expected, tolerance)
+        return InitialCheck(expected, tolerance)
 
     def distance(value: float) -> float:
         return abs(observed - value)
@@ -72,12 +72,12 @@ def check(
     examples = float(shares.sum()) if problem.settings.reduction == "sum" else 1
     causes = {
         "true-class-included": loss_with(with_true_class),
-        "pytorch": loss_with(lambda a: a.with_settings(divisor=len(problem.score_names))),
-        "worst-rival": loss_with(lambda a: a.with_settings(formulation="worst-rival")),
+        "pytorch": loss_with(lambda c: c.with_settings(divisor=len(problem.score_names))),
+        "worst-rival": loss_with(lambda c: c.with_settings(formulation="worst-rival")),
         "cross-entropy": examples * math.log(len(problem.classes)) + problem.reg_loss,
     }
     nearest = min(causes, key=lambda name: distance(causes[name]))
-    found = Check(expected, tolerance, observed, is_near(expected))
+    found = InitialCheck(expected, tolerance, observed, is_near(expected))
     if is_near(causes[nearest]) and distance(causes[nearest]) < distance(expected):
         share = _share_as_close(observed, distance(causes[nearest]), set(causes.values()))
         is_likely = not found.ok and is_seldom(share, Rarity.COMMON)

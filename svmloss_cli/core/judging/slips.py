@@ -12,32 +12,31 @@ from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Indexes, Matrix
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.judging.conventions import BY_NAME, is_outside_0_1
-from svmloss_cli.core.options import Layer
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.core.settings import LOSS_OPTIONS, Settings
+from svmloss_cli.core.settings import LOSS_OPTIONS, Layer, Settings
 from svmloss_cli.core.totals import Sum, sum_of
 
 _AFTER_THE_SUM = {name for name, option in LOSS_OPTIONS.items() if option.layer is Layer.TOTAL}
 _BEFORE_THE_SUM = attrgetter(*(name for name in Settings._fields if name not in _AFTER_THE_SUM))
 
 
-class Attempt(NamedTuple):
+class Calculation(NamedTuple):
     """A calculation of the loss, which may depart from the formula."""
 
     problem: Problem
     batch: Batch
     steps: loss.Steps = loss.DEFINITION
 
-    def with_steps(self, **changes: Any) -> "Attempt":
+    def with_steps(self, **changes: Any) -> "Calculation":
         return self._replace(steps=self.steps._replace(**changes))
 
-    def with_settings(self, **changes: Any) -> "Attempt":
+    def with_settings(self, **changes: Any) -> "Calculation":
         return self._replace(problem=self.problem.under(self.problem.settings._replace(**changes)))
 
-    def with_data(self, **changes: Any) -> "Attempt":
+    def with_data(self, **changes: Any) -> "Calculation":
         return self._replace(batch=replace(self.batch, **changes))
 
-    def has_example_losses_of(self, other: "Attempt") -> bool:
+    def has_example_losses_of(self, other: "Calculation") -> bool:
         """Whether the two differ only in what follows the sum, such as the penalty."""
         if self.batch is not other.batch or self.steps is not other.steps:
             return False
@@ -61,7 +60,7 @@ class Attempt(NamedTuple):
         return sums._replace(loss=0.0) if abs(sums.loss) < noise else sums
 
 
-def with_true_class(attempt: Attempt) -> Attempt:
+def with_true_class(calculation: Calculation) -> Calculation:
     """The true class counts as its own rival, and s_y - s_y + Δ is Δ."""
 
     def violations(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
@@ -70,37 +69,43 @@ def with_true_class(attempt: Attempt) -> Attempt:
             found[loss.true_cells(labels)] = settings.delta
         return found
 
-    return attempt.with_steps(violations=violations)
+    return calculation.with_steps(violations=violations)
 
 
-def _transposed(attempt: Attempt) -> Attempt:
-    model, batch = attempt.problem.model, attempt.batch
+def _transposed(calculation: Calculation) -> Calculation:
+    model, batch = calculation.problem.model, calculation.batch
     if model and batch.features is not None and len(set(model.weights.shape)) == 1:
-        return attempt.with_data(
+        return calculation.with_data(
             values=model._replace(weights=model.weights.T).scores(batch.features)
         )
     return (
-        attempt.with_data(values=batch.values.T) if len(set(batch.values.shape)) == 1 else attempt
+        calculation.with_data(values=batch.values.T)
+        if len(set(batch.values.shape)) == 1
+        else calculation
     )
 
 
-def _labels_0_1(attempt: Attempt) -> Attempt:
+def _labels_0_1(calculation: Calculation) -> Calculation:
     """With t = 0, a negative example's score drops out."""
-    scores, labels = attempt.batch.values, attempt.batch.labels
-    return attempt.with_data(values=scores * labels[:, None]) if loss.is_binary(scores) else attempt
+    scores, labels = calculation.batch.values, calculation.batch.labels
+    return (
+        calculation.with_data(values=scores * labels[:, None])
+        if loss.is_binary(scores)
+        else calculation
+    )
 
 
-def _shifted_labels(shift: int, attempt: Attempt) -> Attempt:
+def _shifted_labels(shift: int, calculation: Calculation) -> Calculation:
     """Index -1 wraps round in Python. An index that is too high fails, and gives no number."""
-    labels, count = attempt.batch.labels + shift, len(attempt.problem.classes)
-    if attempt.problem.binary or labels.max() == count:
-        return attempt
-    return attempt.with_data(labels=labels % count)
+    labels, count = calculation.batch.labels + shift, len(calculation.problem.classes)
+    if calculation.problem.binary or labels.max() == count:
+        return calculation
+    return calculation.with_data(labels=labels % count)
 
 
-def _sorted_classes(attempt: Attempt) -> Attempt:
-    place_when_sorted = np.argsort(np.argsort(np.array(attempt.problem.classes)))
-    return attempt.with_data(labels=place_when_sorted[attempt.batch.labels])
+def _sorted_classes(calculation: Calculation) -> Calculation:
+    place_when_sorted = np.argsort(np.argsort(np.array(calculation.problem.classes)))
+    return calculation.with_data(labels=place_when_sorted[calculation.batch.labels])
 
 
 class Slip(NamedTuple):
@@ -108,7 +113,7 @@ class Slip(NamedTuple):
     condition: str
     """The words that follow "You would get this number if"."""
     advice: str
-    make: Callable[[Attempt], Attempt]
+    make: Callable[[Calculation], Calculation]
     is_common: bool = True
     on_paper: bool = True
     """False if only a program can make it."""
@@ -125,39 +130,39 @@ SLIPS = (
         "sum-not-mean",
         "the examples' losses were added up, not averaged",
         "Divide the sum by the number of examples, N.",
-        lambda a: a.with_settings(reduction="sum"),
+        lambda c: c.with_settings(reduction="sum"),
     ),
     Slip(
         "divided-by-rivals",
         "each example's terms were averaged",
         "Add the terms of an example. Do not divide by its K - 1 rivals.",
-        lambda a: a.with_settings(divisor=len(a.problem.classes) - 1),
+        lambda c: c.with_settings(divisor=len(c.problem.classes) - 1),
         is_common=False,
     ),
     Slip(
         "no-margin",
         "the margin Δ were left out",
         "Add Δ inside every max(0, ·).",
-        lambda a: a.with_settings(delta=0.0),
+        lambda c: c.with_settings(delta=0.0),
     ),
     Slip(
         "no-clamp",
         "negative terms were added too",
         "Take max(0, ·) of each term first.",
-        lambda a: a.with_steps(clamp=lambda violation: violation),
+        lambda c: c.with_steps(clamp=lambda violation: violation),
     ),
     Slip(
         "flipped-sign",
         "the scores had the wrong sign",
         "The difference is s_j - s_y: the rival minus the true class. With one score, subtract "
         "t·s from Δ.",
-        lambda a: a.with_data(values=-a.batch.values),
+        lambda c: c.with_data(values=-c.batch.values),
     ),
     Slip(
         "squared",
         "each term were squared",
         "Leave the square out, or compare with --squared.",
-        lambda a: a.with_settings(squared=True),
+        lambda c: c.with_settings(squared=True),
     ),
     Slip(
         "transposed",
@@ -176,13 +181,13 @@ SLIPS = (
         "half-lambda",
         "the penalty were ½λR(W)",
         "Some courses write it so. Drop the ½, or halve --reg.",
-        lambda a: a.with_settings(reg=a.problem.settings.reg / 2),
+        lambda c: c.with_settings(reg=c.problem.settings.reg / 2),
     ),
     Slip(
         "no-penalty",
         "the penalty λR(W) were left out",
         "Add the penalty to the average, once.",
-        lambda a: a.with_settings(reg=0.0),
+        lambda c: c.with_settings(reg=0.0),
     ),
     Slip(
         "labels-off-by-one",

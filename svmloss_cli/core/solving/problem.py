@@ -79,7 +79,7 @@ class MarginProblem(NamedTuple):
         return dot(map(Fraction, self.signs), alphas)
 
 
-class Names(NamedTuple):
+class ProblemNames(NamedTuple):
     """What the user calls the parts of a problem."""
 
     classes: Sequence[str]

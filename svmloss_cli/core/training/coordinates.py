@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes, Matrix, Vector
-from svmloss_cli.core.features.sparse import Rows, is_sparse
 from svmloss_cli.core.linear import LinearModel, Scaling
+from svmloss_cli.core.sparse import Rows, is_sparse
 from svmloss_cli.core.training.features import Features, Moments, SparseFeatures, is_wide
 
 MOST_SOFTNESS = 1e6

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Matrix, Vector, finite
-from svmloss_cli.core.features.sparse import Sparse, as_sparse, stacked
+from svmloss_cli.core.sparse import Sparse, as_sparse, stacked
 from svmloss_cli.parallel import ordered_map
 
 LARGE_CELLS = 2_000_000  # beyond this, float32 halves the time and its precision is plenty

@@ -8,11 +8,11 @@ import numpy as np
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Matrix, finite
 from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.features.encoding import Encoding
-from svmloss_cli.core.features.sparse import as_dense, as_sparse, is_best_sparse
+from svmloss_cli.core.encoding import Encoding
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
+from svmloss_cli.core.sparse import as_dense, as_sparse, is_best_sparse
 from svmloss_cli.core.totals import Sum
 from svmloss_cli.core.training.coordinates import Coordinates
 from svmloss_cli.core.training.features import moments, sparse_moments

@@ -5,8 +5,7 @@ import unicodedata
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from svmloss_cli.core.arrays import Matrix
-from svmloss_cli.core.matrix import NamedMatrix
+from svmloss_cli.core.arrays import Matrix, NamedMatrix
 from svmloss_cli.core.solving.attempt import TypedNumber
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.answers.line import typed_line

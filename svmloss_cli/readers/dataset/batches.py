@@ -11,7 +11,7 @@ import numpy as np
 from svmloss_cli.core.arrays import AnyArray, Indexes
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.categories import Coded
-from svmloss_cli.core.features.sparse import rearranged
+from svmloss_cli.core.sparse import rearranged
 from svmloss_cli.errors import UserError, counted, quote, to_paste
 from svmloss_cli.readers.cells import MissingNumberError, TextForNumberError, spelling_key
 from svmloss_cli.readers.columns import names

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.features.encoding import Encoding
+from svmloss_cli.core.encoding import Encoding
 from svmloss_cli.errors import UserError, listing, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.deciding.reading import Alignment, Part

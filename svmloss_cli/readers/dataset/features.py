@@ -7,9 +7,9 @@ import numpy as np
 
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.features.encoding import Encoding
-from svmloss_cli.core.features.sparse import rearranged
+from svmloss_cli.core.encoding import Encoding
 from svmloss_cli.core.linear import LinearModel
+from svmloss_cli.core.sparse import rearranged
 from svmloss_cli.errors import UserError, listing
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.columns.spellings import check_distinct, order_of, spellings_of

@@ -10,7 +10,7 @@ from typing import IO
 
 import numpy as np
 
-from svmloss_cli.core.features.sparse import Sparse, as_sparse
+from svmloss_cli.core.sparse import Sparse, as_sparse
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.extras import require_extra
 from svmloss_cli.readers.formats.catalog import Arrays, ParseOptions

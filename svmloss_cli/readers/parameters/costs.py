@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Matrix, Vector
-from svmloss_cli.core.matrix import NamedMatrix
-from svmloss_cli.core.options import LossOption
+from svmloss_cli.core.arrays import Matrix, NamedMatrix, Vector
+from svmloss_cli.core.settings import LossOption
 from svmloss_cli.errors import UserError, counted, listing, quote
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.matching import class_index

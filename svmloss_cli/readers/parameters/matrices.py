@@ -5,8 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from svmloss_cli.core.arrays import AnyArray, Matrix, Vector
-from svmloss_cli.core.matrix import NamedMatrix
+from svmloss_cli.core.arrays import AnyArray, Matrix, NamedMatrix, Vector
 from svmloss_cli.errors import UserError, listing, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.columns import names

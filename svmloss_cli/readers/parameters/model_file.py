@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from svmloss_cli.core.arrays import Matrix
-from svmloss_cli.core.features.encoding import Encoding
+from svmloss_cli.core.encoding import Encoding
 from svmloss_cli.core.linear import LinearModel, Scaling
-from svmloss_cli.core.options import Kind, LossOption
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.core.settings import LOSS_OPTIONS, Settings
+from svmloss_cli.core.settings import LOSS_OPTIONS, LossOption, Settings, ValueKind
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.formats.json import read_document
 from svmloss_cli.readers.source import Source
@@ -130,19 +129,19 @@ def _encoding(stored: object, model: LinearModel) -> Encoding:
 def _setting(stored: object, option: LossOption, classes: int) -> Any:
     key, value = option.key, _get(stored, option.key)
     match option.kind:
-        case Kind.NUMBER:
+        case ValueKind.NUMBER:
             return float(_numbers(stored, key, ()))
-        case Kind.AMOUNT:
+        case ValueKind.AMOUNT:
             return float(_numbers(stored, key, (), least=0))
-        case Kind.SWITCH:
+        case ValueKind.SWITCH:
             return _choice(stored, key, (False, True))
-        case Kind.CHOICE:
+        case ValueKind.CHOICE:
             return _choice(stored, key, list(option.choices))
-        case Kind.PER_CLASS:
+        case ValueKind.PER_CLASS:
             return None if value is None else _numbers(stored, key, (classes,), least=0)
-        case Kind.PER_PAIR:
+        case ValueKind.PER_PAIR:
             return None if value is None else _numbers(stored, key, (classes, classes), least=0)
-        case Kind.COLUMN:
+        case ValueKind.COLUMN:
             if not isinstance(value, str | None):
                 raise _DamagedError(key)
             return value

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Indexes, Matrix, Vector
+from svmloss_cli.core.arrays import Indexes, Matrix, NamedMatrix, Vector
 from svmloss_cli.core.linear import LinearModel
-from svmloss_cli.core.matrix import NamedMatrix
 from svmloss_cli.errors import UserError, counted
 from svmloss_cli.readers.cells import is_number
 from svmloss_cli.readers.columns.spellings import (

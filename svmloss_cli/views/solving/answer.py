@@ -8,7 +8,7 @@ from svmloss_cli.core.solving.active_set import Overlap
 from svmloss_cli.core.solving.algebra import common_denominator, whole
 from svmloss_cli.core.solving.attempt import Attempt
 from svmloss_cli.core.solving.optimum import Optimum
-from svmloss_cli.core.solving.problem import MarginProblem, Names, Plane
+from svmloss_cli.core.solving.problem import MarginProblem, Plane, ProblemNames
 from svmloss_cli.errors import UserError, listing
 from svmloss_cli.render import document as doc
 from svmloss_cli.render.json_text import Verbatim
@@ -36,7 +36,7 @@ _TONES: dict[str, doc.Tone] = {
 }
 
 
-def answer_blocks(optimum: Optimum, names: Names, precision: int | None) -> list[doc.Block]:
+def answer_blocks(optimum: Optimum, names: ProblemNames, precision: int | None) -> list[doc.Block]:
     """The problem, its answer, remarks on what is not unique, and the table."""
     plane = optimum.plane
     results = [
@@ -81,13 +81,13 @@ def plane_noun(problem: MarginProblem) -> str:
     return {1: "threshold", 2: "line", 3: "plane"}.get(problem.feature_count, "hyperplane")
 
 
-def examples_named(rows: Iterable[int], names: Names) -> str:
+def examples_named(rows: Iterable[int], names: ProblemNames) -> str:
     """The examples in words, as in "example 3" or "examples 1, 2"."""
     ids = [names.ids[i] for i in rows]
     return f"example{'s' * (len(ids) > 1)} {listing(ids)}"
 
 
-def overlap_error(overlap: Overlap, problem: MarginProblem, names: Names) -> UserError:
+def overlap_error(overlap: Overlap, problem: MarginProblem, names: ProblemNames) -> UserError:
     """The error for classes that overlap. It names examples that no boundary can separate."""
     rows = [i for i, alpha in enumerate(overlap.alphas) if alpha]
     culprits = examples_named(rows, names)
@@ -109,7 +109,7 @@ def _kind(problem: MarginProblem) -> str:
     return f"Soft margin, C = {as_given(problem.cost)}" if problem.cost else "Hard margin"
 
 
-def _statement(problem: MarginProblem, names: Names) -> str:
+def _statement(problem: MarginProblem, names: ProblemNames) -> str:
     task = (
         "Minimise ½‖w‖² + C Σξ, so that every example has t(w·x + b) ≥ 1 - ξ, with a slack ξ ≥ 0."
         if problem.cost
@@ -120,7 +120,7 @@ def _statement(problem: MarginProblem, names: Names) -> str:
     return f"{task} Here t is +1 for the class {positive}, and -1 for the class {negative}.{bias}"
 
 
-def _facts(optimum: Optimum, names: Names, precision: int | None) -> doc.Facts:
+def _facts(optimum: Optimum, names: ProblemNames, precision: int | None) -> doc.Facts:
     plane = optimum.plane
     geometry = [("Boundary", "none, since w = 0"), ("Margin width", "none, since w = 0")]
     if plane.margin_width:
@@ -137,7 +137,7 @@ def _facts(optimum: Optimum, names: Names, precision: int | None) -> doc.Facts:
     )
 
 
-def _boundary(plane: Plane, names: Names, precision: int | None) -> list[tuple[str, str]]:
+def _boundary(plane: Plane, names: ProblemNames, precision: int | None) -> list[tuple[str, str]]:
     """w·x + b = 0, and the same in whole numbers, or solved for its only feature."""
     numbered = numbered_features(len(plane.weights))
     given = list(names.features or numbered)
@@ -172,7 +172,7 @@ def _width(plane: Plane, rounded: str) -> str:
     )
 
 
-def _remarks(optimum: Optimum, names: Names, precision: int | None) -> list[str]:
+def _remarks(optimum: Optimum, names: ProblemNames, precision: int | None) -> list[str]:
     plane, remarks = optimum.plane, []
     if not any(plane.weights):
         remarks.append(
@@ -194,7 +194,7 @@ def _remarks(optimum: Optimum, names: Names, precision: int | None) -> list[str]
     return remarks
 
 
-def examples_table(optimum: Optimum, names: Names, precision: int | None) -> doc.Table:
+def examples_table(optimum: Optimum, names: ProblemNames, precision: int | None) -> doc.Table:
     """Where each example lies, with its α and ξ."""
     problem, plane = optimum.problem, optimum.plane
     scores = problem.signed_scores(plane)
@@ -226,7 +226,7 @@ def examples_table(optimum: Optimum, names: Names, precision: int | None) -> doc
     return doc.Table(list(cells), list(zip(*cells.values(), strict=True)), caption)
 
 
-def optimum_fields(optimum: Optimum, names: Names) -> dict[str, object]:
+def optimum_fields(optimum: Optimum, names: ProblemNames) -> dict[str, object]:
     """The JSON of `solve`. Each number is a float, and again a fraction under `exact`."""
     problem, plane = optimum.problem, optimum.plane
     scores = problem.signed_scores(plane)

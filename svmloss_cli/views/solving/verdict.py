@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from svmloss_cli.core.solving.attempt import Attempt
+from svmloss_cli.core.solving.attempt import SLIPS, Attempt
 from svmloss_cli.core.solving.optimum import Optimum
-from svmloss_cli.core.solving.problem import Names
-from svmloss_cli.core.solving.slips import SLIPS
+from svmloss_cli.core.solving.problem import ProblemNames
 from svmloss_cli.views.solving.answer import examples_named, plane_noun
 from svmloss_cli.views.solving.writing import decimal
 from svmloss_cli.views.verdicts.finding import Finding, would_get
@@ -15,7 +14,11 @@ NEAR = Fraction(1, 20)  # a miss by this share may come from rounding
 
 
 def line_finding(
-    attempt: Attempt, optimum: Optimum, names: Names, precision: int | None, tells_best: bool = True
+    attempt: Attempt,
+    optimum: Optimum,
+    names: ProblemNames,
+    precision: int | None,
+    tells_best: bool = True,
 ) -> Finding:
     """The verdict, which never gives w and b away. `tells_best` adds how good the best is."""
     noun, scale = plane_noun(optimum.problem), attempt.scale
@@ -47,7 +50,7 @@ def line_finding(
     return Finding(False, verdict, slips=advice, remarks=[" ".join(filter(None, sentences))])
 
 
-def _faults(attempt: Attempt, optimum: Optimum, names: Names) -> Iterator[str]:
+def _faults(attempt: Attempt, optimum: Optimum, names: ProblemNames) -> Iterator[str]:
     if _has_forbidden_bias(attempt, optimum):
         yield "Its b must be 0."
     if attempt.scale:
@@ -65,7 +68,7 @@ def _has_forbidden_bias(attempt: Attempt, optimum: Optimum) -> bool:
     return bool(attempt.plane.bias) and not optimum.problem.has_bias
 
 
-def _separation(attempt: Attempt, names: Names, precision: int | None) -> str:
+def _separation(attempt: Attempt, names: ProblemNames, precision: int | None) -> str:
     if not any(attempt.plane.weights):
         return "With w = 0 there is no boundary, so it does not separate the classes."
     if attempt.margin_width is None:

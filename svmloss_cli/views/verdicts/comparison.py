@@ -8,7 +8,7 @@ from svmloss_cli.core.problem import Problem
 from svmloss_cli.render.document import Block, Column, Facts, Heading, Paragraph, Span, Table, Text
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.summary import setting_fields, settings_text
-from svmloss_cli.views.verdicts.answer import with_cause
+from svmloss_cli.views.verdicts.expected import with_cause
 from svmloss_cli.views.verdicts.finding import Finding, coincidence
 
 

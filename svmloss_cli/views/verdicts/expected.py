@@ -7,16 +7,48 @@ from functools import cached_property
 
 from svmloss_cli.core.batch import Batch, Scored, gather, score
 from svmloss_cli.core.breakdown import breakdowns
-from svmloss_cli.core.evaluation.selection import Named
-from svmloss_cli.core.judging.conventions import Convention, evaluate
-from svmloss_cli.core.judging.diagnosis import Cause, cause_of, diagnose
-from svmloss_cli.core.judging.each import wrong_rows
-from svmloss_cli.core.judging.guess import Guess
+from svmloss_cli.core.evaluation.report import Named
+from svmloss_cli.core.judging.conventions import CLASSROOM, Convention, evaluate, for_case
+from svmloss_cli.core.judging.diagnosis import Cause, Explanation, cause_of, diagnose
+from svmloss_cli.core.judging.guess import Guess, wrong_rows
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted, listing
 from svmloss_cli.views.explanation import worked
-from svmloss_cli.views.verdicts.answer import with_cause, wrong_number
-from svmloss_cli.views.verdicts.finding import Finding
+from svmloss_cli.views.verdicts.finding import Finding, coincidence, would_get
+
+
+def wrong_number(
+    verdict: str, cause: Cause, problem: Problem, next_step: str, what: str = "number"
+) -> Finding:
+    """The likely cause, or else how to find the mistake. It never gives the right number away."""
+    if cause.is_likely:
+        return with_cause(Finding(False, verdict), cause.matches, problem, what)
+    remarks = [*coincidence(cause.names), *filter(None, [next_step])]
+    return Finding(False, f"{verdict} No known slip is a likely cause.", remarks=remarks)
+
+
+def with_cause(
+    finding: Finding, matches: Sequence[Explanation], problem: Problem, what: str = "number"
+) -> Finding:
+    """The finding, with what would give the user's number and what to do about it."""
+    steps = [_steps(match, problem) for match in matches]
+    conditions = [[condition for _, condition, _ in parts] for parts in steps]
+    advice = {name: text for parts in steps for name, _, text in parts}
+    verdict = f"{finding.verdict} {would_get(what, conditions)}"
+    return finding._replace(verdict=verdict, slips=list(advice.items()))
+
+
+def _steps(explanation: Explanation, problem: Problem) -> list[tuple[str, str, str]]:
+    """The name, the condition and the advice for its convention and for each of its slips."""
+    steps = []
+    for c in (c for c in for_case(problem.binary) if c.name == explanation.convention):
+        if c.name == CLASSROOM:
+            steps.append((c.name, "the formula were used as it is taught", c.difference))
+        else:
+            shows = f" --as {c.name} shows its steps." if c.can_be_applied else ""
+            steps.append((c.name, f"the loss came from {c.call}", c.difference + shows))
+    return steps + [(slip.name, slip.condition, slip.advice) for slip in explanation.slips]
+
 
 Judged = tuple[Finding, dict[str, object]]
 """A verdict, and the keys that it adds to the JSON."""

@@ -2,10 +2,9 @@
 
 import math
 
+from svmloss_cli.core.arrays import NamedMatrix
 from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.judging.differences import NumericCheck, Probe
-from svmloss_cli.core.judging.gradient_slips import SLIPS, Verdict
-from svmloss_cli.core.matrix import NamedMatrix
+from svmloss_cli.core.judging.gradients import SLIPS, GradientVerdict, NumericCheck, Probe
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
 from svmloss_cli.render.document import Column, Table, numeric_columns
@@ -45,7 +44,7 @@ def numeric_finding(
     return Finding(False, verdict, Table(columns, rows))
 
 
-def verdict_finding(verdict: Verdict, right: NamedMatrix, precision: int | None) -> Finding:
+def verdict_finding(verdict: GradientVerdict, right: NamedMatrix, precision: int | None) -> Finding:
     """Whether the user's gradient is right, and if not, where and why."""
     if verdict.ok:
         allowed = f"{verdict.allowance:.2g}"

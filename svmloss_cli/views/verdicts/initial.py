@@ -1,6 +1,6 @@
 """What `check` says."""
 
-from svmloss_cli.core.judging.initial import CAUSES, TOO_LARGE, Check
+from svmloss_cli.core.judging.initial import CAUSES, TOO_LARGE, InitialCheck
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
 from svmloss_cli.render.document import Block, Fact, Facts, Paragraph, Span
@@ -9,7 +9,7 @@ from svmloss_cli.views.summary import settings_text
 from svmloss_cli.views.verdicts.finding import Finding
 
 
-def check_document(problem: Problem, check: Check, precision: int | None) -> list[Block]:
+def check_document(problem: Problem, check: InitialCheck, precision: int | None) -> list[Block]:
     classes = len(problem.classes)
     if check.expected == classes - 1 and problem.settings.delta == 1 and not problem.binary:
         reason = f"K - 1: with equal scores, each of {counted(classes - 1, 'rival')} costs 1"
@@ -26,7 +26,7 @@ def check_document(problem: Problem, check: Check, precision: int | None) -> lis
     return [*blocks, *_verdict(check, precision)]
 
 
-def _verdict(check: Check, precision: int | None) -> list[Block]:
+def _verdict(check: InitialCheck, precision: int | None) -> list[Block]:
     within = f"within {100 * check.tolerance:g}% of"
     value = "" if check.hint_value is None else for_people(check.hint_value, precision)
     if check.ok and value:
@@ -47,7 +47,7 @@ def _verdict(check: Check, precision: int | None) -> list[Block]:
     return _failure(check, f"✗ Fail: not {within} the expected loss.", value).blocks()
 
 
-def _failure(check: Check, verdict: str, value: str) -> Finding:
+def _failure(check: InitialCheck, verdict: str, value: str) -> Finding:
     if check.hint and check.is_likely:
         condition, advice = CAUSES[check.hint]
         cause = f"You would get about {value} if {condition}."
@@ -66,7 +66,7 @@ def _failure(check: Check, verdict: str, value: str) -> Finding:
     return Finding(False, verdict, remarks=[*near, advice])
 
 
-def check_fields(check: Check) -> dict[str, object]:
+def check_fields(check: InitialCheck) -> dict[str, object]:
     return {
         "expected": check.expected,
         "observed": check.observed,

@@ -7,8 +7,7 @@ import pytest
 from helpers import ROOT, svmloss, value, write
 from pytest import approx
 
-from svmloss_cli.core.options import Kind
-from svmloss_cli.core.settings import LOSS_OPTIONS, Settings
+from svmloss_cli.core.settings import LOSS_OPTIONS, Settings, ValueKind
 
 APPLY = "--model model.json --features samples/points.csv"
 
@@ -141,13 +140,13 @@ def another_value(name, option):
     """Arguments that take an option away from its default."""
     default = Settings._field_defaults[name]
     return {
-        Kind.NUMBER: "0.75",
-        Kind.AMOUNT: "0.25",
-        Kind.SWITCH: "",
-        Kind.CHOICE: next((word for word in option.choices if word != default), None),
-        Kind.PER_CLASS: "1,2,3",
-        Kind.PER_PAIR: "'0 1 2; 3 0 4; 5 6 0'",
-        Kind.COLUMN: "care",
+        ValueKind.NUMBER: "0.75",
+        ValueKind.AMOUNT: "0.25",
+        ValueKind.SWITCH: "",
+        ValueKind.CHOICE: next((word for word in option.choices if word != default), None),
+        ValueKind.PER_CLASS: "1,2,3",
+        ValueKind.PER_PAIR: "'0 1 2; 3 0 4; 5 6 0'",
+        ValueKind.COLUMN: "care",
     }[option.kind]
 
 

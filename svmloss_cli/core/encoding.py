@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmloss_cli.core import sparse
 from svmloss_cli.core.arrays import Indexes, Matrix, Vector, finite
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.categories import Coded
-from svmloss_cli.core.features import sparse
-from svmloss_cli.core.features.sparse import Rows
+from svmloss_cli.core.sparse import Rows
 from svmloss_cli.extras import has_extra
 
 

@@ -1,18 +1,20 @@
-"""A user's gradient compared with the right one, and the slips that explain a wrong one."""
+"""Checking a gradient: a user's against ours and its slips, and ours against differences of L."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from svmloss_cli.core import loss
-from svmloss_cli.core.arrays import Matrix
+from svmloss_cli.core.arrays import ROUNDING, Matrix, finite
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.gradient import Gradient, from_slopes
 from svmloss_cli.core.judging.chance import Rarity, common_unit, is_seldom
 from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.totals import loss_sum
 
 LARGEST_ALLOWANCE, RELATIVE_ALLOWANCE = 1e-4, 1e-3
 MOST_CELLS_BY_CHANCE = 12  # more wrong cells never all land on a slip's values by chance
@@ -49,7 +51,7 @@ SLIPS = {
 """For each slip: the words that follow "You would get this gradient if", and advice."""
 
 
-class Verdict(NamedTuple):
+class GradientVerdict(NamedTuple):
     theirs: Matrix
     right: Matrix
     allowance: float
@@ -94,7 +96,7 @@ def judge(
     found: Gradient,
     laid_out: Callable[[Matrix], Matrix],
     allowance: float | None = None,
-) -> Verdict:
+) -> GradientVerdict:
     """The fewest slips that give the user's gradient, if it is wrong.
 
     `laid_out` puts a gradient in the order and direction that the user's has.
@@ -103,7 +105,7 @@ def judge(
     d_data = laid_out(found.d_data)
     d_penalty = laid_out(found.linear.d_penalty) if found.linear else np.zeros_like(d_data)
     right = laid_out(found.linear.d_weights) if found.linear else d_data
-    verdict = Verdict(theirs, right, allowance or _usual_allowance(right))
+    verdict = GradientVerdict(theirs, right, allowance or _usual_allowance(right))
     if theirs.shape == right.shape:
         excess = _excess(theirs, right, allowance)
         worst = np.argsort(-excess, axis=None, kind="stable")[: np.count_nonzero(excess > 1)]
@@ -136,7 +138,9 @@ def judge(
     return verdict
 
 
-def _share_that_match(verdict: Verdict, slipped: Iterable[Matrix], denominator: float) -> float:
+def _share_that_match(
+    verdict: GradientVerdict, slipped: Iterable[Matrix], denominator: float
+) -> float:
     """Of the gradients that are wrong in as many cells as the user's, the share that slips give."""
     right, wrong = verdict.right, len(verdict.wrong_cells)
     if not 0 < wrong <= MOST_CELLS_BY_CHANCE:
@@ -161,3 +165,119 @@ def _true_class_slips(
         d_examples = found.d_examples.copy()
         d_examples[loss.true_cells(batch.labels)] = -share * found.d_examples.max(axis=1)
         yield name, from_slopes(problem, batch, d_examples).d_data
+
+
+STEP = 1e-5
+RELATIVE_ERROR = 1e-6
+MOST_PROBES = 200
+
+
+class Probe(NamedTuple):
+    """One coordinate: its analytic slope, and the slopes of the loss just left and right of it."""
+
+    parameter: str
+    row: int
+    column: int
+    analytic: float
+    left: float
+    right: float
+    noise: float
+
+    @property
+    def central(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def error(self) -> float:
+        return abs(self.analytic - self.central)
+
+    @property
+    def slack(self) -> float:
+        return self.noise + RELATIVE_ERROR * max(abs(self.left), abs(self.right))
+
+    @property
+    def ok(self) -> bool:
+        """L is convex, so even at a kink a true slope lies between the one-sided ones."""
+        return self.left - self.slack <= self.analytic <= self.right + self.slack
+
+    @property
+    def at_kink(self) -> bool:
+        return self.ok and self.error > self.slack
+
+
+class NumericCheck(NamedTuple):
+    probes: Sequence[Probe]
+    coordinates: int
+
+    @property
+    def ok(self) -> bool:
+        return all(probe.ok for probe in self.probes)
+
+
+def numeric_check(problem: Problem, batch: Batch, found: Gradient) -> NumericCheck:
+    """Probes a sample of the scores, or of W and b if there is a model."""
+    if found.linear is None:
+        return NumericCheck(list(_score_probes(problem, batch, found)), found.d_scores.size)
+    size = found.linear.d_weights.size + found.linear.d_bias.size
+    return NumericCheck(list(_model_probes(problem, batch, found)), size)
+
+
+def _sample(shape: tuple[int, ...]) -> list[list[int]]:
+    size = int(np.prod(shape))
+    chosen = np.random.default_rng(0).choice(size, min(size, MOST_PROBES), replace=False)
+    return [
+        [*map(int, cell)] for cell in zip(*np.unravel_index(np.sort(chosen), shape), strict=True)
+    ]
+
+
+def _slopes(
+    moved: Callable[[float], float], step: float, reach: float
+) -> tuple[float, float, float]:
+    """Left slope, right slope, and how far rounding can move them.
+
+    `reach` is the size of the numbers whose last places can get into the loss.
+    """
+    below, here, above = (finite(moved(change)) for change in (-step, 0.0, step))
+    noise = 8 * ROUNDING * (max(abs(below), abs(above)) + reach) / step
+    return (here - below) / step, (above - here) / step, noise
+
+
+def _score_probes(problem: Problem, batch: Batch, found: Gradient) -> Iterator[Probe]:
+    def moved(example: Batch, column: int, change: float) -> float:
+        scores = example.values.copy()
+        scores[0, column] += change
+        return loss_sum(example.with_values(scores), problem.settings).loss / found.denominator
+
+    for row, column in _sample(found.d_scores.shape):
+        example = batch.take(np.array([row]))  # no other example's loss moves
+        size = float(np.abs(example.values[np.isfinite(example.values)]).max())
+        reach = size * float(np.abs(found.d_scores[row]).sum())
+        slopes = _slopes(partial(moved, example, column), STEP * max(1, 1e-4 * size), reach)
+        yield Probe("s", row, column, float(found.d_scores[row, column]), *slopes)
+
+
+def _model_probes(problem: Problem, batch: Batch, found: Gradient) -> Iterator[Probe]:
+    model, settings, features = problem.model, problem.settings, batch.features
+    assert model and found.linear and features is not None
+    size = float(np.abs(batch.values).max())
+    reach = size * float(np.abs(found.d_scores).sum())
+
+    def moved(row: int, x: Matrix, weight: float | None, change: float) -> float:
+        scores = batch.values.copy()
+        scores[:, row] += change * x
+        data_loss = loss_sum(batch.with_values(scores), settings).data_loss(settings)
+        return data_loss + loss.penalty(
+            None if weight is None else np.array([weight + change]), settings
+        )
+
+    def slopes(row: int, x: Matrix, weight: float | None) -> tuple[float, float, float]:
+        step = STEP * max(1, 1e-4 * size) / max(1, float(np.abs(x).max()))
+        return _slopes(partial(moved, row, x, weight), step, reach)
+
+    for row, column in _sample(model.weights.shape):
+        analytic, weight = found.linear.d_weights[row, column], model.weights[row, column]
+        x = model.input_column(features, column)
+        yield Probe("W", row, column, float(analytic), *slopes(row, x, float(weight)))
+    for [row] in _sample(model.bias.shape):
+        ones = np.ones(len(batch))
+        yield Probe("b", row, 0, float(found.linear.d_bias[row]), *slopes(row, ones, None))
