@@ -50,6 +50,10 @@ def test_a_quoted_cell_is_no_comment(cells):
     assert value("", f"id,text,cat,dog,label\n{cells},1,2,cat\ny,third,3,1,dog\n") == 2.5
 
 
+def test_nor_is_it_when_the_separator_is_looked_for():
+    assert value("", 'text,cat,dog,label\n"first\n# second",1,2,cat\nthird,3,1,dog\n') == 2.5
+
+
 def test_a_quote_in_a_title_cannot_take_in_rows():
     text = '"Results\n1,2,0\n3,1,"1"\n' + "5,1,1\n" * 9
     assert svmloss("", text).refused("line 1", "stray quote")
@@ -119,7 +123,7 @@ def test_a_formula_that_was_never_computed(rows, options, cell, changes):
 def test_a_formula_that_was_computed_or_is_not_needed():
     rows = [["a", "b", "sum", "label"], [1, 2, "=A2+B2", 0]]
     assert value(f"{workbook(rows)} --skip-columns sum") == 2
-    assert value(workbook(rows, STORED, UP_TO_DATE)) == 2
+    assert value(f"{workbook(rows, STORED, UP_TO_DATE)} --score-columns a,sum") == 0
 
 
 def test_an_array_formula_fills_several_cells():
@@ -155,8 +159,8 @@ def test_a_workbook_with_a_wrong_offset():
 
 def test_a_parquet_folder_has_columns_in_its_names():
     columns = {"a/b": [1.0, 3, 5], "c d": [2.0, 1, 1], "label": ["a/b", "c d", "c d"]}
-    table = pa.table(columns | {"fold": [1, 1, 2]})
-    pq.write_to_dataset(table, "out", partition_cols=["fold", "label"])
+    table = pa.table(columns | {"fold": [1, 1, 2], "day": ["2020-01-31"] * 3})
+    pq.write_to_dataset(table, "out", partition_cols=["fold", "day", "label"])
     [part] = Path("out/fold=2").rglob("*.parquet")
     part.rename(part.with_name("000000_0"))
     write("out/README", "About")

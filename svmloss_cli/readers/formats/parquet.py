@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from datetime import date
 from functools import partial
 from typing import Any
 
@@ -114,10 +115,17 @@ def _batches(
                 column = pa.Array.from_buffers(pa.int64(), len(own), [None, data])
                 batch = batch.append_column(name, column)
         for name, text in constants.items():
-            value = int(text) if text and re.fullmatch(r"0|-?[1-9]\d{0,17}", text) else text
-            batch = batch.append_column(name, pa.repeat(value, len(batch)))
+            batch = batch.append_column(name, pa.repeat(_typed(text), len(batch)))
         done += len(batch)
         yield batch
+
+
+def _typed(text: str | None) -> int | date | str | None:
+    """The value in a folder's name, as the table had it."""
+    if text and re.fullmatch(r"\d{4}-\d\d-\d\d", text):
+        with suppress(ValueError):
+            return date.fromisoformat(text)
+    return int(text) if text and re.fullmatch(r"0|-?[1-9]\d{0,17}", text) else text
 
 
 @contextmanager

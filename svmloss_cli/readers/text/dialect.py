@@ -14,6 +14,7 @@ MARKDOWN = "Markdown"  # bars, with rules, emphasis and escapes, and without quo
 MOST_TRIED_ROWS = 5000  # with each separator
 MOST_TITLE_LINES = 10  # above a header that is found by its names
 
+_COMMENT_OR_QUOTED = rf"""(?m)(?:{COMMENT}|^#\t.*)\n|(?P<quoted>(?<![^\s,;|])(?:"[^"]*")+)"""
 _FENCE = re.compile(r"\s*(```|~~~)[\w\s]*")
 _RULE = re.compile(r"[\s|:+-]*---[\s|:+-]*|\s*\|?(\s*:?-+:?\s*\|)+[\s:-]*")
 _EMPHASIS = re.compile(r"(\*\*|__|`)(.+)\1")
@@ -136,7 +137,7 @@ def find_separator(
 
     With `rank`, it is the mark that gives the best header, or else the most common one.
     """
-    text = re.sub(rf"(?m)(?:{COMMENT}|^#\t.*)\n", "", text)
+    text = re.sub(_COMMENT_OR_QUOTED, lambda found: found["quoted"] or "", text)
     marks = [dialect_of(mark, text) for mark in "|\t;," if mark in text]
     if rank:
         return max([",", *marks, SPACES], key=lambda mark: _fit_to_header(text, mark, rank))
