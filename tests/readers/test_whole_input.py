@@ -237,15 +237,15 @@ def test_a_sparse_matlab_matrix_with_a_wrong_index(array):
     [
         ("in.svm", "1" + " 1:1" * 500),
         ("in.arff", "@relation r\n" + "@attribute a\n" * 500 + "@data\n"),
+        ("in.arff", "@relation r\n" + "@attribute a1 real\n" * 11 + "@attribute\n@data\n"),
         ("in.arff", "@relation r\n@attribute a real\n@data\n" + "1," * 500),
         ("in.jsonl", '{"scores": [' + "1, " * 500 + "]}"),
         ("in.jsonl", "[1, 2]\n[" + "1, " * 500 + "]"),
         ("in.json", '{"label": 0, "scores": [' + "1, " * 500 + "]}"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
-def test_too_many_values_are_refused_before_they_are_parsed(name, text):
-    """Each text has a fault too, which parsing would find first."""
+def test_too_many_values_are_refused(name, text):
     with (
         patch.object(tables, "CLASS_LIMIT", 10),
         patch.object(blocks, "CLASS_LIMIT", 10),

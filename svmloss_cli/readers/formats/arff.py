@@ -133,12 +133,14 @@ def _header(text: Iterator[TextBlock]) -> tuple[list[Attribute], Iterator[TextBl
 
 def _with_attributes_counted(text: Iterator[TextBlock]) -> Iterator[TextBlock]:
     """Refuses a header past the limit before it is parsed, which takes far longer."""
-    seen, count = [], 0
+    seen, count, numbered = [], 0, 0
     for block in text:
         seen.append(block)
-        keywords = re.findall(rb"\n[ \t]*@(a|data)", b"\n" + block.data.lower())
+        data = b"\n" + block.data.lower()
+        keywords = re.findall(rb"\n[ \t]*@(a|data)", data)
         count += keywords.count(b"a")
-        if count > CLASS_LIMIT + OTHER_COLUMNS:
+        numbered += len(re.findall(rb"\d[ \t]+(?:numeric|real|integer)\n", data))  # no label or id
+        if count > CLASS_LIMIT + OTHER_COLUMNS or numbered > CLASS_LIMIT:
             problem = (
                 f"it has more attributes than the limit of {CLASS_LIMIT:,} classes or features."
             )
