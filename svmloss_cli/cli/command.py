@@ -1,6 +1,7 @@
 """Commands whose options come in sections: each has a heading in the help, and makes one record."""
 
 import inspect
+import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -8,11 +9,11 @@ from typing import Any, NamedTuple
 import click
 import numpy as np
 
-from svmloss_cli.cli.destination import can_run_again, commit_all
+from svmloss_cli.cli.destination import can_run_again, commit_all, input_paths
 from svmloss_cli.cli.help import Help
 from svmloss_cli.cli.options.values import long_name
 from svmloss_cli.cli.process import say, writing
-from svmloss_cli.errors import NoInputError, Question
+from svmloss_cli.errors import NoInputError, Question, UserError
 from svmloss_cli.load.options import Request
 from svmloss_cli.notes import Note
 from svmloss_cli.render.escaping import printable
@@ -26,6 +27,9 @@ class Section(NamedTuple):
     keyword: str | None = None
     """The argument or `Request` field that gets the record. Else each option is an argument."""
     record: Callable[..., object] = dict
+
+    def without(self, *names: str) -> "Section":
+        return self._replace(options=[own for own in self.options if own.name not in names])
 
 
 def option(*names: str, **settings: Any) -> click.Option:
@@ -79,6 +83,7 @@ class Command(click.Command):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> int:
+        _refuse_idle_encoding(ctx)
         arguments: dict[str, Any] = {}
         of_request: dict[str, Any] = {}
         for _, options, keyword, record in self._sections:
@@ -112,6 +117,14 @@ class Command(click.Command):
         if is_given and not ctx.resilient_parsing:
             click.echo(self._help.short(ctx))
             ctx.exit()
+
+
+def _refuse_idle_encoding(ctx: click.Context) -> None:
+    given = ctx.params
+    may_read_a_pipe = "files" in given and not given.get("typed_rows") and not given.get("features")
+    has_a_file = any(path == "-" or os.path.exists(path) for path in input_paths(ctx))
+    if given.get("encoding") and not may_read_a_pipe and not has_a_file:
+        raise UserError("--encoding applies only to a file, and none of the inputs is one.")
 
 
 def command(*sections: Section) -> Callable[[Callable[..., Ending]], Command]:

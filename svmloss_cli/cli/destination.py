@@ -123,7 +123,7 @@ def can_run_again(ctx: click.Context) -> bool:
     pipes = (
         path == "-"
         or (os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path))
-        for path in _input_paths(ctx)
+        for path in input_paths(ctx)
     )
     return not any(pipes) and not any(own.has_let_out for own in ctx.meta.get(__name__, []))
 
@@ -137,7 +137,7 @@ def _refuse_to_replace(path: str, ctx: click.Context) -> None:
 
 
 def _input_that_is(output: str | TextIO, ctx: click.Context) -> str | None:
-    sources: list[str | int] = [*_input_paths(ctx), 0]  # 0: standard input may be a file
+    sources: list[str | int] = [*input_paths(ctx), 0]  # 0: standard input may be a file
     for source in sources:
         with suppress(OSError, ValueError):
             written = os.stat(output if isinstance(output, str) else output.fileno())
@@ -146,7 +146,7 @@ def _input_that_is(output: str | TextIO, ctx: click.Context) -> str | None:
     return None
 
 
-def _input_paths(ctx: click.Context) -> Iterator[str]:
+def input_paths(ctx: click.Context) -> Iterator[str]:
     for parameter in ctx.command.params:
         if isinstance(parameter.type, InputPath) and (value := ctx.params[parameter.name or ""]):
             yield from [value] if isinstance(value, str) else value

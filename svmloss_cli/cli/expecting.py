@@ -93,10 +93,9 @@ class Expectation:
         return checks
 
     def blocks(self, total: float) -> list[Block]:
-        """The same, but returns what a document gains."""
+        """Judges the loss, and returns the verdict as blocks of the document."""
         self.judge(total)
         return [block for finding in self._findings for block in finding.blocks()]
 
     def ending(self, output: Output) -> Ending:
-        """The notes, and the verdict."""
         return output.ending(self.loaded.notes, self._findings)

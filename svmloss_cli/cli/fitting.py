@@ -29,7 +29,6 @@ class Fitter:
         self._plan, self._notes = plan, notes
 
     def train(self, trainer: Trainer) -> None:
-        """To the end."""
         bar = open_bar(not self._notes.quiet)
         _follow(trainer, bar)
         bar.close()
@@ -52,7 +51,7 @@ class Fitter:
         return totals
 
     def outcome(self, trainer: Trainer, held_out: Sequence[Batch] | None) -> Outcome:
-        """What a trainer has found, measured."""
+        """The model that a trainer has found, with its loss and accuracy."""
         problem, model = trainer.problem, self._finished(trainer, "training")
         if problem.binary and not problem.settings.reg:
             self._notes.note(

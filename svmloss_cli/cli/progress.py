@@ -1,4 +1,4 @@
-"""A progress bar on standard error: only on a terminal, and only once a run has lasted."""
+"""How the reading of an input shows: as a progress bar, and as keys of the JSON."""
 
 import sys
 import time
@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from svmloss_cli.cli.output import Output
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.load.scores import Loaded
+from svmloss_cli.readers.columns.roles import column_fields
+from svmloss_cli.readers.dataset.stream import Stream
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -69,3 +72,20 @@ def with_progress(loaded: Loaded, wanted: bool = True) -> Iterator[Batch]:
         bar.update(f"{batch.positions[-1]:,} examples", files.bytes_read(), files.total_bytes)
         yield batch
     bar.close()
+
+
+def followed(loaded: Loaded, output: Output, with_bar: bool = True) -> Loaded:
+    """The input with a progress bar, and with its classes numbered for this output."""
+    wanted = with_bar and not loaded.notes.quiet
+    loaded = loaded._replace(batches=with_progress(loaded, wanted))
+    return loaded.for_people() if output.is_for_people else loaded
+
+
+def reading_fields(stream: Stream) -> dict[str, object]:
+    """The JSON keys that say how the input was read. They are complete once all of it has been."""
+    return {
+        "ignored": stream.tally.left_out,
+        "columns": column_fields(*stream.dataset.first),
+        "warnings": stream.dataset.reading.notes.warnings,
+        "suggestions": stream.dataset.reading.notes.suggestions,
+    }

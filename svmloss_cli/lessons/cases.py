@@ -12,6 +12,7 @@ from svmloss_cli.core.evaluation.report import First, Report, report
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
+from svmloss_cli.errors import to_paste
 from svmloss_cli.render.document import Block, Column, Commands, Paragraph, Table, Text
 from svmloss_cli.render.numbers import for_people, for_programs
 from svmloss_cli.views.matrices import model_table, numbered_features
@@ -22,11 +23,6 @@ Step = list[Block]
 def typed(values: Matrix | Vector) -> str:
     """The numbers as one argument on the command line."""
     return "; ".join(",".join(map(for_programs, row)) for row in np.atleast_2d(values).tolist())
-
-
-def for_a_shell(*words: str) -> str:
-    """The words as they are typed. The quotes are double, which Windows takes too."""
-    return " ".join(f'"{word}"' if " " in word else word for word in words)
 
 
 class Case(NamedTuple):
@@ -72,7 +68,7 @@ class Case(NamedTuple):
         ]
 
     def arguments(self) -> str:
-        return for_a_shell(*self.words())
+        return to_paste(self.words())
 
     def tables(self) -> list[Table]:
         """The examples with their scores or features, and the model if there is one."""

@@ -7,13 +7,13 @@ import numpy as np
 from svmloss_cli.core.breakdown import breakdowns
 from svmloss_cli.core.judging.conventions import cross_entropies
 from svmloss_cli.core.settings import Settings
+from svmloss_cli.errors import to_paste
 from svmloss_cli.lessons.cases import (
     ANIMALS,
     LECTURE,
     Case,
     Step,
     ask,
-    for_a_shell,
     table,
     try_it,
     typed,
@@ -158,7 +158,7 @@ def weighted() -> Iterator[Step]:
     yield try_it(
         f"{MUSHROOMS.arguments()} --class-costs edible={COST}",
         f"{MUSHROOMS.arguments()} --class-weights deadly={COST}",
-        f"{MUSHROOMS.arguments()} --cost-matrix {for_a_shell(typed(matrix))}",
+        f"{MUSHROOMS.arguments()} --cost-matrix {to_paste([typed(matrix)])}",
     )
 
 

@@ -33,6 +33,8 @@ def open_examples(reading: Reading, known: Collection[str] = (), flag: str = "-s
             "of the typed numbers, put quotes around them all."
         )
     inputs.refuse_text_options(flag)
+    if inputs.header is not None and not inputs.labels_file:
+        raise UserError("--header and --no-header apply only to a table in a file.", flag)
     if inputs.sheet is not None:
         raise UserError("--sheet applies only to a workbook.", flag)
     return Stream(reading, typed_table(flag, inputs.typed_rows, reading))

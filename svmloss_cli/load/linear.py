@@ -2,8 +2,11 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from svmloss_cli.core.arrays import NamedMatrix
 from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import UserError, listing
 from svmloss_cli.load.examples import open_features
@@ -19,41 +22,50 @@ from svmloss_cli.readers.parameters.model_file import read_model
 from svmloss_cli.readers.parameters.weights import align_weights
 
 
-def load_linear(
-    reading: Reading, options: ModelOptions
-) -> tuple[Problem, Iterator[Batch], Classes, Stream]:
-    """The problem that the model sets, and batches of the scores that it computes."""
-    classes: Classes | None
-    if (owner := options.model_file) is not None:
-        problem, model = read_model(owner)
-        classes, given = Classes.named(problem.classes, owner), reading.options.classes
-        if given is not None and list(given) != problem.classes:
-            verb = "change" if order_of(given, problem.classes) is None else "reorder"
-            listed = listing(problem.classes)
-            raise UserError(f"its classes are {listed}, and --classes cannot {verb} them.", owner)
-        if model.encoding and model.encoding.categories:
-            _refuse_typed_words(options.features)
-        expected = Expected.by(model, owner)
-        reading = expected.applied_to(reading)._replace(
-            usual_sample_weight_column=problem.settings.sample_weight_column
-        )
-        stream = open_features(reading, options.features, expected.columns or ())
-    else:
-        written = read_matrix("--weights", options.weights or "", reading)
-        owner, names = written.source, [*(written.rows or ()), *(written.columns or ())]
-        reading = reading._replace(feature_counts=without_bias(written).values.shape)
-        stream = open_features(reading, options.features, names)
-        model, classes = align_weights(
-            written, options.bias, options.weights_layout, stream.dataset
-        )
-        problem = Problem([], binary=classes is None, model=model, weights=model.weights)
-        expected = Expected.by(model, owner)
+class SavedModel(NamedTuple):
+    problem: Problem
+    model: LinearModel
+    path: str
 
+
+def open_for_model(
+    reading: Reading, options: ModelOptions
+) -> tuple[Stream, SavedModel | NamedMatrix]:
+    """Reads W first, since it says which columns of the features to look for."""
+    if (path := options.model_file) is None:
+        written = read_matrix("--weights", options.weights or "", reading)
+        names = [*(written.rows or ()), *(written.columns or ())]
+        reading = reading._replace(feature_counts=without_bias(written).values.shape)
+        return open_features(reading, options.features, names), written
+    problem, model = read_model(path)
+    if (given := reading.options.classes) is not None and list(given) != problem.classes:
+        verb = "change" if order_of(given, problem.classes) is None else "reorder"
+        listed = listing(problem.classes)
+        raise UserError(f"its classes are {listed}, and --classes cannot {verb} them.", path)
+    if model.encoding and model.encoding.categories:
+        _refuse_typed_words(options.features)
+    expected, weighted_by = Expected.by(model, path), problem.settings.sample_weight_column
+    reading = expected.applied_to(reading)._replace(usual_sample_weight_column=weighted_by)
+    stream = open_features(reading, options.features, expected.columns or ())
+    return stream, SavedModel(problem, model, path)
+
+
+def computed_scores(
+    stream: Stream, weights: SavedModel | NamedMatrix, options: ModelOptions
+) -> tuple[Problem, Classes, Iterator[Batch]]:
+    """The problem that the model sets, its classes, and batches of the scores that it computes."""
     dataset = stream.dataset
+    classes: Classes | None
+    if isinstance(weights, SavedModel):
+        problem, model, owner = weights
+        classes = Classes.named(problem.classes, owner)
+    else:
+        model, classes = align_weights(weights, options.bias, options.weights_layout, dataset)
+        problem = Problem([], binary=classes is None, model=model, weights=model.weights)
+        owner = weights.source
     matcher = dataset.class_matcher(classes) if classes else dataset.binary_matcher()
-    classes = classes or dataset.binary_classes()
-    features = read_features(stream, expected, matcher)
-    return problem, ordered_map(model.apply, features), classes, stream
+    features = read_features(stream, Expected.by(model, owner), matcher)
+    return problem, classes or dataset.binary_classes(), ordered_map(model.apply, features)
 
 
 def _refuse_typed_words(features: Sequence[str]) -> None:

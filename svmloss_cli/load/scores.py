@@ -1,9 +1,9 @@
 """From a request to a problem and its batches of scores."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from svmloss_cli.core.arrays import Matrix
+from svmloss_cli.core.arrays import Matrix, NamedMatrix
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
@@ -20,6 +20,9 @@ from svmloss_cli.readers.deciding.reading import Dataset
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.matching import class_index
 from svmloss_cli.readers.options import InputOptions, Reading, flag_of
+
+if TYPE_CHECKING:
+    from svmloss_cli.load.linear import SavedModel
 
 
 class Loaded(NamedTuple):
@@ -49,7 +52,7 @@ class Loaded(NamedTuple):
         return class_index(name, self.classes, self.dataset.options.label_base)
 
     def for_people(self) -> "Loaded":
-        """With classes that have no names numbered as the user's labels are."""
+        """Numbers the classes that have no names as the user's labels are numbered."""
         base = self.dataset.options.label_base
         if self.classes.spellings or not base:
             return self
@@ -57,46 +60,70 @@ class Loaded(NamedTuple):
         return self._replace(problem=self.problem._replace(classes=numbers))
 
 
-def load(
-    request: Request,
-    sweeps_reg: bool = False,
-    may_be_untrained: bool = False,
-    needs_labels: bool = True,
-) -> Loaded:
-    """Opens the input. Its examples are read as the batches are taken."""
+class Opened(NamedTuple):
+    request: Request
+    stream: Stream
+    weights: "SavedModel | NamedMatrix | None"
+    """What computes the scores, if the input holds features."""
+
+
+def open_input(request: Request, sweeps_reg: bool = False, needs_labels: bool = True) -> Opened:
+    """Opens the first file as a table, with its labels if they are apart."""
     if request.model.model_file:
         request = request.with_file_as_features()
     check_model_options(request, sweeps_reg)
     reading = request.reading()._replace(needs_labels=needs_labels)
-    if request.model.features:
-        from svmloss_cli.load.linear import load_linear
+    if not request.model.features:
+        return Opened(request, open_examples(reading), None)
+    from svmloss_cli.load.linear import open_for_model
 
-        problem, batches, classes, stream = load_linear(reading, request.model)
-    else:
-        stream = open_examples(reading)
+    return Opened(request, *open_for_model(reading, request.model))
+
+
+def in_batches(opened: Opened, may_be_untrained: bool = False) -> Loaded:
+    """The problem, and its scores in class order. The rows are read as the batches are taken."""
+    (request, stream, weights), reading = opened, opened.stream.dataset.reading
+    if weights is None:
         classes, batches = read_scores(stream)
-        weights = _weights_for_penalty(request.model, reading)
-        problem = Problem([], binary=stream.dataset.first.width == 1, weights=weights)
+        penalised = _weights_for_penalty(request.model, reading)
+        problem = Problem([], binary=stream.dataset.first.width == 1, weights=penalised)
+    else:
+        from svmloss_cli.load.linear import computed_scores
+
+        problem, classes, batches = computed_scores(stream, weights, request.model)
     settings = settings_from(request.loss, problem.settings, classes, reading)
-    settings = settings._replace(sample_weight_column=stream.dataset.sample_weight_column)
-    converted = conversion(request.inputs, problem.binary)
-    problem = problem._replace(classes=classes.names, settings=settings, conversion=converted)
-    if needs_labels and not may_be_untrained and request.model.weights is None:
+    problem = problem._replace(
+        classes=classes.names,
+        settings=settings._replace(sample_weight_column=stream.dataset.sample_weight_column),
+        conversion=conversion(request.inputs, problem.binary),
+    )
+    if reading.needs_labels and not may_be_untrained and request.model.weights is None:
         batches = noting_chance(batches, classes.count, reading.notes)
     return Loaded(with_convention(problem, request.loss), batches, classes, stream, problem)
+
+
+def load(
+    request: Request,
+    sweeps_reg: bool = False,
+    needs_labels: bool = True,
+    may_be_untrained: bool = False,
+) -> Loaded:
+    """The first three steps of `svmloss loss`, for the other commands."""
+    opened = open_input(request, sweeps_reg, needs_labels)
+    opened.stream.decide()
+    return in_batches(opened, may_be_untrained)
 
 
 def load_without_examples(request: Request, class_count: int | None) -> tuple[Problem, Notes]:
     """A problem that has only classes and settings."""
     check_model_options(request)
     (inputs, model, options), reading = request, request.reading()
-    for name, value in (
-        inputs._replace(
-            classes=None, label_base=None, encoding=None, has_pipe=False, strict=False, quiet=False
-        )
-        ._asdict()
-        .items()
-    ):
+    if inputs.encoding and not (model.weights or "cost_matrix" in options.given):
+        raise UserError("--encoding applies only to a file.")
+    without_use = inputs._replace(
+        classes=None, label_base=None, encoding=None, has_pipe=False, strict=False, quiet=False
+    )
+    for name, value in without_use._asdict().items():
         if value != getattr(InputOptions(), name):
             raise UserError(f"{flag_of(name)} applies only to scores: a FILE, - or -s.")
     if options.given.get("reduction") == "sum" or options.given.get("sample_weight_column"):

@@ -4,18 +4,17 @@ import click
 import numpy as np
 
 from svmloss_cli.cli.command import Ending, Section, command, option
-from svmloss_cli.cli.loading import open_input, reading_fields
-from svmloss_cli.cli.options.loss import LOSS
-from svmloss_cli.cli.options.sections import INPUT, MODEL
+from svmloss_cli.cli.options.sections import INPUT, LOSS, MODEL
 from svmloss_cli.cli.options.values import Number
 from svmloss_cli.cli.output import Output, output_section
+from svmloss_cli.cli.progress import followed, reading_fields
 from svmloss_cli.core.evaluation.report import First, report
 from svmloss_cli.core.judging import initial
 from svmloss_cli.errors import UserError, counted
 from svmloss_cli.load.options import (
     Request,
 )
-from svmloss_cli.load.scores import load_without_examples
+from svmloss_cli.load.scores import load, load_without_examples
 from svmloss_cli.readers.table import CLASS_LIMIT
 from svmloss_cli.views.verdicts.initial import check_document, check_fields
 
@@ -24,7 +23,7 @@ CHECK = Section("Check", [
     option("--num-classes", type=click.IntRange(2, CLASS_LIMIT), metavar="K",
            help="The number of classes, if you give no scores."),
     option("--observed", type=Number(), help="The loss that your code gives at its first step."),
-    option("--tolerance", type=Number(may_be_negative=False), default=0.1,
+    option("--tolerance", type=Number(may_be_negative=False),
            help="The allowed relative difference; 0.1 (10%) by default."),
 ])
 # fmt: on
@@ -36,7 +35,7 @@ def check(
     output: Output,
     num_classes: int | None,
     observed: float | None,
-    tolerance: float,
+    tolerance: float | None,
 ) -> Ending:
     """Whether the loss before training is what it should be.
 
@@ -52,7 +51,7 @@ def check(
     has_examples = inputs.files or inputs.typed_rows or request.model.features
     needs_none = num_classes or observed is not None or (inputs.classes and not inputs.has_pipe)
     if has_examples or not needs_none:
-        loaded = open_input(request, output, may_be_untrained=True)
+        loaded = followed(load(request, may_be_untrained=True), output)
         problem, notes = loaded.problem, loaded.notes
         totals = report(problem, loaded.batches, First(0)).totals
         read = reading_fields(loaded.stream)
@@ -60,6 +59,8 @@ def check(
             totals.classes.sample_weights,
             totals.loss if observed is None else observed,
         )
+    elif tolerance is not None and observed is None:
+        raise UserError("--tolerance applies only with --observed, or with scores.")
     else:
         problem, notes = load_without_examples(request, num_classes)
         shares, read = (
@@ -70,7 +71,7 @@ def check(
         classes = counted(len(problem.classes), "class")
         raise UserError(f"--num-classes is {num_classes}, but the input has {classes}.")
 
-    found = initial.check(problem, shares, observed, tolerance)
+    found = initial.check(problem, shares, observed, 0.1 if tolerance is None else tolerance)
     if output.format == "value":
         output.value(found.expected)
     else:

@@ -3,16 +3,16 @@
 from decimal import Decimal
 
 from svmloss_cli.cli.command import Ending, Section, command, option
-from svmloss_cli.cli.loading import open_input, reading_fields
-from svmloss_cli.cli.options.loss import LOSS
-from svmloss_cli.cli.options.sections import INPUT, MODEL
+from svmloss_cli.cli.options.sections import INPUT, LOSS, MODEL
 from svmloss_cli.cli.options.values import NumberAsTyped
 from svmloss_cli.cli.output import Output, output_section
+from svmloss_cli.cli.progress import followed, reading_fields
 from svmloss_cli.core.batch import gather
 from svmloss_cli.core.judging.conventions import evaluate
 from svmloss_cli.core.judging.diagnosis import diagnose
 from svmloss_cli.core.judging.guess import Guess
 from svmloss_cli.load.options import Request
+from svmloss_cli.load.scores import load
 from svmloss_cli.load.settings import fitting_conventions
 from svmloss_cli.views.verdicts.comparison import comparison, comparison_fields
 
@@ -31,7 +31,7 @@ def compare(request: Request, output: Output, match: Decimal | None) -> Ending:
         svmloss compare samples/lecture.csv
         svmloss compare samples/lecture.csv --match 6.27
     """
-    loaded = open_input(request.with_inputs(checks_a_number=True), output)
+    loaded = followed(load(request.with_inputs(checks_a_number=True)), output)
     problem, batches, notes = loaded.problem, loaded.batches, loaded.notes
     conventions = fitting_conventions(problem, request.loss, notes)
     if match is None:

@@ -7,15 +7,15 @@ from itertools import chain, islice
 import click
 
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
-from svmloss_cli.cli.loading import open_input, reading_fields
-from svmloss_cli.cli.options.loss import LOSS_OR_LIBRARY
-from svmloss_cli.cli.options.sections import INPUT
+from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY
 from svmloss_cli.cli.options.values import ColumnName, InputPath, expand_on_windows
 from svmloss_cli.cli.output import Output, RowStream, output_section
+from svmloss_cli.cli.progress import followed, reading_fields
 from svmloss_cli.core.diff import Comparer, Comparison, Pairs
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.diff import LABEL, Inputs, old_request
 from svmloss_cli.load.options import Request
+from svmloss_cli.load.scores import load
 from svmloss_cli.notes import Notes
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.views.diff import (
@@ -36,12 +36,10 @@ BATCHES_OF_A_SMALL_INPUT = 3  # in step, out of step, and the end
 FILES = INPUT._replace(options=[
     click.Argument(["files"], nargs=-1, type=InputPath(), metavar="OLD NEW",
                    callback=expand_on_windows),
-    *(p for p in INPUT.options if p.name not in ("files", "typed_rows")),
+    *INPUT.without("files", "typed_rows").options,
 ])
 # The penalty belongs to one model's W, and not to its examples.
-LOSS = LOSS_OR_LIBRARY._replace(
-    options=[p for p in LOSS_OR_LIBRARY.options if p.name not in ("reg", "penalty")]
-)
+LOSS = LOSS_OR_LIBRARY.without("reg", "penalty")
 COMPARING = Section("Comparing", [
     flag("--fail-if-worse", help='Exit with status 1 if the verdict is "worse".'),
     option("--by", multiple=True, type=ColumnName([LABEL]), metavar="COLUMN",
@@ -78,7 +76,7 @@ def diff(
     writes_all = has_rows and not keys and not worst
     fills_terminal = writes_all and output.to.is_terminal
     inputs = Inputs(
-        request, open_input(old_request(request, keys), output, not fills_terminal), keys
+        request, followed(load(old_request(request, keys)), output, not fills_terminal), keys
     )
     comparer = Comparer(inputs.problem, keys, worst or MOST_SHOWN)
     rows = RowStream(output, partial(pair_columns, inputs.problem))

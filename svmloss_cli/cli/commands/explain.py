@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from svmloss_cli.cli.command import Ending, Section, command
 from svmloss_cli.cli.expecting import EXPECT, Expectation, Expected
-from svmloss_cli.cli.loading import open_input, reading_fields
-from svmloss_cli.cli.options.loss import LOSS_OR_LIBRARY
-from svmloss_cli.cli.options.sections import INPUT, MODEL
-from svmloss_cli.cli.options.selection import SELECTION, Selection
+from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY, MODEL
+from svmloss_cli.cli.options.showing import SELECTION, Selection
 from svmloss_cli.cli.output import PAUSE, Output, output_section
+from svmloss_cli.cli.progress import followed, reading_fields
 from svmloss_cli.core.evaluation.report import report
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import Request
+from svmloss_cli.load.scores import load
 from svmloss_cli.render.document import Block
 from svmloss_cli.views.explanation import explanation, explanation_fields, questions
 
@@ -37,7 +37,7 @@ def explain(
     if pause:
         output.check_can_pause()
         _refuse_standard_input(request)
-    loaded = open_input(request.with_inputs(checks_a_number=expected.has_answers), output)
+    loaded = followed(load(request.with_inputs(checks_a_number=expected.has_answers)), output)
     expectation = Expectation(expected, loaded, request.loss, selection.example, output.precision)
     found = report(loaded.problem, expectation.loaded.batches, selection.picker(MOST_SHOWN))
     selection.note_the_rest(found, loaded.notes)

@@ -6,22 +6,21 @@ import click
 import numpy as np
 
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
-from svmloss_cli.cli.loading import open_input, reading_fields
-from svmloss_cli.cli.options.loss import LOSS_OR_LIBRARY
-from svmloss_cli.cli.options.sections import INPUT, MODEL
+from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY, MODEL
 from svmloss_cli.cli.options.values import InputPath, Number
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.cli.process import writing
+from svmloss_cli.cli.progress import followed, reading_fields
 from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.gradient import Gradient, descend, divided, example_slopes, gradient, weighted
 from svmloss_cli.core.judging.gradients import GradientVerdict, judge, numeric_check
 from svmloss_cli.core.totals import Sum, loss_sum
 from svmloss_cli.errors import UserError
-from svmloss_cli.load.gradient import load_gradient
 from svmloss_cli.load.options import Request
-from svmloss_cli.load.scores import Loaded
+from svmloss_cli.load.scores import Loaded, load
 from svmloss_cli.parallel import ordered_map
+from svmloss_cli.readers.parameters.matrices import read_gradient
 from svmloss_cli.render.document import Block
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.render.rows import number_rows
@@ -79,7 +78,7 @@ def grad(
     """
     if steps and step is None:
         raise UserError("--steps needs the learning rate. Add --step RATE.")
-    loaded = open_input(request, output)
+    loaded = followed(load(request), output)
     is_only_the_gradient = not numeric and against is None and step is None
     if output.format == "csv" and is_only_the_gradient and not loaded.problem.model:
         _write_in_parts(loaded, output)
@@ -147,7 +146,12 @@ def _write_in_parts(loaded: Loaded, output: Output) -> None:
 
 def _judge(argument: str, loaded: Loaded, batch: Batch, found: Gradient) -> GradientVerdict:
     problem = loaded.problem
-    theirs = load_gradient(argument, main_matrix(problem, batch, found), loaded, batch)
+    # A gradient for the scores may have rows for the examples that were left out too.
+    rows = np.arange(1, len(batch) + loaded.ignored + 1)
+    kept = None if problem.model else np.isin(rows, batch.positions)
+    theirs = read_gradient(
+        argument, main_matrix(problem, batch, found), loaded.dataset.reading, kept
+    )
     return judge(
         theirs, problem, batch, found, lambda values: as_written(problem, batch, values).values
     )

@@ -1,22 +1,23 @@
 """`svmloss loss`, the default command."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from svmloss_cli.cli.command import Ending, command
 from svmloss_cli.cli.expecting import EXPECT_OR_LIMIT, Expectation, Expected
-from svmloss_cli.cli.loading import open_input, reading_fields
-from svmloss_cli.cli.options.evaluation import EVALUATION, Evaluation
-from svmloss_cli.cli.options.loss import LOSS_OR_LIBRARY
-from svmloss_cli.cli.options.sections import INPUT, MODEL
-from svmloss_cli.cli.options.selection import SELECTION, Selection
+from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY, MODEL
+from svmloss_cli.cli.options.showing import EVALUATION, SELECTION, Evaluation, Selection
 from svmloss_cli.cli.output import Output, RowStream, open_figure, output_section
+from svmloss_cli.cli.progress import followed, reading_fields
 from svmloss_cli.core.batch import Batch, Scored
-from svmloss_cli.core.evaluation.report import First, Summaries, report
+from svmloss_cli.core.evaluation.report import First, Report, Summaries, report
 from svmloss_cli.core.totals import add_up, loss_sum
+from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import Request
-from svmloss_cli.load.scores import Loaded
+from svmloss_cli.load.scores import Loaded, in_batches, open_input
+from svmloss_cli.notes import Notes
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.render.document import Block
 from svmloss_cli.views.losses import example_columns, examples_table, histogram_blocks, loss_fields
@@ -56,40 +57,75 @@ def loss(
     """
     selection.check(output.format, bool(evaluation.keys))
     evaluation.check(output.format, selection)
-    figure, is_streamed = open_figure(evaluation.plot), output.format in ("csv", "jsonl", "json")
-    fills_terminal = is_streamed and output.to.is_terminal and not selection.picks_some
+    if (
+        output.format in ("csv", "jsonl")
+        and not evaluation.keys
+        and expected == Expected(None, None)
+    ):
+        _refuse_options_of_the_total(request, output.format)
+    figure = open_figure(evaluation.plot)
     request = evaluation.applied_to(request).with_inputs(checks_a_number=expected.has_answers)
-    opened = open_input(request, output, shows_progress=not fills_terminal)
-    if evaluation.by_file:
-        from svmloss_cli.load.by_file import noting_differences
 
-        opened = opened._replace(batches=noting_differences(opened.batches, opened.notes))
-    expectation = Expectation(expected, opened, request.loss, selection.example, output.precision)
-    loaded, summaries = (
-        expectation.loaded,
-        Summaries(opened.problem, evaluation.keys, evaluation.histogram),
+    opened = open_input(request)  # 1. Open the table.
+    opened.stream.decide()  # 2. Decide the reading.
+    loaded = in_batches(opened)  # 3. Read it in batches of scores.
+
+    expectation = Expectation(
+        expected,
+        _watched(loaded, selection, output),
+        request.loss,
+        selection.example,
+        output.precision,
     )
-
-    if output.format == "value":
-        total = _total(loaded, summaries)
-        expectation.judge(total)
-        output.value(total)
-    elif summaries.groups and output.format in ("csv", "jsonl"):
-        expectation.judge(_total(loaded, summaries))
-        output.to.write(
-            group_lines(summaries.groups, output.format, output.precision, output.csv_cell)
-        )
-    elif is_streamed:
-        _stream(expectation, summaries, selection, evaluation.shown, output)
+    problem, batches = expectation.loaded.problem, expectation.loaded.batches
+    summaries = Summaries(problem, evaluation.keys, evaluation.histogram)
+    if output.is_for_people:
+        picker = selection.picker(0 if evaluation.is_overview else MOST_SHOWN)
+        scored = report(problem, batches, picker, summaries)  # 4. Score.
+        blocks = _blocks(scored, summaries, selection, evaluation, output.precision, loaded.notes)
+        output.document(blocks + expectation.blocks(scored.totals.loss))  # 5. Render.
     else:
-        blocks = _document(loaded, summaries, selection, evaluation.shown, output.precision)
-        output.document(blocks + expectation.blocks(summaries.totals.loss))
+        _write_for_programs(expectation, summaries, selection, evaluation.shown, output)
 
     if figure and summaries.margins:
         from svmloss_cli.render.figures import draw_margins
 
         figure.save(partial(draw_margins, summaries.margins.histogram()), loaded.notes)
     return expectation.ending(output)
+
+
+def _refuse_options_of_the_total(request: Request, format: str) -> None:
+    for name in ("reduction", "reg"):
+        if name in request.loss.given:
+            raise UserError(f"--{name} changes only the total, and -f {format} has none.")
+
+
+def _watched(loaded: Loaded, selection: Selection, output: Output) -> Loaded:
+    """The input with its progress bar and, for --by-file, a look at whether the files agree."""
+    writes_rows = output.format in ("csv", "jsonl", "json") and not selection.picks_some
+    loaded = followed(loaded, output, with_bar=not (writes_rows and output.to.is_terminal))
+    if loaded.dataset.options.by_file:
+        return loaded._replace(batches=_noting_differences(loaded.batches, loaded.notes))
+    return loaded
+
+
+def _write_for_programs(
+    expectation: Expectation,
+    summaries: Summaries,
+    selection: Selection,
+    show: Sequence[str],
+    output: Output,
+) -> None:
+    if output.format == "value":
+        total = _total(expectation.loaded, summaries)
+        expectation.judge(total)
+        output.value(total)
+    elif summaries.groups and output.format != "json":
+        expectation.judge(_total(expectation.loaded, summaries))
+        lines = group_lines(summaries.groups, output.format, output.precision, output.csv_cell)
+        output.to.write(lines)
+    else:
+        _stream(expectation, summaries, selection, show, output)
 
 
 def _total(loaded: Loaded, summaries: Summaries) -> float:
@@ -130,23 +166,17 @@ def _stream(
     stream.write(texts(), setting_fields(problem), closing)
 
 
-def _document(
-    loaded: Loaded,
+def _blocks(
+    found: Report,
     summaries: Summaries,
     selection: Selection,
-    show: Sequence[str],
+    evaluation: Evaluation,
     precision: int | None,
+    notes: Notes,
 ) -> list[Block]:
-    """Beside groups or a histogram, examples are shown only on request."""
-    is_overview = bool(summaries.groups or summaries.margins) and not show
-    found = report(
-        loaded.problem,
-        loaded.batches,
-        selection.picker(0 if is_overview else MOST_SHOWN),
-        summaries,
-    )
-    if not is_overview:
-        selection.note_the_rest(found, loaded.notes)
+    show = evaluation.shown
+    if not evaluation.is_overview:
+        selection.note_the_rest(found, notes)
     blocks: list[Block] = [examples_table(found, precision, show)] if len(found.examples) else []
     if groups := summaries.groups:
         blocks.append(
@@ -159,3 +189,23 @@ def _document(
     if summaries.margins:
         blocks += histogram_blocks(summaries.margins.histogram(), precision)
     return [*blocks, summary(found.totals, precision)]
+
+
+def _noting_differences(batches: Iterable[Batch], notes: Notes) -> Iterator[Batch]:
+    """The same batches. After the last, a note says if the files' counts or ids differ."""
+    counts: Counter[str] = Counter()
+    fingerprints: Counter[str] = Counter()  # a sum of hashes needs no memory, and has no order
+    for batch in batches:
+        [file] = batch.carried["file"].texts
+        counts[file] += len(batch)
+        if batch.ids is not None:
+            fingerprints[file] += sum(map(hash, batch.ids))
+        yield batch
+    for by_file, what in ((counts, "numbers of examples"), (fingerprints, "ids")):
+        first, *others = list(by_file) or [""]
+        if other := next((file for file in others if by_file[file] != by_file[first]), None):
+            notes.note(
+                f"{first} and {other} have different {what}, so their losses do not show which "
+                "model is better. To compare two models example by example, use `svmloss diff`."
+            )
+            return

@@ -1,6 +1,5 @@
 """`svmloss practice`."""
 
-import shlex
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.options.course import COURSE, Course
 from svmloss_cli.cli.options.values import InputPath
 from svmloss_cli.cli.output import Output, output_section
-from svmloss_cli.errors import UserError
+from svmloss_cli.errors import UserError, to_paste
 from svmloss_cli.practice.kinds import KINDS, Assignment, assign, sheet, sheet_fields
 from svmloss_cli.practice.marks import CSV_TITLES, marked, marks_document, marks_fields
 from svmloss_cli.practice.seeds import new_seed, seed_for
@@ -84,6 +83,14 @@ def _check(asked: Asked, course: Course, output: Output) -> None:
     has_answer = asked.answer is not None
     rules = (
         (
+            asked.solution and not has_answer and not output.is_for_people,
+            f"--solution does not apply to -f {output.format}, which has no working.",
+        ),
+        (
+            course.decimal_comma and not has_answer and not course.answers,
+            "--decimal-comma applies only to --answer and --answers.",
+        ),
+        (
             has_answer and asked.seed is None,
             "--answer needs --seed, to know the problem. The seed is in its heading.",
         ),
@@ -118,7 +125,7 @@ def _write_one(assignment: Assignment, solved: bool, output: Output) -> None:
 
 
 def _how_to_answer(assignment: Assignment) -> list[Block]:
-    again = shlex.join(["svmloss", "practice", assignment.kind, "--seed", assignment.seed])
+    again = to_paste(["svmloss", "practice", assignment.kind, "--seed", assignment.seed])
     again += "" if assignment.decimals is None else f" --decimals {assignment.decimals}"
     return [
         Paragraph("Check your answer, or see the solution:"),

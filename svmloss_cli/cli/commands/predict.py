@@ -7,16 +7,17 @@ from itertools import chain
 import numpy as np
 
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
-from svmloss_cli.cli.loading import open_input, reading_fields
 from svmloss_cli.cli.options.sections import INPUT, MODEL
 from svmloss_cli.cli.options.values import Names
 from svmloss_cli.cli.output import Output, RowStream, output_section
+from svmloss_cli.cli.progress import followed, reading_fields
 from svmloss_cli.core import loss
 from svmloss_cli.core.batch import Batch, Scored
 from svmloss_cli.core.evaluation.columns import column_names
 from svmloss_cli.core.evaluation.report import First
 from svmloss_cli.errors import NoInputError, UserError, counted, either
 from svmloss_cli.load.options import Request
+from svmloss_cli.load.scores import load
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.render.document import Table
 from svmloss_cli.render.rows import DataColumn
@@ -24,8 +25,9 @@ from svmloss_cli.views.losses import example_columns, for_a_table
 
 MOST_SHOWN = 20
 _TO_SHOW = column_names(is_standard=False, has_labels=False)
-_FOR_LABELS = ("labels", "labels_file", "labels_in_order", "ignore_label", "one_hot_columns")
-EXAMPLES = INPUT._replace(options=[p for p in INPUT.options if p.name not in _FOR_LABELS])
+EXAMPLES = INPUT.without(
+    "labels", "labels_file", "labels_in_order", "ignore_label", "one_hot_columns"
+)
 
 # fmt: off
 SHOW = Section("What to show", [
@@ -50,7 +52,9 @@ def predict(
     """
     shown, is_streamed = list(dict.fromkeys(chain(*show))), not output.is_for_people
     shows_progress = not (is_streamed and output.to.is_terminal)
-    loaded = open_input(_for_features(request, shown), output, shows_progress, needs_labels=False)
+    loaded = followed(
+        load(_for_features(request, shown), needs_labels=False), output, shows_progress
+    )
     problem, count = loaded.problem, 0
 
     def predicted(batch: Batch) -> Scored:

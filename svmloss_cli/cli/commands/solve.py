@@ -9,9 +9,9 @@ import click
 
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.destination import destination
-from svmloss_cli.cli.loading import reading_fields
-from svmloss_cli.cli.options.sections import INPUT
+from svmloss_cli.cli.options.sections import FEATURES_INPUT
 from svmloss_cli.cli.output import PLOT, Output, open_figure, output_section
+from svmloss_cli.cli.progress import reading_fields
 from svmloss_cli.core.pictures import MarginPicture, margin_picture
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
@@ -56,7 +56,7 @@ RESULTS = Section("Results", [
 # fmt: on
 
 
-@command(PROBLEM, RESULTS, INPUT, output_section("value"))
+@command(PROBLEM, RESULTS, FEATURES_INPUT, output_section("value"))
 def solve(
     request: Request,
     output: Output,
@@ -77,7 +77,7 @@ def solve(
     """
     exact_cost = None if cost is None else _parsed("-C", _cost, cost)
     figure, model_file = open_figure(plot), None if save is None else destination(save)
-    stream = open_examples(request.reading(FEATURES)._replace(is_binary=True))
+    stream = open_examples(request.reading(FEATURES)._replace(is_binary=True)).decide()
     examples = load_examples(stream, exact_cost, not no_bias)
     problem, names, notes = examples.problem, examples.names, stream.dataset.reading.notes
     width = problem.feature_count

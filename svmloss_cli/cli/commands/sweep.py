@@ -6,17 +6,16 @@ import click
 import numpy as np
 
 from svmloss_cli.cli.command import Ending, Section, command, option
-from svmloss_cli.cli.loading import open_input, reading_fields
-from svmloss_cli.cli.options.loss import LOSS
-from svmloss_cli.cli.options.sections import INPUT, MODEL
+from svmloss_cli.cli.options.sections import INPUT, LOSS, MODEL
 from svmloss_cli.cli.options.values import Number
 from svmloss_cli.cli.output import PLOT, Output, open_figure, output_section
+from svmloss_cli.cli.progress import followed, reading_fields
 from svmloss_cli.core import sweep as quantities
 from svmloss_cli.core.batch import Batch, gather, score
 from svmloss_cli.core.evaluation.report import Named
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import Request
-from svmloss_cli.load.scores import Loaded
+from svmloss_cli.load.scores import Loaded, load
 from svmloss_cli.render.rows import number_rows
 from svmloss_cli.views.sweep import sweep_document, sweep_fields
 
@@ -61,7 +60,7 @@ def sweep(
     if start is not None and start == stop:
         raise UserError("--from and --to are the same, so there is nothing to sweep.")
     figure = open_figure(plot)
-    loaded = open_input(request, output, sweeps_reg=over == "reg")
+    loaded = followed(load(request, sweeps_reg=over == "reg"), output)
     problem, batch = loaded.problem, gather(loaded.batches)
     if cell is None:
         quantity = _WHOLE[over](problem, batch)

@@ -12,11 +12,10 @@ import click
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.destination import destination
 from svmloss_cli.cli.fitting import Fitter
-from svmloss_cli.cli.loading import reading_fields
-from svmloss_cli.cli.options.loss import LOSS
-from svmloss_cli.cli.options.sections import INPUT
+from svmloss_cli.cli.options.sections import FEATURES_INPUT, LOSS
 from svmloss_cli.cli.options.values import InputPath, Names, Number
 from svmloss_cli.cli.output import PLOT, Output, open_figure, output_section
+from svmloss_cli.cli.progress import reading_fields
 from svmloss_cli.core import pictures
 from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.sparse import is_mostly_zeros
@@ -83,10 +82,11 @@ MODEL = Section("Model", [
            help="With --binary: minimise ½‖w‖² + C·Σ hinge, without standardising."),
 ])
 # fmt: on
-LOSS_BUT_REG = LOSS._replace(options=[p for p in LOSS.options if p.name != "reg"])
 
 
-@command(MODEL, FILES, PREPARATION, PLAN, LOSS_BUT_REG, INPUT, output_section("value"))
+@command(
+    MODEL, FILES, PREPARATION, PLAN, LOSS.without("reg"), FEATURES_INPUT, output_section("value")
+)
 def train(
     request: Request,
     output: Output,
@@ -121,6 +121,8 @@ def train(
     if cost is not None:
         _check_cost(cost, binary, reg, request.loss)
         plan = plan._replace(no_standardize=True)
+    if binary and "formulation" in request.loss.given:
+        raise UserError("--formulation does not apply to --binary, where all three are the same.")
     if watch and len(strengths) > 1:
         raise UserError("--watch draws one model, so it takes one value of --reg.")
     if watch and (output.format != "table" or output.to.path):
@@ -131,6 +133,7 @@ def train(
     reading = request.reading(FEATURES)._replace(preparation=preparation, is_binary=binary)
     stream = open_features(reading, features, ()) if features else open_examples(reading)
     notes = reading.notes
+    stream.decide()
     if watch and not stream.dataset.first.roles.categories:
         _check_watched(stream.dataset.first.width)
     data = load_training(stream, request.loss, test, test_labels_file, binary)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from svmloss_cli.cli.command import Section, flag, option
-from svmloss_cli.cli.options.values import Encoding, InputPath
+from svmloss_cli.cli.options.values import InputPath, TextEncoding
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import Request
 from svmloss_cli.readers.options import InputOptions, Reading
@@ -84,7 +84,7 @@ COURSE = Section("A whole class", [
     option("--sheet", metavar="NAME|NUMBER",
            help="Which sheet to read: of the answers if they are a workbook, else of the roster."),
     flag("--decimal-comma", help="The numbers of a gradient are written as 0,25."),
-    option("--encoding", type=Encoding(), help="The text encoding; UTF-8 by default."),
+    option("--encoding", type=TextEncoding(), help="The text encoding; UTF-8 by default."),
     flag("--strict", help="Make every warning an error."),
     flag("--quiet", "-q", help="Show no notes."),
 ], "course", Course)

@@ -126,7 +126,7 @@ class ColumnName(_Value):
         self.suggestions = suggestions
 
 
-class Encoding(_Value):
+class TextEncoding(_Value):
     name = "name"
     suggestions = ("utf-8", "utf-16", "cp1252", "latin-1")
 

@@ -14,7 +14,7 @@ from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.totals import Totals
 from svmloss_cli.core.training.preparation import Recipe, encoded, prepare
 from svmloss_cli.core.training.trainer import TrainingSet
-from svmloss_cli.errors import UserError, quote
+from svmloss_cli.errors import UserError, quote, to_paste
 from svmloss_cli.parallel import ordered_map
 
 
@@ -61,10 +61,11 @@ def fold_numbers(labels: Indexes, classes: Sequence[str], folds: int, seed: int)
     sizes = zip(np.bincount(labels).tolist(), classes, strict=False)
     fewest, rarest = min((size, name) for size, name in sizes if size)
     if fewest < folds:
+        flags = to_paste(["--ignore-label", rarest])
         remedy = f"Use --folds {fewest}" if fewest > 1 else "Add more"
         raise UserError(
             f"--folds {folds} needs {folds:,} examples of each class, but {quote(rarest)} has only "
-            f"{fewest:,}. {remedy}, or leave the class out with --ignore-label {quote(rarest)}."
+            f"{fewest:,}. {remedy}, or leave the class out with {flags}."
         )
     draw = random.Random(seed).random  # unlike NumPy's, this stream is promised not to change
     dealt = np.lexsort((np.array([draw() for _ in labels]), labels))

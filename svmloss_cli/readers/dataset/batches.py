@@ -108,10 +108,9 @@ def _look_for_another_reading(
 ) -> None:
     """A file that is sorted by class is first read on, since its other labels are needed."""
     survey = stream.survey_of(part)
-    with suppress(UserError):
-        for later, aligned, chunk in islice(rest, MOST_CHUNKS_READ_ON * survey.is_sorted):
-            with suppress(LabelError):
-                _batch(chunk, _labels(chunk, later.roles, stream), 0, later, aligned, stream)
+    for later, aligned, chunk in islice(rest, MOST_CHUNKS_READ_ON * survey.is_sorted):
+        with suppress(LabelError):
+            _batch(chunk, _labels(chunk, later.roles, stream), 0, later, aligned, stream)
     weigh(survey, is_stuck=True)
 
 

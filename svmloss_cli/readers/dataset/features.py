@@ -133,6 +133,8 @@ def read_training_set(
     if classes is None and dataset.one_hot_width:
         own = list(map(first.table.name_or_number, first.roles.one_hot))
         classes = Classes.named(spellings_of(own)[0]) if own else Classes(dataset.one_hot_width)
+    if classes is None and dataset.options.label_base is not None:
+        raise UserError("the labels name the classes here, so --label-base needs --classes.")
     collector = ClassCollector(dataset.label_sample, dataset.declared_labels)
     matcher = collector if classes is None else dataset.class_matcher(classes)
     places = category_places(first)

@@ -39,6 +39,9 @@ class ReadingTally:
 
 
 class Stream:
+    dataset: Dataset
+    """How the input is read. `decide` sets it."""
+
     def __init__(
         self, reading: Reading, typed: Table | None = None, known: Collection[str] = ()
     ) -> None:
@@ -46,14 +49,19 @@ class Stream:
         self.files, self.tally = Files(reading), ReadingTally()
         self.surveys: dict[tuple[str | None, ...], Survey] = {}
         """One for each set of columns."""
-        self._tables = self.files.tables()
+        self._tables, self._reading, self._known = self.files.tables(), reading, known
         with self.files.damage_first():
-            table = typed or next(self._tables)
-            self.feed = _labels_apart(reading, table)
+            self._first = typed or next(self._tables)
+            self.feed = _labels_apart(reading, self._first)
+
+    def decide(self) -> "Stream":
+        """Takes the reading that the flags and the names give. It is weighed as the rows come."""
+        table, apart = self._first, self.feed.apart if self.feed else None
+        with self.files.damage_first():
             if self.feed and not self.files.has_more:
-                table = _oriented(table, self.feed, reading)
-            apart = self.feed.apart if self.feed else None
-            self.dataset = self._accepted(decide(table, reading, apart, known))
+                table = _oriented(table, self.feed, self._reading)
+            self.dataset = self._accepted(decide(table, self._reading, apart, self._known))
+        return self
 
     def _accepted(self, dataset: Dataset) -> Dataset:
         table = dataset.first.table

@@ -1,9 +1,17 @@
-"""Finding the rows of one file by the ids of another."""
+"""Which column says which example a label belongs to, and finding rows by such ids."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from svmloss_cli.errors import UserError, quote
-from svmloss_cli.readers.cells import spelling_key, whole_number
+from svmloss_cli.readers.cells import numbers_among, spelling_key, whole_number
+from svmloss_cli.readers.columns import names
+from svmloss_cli.readers.columns.lookup import find_column, has_column
+from svmloss_cli.readers.columns.roles import id_by_name
+from svmloss_cli.readers.options import InputOptions
+from svmloss_cli.readers.table import Table, present
 
 
 class RowsById:
@@ -39,3 +47,106 @@ def file_name_key(name: str) -> str:
 def id_key(name: str) -> str:
     """The same for two spellings of one id: "7" and "7.0"."""
     return name if whole_number(name) is None else spelling_key(name)
+
+
+SMALL = 20  # whole numbers up to this are as likely to be data as ids
+MANY_ROWS = 200  # from here on, the first rows of two shuffled files may have no id in common
+
+
+class Key(NamedTuple):
+    of_labels: int | None
+    of_examples: int | None = None
+    """Only where it may not be the examples' usual id column."""
+
+
+def find_key(labels: Table, free: Sequence[int], examples: Table, options: InputOptions) -> Key:
+    """By the ids that both files name; else by a column that both have, or by its contents."""
+    if has_column(labels, options.id_column):
+        return Key(find_column(labels, options.id_column, "id"))
+    own, given = id_by_name(labels, free), find_column(examples, options.id_column, "id")
+    others = [c for c in examples.columns if c not in examples.list_columns]
+    theirs = id_by_name(examples, others) if given is None else given
+    if own is not None and theirs is not None:
+        have_names = given is not None or (_is_named(labels, own) and _is_named(examples, theirs))
+        is_long = len(labels.head) >= MANY_ROWS and labels.is_whole(own) == examples.is_whole(
+            theirs
+        )
+        if have_names and (is_long or _overlap(labels, own, examples, theirs)):
+            return Key(own)
+
+    mine = [column for column in free if _tells_rows_apart(labels, column)]
+    shared = [
+        (column, examples.names.index(name))
+        for column in free
+        if (name := labels.names[column]) and name in examples.names
+        if column in mine or _tells_rows_apart(examples, examples.names.index(name))
+    ]
+    # Two files that have many columns in common are copies, whose numbers are data.
+    common = {name for name in labels.names if name}.intersection(examples.names)
+    has_one_number = sum(not labels.is_text(labels.names.index(name)) for name in common) == 1
+    for column, other in shared if given is None else ():
+        is_number_key = (
+            has_one_number
+            and column != own
+            and column in mine
+            and _tells_rows_apart(examples, other)
+        )
+        if _is_wordy(labels, column) or is_number_key:
+            return Key(column, other)
+
+    wordy = (
+        []
+        if given is not None or not mine
+        else [c for c in others if _is_wordy(examples, c) and _tells_rows_apart(examples, c)]
+    )
+    mine = [column for column in mine if labels.names[column] not in common]
+    pairs = [
+        (c, other)
+        for other in [*present(theirs), *wordy]
+        for c in mine
+        if c != own or other != theirs
+    ]
+    found = next(
+        (pair for pair in pairs if _hold_the_same_ids(labels, pair[0], examples, pair[1])), None
+    )
+    return Key(*found) if found else Key(own)
+
+
+def _is_named(table: Table, column: int) -> bool:
+    """An unnamed index may only count the rows."""
+    return bool(names.role_key(table.names[column] or ""))
+
+
+def _is_wordy(table: Table, column: int) -> bool:
+    return not any(numbers_among(table.sample(column)))
+
+
+def _tells_rows_apart(table: Table, column: int) -> bool:
+    key, cells = names.role_key(table.names[column] or ""), table.sample(column)
+    has_role = key in names.LABEL + names.SKIPPED_IF_WHOLE + names.SAMPLE_WEIGHT
+    return not has_role and not table.has_fractions(column) and len(set(cells)) == len(table.head)
+
+
+def _overlap(labels: Table, column: int, examples: Table, other: int) -> float:
+    """The share of the first ids that both have. Long files with ids of one form count as 1."""
+    mine, theirs = (
+        set(map(file_name_key, t.sample(c))) for t, c in ((labels, column), (examples, other))
+    )
+    fewest = min(len(mine), len(theirs))
+    if fewest >= MANY_ROWS and _is_wordy(labels, column) and _form(mine) == _form(theirs):
+        return 1
+    return len(mine & theirs) / fewest
+
+
+def _form(ids: Iterable[str]) -> str:
+    """What most of the ids look like, with their runs of digits made alike."""
+    return Counter(re.sub(r"[\da-f]*\d[\da-f]*", "0", name) for name in ids).most_common(1)[0][0]
+
+
+def _hold_the_same_ids(labels: Table, column: int, examples: Table, other: int) -> bool:
+    # Small numbers turn up in any column, so those must be the same throughout.
+    if len(labels.head) < 3 and not _is_wordy(labels, column):
+        return False
+    are_small = max(abs(whole_number(cell) or 0) for cell in examples.sample(other)) <= SMALL
+    least = 1 if are_small and not _is_wordy(labels, column) else 0.5
+    return _overlap(labels, column, examples, other) >= least

@@ -20,7 +20,7 @@ from svmloss_cli.readers.columns.lookup import column_called, columns_named, fin
 from svmloss_cli.readers.columns.roles import Roles
 from svmloss_cli.readers.columns.spellings import numbering
 from svmloss_cli.readers.labels.feed import LabelFeed, Labels, LabelsFile, is_one_hot
-from svmloss_cli.readers.labels.keys import find_key
+from svmloss_cli.readers.labels.ids import find_key
 from svmloss_cli.readers.layouts.cells import with_booleans
 from svmloss_cli.readers.layouts.find import open_table
 from svmloss_cli.readers.layouts.typed import typed_words

@@ -52,6 +52,6 @@ def test_the_folds_choose_and_the_model_is_trained_on_all():
 
 
 def test_the_advice_on_a_small_class_works():
-    assert svmloss(f"{TRAIN} --folds 8", table(COLUMNS)).refused("--folds 7", '--ignore-label "2"')
-    for remedy in ("--folds 7", '--folds 8 --ignore-label "2"'):
+    assert svmloss(f"{TRAIN} --folds 8", table(COLUMNS)).refused("--folds 7", "--ignore-label 2")
+    for remedy in ("--folds 7", "--folds 8 --ignore-label 2"):
         assert svmloss(f"{TRAIN} {remedy}", table(COLUMNS)).json["cv_loss"] > 0

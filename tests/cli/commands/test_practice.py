@@ -32,7 +32,7 @@ def test_a_wrong_answer_names_the_slip_and_hides_the_right_one(form):
     answer = problem("--seed week3")["answer"]
     run = svmloss(f"practice --seed week3 --answer {4 * answer:.3f} -f {form}")
     assert (run.status, "sum-not-mean" in run.out, str(answer) in run.out) == (1, True, False)
-    assert str(answer) in svmloss(f"practice --seed week3 --solution -f {form}").out
+    assert str(answer) in svmloss(f"practice --seed week3 --answer 1 --solution -f {form}").out
 
 
 def test_a_wrong_gradient_does_not_show_the_right_cells():

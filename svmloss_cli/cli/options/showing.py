@@ -1,15 +1,69 @@
-"""The options of `loss` that look closer at a model: groups, more columns, and the margins."""
+"""What `loss` and `explain` show: which examples, and which groups, columns and margins."""
 
+import math
 from itertools import chain
 from typing import NamedTuple
 
+import click
+
 from svmloss_cli.cli.command import Section, flag, option
-from svmloss_cli.cli.options.selection import Selection
 from svmloss_cli.cli.options.values import ColumnName, Names
 from svmloss_cli.cli.output import PLOT
 from svmloss_cli.core.evaluation.columns import TO_GROUP_BY, column_names
+from svmloss_cli.core.evaluation.report import First, Named, Picker, Report, Worst
 from svmloss_cli.errors import UserError, either
 from svmloss_cli.load.options import Request
+from svmloss_cli.notes import Notes
+from svmloss_cli.readers.options import flag_of
+
+
+class Selection(NamedTuple):
+    all: bool
+    worst: int | None
+    example: tuple[str, ...]
+    summary: bool
+    by_class: bool
+
+    @property
+    def picks_some(self) -> bool:
+        return bool(self.worst or self.example or self.summary)
+
+    def check(self, output_format: str, has_groups: bool = False) -> None:
+        """Refuses what cannot go together, or what the format has no room for."""
+        given = [flag_of(name) for name, value in self._asdict().items() if value]
+        if len(rivals := [name for name in given if name != "--by-class"]) > 1:
+            raise UserError(f"{' and '.join(rivals)} cannot go together.")
+        no_totals = ("--by-class",) if has_groups else ("--summary", "--by-class")
+        unfit = {"value": set(given) - {"--summary"}, "csv": no_totals, "jsonl": no_totals}
+        for name in given:
+            if name in unfit.get(output_format, ()):
+                raise UserError(f"{name} does not apply to -f {output_format}. Try -f json.")
+
+    def picker(self, most: int) -> Picker:
+        if self.worst:
+            return Worst(self.worst)
+        if self.example:
+            return Named(self.example)
+        return First(0 if self.summary else math.inf if self.all else most)
+
+    def note_the_rest(self, report: Report, notes: Notes) -> None:
+        if not self.picks_some and len(report.examples) < report.totals.count:
+            notes.note(
+                f"showing {len(report.examples)} of {report.totals.count:,} examples. --all shows "
+                "every one, --worst N the highest losses, --example ID one."
+            )
+
+
+# fmt: off
+SELECTION = Section("Examples to show", [
+    flag("--all", help="Show every example."),
+    option("--worst", type=click.IntRange(1), metavar="N", help="The N highest losses."),
+    option("--example", multiple=True, metavar="ID", help="One example, by id or position from 1."),
+    flag("--summary", help="Show only the totals."),
+    flag("--by-class", help="Add the count, loss and accuracy of each true class."),
+], "selection", Selection)
+# fmt: on
+
 
 _TO_SHOW = column_names(is_standard=False)
 
@@ -23,12 +77,17 @@ class Evaluation(NamedTuple):
 
     @property
     def keys(self) -> list[str]:
-        """What the examples are grouped by."""
+        """The names that the examples are grouped by."""
         return list(dict.fromkeys(["file", *self.by] if self.by_file else self.by))
 
     @property
     def shown(self) -> list[str]:
         return list(dict.fromkeys(chain(*self.show)))
+
+    @property
+    def is_overview(self) -> bool:
+        """Beside groups or a histogram, examples are shown only on request."""
+        return bool(self.keys or self.histogram) and not self.show
 
     def check(self, format: str, selection: Selection) -> None:
         """Refuses what the format has no room for."""
@@ -58,10 +117,9 @@ class Evaluation(NamedTuple):
         grouped = (name for name in self.by if name not in TO_GROUP_BY)
         carried = (*grouped, *(name for name in self.shown if name not in _TO_SHOW))
         carried = tuple(name for name in carried if not (self.by_file and name == "file"))
-        inputs = request.inputs._replace(
+        return request.with_inputs(
             carried_columns=tuple(dict.fromkeys(carried)), by_file=self.by_file
         )
-        return request._replace(inputs=inputs)
 
 
 # fmt: off
