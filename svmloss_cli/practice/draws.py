@@ -4,17 +4,21 @@ A seed must give the same problem in every release. So no draw, no test of a dra
 slips here may change.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from svmloss_cli.core import loss
+from svmloss_cli.core.arrays import AnyArray, Indexes
+from svmloss_cli.core.batch import batch_of
 from svmloss_cli.core.judging.diagnosis import with_one_slip
 from svmloss_cli.core.judging.slips import SLIPS, Calculation, Slip
 from svmloss_cli.core.totals import total_loss
 from svmloss_cli.lessons.cases import ANIMALS, Case
-from svmloss_cli.practice.seeds import Dice
+from svmloss_cli.practice.seeds import Cells, Dice
 
 
 def _without_bias(calculation: Calculation) -> Calculation:
@@ -122,8 +126,39 @@ Drawn = tuple[Case, Mapping[str, Any]]
 """The data, and the settings that are not the default."""
 
 
+class Candidates(NamedTuple):
+    """Many draws of a problem's data. The first axis of each array counts the draws."""
+
+    values: AnyArray
+    labels: AnyArray
+    settings: Mapping[str, AnyArray] = {}
+    """Those that differ from draw to draw."""
+    common_settings: Mapping[str, Any] = {}
+    model: tuple[AnyArray, AnyArray] | None = None
+    """W and b."""
+    classes: Sequence[str] = ANIMALS
+
+    def one(self, index: int) -> Drawn:
+        case = Case(self.classes, self.values[index], self.labels[index].tolist())
+        if self.model:
+            case = case.with_model(self.model[0][index], self.model[1][index])
+        own = {name: values[index] for name, values in self.settings.items()}
+        plain = {name: value if value.ndim else value.item() for name, value in own.items()}
+        return case, {**self.common_settings, **plain}
+
+    def together(self, indexes: Indexes) -> Calculation:
+        """The examples of these draws as one batch of scores, with the common settings."""
+        scores = self.values[indexes]
+        if self.model:
+            weights, bias = (part[indexes] for part in self.model)
+            scores = scores @ weights.transpose(0, 2, 1) + bias[:, None]  # halves, so no noise
+        case = Case(self.classes, scores.reshape(-1, scores.shape[2]), ())
+        batch = batch_of(case.values, self.labels[indexes].ravel())
+        return Calculation(case.problem(**self.common_settings), batch)
+
+
 class Blueprint(NamedTuple):
-    candidate: Callable[[Dice], Drawn]
+    candidates: Callable[[Dice], Candidates]
     task: str
     formula: str
     """The formula of L_i."""
@@ -132,35 +167,75 @@ class Blueprint(NamedTuple):
 
 
 def draw(blueprint: Blueprint, dice: Dice) -> Drawn:
-    """The first candidate that makes a good problem. For `linear`, that is about one in sixty."""
+    """The first candidate that makes a good problem. For `linear`, that is about one in seventy.
+
+    The loss takes as long for one small problem as for a hundred, so many are tested at once.
+    """
     while True:
-        case, settings = blueprint.candidate(dice)
-        if len(set(case.labels)) < min(len(case.labels), len(case.classes)):
-            continue  # a label repeats while a class goes unused
-        right = Calculation(case.problem(**settings), case.batch())
-        if _has_varied_margins(right) and _tells_slips_apart(right, blueprint.slips):
-            return case, settings
+        candidates = blueprint.candidates(dice)
+        left = np.flatnonzero(_use_their_classes(candidates) & _have_varied_margins(candidates))
+        if not len(left):
+            continue
+        averages, other_slips = _averages(candidates, left, blueprint.slips)
+        for index, (average, *by_slips) in zip(left.tolist(), averages, strict=True):
+            if not _are_apart(average, by_slips):  # a penalty would add the same to them all
+                continue
+            case, settings = candidates.one(index)
+            right = Calculation(case.problem(**settings), case.batch())
+            # The order does not change the outcome, but the last slips collide most often.
+            others = (found.value for found in with_one_slip(right, other_slips[::-1]))
+            known = np.add(by_slips, right.problem.reg_loss).tolist()
+            if _are_apart(total_loss(right.problem, right.batch), chain(known, others)):
+                return case, settings
 
 
-def _has_varied_margins(right: Calculation) -> bool:
-    """Whether some margin is met, none is met exactly, and some example violates all of its own."""
-    scores, labels = right.batch.values, right.batch.labels
-    examples = loss.violations(scores, labels, right.problem.settings).tolist()
-    if not right.problem.binary:
-        for example, label in zip(examples, labels.tolist(), strict=True):
-            del example[label]
-    every = [violation for example in examples for violation in example]
-    has_both = min(every) < 0 and any(min(example) > 0 for example in examples)
-    return has_both and all(every) and max(every) < LARGEST_VIOLATION
+def _use_their_classes(candidates: Candidates) -> AnyArray:
+    """For each, whether no label repeats while a class goes unused."""
+    labels = np.sort(candidates.labels)
+    used = 1 + np.count_nonzero(np.diff(labels), axis=1)
+    return np.asarray(used >= min(labels.shape[1], len(candidates.classes)))
 
 
-def _tells_slips_apart(right: Calculation, slips: Sequence[Slip]) -> bool:
-    """Whether each slip gives a loss that is far from the answer, and from every other slip's."""
-    answer, seen = total_loss(right.problem, right.batch), list[float]()
-    # The order does not change the outcome, but the last slips are the likeliest to collide.
-    for value in (found.value for found in with_one_slip(right, slips[::-1])):
-        is_near_answer = abs(value - answer) < max(LEAST_GAP, LEAST_SHARE * answer)
-        if is_near_answer or any(abs(value - other) < BETWEEN_SLIPS for other in seen):
+def _have_varied_margins(candidates: Candidates) -> AnyArray:
+    """For each, whether a margin is met, none is met exactly, and an example violates all."""
+    problem, batch, _ = candidates.together(np.arange(len(candidates.labels)))
+    violations = loss.violations(batch.values, batch.labels, problem.settings)
+    if not problem.binary:
+        violations = violations[loss.targets(batch.values, batch.labels) < 0]
+    violations = violations.reshape(*candidates.labels.shape, -1)
+    has_both = (violations < 0).any(axis=(1, 2)) & (violations > 0).all(axis=2).any(axis=1)
+    return np.asarray(
+        has_both & ((violations != 0) & (violations < LARGEST_VIOLATION)).all(axis=(1, 2))
+    )
+
+
+def _averages(
+    candidates: Candidates, indexes: Indexes, slips: Sequence[Slip]
+) -> tuple[list[list[float]], Sequence[Slip]]:
+    """For each of these, its average loss and then those of some slips; and the other slips.
+
+    The others need a draw's own costs or model, or come after the examples' losses.
+    """
+    right, has_costs = candidates.together(indexes), "class_costs" in candidates.settings
+    calculations, others = [right], []
+    for slip in slips:
+        if has_costs or (slipped := slip.make(right)).has_example_losses_of(right):
+            others.append(slip)
+        else:
+            calculations.append(slipped)
+    losses = [
+        loss.example_losses(batch.values, batch.labels, problem.settings, steps)
+        * batch.sample_weights_or_ones()
+        for problem, batch, steps in calculations
+    ]
+    return np.reshape(losses, (len(losses), len(indexes), -1)).mean(axis=2).T.tolist(), others
+
+
+def _are_apart(answer: float, slipped: Iterable[float]) -> bool:
+    """Whether each slip's loss is far from the answer, and from every other slip's."""
+    least, seen = max(LEAST_GAP, LEAST_SHARE * answer), list[float]()
+    for value in slipped:
+        if abs(value - answer) < least or any(abs(value - other) < BETWEEN_SLIPS for other in seen):
             return False
         seen.append(value)
     return True
@@ -170,24 +245,24 @@ def _slips(*names: str) -> list[Slip]:
     return [slip for slip in PRACTICE_SLIPS if slip.name in names]
 
 
-def _scores(dice: Dice, examples: int, per_unit: int) -> Case:
-    scores = dice.matrix(examples, 3, -2 * per_unit, 4 * per_unit) / per_unit
-    return Case(ANIMALS, scores, [dice.whole(0, 2) for _ in range(examples)])
+def _scores(dice: Dice, per_unit: int, **settings: Cells) -> Candidates:
+    cells = Cells((4, 3), -2 * per_unit, 4 * per_unit), Cells((4,), 0, 2), *settings.values()
+    scores, labels, *values = dice.arrays(16, *cells)
+    return Candidates(
+        scores / per_unit, labels.astype(int), dict(zip(settings, values, strict=True))
+    )
 
 
-def _weighted(dice: Dice) -> Drawn:
-    return _scores(dice, 4, 2), {"class_costs": dice.matrix(1, 3, 1, 4)[0]}
+def _linear(dice: Dice) -> Candidates:
+    examples = Cells((2, 2), -2, 3), Cells((2,), 0, 2)
+    model = Cells((3, 2), -2, 2), Cells((3,), -3, 3)
+    features, labels, weights, bias, reg = dice.arrays(128, *examples, *model, Cells((), 1, 2))
+    return Candidates(features, labels.astype(int), {"reg": reg / 10}, model=(weights, bias / 2))
 
 
-def _linear(dice: Dice) -> Drawn:
-    case = Case(ANIMALS, dice.matrix(2, 2, -2, 3), [dice.whole(0, 2), dice.whole(0, 2)])
-    case = case.with_model(dice.matrix(3, 2, -2, 2), dice.matrix(1, 3, -3, 3)[0] / 2)
-    return case, {"reg": dice.whole(1, 2) / 10}
-
-
-def _binary(dice: Dice) -> Drawn:
-    labels = [dice.whole(0, 1) for _ in range(5)]
-    return Case(("-1", "1"), dice.matrix(5, 1, -25, 25) / 10, labels), {}
+def _binary(dice: Dice) -> Candidates:
+    labels, scores = dice.arrays(16, Cells((5,), 0, 1), Cells((5, 1), -25, 25))
+    return Candidates(scores / 10, labels.astype(int), classes=("-1", "1"))
 
 
 _HINGE = "max(0, s_j - s_y + Δ)"
@@ -204,19 +279,19 @@ _IN_PENALTY = ("half-lambda", "no-penalty", "no-lambda", "bias-in-penalty", "wei
 _SCORED = "A classifier gave each example a score for each class."
 
 LOSS = Blueprint(
-    lambda dice: (_scores(dice, 4, 10), {}),
+    partial(_scores, per_unit=10),
     f"{_SCORED} Find the average hinge loss L.",
     f"Σ_{{j≠y}} {_HINGE}",
     _slips(*_WITH_RIVALS, "squared"),
 )
 SQUARED = Blueprint(
-    lambda dice: (_scores(dice, 4, 1), {"squared": True}),
+    lambda dice: _scores(dice, per_unit=1)._replace(common_settings={"squared": True}),
     f"{_SCORED} Find the average squared hinge loss L.",
     f"Σ_{{j≠y}} {_HINGE}²",
     _slips(*_WITH_RIVALS, "not-squared", "squared-sum"),
 )
 WEIGHTED = Blueprint(
-    _weighted,
+    partial(_scores, per_unit=2, class_costs=Cells((3,), 1, 4)),
     f"{_SCORED} Each wrong class j has its own cost. Find the average weighted hinge loss L.",
     f"Σ_{{j≠y}} c_j × {_HINGE}",
     _slips(*_WITH_RIVALS, "squared", "no-costs", "true-class-cost"),
@@ -235,7 +310,7 @@ BINARY = Blueprint(
     _slips(*_IN_ANY, "squared", "labels-0-1", "no-label"),
 )
 GRADIENT = Blueprint(
-    lambda dice: (_scores(dice, 4, 2), {}),
+    partial(_scores, per_unit=2),
     f"{_SCORED} L is the average hinge loss. Find its gradient ∂L/∂s: one number for each score.",
     f"Σ_{{j≠y}} {_HINGE}",
     (),  # gradient slips always differ, since some example violates two margins

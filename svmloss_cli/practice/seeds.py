@@ -1,11 +1,13 @@
 """From a text to random numbers that are the same on every platform and in every release."""
 
 import hashlib
+import math
 import random
 import secrets
 import unicodedata
 from collections.abc import Sequence
-from typing import TypeVar
+from itertools import accumulate
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,6 +17,14 @@ from svmloss_cli.core.arrays import Matrix
 _LETTERS = "bcdfghjkmnpqrstvwxz"
 
 Item = TypeVar("Item")
+
+
+class Cells(NamedTuple):
+    """An array of whole numbers to draw, from `low` to `high`."""
+
+    shape: tuple[int, ...]
+    low: int
+    high: int
 
 
 class Dice:
@@ -29,11 +39,14 @@ class Dice:
         """A whole number from `low` to `high`, both included."""
         return low + int(self._random() * (high - low + 1))
 
-    def matrix(self, rows: int, columns: int, low: int, high: int) -> Matrix:
-        """Each cell is drawn as by `whole`."""
-        draw, span = self._random, high - low + 1
-        cells = [low + int(draw() * span) for _ in range(rows * columns)]
-        return np.array(cells, dtype=np.float64).reshape(rows, columns)
+    def arrays(self, times: int, *parts: Cells) -> list[Matrix]:
+        """Draws the parts in turn, so many times over. Each cell is drawn as by `whole`."""
+        sizes = [math.prod(part.shape) for part in parts]
+        drawn = np.fromiter(iter(self._random, None), float, times * sum(sizes)).reshape(times, -1)
+        return [
+            low + np.floor(drawn[:, end - size : end] * (high - low + 1)).reshape(times, *shape)
+            for (shape, low, high), size, end in zip(parts, sizes, accumulate(sizes), strict=True)
+        ]
 
     def one_of(self, items: Sequence[Item]) -> Item:
         return items[self.whole(0, len(items) - 1)]
