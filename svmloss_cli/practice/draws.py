@@ -203,7 +203,7 @@ def _have_varied_margins(candidates: Candidates) -> AnyArray:
     if not problem.binary:
         violations = violations[loss.targets(batch.values, batch.labels) < 0]
     violations = violations.reshape(*candidates.labels.shape, -1)
-    has_both = (violations < 0).any(axis=(1, 2)) & (violations > 0).all(axis=2).any(axis=1)
+    has_both = (violations.min(axis=(1, 2)) < 0) & (violations.min(axis=2).max(axis=1) > 0)
     return np.asarray(
         has_both & ((violations != 0) & (violations < LARGEST_VIOLATION)).all(axis=(1, 2))
     )
