@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from svmloss_cli.core import loss
-from svmloss_cli.core.arrays import ROUNDING, Matrix, finite
+from svmloss_cli.core.arrays import ROUNDING, AnyArray, Matrix, finite
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.gradient import Gradient, from_slopes
 from svmloss_cli.core.judging.chance import Rarity, common_unit, is_seldom
+from svmloss_cli.core.judging.kinks import Kinks
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import loss_sum
 
@@ -62,6 +63,8 @@ class GradientVerdict(NamedTuple):
     """The smallest sets of slips that give the user's gradient."""
     is_likely: bool = False
     """Whether chance would seldom have given such a match."""
+    at_kink: bool = False
+    """Whether `right` is only one of the gradients that are right."""
 
     @property
     def ok(self) -> bool:
@@ -77,10 +80,10 @@ class GradientVerdict(NamedTuple):
         return bool(self.theirs.any()) and any(np.array_equal(r, self.theirs) for r in rounded)
 
 
-def _usual_allowance(right: Matrix) -> float:
+def _usual_allowance(right: Matrix, denominator: float = 1) -> float:
     """How far an entry may be off. It follows the entries' size, since they shrink as 1/N."""
     sizes = np.abs(right[right != 0])
-    return min(LARGEST_ALLOWANCE, float(np.median(sizes)) / 10) if len(sizes) else LARGEST_ALLOWANCE
+    return min(LARGEST_ALLOWANCE, (float(np.median(sizes)) if len(sizes) else 1 / denominator) / 10)
 
 
 def _excess(theirs: Matrix, right: Matrix, allowance: float | None) -> Matrix:
@@ -94,25 +97,43 @@ def judge(
     problem: Problem,
     batch: Batch,
     found: Gradient,
-    laid_out: Callable[[Matrix], Matrix],
+    laid_out: Callable[[AnyArray], AnyArray],
     allowance: float | None = None,
 ) -> GradientVerdict:
     """The fewest slips that give the user's gradient, if it is wrong.
 
-    `laid_out` puts a gradient in the order and direction that the user's has.
-    `allowance`, if given, is all that an entry may be off.
+    `laid_out` puts a gradient in the order and direction that the user's has. Theirs may have one
+    more entry for each class, which is for b. `allowance`, if given, is all that one may be off.
     """
-    d_data = laid_out(found.d_data)
-    d_penalty = laid_out(found.linear.d_penalty) if found.linear else np.zeros_like(d_data)
-    right = laid_out(found.linear.d_weights) if found.linear else d_data
-    verdict = GradientVerdict(theirs, right, allowance or _usual_allowance(right))
+
+    def with_bias(values: Matrix, of: Gradient, share: int = 1) -> Matrix:
+        if of.linear is None or theirs.size == values.size:
+            return values
+        return np.column_stack([values, share * of.linear.d_bias])
+
+    ours = with_bias(found.linear.d_weights if found.linear else found.d_scores, found)
+    right, d_data = laid_out(ours), laid_out(with_bias(found.d_data, found))
+    d_penalty = laid_out(with_bias(found.linear.d_penalty, found, 0)) if found.linear else 0
+    fixed, kinks = (
+        allowance or _usual_allowance(right, found.denominator),
+        Kinks(problem, batch, found),
+    )
+    verdict = GradientVerdict(theirs, right, fixed, at_kink=bool(kinks))
     if theirs.shape == right.shape:
-        excess = _excess(theirs, right, allowance)
+        relative = 0 if allowance else RELATIVE_ALLOWANCE
+        excess = np.abs(theirs - right) / (fixed + relative * np.abs(right))
         worst = np.argsort(-excess, axis=None, kind="stable")[: np.count_nonzero(excess > 1)]
-        if not (cells := [divmod(cell, right.shape[1]) for cell in worst.tolist()]):
+        like_ours = np.empty(ours.shape)
+        like_ours.flat[laid_out(np.arange(ours.size).reshape(ours.shape))] = theirs
+        if not len(worst) or (
+            kinks and kinks.allow(like_ours - ours, fixed + relative * np.abs(like_ours))
+        ):
             return verdict
-        verdict = verdict._replace(wrong_cells=cells)
-    others = {name: laid_out(slipped) for name, slipped in _true_class_slips(problem, batch, found)}
+        verdict = verdict._replace(wrong_cells=[divmod(n, right.shape[1]) for n in worst.tolist()])
+    others = {
+        name: laid_out(with_bias(slipped.d_data, slipped))
+        for name, slipped in _true_class_slips(problem, batch, found)
+    }
 
     def made_by(slips: Sequence[str]) -> list[Matrix]:
         data = next((others[name] for name in slips if name in others), d_data)
@@ -158,13 +179,13 @@ def _share_that_match(
 
 def _true_class_slips(
     problem: Problem, batch: Batch, found: Gradient
-) -> Iterator[tuple[str, Matrix]]:
+) -> Iterator[tuple[str, Gradient]]:
     if not loss.compares_rivals(batch.values, problem.settings):
         return
     for name, share in (("true-class-once", 1), ("true-class-missing", 0)):
         d_examples = found.d_examples.copy()
         d_examples[loss.true_cells(batch.labels)] = -share * found.d_examples.max(axis=1)
-        yield name, from_slopes(problem, batch, d_examples).d_data
+        yield name, from_slopes(problem, batch, d_examples)
 
 
 STEP = 1e-5

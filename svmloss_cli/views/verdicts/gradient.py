@@ -12,6 +12,10 @@ from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.verdicts.finding import Finding, coincidence, would_get
 
 MOST_CELLS = 5
+_KINK = (
+    "The loss has a kink (a corner) here, so more than one gradient is right. Each is called a "
+    "subgradient."
+)
 
 
 def numeric_finding(
@@ -47,8 +51,8 @@ def numeric_finding(
 def verdict_finding(verdict: GradientVerdict, right: NamedMatrix, precision: int | None) -> Finding:
     """Whether the user's gradient is right, and if not, where and why."""
     if verdict.ok:
-        allowed = f"{verdict.allowance:.2g}"
-        return Finding(True, f"✓ Your gradient is right: each entry is within {allowed} plus 0.1%.")
+        said = f"✓ Your gradient is right: each entry is within {verdict.allowance:.2g} plus 0.1%."
+        return Finding(True, said, remarks=[f"{_KINK} Yours is one of them."] * verdict.at_kink)
     if verdict.wrong_cells:
         # Enough decimals to show a difference of the size that is allowed.
         needed = math.ceil(-math.log10(verdict.allowance) - 1e-9)
@@ -66,6 +70,9 @@ def verdict_finding(verdict: GradientVerdict, right: NamedMatrix, precision: int
         columns = [Column("row"), Column("column"), *numeric_columns("yours", "right")]
         table = Table(columns, rows)
         found = Finding(False, f"✗ Your gradient differs in {cells}.", table, "The worst cells:")
+        if verdict.at_kink:
+            remark = f"{_KINK} Yours is none of them. The cells are compared with only one."
+            found = found._replace(remarks=[remark])
     else:
         size = " × ".join(map(str, verdict.theirs.shape))
         found = Finding(False, f"✗ Your gradient is {size}, but {right.source} is {right.size}.")
@@ -75,8 +82,7 @@ def verdict_finding(verdict: GradientVerdict, right: NamedMatrix, precision: int
         said = f"{found.verdict} {would_get('gradient', conditions)}"
         return found._replace(verdict=said, slips=list(advice.items()))
     if verdict.is_rounded:
-        return found._replace(
-            remarks=["It may only be rounded too far for this check. Give more digits."]
-        )
+        advised = "It may only be rounded too far for this check. Give more digits."
+        return found._replace(remarks=[*found.remarks, advised])
     unexplained = "No known slip is a likely cause. Check which margins are violated."
-    return found._replace(remarks=[*coincidence(verdict.matches), unexplained])
+    return found._replace(remarks=[*found.remarks, *coincidence(verdict.matches), unexplained])
