@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Generic, NamedTuple, TextIO, TypeVar, cast
 
 import click
@@ -14,6 +15,7 @@ from svmloss_cli.cli.options.values import FigurePath, figure_kind
 from svmloss_cli.cli.process import say
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.extras import require_extra
+from svmloss_cli.load.options import Request
 from svmloss_cli.notes import Notes
 from svmloss_cli.render import json_text
 from svmloss_cli.render.document import Block
@@ -84,21 +86,33 @@ class Output(NamedTuple):
 
         return Terminal(cast(TextIO, self.to), self.to.is_terminal)
 
-    def check_can_pause(self) -> None:
+    def check_can_pause(self, request: Request | None = None) -> None:
         if self.format != "table" or self.to.path:
             raise UserError("--pause is for the screen, so it cannot go with -f or -o.")
+        if request and "-" in request.with_file_as_features().model.features + request.inputs.files:
+            raise UserError(
+                "--pause waits for Enter, so the examples cannot come from a pipe. Name a FILE."
+            )
 
     def in_steps(self, steps: Iterable[Sequence[Block]]) -> None:
-        """Writes a document, and waits for a line of standard input between its steps."""
-        for index, step in enumerate(steps):
-            if index and self.to.is_terminal and sys.stdin.isatty():
+        """Writes a document, and waits for a line of standard input between its steps.
+
+        On a screen it also waits within a step that would scroll away.
+        """
+        if not (self.to.is_terminal and sys.stdin.isatty()):
+            for index, step in enumerate(steps):
+                if index:
+                    self.to.write("\n")
+                    sys.stdin.readline()
+                self.document(step)
+            return
+        terminal = self.terminal()
+        for index, part in enumerate(chain.from_iterable(map(terminal.screenfuls, steps))):
+            if index:
                 click.echo("(Enter) ", nl=False, err=True)
                 sys.stdin.readline()
-                self.terminal().blank_the_line_above()
-            elif index:
-                self.to.write("\n")
-                sys.stdin.readline()
-            self.document(step)
+                terminal.blank_the_line_above()
+            terminal.console.print(part, crop=False)
 
     def ending(self, notes: Notes, findings: Sequence[Finding]) -> Ending:
         """How the command ends. Verdicts that the format has no room for go to standard error."""

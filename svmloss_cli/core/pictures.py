@@ -55,7 +55,7 @@ class MarginPicture(NamedTuple):
     points: Matrix
     labels: Indexes
     support: list[int]
-    """The rows of the support vectors."""
+    """The rows that get a ring."""
     boundary: Vector
     """w1, w2 and b."""
     margin: float
@@ -63,6 +63,7 @@ class MarginPicture(NamedTuple):
     axis_names: Sequence[str]
     own_line: Vector | None = None
     """A user's own w1, w2 and b."""
+    ring_means: str = "support vector"
 
     @property
     def margin_lines(self) -> list[Vector]:

@@ -5,13 +5,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from svmloss_cli.core.pictures import margin_picture
 from svmloss_cli.core.solving.optimum import Optimum, optimum_of
 from svmloss_cli.core.solving.problem import MarginProblem, Plane
 from svmloss_cli.lessons.cases import Case, Step, ask, table, try_it
-from svmloss_cli.render.document import Heading, Map, Math, Paragraph
+from svmloss_cli.render.document import Facts, Heading, Map, Math, Paragraph
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.sketches import sketch
+from svmloss_cli.views.solving.answer import picture_of
 
 CASE = Case(("-1", "1"), np.array([[1.0, 1], [2, 3], [0, 0], [4, 4]]), [0, 1, 0, 1])
 WITH_STRAY = Case(CASE.classes, np.vstack([CASE.values, [1.5, 1]]), [*CASE.labels, 1])
@@ -28,8 +28,7 @@ def _solved(case: Case, cost: str | None = None) -> Optimum:
 
 
 def _sketch(case: Case, optimum: Optimum) -> Map:
-    picture = margin_picture(optimum.plane.as_model(), case.batch(), optimum.support)
-    return sketch(picture, case.classes)
+    return sketch(picture_of(optimum, case.batch()), case.classes)
 
 
 def _line_row(name: str, problem: MarginProblem) -> tuple[str | float, ...]:
@@ -51,11 +50,12 @@ def max_margin() -> Iterator[Step]:
     yield [
         Heading("The widest margin"),
         Paragraph(
-            "Here are two classes, t = -1 and t = +1. Many lines separate them. Three of "
-            f"them are {'; '.join(LINES)}. A line's margin is the empty strip along it, which "
-            "reaches to the nearest example. A wide margin leaves more room for new examples."
+            "Here are two classes, t = -1 and t = +1, and three of the many lines that separate "
+            "them. A line's margin is the empty strip along it, which reaches to the nearest "
+            "example. A wide margin leaves more room for new examples."
         ),
         CASE.points_table(),
+        Facts([(f"Line {number}", Math(line)) for number, line in enumerate(LINES, 1)]),
         ask("Draw the points. Which of the three lines has the widest margin?"),
     ]
     yield [
@@ -74,7 +74,7 @@ def max_margin() -> Iterator[Step]:
             "example keeps t(w·x + b) ≥ 1. No line does better than the third."
         ),
         _sketch(CASE, best),
-        ask("Would the line move if you removed example 3 or example 4?"),
+        ask("Would the line move if you removed example 3, (0, 0), or example 4, (4, 4)?"),
     ]
     stray = ", ".join(map(for_people, WITH_STRAY.values[-1]))
     yield [

@@ -109,11 +109,13 @@ def training() -> Iterator[Step]:
     named = model._replace(feature_names=numbered_features(2))
     picture = regions(named, totals[-1].problem.settings, CLUSTERS.batch(), 44, 10)
     yield [
+        Paragraph("On the straight lines where the two highest scores of s = Wx + b are equal."),
         *frame(picture, CLUSTERS.classes, [t.loss for t in totals], None),
         cases[-1].weights_table("W"),
-        Paragraph("`svmloss train` minimises the same loss by a quicker method, with other steps."),
     ]
-    yield try_it(
+    remark = "The command train minimises the same loss by a quicker method, with other steps."
+    commands = try_it(
         f"grad --step {RATE} --steps {STEPS} --reg {REG} {START.arguments()} --bias 0,0,0",
         f"train --watch --no-standardize --reg {REG} {CLUSTERS.arguments()}",
     )
+    yield [Paragraph(remark), *commands]

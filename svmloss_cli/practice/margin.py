@@ -4,13 +4,12 @@ A tidy line is drawn first, and then points that fit it. A seed must give the sa
 release, so no draw here may change.
 """
 
-from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core.pictures import margin_picture
 from svmloss_cli.core.solving.attempt import TypedNumber, judge
 from svmloss_cli.core.solving.optimum import Optimum, optimum_of
 from svmloss_cli.core.solving.problem import MarginProblem, ProblemNames
@@ -20,9 +19,9 @@ from svmloss_cli.practice.seeds import Dice
 from svmloss_cli.render.document import Block, Equation, Facts, Paragraph, Span, Table
 from svmloss_cli.views.matrices import numbered_features
 from svmloss_cli.views.sketches import sketch
-from svmloss_cli.views.solving.answer import examples_table
+from svmloss_cli.views.solving.answer import picture_of
 from svmloss_cli.views.solving.verdict import line_finding
-from svmloss_cli.views.solving.working import working_blocks
+from svmloss_cli.views.solving.working import working_steps
 from svmloss_cli.views.solving.writing import decimal, vector
 
 GridPoint = tuple[int, int]
@@ -121,12 +120,10 @@ class MarginExercise:
 
     def solution(self, precision: int | None) -> list[Block]:
         optimum = self.optimum
-        picture = margin_picture(optimum.plane.as_model(), self.case.batch(), optimum.support)
-        examples = examples_table(optimum, self.names, precision)
         *weights, bias = (decimal(number, precision) for number in optimum.plane.numbers)
         return [
-            sketch(picture, self.names.classes),
-            *working_blocks(optimum, precision, examples),
+            sketch(picture_of(optimum, self.case.batch()), self.names.classes),
+            *chain(*working_steps(optimum, self.names, precision)),
             Facts([("Answer", Span(f"w = {vector(weights)}, b = {bias}", "strong"))]),
         ]
 
@@ -140,5 +137,6 @@ class MarginExercise:
         return Mark(finding, [[name] for name in attempt.slips], bool(attempt.slips))
 
 
-def _rounded_at(typed: Sequence[TypedNumber], decimals: int) -> list[TypedNumber]:
-    return [TypedNumber(value, Fraction(1, 2 * 10**decimals)) for value, _ in typed]
+def _rounded_at(typed: list[TypedNumber], decimals: int) -> list[TypedNumber]:
+    """The same numbers, or the same equation, taken as rounded at these decimals."""
+    return type(typed)(TypedNumber(value, Fraction(1, 2 * 10**decimals)) for value, _ in typed)

@@ -3,10 +3,13 @@
 import math
 import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from svmloss_cli.core.arrays import Vector
 from svmloss_cli.render.numbers import for_people
+
+if TYPE_CHECKING:
+    from svmloss_cli.core.pictures import MarginPicture, View
 
 Tone = Literal["", "strong", "faint", "good", "bad", "true"]
 
@@ -41,6 +44,12 @@ class Paragraph(NamedTuple):
     tone: Tone = ""
 
 
+class Hint(NamedTuple):
+    """Advice about flags. It is for the screen, and a handout leaves it out."""
+
+    text: str
+
+
 class Facts(NamedTuple):
     pairs: Sequence[Fact]
 
@@ -48,8 +57,8 @@ class Facts(NamedTuple):
 class Column(NamedTuple):
     title: str
     numeric: bool = False
-    if_narrow: Literal["keep", "drop", "stack"] = "keep"
-    """To stack a column is to put its cells under those of the one before."""
+    if_narrow: Literal["keep", "drop", "stack", "shrink"] = "keep"
+    """To stack a column is to put its cells under those of the one before. Bars can shrink."""
 
 
 def numeric_columns(*titles: str) -> list[Column]:
@@ -60,6 +69,8 @@ class Table(NamedTuple):
     columns: Sequence[Column]
     rows: Sequence[Sequence[Text]]
     caption: str = ""
+    hint: str = ""
+    """The end of the caption, if that is a `Hint`."""
 
 
 class Line(NamedTuple):
@@ -142,14 +153,20 @@ class Curve(NamedTuple):
         return Table([*numeric_columns(self.x_title, self.y_title), Column("")], rows)
 
 
+class Drawing(NamedTuple):
+    picture: "MarginPicture"
+    view: "View"
+    classes: Sequence[str]
+    axes: Sequence[str]
+    """The name and range of each axis, in pieces that are joined as they are."""
+
+
 class Map(NamedTuple):
-    """Rows of characters, each in the colour of a class; None for no class."""
+    """Rows of characters for the screen, each in the colour of a class; None for no class."""
 
     rows: Sequence[Sequence[tuple[str, int | None]]]
-
-    @property
-    def lines(self) -> list[str]:
-        return ["".join(text for text, _ in row) for row in self.rows]
+    drawing: Drawing | None = None
+    """The same picture for a page. Without it, a page has none."""
 
 
 class Commands(NamedTuple):
@@ -172,4 +189,16 @@ class Commands(NamedTuple):
         return lines
 
 
-Block = Heading | Paragraph | Facts | Table | Equation | Equations | Worked | Curve | Map | Commands
+Block = (
+    Heading
+    | Paragraph
+    | Hint
+    | Facts
+    | Table
+    | Equation
+    | Equations
+    | Worked
+    | Curve
+    | Map
+    | Commands
+)

@@ -193,7 +193,7 @@ def _draw_points(
         keys.append((dots, f"{name} (t = {sign})"))
     xs, ys = picture.points[picture.support].T
     rings = axes.scatter(xs, ys, 4.5 * size, fc="none", ec="black", lw=size**0.5 / 6, zorder=4)
-    return [*keys, (rings, "support vector")]
+    return [*keys, (rings, picture.ring_means)]
 
 
 def _draw_lines(axes: "Axes", picture: MarginPicture, view: View) -> list[tuple[Any, str]]:

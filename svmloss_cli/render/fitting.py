@@ -1,6 +1,8 @@
 """Which columns of a table fit the terminal, and how wide each is. No number is ever cut."""
 
+import math
 from collections.abc import Sequence
+from copy import copy
 from itertools import chain
 
 from rich.cells import cell_len
@@ -10,7 +12,7 @@ from svmloss_cli.render.escaping import printable
 
 MARGIN = 2
 _GAP, _TIGHT_GAP = 3, 2
-_NARROWEST_TEXT = 10
+_NARROWEST_TEXT, _SHORTEST_BAR = 10, 4
 
 
 class FittedColumn:
@@ -25,10 +27,17 @@ class FittedColumn:
         self.stacked: list[FittedColumn] = []
         """The columns whose cells stand under this one's."""
 
+    def narrow(self, width: int) -> None:
+        if self.spec.if_narrow == "shrink":
+            self.texts = [bar[: math.ceil(len(bar) * width / self.width)] for bar in self.texts]
+        self.width = width
+
     def least_width(self, room: int) -> int:
         """How narrow it can be. Text wraps, but a word stays whole unless it exceeds a line."""
         if self.spec.numeric:
             return self.width
+        if self.spec.if_narrow == "shrink":
+            return min(self.width, _SHORTEST_BAR)
         texts = chain([self.title], self.texts, *(other.texts for other in self.stacked))
         longest = max(map(cell_len, {word for text in texts for word in text.split()}), default=0)
         return min(self.width, max(_NARROWEST_TEXT, min(longest, room - MARGIN)))
@@ -66,11 +75,11 @@ def _narrowed(columns: Sequence[FittedColumn], room: int) -> list[FittedColumn]:
         if column.spec.if_narrow == "stack":
             kept[-1].stacked.append(column)
             kept[-1].width = kept[-1].full_width = max(kept[-1].width, column.width)
-        elif column.spec.if_narrow == "keep":
+        elif column.spec.if_narrow != "drop":
             kept.append(column)
     for column in sorted(kept, key=lambda column: -column.width):
         if (excess := _width(kept) - room) > 0:
-            column.width = max(column.least_width(room), column.width - excess)
+            column.narrow(max(column.least_width(room), column.width - excess))
     return kept
 
 
@@ -79,9 +88,21 @@ def _parts(columns: Sequence[FittedColumn], room: int) -> list[list[FittedColumn
     first, *others = columns
     parts = [[first]]
     for column in others:
-        if len(parts[-1]) > 1 and _width([*parts[-1], column]) > room:
+        if (len(parts[-1]) > 1 or parts[-1][0] is not first) and _width(
+            [*parts[-1], column]
+        ) > room:
             parts.append([first])
-        parts[-1].append(column)
+        if (
+            column.spec.numeric
+            or _width([*parts[-1], column]) <= room
+            or column.width < first.width
+        ):
+            parts[-1].append(column)
+        else:  # text that has no room even beside the first column goes under it
+            both = parts[-1][0] = copy(first)
+            both.stacked = [*first.stacked, column, *column.stacked]
+            both.width = max(first.width, room - MARGIN)
+            both.title = f"{first.title}, {column.title}"
     for part in parts:  # text that was narrowed in vain takes back the room that its part has left
         for column in part[1:]:
             column.width = min(column.full_width, column.width + max(room - _width(part), 0))

@@ -58,7 +58,6 @@ _TEXT = str.maketrans(
         '"': r"\texttt{\char34}",  # which the usual font would print as a closing quote
     }
 )
-_TYPEWRITER = str.maketrans("┌┐└┘─│·", "++++-|.")
 _NUMBER = r"-?([\d.]+(e[-+]\d+|/\d+)?|inf)"
 
 _FORMULAS = {
@@ -71,7 +70,7 @@ _FORMULAS = {
 
 
 def render(blocks: Iterable[doc.Block]) -> str:
-    text = "\n\n".join(map(_block, blocks)) + "\\par\n"
+    text = "\n\n".join(filter(None, map(_block, blocks))) + "\\par\n"
     engine = _ENGINE if needs_other_engine(text) else ""
     return "% Needs \\usepackage{amsmath}.\n" + engine + text
 
@@ -102,9 +101,12 @@ def _block(block: doc.Block) -> str:
             return _equations(each)
         case doc.Curve():
             return _table(block.as_table())
-        case doc.Map():
-            rows = [_typewritten(line).replace(" ", "~") + r" \\" for line in block.lines]
-            return rf"{{\footnotesize\ttfamily{_tabular('@{}l', rows)}}}"
+        case doc.Map(_, drawing):
+            from svmloss_cli.render.drawing import picture_environment
+
+            return picture_environment(drawing, _escaped) if drawing else ""
+        case doc.Hint():
+            return ""
         case doc.Commands():
             typed = " \\\\\n".join(map(_typewritten, block.continued(COMMAND_LENGTH)))
             return f"\\begin{{flushleft}}\\ttfamily\n{typed}\n\\end{{flushleft}}"
@@ -114,7 +116,7 @@ def _typewritten(line: str) -> str:
     """The line for a typewriter font. Signs go by their codes, or they come from another font."""
     return "".join(
         rf"\char{ord(char)}{{}}" if char in "\\^~<>|_{}" else _escaped(char) + "{}" * (char == "-")
-        for char in printable(line).translate(_TYPEWRITER)
+        for char in printable(line)
     )
 
 
@@ -122,7 +124,10 @@ def _escaped(text: doc.Text) -> str:
     if isinstance(text, doc.Math):
         return f"${as_math(text)}$"
     plain = printable(doc.as_span(text).text)
-    return _FORMULAS.get(plain) or re.sub("-(?=-)", "-{}", plain.translate(_TEXT))
+    # A line may break after a hyphen, so the sign of a number or of its exponent must not be one.
+    signed = re.sub(r"(?<![\w.-])-\d+(\.\d+)?", r"$\g<0>$", plain.translate(_TEXT))
+    signed = re.sub(r"(?<=[\d$]e)-(?=\d)", r"\\mbox{-}", signed)
+    return _FORMULAS.get(plain) or re.sub("-(?=-)", "-{}", signed)
 
 
 def _tabular(columns: str, rows: Sequence[str]) -> str:
@@ -140,13 +145,13 @@ def _table(table: doc.Table) -> str:
     below: list[list[str]] = [[] for _ in table.rows]
     if sum(_widths(table)) > TABLE_LENGTH:
         below = [list(map(_escaped, row)) for row in _only(table, "stack").rows]
-        table = _only(table, "keep")
-    across = rf" & \multicolumn{{{len(table.columns) - 1}}}{{p{{0.6\linewidth}}}}"
+        table = _only(table, "keep", "shrink")
+    blanks = " &" * (len(table.columns) - 1)
     header = " & ".join(_escaped(column.title) for column in table.columns) + r" \\"
     rows = [
         " & ".join(map(cell, table.columns, row))
         + r" \\"
-        + "".join(rf"{across}{{{text}}} \\" for text in stacked)
+        + "".join(rf"{blanks} {text} \\" for text in stacked)
         for row, stacked in zip(table.rows, below, strict=True)
     ]
     kinds = _column_kinds(table)
@@ -160,11 +165,14 @@ def _table(table: doc.Table) -> str:
 
 def _widths(table: doc.Table) -> list[int]:
     columns = zip([column.title for column in table.columns], *table.rows, strict=True)
-    return [3 + max(len(doc.as_span(cell).text) for cell in cells) for cells in columns]
+    texts = ([doc.as_span(cell).text for cell in cells] for cells in columns)
+    return [
+        3 + max(len(text) - text.count("█") // 3 for text in own) for own in texts
+    ]  # bars are thin
 
 
-def _only(table: doc.Table, if_narrow: str) -> doc.Table:
-    kept = [index for index, column in enumerate(table.columns) if column.if_narrow == if_narrow]
+def _only(table: doc.Table, *if_narrow: str) -> doc.Table:
+    kept = [index for index, column in enumerate(table.columns) if column.if_narrow in if_narrow]
     return table._replace(
         columns=[table.columns[index] for index in kept],
         rows=[[row[index] for index in kept] for row in table.rows],

@@ -19,7 +19,7 @@ _SAFE_IN_MATH = r"-?([^\W_]|[ +/']|(?<=\w)-(?=\w)|(?<=\d)\.)*"
 
 
 def render(blocks: Iterable[doc.Block]) -> str:
-    return "\n\n".join(map(_block, blocks)) + "\n"
+    return "\n\n".join(filter(None, map(_block, blocks))) + "\n"
 
 
 def _block(block: doc.Block) -> str:
@@ -45,8 +45,10 @@ def _block(block: doc.Block) -> str:
             return _equations(each)
         case doc.Curve():
             return _block(block.as_table())
-        case doc.Map() | doc.Commands():
-            return "\n".join(["```text", *map(printable, block.lines), "```"])
+        case doc.Commands(lines):
+            return "\n".join(["```text", *map(printable, lines), "```"])
+        case doc.Map() | doc.Hint():
+            return ""
 
 
 def _escaped(text: doc.Text) -> str:

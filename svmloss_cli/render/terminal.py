@@ -6,7 +6,7 @@ Rich gets all text as `Text` or `Segment`, never as a string, in which it would 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, groupby, islice, zip_longest
+from itertools import chain, dropwhile, groupby, islice, zip_longest
 from typing import TextIO
 
 from rich import box
@@ -73,6 +73,15 @@ class Terminal:
                 yield []
             yield from map(_trimmed, self._block(block))
 
+    def screenfuls(self, blocks: Sequence[doc.Block]) -> Iterator[SegmentLines]:
+        """The lines in parts that fit above a prompt. A block is split only if it must be."""
+        room, lines = max(self.height - 1, 1), list(self.lines(blocks))
+        while lines:
+            gaps = [at for at, line in enumerate([*lines, []][: room + 1]) if not line]
+            end = max(gaps, default=0) or room
+            yield SegmentLines(lines[:end], new_lines=True)
+            lines = list(dropwhile(lambda line: not line, lines[end:]))
+
     def blank_the_line_above(self) -> None:
         self.console.control(Control((ControlType.CURSOR_UP, 1), (ControlType.ERASE_IN_LINE, 0)))
         self.console.line()
@@ -84,6 +93,8 @@ class Terminal:
                 return self._prose([doc.Span(text, "strong"), f" {detail}".rstrip()], self.width)
             case doc.Paragraph(text, tone):
                 return self._prose([doc.Span(text, tone)], prose_width)
+            case doc.Hint(text):
+                return self._prose([doc.Span(text, "faint")], prose_width)
             case doc.Facts(pairs):
                 return self._facts(pairs, prose_width)
             case doc.Table():
@@ -146,8 +157,8 @@ class Terminal:
             if index:
                 yield []
             yield from ([margin, *line] for line in self._part(columns, gap))
-        if table.caption:
-            yield from self._prose([doc.Span(table.caption, "faint")], self.width, margin.text)
+        if caption := f"{table.caption} {table.hint}".strip():
+            yield from self._prose([doc.Span(caption, "faint")], self.width, margin.text)
 
     def _part(self, columns: Sequence[FittedColumn], gap: int) -> Lines:
         """The lines of these columns. In a long document, only their head is a Rich table."""

@@ -214,7 +214,7 @@ def descent_blocks(path: DescentPath, before: float, precision: int | None) -> l
         blocks.append(bias_block(problem, "new b", model.bias, precision))
     elif model:
         zeros = ",".join("0" * len(model.bias)) if len(model.bias) <= 10 else "with zeros"
-        blocks.append(doc.Paragraph(f"There is no b. To learn one, add --bias {zeros}.", "faint"))
+        blocks.append(doc.Hint(f"There is no b. To learn one, add --bias {zeros}."))
     change = f"{for_people(descent.loss, precision)} (it was {for_people(before, precision)})"
     return [*blocks, doc.Facts([("New loss", doc.Span(change, "strong"))])]
 

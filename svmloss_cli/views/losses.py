@@ -155,8 +155,8 @@ def histogram_blocks(histogram: Histogram, precision: int | None) -> list[Block]
         )
     columns = [
         *numeric_columns("margin from", "up to", "examples"),
-        Column(""),
-        Column(""),
+        Column("", if_narrow="shrink"),
+        Column("", if_narrow="drop"),
     ]
     total = sum(counts)
     kinds = (

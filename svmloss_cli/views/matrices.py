@@ -1,5 +1,6 @@
 """Scores, W and their gradients as tables."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,10 +20,14 @@ def numbered_features(count: int) -> list[str]:
     return [Math(f"x{number}") for number in range(1, count + 1)]
 
 
+def as_symbol(feature: str) -> str:
+    """A feature's name. One such as X_1 or x2 is math, with a subscript."""
+    return Math(feature) if re.fullmatch(r"[xX]_?[0-9]+", feature) else feature
+
+
 def feature_names(model: LinearModel) -> list[str]:
     """The model's names for its features or, if it has none, x1, x2…"""
-    numbered, own = numbered_features(model.weights.shape[1]), list(model.feature_names or ())
-    return own if own and own != numbered else numbered
+    return list(map(as_symbol, model.feature_names or numbered_features(model.weights.shape[1])))
 
 
 def weights_symbol(problem: Problem) -> str:
@@ -31,17 +36,15 @@ def weights_symbol(problem: Problem) -> str:
 
 
 def as_written(problem: Problem, batch: Batch, values: Matrix, title: str = "∂L/∂") -> NamedMatrix:
-    """Values for the scores or for W, named, and laid out as the user wrote W."""
+    """Values for the scores, for W, or for W and b, named and laid out as the user wrote W."""
     model = problem.model
     if model is None:
         return NamedMatrix(f"{title}s", values, batch.all_ids(), problem.score_names)
     rows = [""] if problem.binary else problem.classes
     classes = model.in_written_order(np.array(rows, dtype=object)).tolist()
+    names = [*feature_names(model), "b"][: values.shape[1]]
     matrix = NamedMatrix(
-        title + weights_symbol(problem),
-        model.in_written_order(values),
-        classes,
-        feature_names(model),
+        title + weights_symbol(problem), model.in_written_order(values), classes, names
     )
     return matrix.transposed() if model.features_by_classes else matrix
 
@@ -55,9 +58,9 @@ def matrix_table(matrix: NamedMatrix, precision: int | None) -> Table:
         for name, values in zip(matrix.rows or (), corner.tolist(), strict=False)
     ]
     is_cut = corner.shape != matrix.values.shape
-    caption = f"… a corner of {matrix.size}; -f csv or -f json gives it all" if is_cut else ""
+    caption = [f"… a corner of {matrix.size}.", "-f csv or -f json gives it all."] if is_cut else []
     columns = [Column(matrix.source), *numeric_columns(*titles)]
-    return Table(columns, rows, caption)
+    return Table(columns, rows, *caption)
 
 
 def model_table(

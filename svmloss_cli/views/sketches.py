@@ -8,8 +8,9 @@ import numpy as np
 from svmloss_cli.core.arrays import Vector
 from svmloss_cli.core.pictures import MarginPicture, Regions, View
 from svmloss_cli.errors import counted
-from svmloss_cli.render.document import Block, Map, Paragraph
+from svmloss_cli.render.document import Block, Drawing, Map, Paragraph
 from svmloss_cli.render.numbers import for_people
+from svmloss_cli.views.matrices import as_symbol
 
 _FILLS = "·-:~/\\'^,="
 _LONGEST_NAME = 15
@@ -104,17 +105,18 @@ def sketch(picture: MarginPicture, classes: Sequence[str]) -> Map:
         (_MARKS[1], f"{shortened(classes[1])} (t = +1)", 1),
         (_MARKS[0], f"{shortened(classes[0])} (t = -1)", 0),
         (_BOTH_CLASSES, "both classes", None),
-        ("( )", "support vector", None),
+        ("( )", picture.ring_means, None),
         (stroke, "boundary", None),
         ("·", "margin", None),
         ("*", "your line", _OWN_COLOUR),
     ]
     legend = [(f" {mark:^3} {name}", k) for mark, name, k in keys if mark[0] in drawn]
     view = grid.view
-    axes = [f"{across} across, {_range(view.left, view.right)}"]
-    axes += [f"{name} up, {_range(view.bottom, view.top)}" for name in up]
-    axes += [] if view.has_equal_axes else ["unequal axes"]
-    return Map([*framed(grid.cells, legend), [(f" {'; '.join(axes)}", None)]])
+    axes = [as_symbol(across), f" across, {_range(view.left, view.right)}"]
+    axes += ["; ", as_symbol(up[0]), f" up, {_range(view.bottom, view.top)}"] if up else []
+    axes += [] if view.has_equal_axes else ["; unequal axes"]
+    drawing = Drawing(picture, view, list(map(shortened, classes)), axes)
+    return Map([*framed(grid.cells, legend), [(" " + "".join(axes), None)]], drawing)
 
 
 def _range(low: float, high: float) -> str:

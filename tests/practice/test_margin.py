@@ -83,7 +83,8 @@ def test_decimals():
 
 @pytest.mark.parametrize("form", ["table", "markdown", "latex"])
 def test_the_solution_ends_with_its_answer(form):
-    assert "w = (-0.2, -0.4), b = 2.2" in svmloss(f"{ASKED} --solution -f {form}").out[-70:]
+    ending = svmloss(f"{ASKED} --solution -f {form}").out.replace("$", "")[-70:]
+    assert "w = (-0.2, -0.4), b = 2.2" in ending
 
 
 @pytest.mark.parametrize(
@@ -97,3 +98,9 @@ def test_a_class_is_marked(table):
         f"{ASKED} --answers {write('in.csv', table.format(*problem['answer']))} -f json"
     )
     assert [mark["result"] for mark in found.json["marks"]] == ["right", "unreadable"]
+
+
+@pytest.mark.parametrize("flags", ["", "--decimals 2"])
+def test_an_equation_is_an_answer_with_either_side_positive(flags):
+    texts = ("x1 + 2x2 = 11", "11 = x1 + 2x2", "y = 5.5 - 0.5x", "x1 + 2x2 = 10")
+    assert [svmloss(f"{ASKED} {flags} --answer '{text}'").status for text in texts] == [0, 0, 0, 1]

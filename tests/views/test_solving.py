@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from svmloss_cli.core.solving.optimum import Optimum, optimum_of
-from svmloss_cli.core.solving.problem import MarginProblem
+from svmloss_cli.core.solving.problem import MarginProblem, ProblemNames
 from svmloss_cli.render.document import Equation, Equations
 from svmloss_cli.render.math import as_math
-from svmloss_cli.views.solving.working import working_blocks
+from svmloss_cli.views.solving.working import working_steps
 from svmloss_cli.views.solving.writing import square_root
 
 
@@ -36,7 +36,8 @@ def test_every_exact_equation_holds():
         known = {f"α_{i + 1}": alpha for i, alpha in enumerate(found.alphas)}
         known |= {f"w_{n + 1}": weight for n, weight in enumerate(found.plane.weights)}
         known |= {"w": np.array(found.plane.weights), "b": found.plane.bias}
-        blocks = working_blocks(found, None)
+        names = ProblemNames("ab", "12345")
+        blocks = [block for step in working_steps(found, names, None) for block in step]
         equations = [e for b in blocks if isinstance(b, Equations) for e in b.each]
         for symbol, index, lines in equations + [b for b in blocks if isinstance(b, Equation)]:
             whole = f"{symbol}_{index}".strip("_") + "".join(

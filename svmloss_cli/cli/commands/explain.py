@@ -9,7 +9,6 @@ from svmloss_cli.cli.options.showing import SELECTION, Selection
 from svmloss_cli.cli.output import PAUSE, Output, output_section
 from svmloss_cli.cli.progress import followed, reading_fields
 from svmloss_cli.core.evaluation.report import report
-from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import load
 from svmloss_cli.render.document import Block
@@ -35,8 +34,7 @@ def explain(
     """
     selection.check(output.format)
     if pause:
-        output.check_can_pause()
-        _refuse_standard_input(request)
+        output.check_can_pause(request)
     loaded = followed(load(request.with_inputs(checks_a_number=expected.has_answers)), output)
     expectation = Expectation(expected, loaded, request.loss, selection.example, output.precision)
     found = report(loaded.problem, expectation.loaded.batches, selection.picker(MOST_SHOWN))
@@ -55,15 +53,6 @@ def explain(
     else:
         output.result(fields, blocks)
     return expectation.ending(output)
-
-
-def _refuse_standard_input(request: Request) -> None:
-    files = (*request.inputs.files, *request.model.features)
-    is_piped = request.inputs.has_pipe and not files and not request.inputs.typed_rows
-    if is_piped or "-" in files:
-        raise UserError(
-            "--pause waits for Enter, so the scores cannot come from a pipe. Name a FILE."
-        )
 
 
 def _steps(asked: Sequence[list[Block]], answers: Sequence[Block]) -> Iterator[list[Block]]:

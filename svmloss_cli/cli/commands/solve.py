@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from itertools import chain
 from typing import TypeVar
 
 import click
@@ -12,11 +13,10 @@ from svmloss_cli.cli.destination import destination
 from svmloss_cli.cli.options.sections import FEATURES_INPUT
 from svmloss_cli.cli.output import PLOT, Output, open_figure, output_section
 from svmloss_cli.cli.progress import reading_fields
-from svmloss_cli.core.pictures import MarginPicture, margin_picture
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.solving.active_set import Overlap
-from svmloss_cli.core.solving.attempt import Attempt, judge
+from svmloss_cli.core.solving.attempt import judge
 from svmloss_cli.core.solving.optimum import Optimum, optimum_of
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.examples import open_examples
@@ -26,18 +26,21 @@ from svmloss_cli.readers.answers.line import typed_line
 from svmloss_cli.readers.layouts.exact import exact_number
 from svmloss_cli.readers.parameters.model_file import model_json
 from svmloss_cli.readers.purpose import FEATURES
-from svmloss_cli.render.document import Block
+from svmloss_cli.render.document import Block, Heading
 from svmloss_cli.render.figures import draw_boundary
 from svmloss_cli.views.sketches import sketch
 from svmloss_cli.views.solving.answer import (
     answer_blocks,
     attempt_fields,
     figure_title,
+    given_table,
     optimum_fields,
     overlap_error,
+    picture_of,
+    problem_blocks,
 )
 from svmloss_cli.views.solving.verdict import line_finding
-from svmloss_cli.views.solving.working import working_blocks
+from svmloss_cli.views.solving.working import working_steps
 
 # fmt: off
 PROBLEM = Section("Problem", [
@@ -47,8 +50,10 @@ PROBLEM = Section("Problem", [
 ])
 
 RESULTS = Section("Results", [
-    option("--against", metavar="W,B",
-           help="Is this line the answer? If not, the exit status is 1."),
+    option("--against", metavar="LINE",
+           help="Is this the answer? Give w,b or an equation. If not, the exit status is 1."),
+    flag("--summary", help="Show the answer without the working."),
+    flag("--pause", help="Stop before each step, until you press Enter."),
     option("--save", type=click.Path(readable=False), metavar="FILE",
            help="Write the model, for --model in other commands."),
     PLOT,
@@ -63,6 +68,8 @@ def solve(
     cost: str | None,
     no_bias: bool,
     against: str | None,
+    summary: bool,
+    pause: bool,
     save: str | None,
     plot: str | None,
 ) -> Ending:
@@ -72,9 +79,14 @@ def solve(
 
     Examples:
         svmloss solve -s "1,1; 2,3; 0,0; 4,4" -y -1,1,-1,1
-        svmloss solve -s "1,1; 2,3; 0,0; 4,4" -y -1,1,-1,1 --against 1,2,-5.5
+        svmloss solve -s "1,1; 2,3; 0,0; 4,4" -y -1,1,-1,1 --against "2x1 + 4x2 = 11"
         svmloss solve -s "0,0; 2,0; 3,1; 1,0; 4,3" -y no,no,yes,yes,yes -C 1
     """
+    if summary and (pause or not output.is_for_people):
+        other = "--pause" if pause else f"-f {output.format}, which has none"
+        raise UserError(f"--summary leaves out the working, so it cannot go with {other}.")
+    if pause:
+        output.check_can_pause(request)
     exact_cost = None if cost is None else _parsed("-C", _cost, cost)
     figure, model_file = open_figure(plot), None if save is None else destination(save)
     stream = open_examples(request.reading(FEATURES)._replace(is_binary=True)).decide()
@@ -83,7 +95,7 @@ def solve(
     width = problem.feature_count
     if figure and width > 2:
         raise UserError(f"--plot draws one or two features, but there are {width}.")
-    how = (width, problem.has_bias, request.inputs.decimal_comma)
+    how = (width, problem.has_bias, request.inputs.decimal_comma, names.features)
     typed = None if against is None else _parsed("--against", typed_line, against, *how)
 
     optimum = optimum_of(problem)
@@ -91,14 +103,24 @@ def solve(
         raise overlap_error(optimum, problem, names)
     attempt = judge(optimum, typed) if typed else None
     findings = [line_finding(attempt, optimum, names, output.precision)] if attempt else []
-    picture = _picture(optimum, examples, attempt) if width <= 2 else None
+    picture = picture_of(optimum, examples.batch, names.features) if width <= 2 else None
+    if picture and attempt:
+        picture = picture.with_own_line(attempt.plane.as_model())
 
-    def blocks() -> list[Block]:
+    def steps() -> list[list[Block]]:
+        asked, answer = (
+            problem_blocks(problem, names),
+            answer_blocks(optimum, names, output.precision),
+        )
+        answer += [block for finding in findings for block in finding.blocks()]
+        if summary:
+            return [asked + answer]
+        drawn: list[list[Block]] = [[sketch(picture, names.classes)]] if picture else []
         return [
-            *answer_blocks(optimum, names, output.precision),
-            *([sketch(picture, names.classes)] if picture and output.format == "table" else []),
-            *working_blocks(optimum, output.precision),
-            *(block for finding in findings for block in finding.blocks()),
+            [*asked, *given_table(problem, names)],
+            *drawn,
+            *working_steps(optimum, names, output.precision),
+            [Heading("Answer"), *answer],
         ]
 
     if model_file:
@@ -107,9 +129,11 @@ def solve(
         figure.save(partial(draw_boundary, picture, names.classes, figure_title(optimum)), notes)
     if output.format == "value":
         output.value(float(optimum.objective))
+    elif pause:
+        output.in_steps(steps())
     else:
         more = (attempt_fields(attempt) if attempt else {}) | reading_fields(stream)
-        output.result(lambda: optimum_fields(optimum, names) | more, blocks)
+        output.result(lambda: optimum_fields(optimum, names) | more, lambda: list(chain(*steps())))
     return output.ending(notes, findings)
 
 
@@ -128,12 +152,6 @@ def _cost(text: str) -> Fraction:
     if cost <= 0:
         raise UserError(f"C must be above 0, but it is {text}. For a hard margin, leave -C out.")
     return cost
-
-
-def _picture(optimum: Optimum, examples: Examples, attempt: Attempt | None) -> MarginPicture:
-    model = optimum.plane.as_model(examples.names.features)
-    picture = margin_picture(model, examples.batch, optimum.support)
-    return picture.with_own_line(attempt.plane.as_model()) if attempt else picture
 
 
 def _model_json(optimum: Optimum, examples: Examples) -> str:

@@ -67,6 +67,10 @@ class TypedNumber(NamedTuple):
     """How far off it may be, given the digits that were typed."""
 
 
+class TypedEquation(list[TypedNumber]):
+    """w and b from an equation: its left side minus its right."""
+
+
 class Attempt(NamedTuple):
     plane: Plane
     scale: Fraction | None
@@ -80,10 +84,15 @@ class Attempt(NamedTuple):
     """Twice the distance to the nearest example, if it separates the classes."""
     slips: Sequence[str]
     """The slips that give this plane, if it is wrong."""
+    is_line_only: bool
+    """Whether it is an equation for a hard margin, which claims neither a scale nor a side."""
 
 
 def judge(optimum: Optimum, typed: Sequence[TypedNumber]) -> Attempt:
     """Judges w and then b. With the hard margin, any positive multiple of the answer is right."""
+    is_line_only = isinstance(typed, TypedEquation) and optimum.problem.cost is None
+    if is_line_only and dot(optimum.plane.weights, (number.value for number in typed)) < 0:
+        typed = [TypedNumber(-value, rounding) for value, rounding in typed]
     *weights, bias = (number.value for number in typed)
     plane, problem = Plane(weights, bias), optimum.problem
     is_the_answer = _is_the_answer(optimum, typed)
@@ -95,7 +104,7 @@ def judge(optimum: Optimum, typed: Sequence[TypedNumber]) -> Attempt:
     misplaced = [i for i, score in enumerate(scores) if score <= 0]
     width = None if misplaced else plane.distance(2 * min(scores))
     slips = [] if ok else _slips(optimum, typed)
-    return Attempt(plane, scale, ok, is_reversed, misplaced, width, slips)
+    return Attempt(plane, scale, ok, is_reversed, misplaced, width, slips, is_line_only)
 
 
 def _is_allowed(scale: Fraction | None, problem: MarginProblem) -> bool:

@@ -39,6 +39,11 @@ class Optimum(NamedTuple):
         return [i for i, alpha in enumerate(self.alphas) if alpha]
 
     @property
+    def on_margin(self) -> list[int]:
+        """The examples with t(w·x + b) = 1, whatever their α."""
+        return [i for i, score in enumerate(self.problem.signed_scores(self.plane)) if score == 1]
+
+    @property
     def free(self) -> list[int]:
         """The examples with 0 < α < C, which must be on the margin."""
         return [i for i in self.support if self.alphas[i] != self.problem.cost]
@@ -68,8 +73,7 @@ class Optimum(NamedTuple):
             way = problem.signs[i] * (-1 if self.alphas[i] else 1)
             return [way * number for number in (*problem.points[i], Fraction(problem.has_bias))]
 
-        scores = problem.signed_scores(self.plane)
-        bound = [effect(i) for i, score in enumerate(scores) if score == 1 and i not in free]
+        bound = [effect(i) for i in self.on_margin if i not in free]
         if not bound:
             return True
         left = remainders(bound, list(map(effect, free)))

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.pictures import MarginPicture, margin_picture
 from svmloss_cli.core.solving.active_set import Overlap
 from svmloss_cli.core.solving.algebra import common_denominator, whole
 from svmloss_cli.core.solving.attempt import Attempt
@@ -13,7 +15,7 @@ from svmloss_cli.errors import UserError, listing
 from svmloss_cli.render import document as doc
 from svmloss_cli.render.json_text import Verbatim
 from svmloss_cli.render.numbers import for_people
-from svmloss_cli.views.matrices import numbered_features
+from svmloss_cli.views.matrices import as_symbol, numbered_features
 from svmloss_cli.views.solving.writing import (
     LONG,
     SHORT,
@@ -28,6 +30,7 @@ from svmloss_cli.views.solving.writing import (
 )
 
 MOST_COORDINATES = 3  # of a point that is written out
+MOST_LISTED = 12
 _TONES: dict[str, doc.Tone] = {
     "outside": "",
     "on": "good",
@@ -36,21 +39,33 @@ _TONES: dict[str, doc.Tone] = {
 }
 
 
+def problem_blocks(problem: MarginProblem, names: ProblemNames) -> list[doc.Block]:
+    return [doc.Heading(_kind(problem)), doc.Paragraph(_statement(problem, names))]
+
+
 def answer_blocks(optimum: Optimum, names: ProblemNames, precision: int | None) -> list[doc.Block]:
-    """The problem, its answer, remarks on what is not unique, and the table."""
+    """w and b, the margin, and remarks on what is not unique."""
     plane = optimum.plane
     results = [
         result_equation("w", "", plane.weights, precision),
         result_equation("b", "", [plane.bias], precision),
     ]
     return [
-        doc.Heading(_kind(optimum.problem)),
-        doc.Paragraph(_statement(optimum.problem, names)),
         doc.Equations(results),
         _facts(optimum, names, precision),
         *map(doc.Paragraph, _remarks(optimum, names, precision)),
-        examples_table(optimum, names, precision),
     ]
+
+
+def picture_of(
+    optimum: Optimum, examples: Batch, features: Sequence[str] | None = None
+) -> MarginPicture:
+    """The picture, with a ring round each support vector and each other example on the margin."""
+    ringed = sorted({*optimum.support, *optimum.on_margin})
+    picture = margin_picture(optimum.plane.as_model(features), examples, ringed)
+    if ringed == optimum.support:
+        return picture
+    return picture._replace(ring_means="on or inside the margin")
 
 
 def result_equation(
@@ -81,10 +96,10 @@ def plane_noun(problem: MarginProblem) -> str:
     return {1: "threshold", 2: "line", 3: "plane"}.get(problem.feature_count, "hyperplane")
 
 
-def examples_named(rows: Iterable[int], names: ProblemNames) -> str:
+def examples_named(rows: Iterable[int], names: ProblemNames, most: int = MOST_LISTED) -> str:
     """The examples in words, as in "example 3" or "examples 1, 2"."""
     ids = [names.ids[i] for i in rows]
-    return f"example{'s' * (len(ids) > 1)} {listing(ids)}"
+    return f"example{'s' * (len(ids) > 1)} {listing(ids, most)}"
 
 
 def overlap_error(overlap: Overlap, problem: MarginProblem, names: ProblemNames) -> UserError:
@@ -128,21 +143,22 @@ def _facts(optimum: Optimum, names: ProblemNames, precision: int | None) -> doc.
         geometry = [*_boundary(plane, names, precision), ("Margin width", width)]
     symbol = "½‖w‖² + C Σξ" if optimum.problem.cost else "½‖w‖²"
     objective = result_equation(symbol, "", [optimum.objective], precision)
-    return doc.Facts(
-        [
-            *geometry,
-            ("Objective", doc.Math(objective.as_text())),
-            ("Support vectors", examples_named(optimum.support, names)),
-        ]
-    )
+    facts = [
+        *geometry,
+        ("Objective", doc.Math(objective.as_text())),
+        ("Support vectors", examples_named(optimum.support, names, len(names.ids))),
+    ]
+    if others := [i for i in optimum.on_margin if not optimum.alphas[i]]:
+        named = examples_named(others, names, len(others))
+        facts.append(("Also on the margin", f"{named}, with α = 0"))
+    return doc.Facts(facts)
 
 
 def _boundary(plane: Plane, names: ProblemNames, precision: int | None) -> list[tuple[str, str]]:
     """w·x + b = 0, and the same in whole numbers, or solved for its only feature."""
-    numbered = numbered_features(len(plane.weights))
-    given = list(names.features or numbered)
+    given = list(map(as_symbol, names.features or numbered_features(len(plane.weights))))
     features = [name if name.isidentifier() else f"[{name}]" for name in given]
-    as_text = doc.Math if given == numbered else str
+    as_text = doc.Math if all(isinstance(name, doc.Math) for name in given) else str
 
     def equation(factors: Iterable[str], right: int = 0) -> str:
         pairs = zip(factors, [*features, ""], strict=False)
@@ -185,8 +201,7 @@ def _remarks(optimum: Optimum, names: ProblemNames, precision: int | None) -> li
             "middle of that range."
         )
     if not optimum.has_unique_alphas():
-        scores = optimum.problem.signed_scores(plane)
-        sharing = examples_named((i for i, score in enumerate(scores) if score == 1), names)
+        sharing = examples_named(optimum.on_margin, names)
         remarks.append(
             f"The α are not unique: {sharing} are all on the margin, and other α for them give "
             "the same w and b. This is one choice. Another may have other support vectors."
@@ -194,12 +209,17 @@ def _remarks(optimum: Optimum, names: ProblemNames, precision: int | None) -> li
     return remarks
 
 
-def examples_table(optimum: Optimum, names: ProblemNames, precision: int | None) -> doc.Table:
-    """Where each example lies, with its α and ξ."""
-    problem, plane = optimum.problem, optimum.plane
-    scores = problem.signed_scores(plane)
-    numbering = [str(i + 1) for i in range(len(scores))]
-    column = ExactWriter(precision).alike
+def given_table(problem: MarginProblem, names: ProblemNames) -> list[doc.Table]:
+    """The examples as they were given, if they are few and short enough to work with on paper."""
+    cells = _given_cells(problem, names)
+    is_small = len(names.ids) <= MOST_LISTED and problem.feature_count <= MOST_COORDINATES
+    return [doc.Table(list(cells), list(zip(*cells.values(), strict=True)))] * is_small
+
+
+def _given_cells(
+    problem: MarginProblem, names: ProblemNames
+) -> dict[doc.Column, Sequence[doc.Text]]:
+    numbering = [str(i + 1) for i in range(len(names.ids))]
     cells: dict[doc.Column, Sequence[doc.Text]] = {doc.Column("i", True): numbering}
     if list(names.ids) != numbering:
         cells[doc.Column("id")] = names.ids
@@ -207,7 +227,14 @@ def examples_table(optimum: Optimum, names: ProblemNames, precision: int | None)
         points = [vector(list(map(as_given, point))) for point in problem.points]
         is_long = max(map(len, points)) > SHORT + len("()")
         cells[doc.Column("x", if_narrow="drop" if is_long else "keep")] = points
-    cells[doc.Column("t", True)] = [str(sign) for sign in problem.signs]
+    return cells | {doc.Column("t", True): [str(sign) for sign in problem.signs]}
+
+
+def examples_table(optimum: Optimum, names: ProblemNames, precision: int | None) -> doc.Table:
+    """Where each example lies, with its α and ξ."""
+    problem, plane = optimum.problem, optimum.plane
+    scores, cells = problem.signed_scores(plane), _given_cells(problem, names)
+    column = ExactWriter(precision).alike
     cells[doc.Column("t(w·x + b)", True)] = column(scores)
     if any(plane.weights):
         distances = (plane.distance(score) or 0 for score in scores)
@@ -221,9 +248,12 @@ def examples_table(optimum: Optimum, names: ProblemNames, precision: int | None)
         "misclassified. The distance is to the boundary. α is the example's Lagrange multiplier, "
         "and an example with α > 0 is a support vector."
     )
-    if not all(map(is_short, [*scores, *optimum.alphas])):
-        caption += " Long fractions are rounded here, and exact with -f json."
-    return doc.Table(list(cells), list(zip(*cells.values(), strict=True)), caption)
+    table = doc.Table(list(cells), list(zip(*cells.values(), strict=True)), caption)
+    if all(map(is_short, [*scores, *optimum.alphas])):
+        return table
+    return table._replace(
+        caption=f"{caption} Long fractions are rounded.", hint="They are exact with -f json."
+    )
 
 
 def optimum_fields(optimum: Optimum, names: ProblemNames) -> dict[str, object]:

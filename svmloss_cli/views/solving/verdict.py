@@ -27,6 +27,8 @@ def line_finding(
         return Finding(
             True, f"✓ Your {noun} is right to the digits that you gave.", remarks=[remark]
         )
+    if attempt.ok and attempt.is_line_only:
+        return Finding(True, f"✓ Your {noun} is right.")
     if attempt.ok and scale == 1:
         return Finding(True, "✓ Your w and b are right.")
     if attempt.ok and scale:

@@ -5,9 +5,10 @@ from fractions import Fraction
 
 from svmloss_cli.core.solving.algebra import dot
 from svmloss_cli.core.solving.optimum import BiasLimit, Optimum
-from svmloss_cli.render.document import Block, Equation, Equations, Heading, Line, Paragraph, Table
+from svmloss_cli.core.solving.problem import ProblemNames
+from svmloss_cli.render.document import Block, Equation, Equations, Heading, Line, Paragraph
 from svmloss_cli.views.arithmetic import enclosed, operand, squared
-from svmloss_cli.views.solving.answer import MOST_COORDINATES, result_equation
+from svmloss_cli.views.solving.answer import MOST_COORDINATES, examples_table, result_equation
 from svmloss_cli.views.solving.writing import ExactWriter, summed, times
 
 MOST_TERMS = 12  # of a sum over examples that is written out
@@ -15,13 +16,10 @@ MOST_EQUATIONS = 6  # for the α that are written one by one
 _SUM = "Σ α_i t_i x_i"
 
 
-def working_blocks(
-    optimum: Optimum, precision: int | None, table: Table | None = None
-) -> list[Block]:
-    """The numbered steps, which call an example by its number i in the table of examples.
-
-    If that table is not shown before the working, pass it as `table`, for the last step.
-    """
+def working_steps(
+    optimum: Optimum, names: ProblemNames, precision: int | None
+) -> list[list[Block]]:
+    """The numbered steps. They call an example by its number i, which counts from 1."""
     working = _Working(optimum, precision)
     steps = [("The support vectors", working.support_vectors())]
     if working.has_enough_equations:
@@ -31,11 +29,13 @@ def working_blocks(
     steps.append(("Check w" if working.has_enough_equations else "Compute w", working.weights()))
     if not optimum.free and optimum.bias_limits:
         steps.append(("Find b", working.bias()))
-    steps.append(("Check that it is the best", [*([table] if table else []), *working.proof()]))
+    steps.append(
+        ("Check every example", [examples_table(optimum, names, precision), working.allowed()])
+    )
+    steps.append(("Check that it is the best", working.proof()))
     return [
-        block
+        [Heading(f"Step {number}. {title}"), *blocks]
         for number, (title, blocks) in enumerate(steps, 1)
-        for block in (Heading(f"Step {number}. {title}"), *blocks)
     ]
 
 
@@ -66,7 +66,7 @@ class _Working:
     def support_vectors(self) -> list[Block]:
         search = (
             "Only the support vectors decide w. Every other example has α = 0. On paper, guess "
-            "them from a picture: the last step shows whether the guess was right."
+            "them: they lie nearest to the other class. The last steps check the guess."
         )
         kinds = []
         if self.at_cost:
@@ -148,13 +148,16 @@ class _Working:
             writer.one_line("b"),
         ]
 
-    def proof(self) -> list[Block]:
-        problem, support = self.problem, self.optimum.support
-        allowed = (
+    def allowed(self) -> Paragraph:
+        reason = (
             "Each ξ in the table is max(0, 1 - t(w·x + b)), and every α is from 0 to C."
-            if problem.cost
+            if self.problem.cost
             else "In the table, every t(w·x + b) is at least 1, and no α is negative."
         )
+        return Paragraph(f"{reason} So this solution is allowed.")
+
+    def proof(self) -> list[Block]:
+        problem, support = self.problem, self.optimum.support
         balance = []
         if problem.has_bias:
             writer = ExactWriter(self.precision)
@@ -163,9 +166,8 @@ class _Working:
             balance = [writer.one_line("Σ α_i t_i")]
         return [
             Paragraph(
-                f"{allowed} So this solution is allowed. The value that we minimise is called the "
-                "primal objective, P. The α give the dual objective, D. No allowed solution can "
-                "have a P below D."
+                "The value that we minimise is called the primal objective, P. The α give the dual "
+                "objective, D. No allowed solution can have a P below D."
             ),
             Equations([*balance, self._primal(), self._dual()]),
             Paragraph("P = D, so this is the minimum.", "strong"),

@@ -50,7 +50,7 @@ def times(factor: str, name: str) -> str:
         return factor
     if factor in ("1", "-1"):
         return factor[:-1] + name
-    is_plain = factor.lstrip("-").isdecimal() and re.fullmatch(r"[αwxyz]_?\d*|\(.*", name)
+    is_plain = factor.lstrip("-").isdecimal() and re.fullmatch(r"[αwxXyz]_?\d*|\(.*", name)
     return f"{factor}{name}" if is_plain else f"{factor}·{name}"
 
 

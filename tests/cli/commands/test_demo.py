@@ -45,6 +45,18 @@ def test_pausing_waits_between_steps(monkeypatch):
     assert svmloss("demo --pause").out == svmloss("demo").out
 
 
+@pytest.mark.parametrize("height", [24, 8])
+@pytest.mark.parametrize("topic", TOPICS)
+def test_nothing_scrolls_away_before_a_pause(topic, height, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("LINES", str(height))
+    out = svmloss(f"demo {topic} --pause", "\n" * 99, terminal=["in", "out"]).out
+    screens = out.split("\x1b[1A\x1b[0K\n")
+    assert max(screen.count("\n") for screen in screens) < height
+    assert "".join(screens).split() == svmloss(f"demo {topic}", terminal=["out"]).out.split()
+
+
 def test_an_unknown_topic_lists_the_known():
     assert svmloss("demo margins").refused("scaling")
 

@@ -205,7 +205,7 @@ def test_the_verdict_in_formats_for_programs():
         (f"{FOUR} -C nan", ["-C", "not a number"]),
         (f"{FOUR} -C 1e-999999999", ["-C", "digits"]),
         (f"{FOUR} --against 1,2", ["--against", "w1,w2,b"]),
-        (f"{FOUR} --against '2x1 + 4x2 = 11'", ["--against", "w1,w2,b"]),
+        (f"{FOUR} --against '2x1 + 4x2 > 11'", ["--against", "equation", "w1,w2,b"]),
         (f"{FOUR} --against 'b = -2.2, 0.4, 0.8'", ["--against", "name"]),
         (f"{FOUR} --against ''", ["--against", "w1,w2,b"]),
         ("solve -s '1 2 3; 4 5 6' -y a,b --plot a.png", ["two features"]),
@@ -293,3 +293,70 @@ def test_a_column_that_numbers_the_points_is_doubted(first, asks):
 def test_a_line_that_is_rounded_too_far_is_said_not_to_separate():
     run = svmloss("solve -s '50,50; 53,52' -y a,b --against 0.5,0.3,-39.5")
     assert run.status == 0 and "does not separate" in run.words
+
+
+@pytest.mark.parametrize(
+    ("equation", "status"),
+    [
+        ("2x1 + 4x2 = 11", 0),
+        ("11 = 2*x_1 + 4*x_2", 0),
+        ("2/5·x1 + 4/5·x2 - 11/5 = 0", 0),
+        ("x2 = 2.75 - 0.5x1", 0),
+        ("y = (11 − 2x)/4", 0),
+        ("0,4 x₁ + 0,8 x₂ = 2,2", 0),
+        (r"$\frac{2}{5}X_{1} + \frac{4}{5}X_{2} = \frac{11}{5}$", 0),
+        ("-x1 - 2x2 + 5.5", 0),
+        ("2x1 + 4x2 = 10", 1),
+        ("2x1 + 4x2 = -11", 1),
+        ("4x1 + 2x2 = 11", 1),
+        ("x2 = 2.75 + 0.5x1", 1),
+        ("x2 = 2.8 - 0.5x1", 1),
+        ("2x1 + 4x3 = 11", 2),
+        ("2x1 + 4x2 ≥ 11", 2),
+        ("2x1x2 = 11", 2),
+        ("2x1 + 4x2 = 11 = x1", 2),
+        ("x1/0 = 1", 2),
+        ("x1 = x1", 2),
+        ("1e50*" * 7 + "x1 = 1", 2),
+        ("x", 2),
+    ],
+)
+def test_a_line_as_an_equation(equation, status):
+    assert svmloss(f"{FOUR} --against '{equation}'").status == status
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "x0,x1,label\n1,1,a\n2,3,b\n",
+        "x2,x1,label\n1,1,a\n2,3,b\n",
+        "petal width,b,label\n1,1,b\n2,3,a\n",
+        "age,label\n0,b\n0.7,a\n",
+        "u,v,label\n1.2345,1.0101,a\n2.7182,3.1415,b\n",
+    ],
+)
+def test_each_equation_that_is_printed_is_read_back(table):
+    shown = svmloss("solve --summary", table).out
+    equations = re.findall(r"(?m)^(?:Boundary|Simplified).*?  +(.*)", shown)
+    assert {svmloss(["solve", "--against", text], table).status for text in equations} == {0}
+
+
+def test_with_a_soft_margin_an_equation_has_a_scale_and_a_side():
+    texts = ("0.4x1 + 0.8x2 = 2.2", "2.2 = 0.4x1 + 0.8x2", "2x1 + 4x2 = 11")
+    runs = [svmloss(f"{FOUR} -C 9 --against '{text}'") for text in texts]
+    assert [run.status for run in runs] == [0, 1, 1]
+    assert "in the right place" in runs[2].words
+
+
+def test_the_working_ends_with_the_summary():
+    summary = svmloss(f"{FOUR} --summary").out
+    assert "Step" not in summary and len(summary.splitlines()) < 24
+    assert svmloss(FOUR).out.endswith(summary[summary.index("w = (2/5") :])
+    assert svmloss(f"{FOUR} --pause").out == svmloss(FOUR).out
+    assert svmloss("solve --pause", "x,label\n0,a\n1,b\n").refused("pipe")
+
+
+def test_an_example_on_the_margin_is_named_and_ringed_though_its_alpha_is_0():
+    run = svmloss("solve -s '0,0; 2,0; 2,2; 4,1' -y -1,1,1,1")
+    assert "Support vectors examples 1, 2 Also on the margin example 3, with α = 0" in run.words
+    assert (run.out.count("(+)"), run.out.count("(o)")) == (2, 1)
