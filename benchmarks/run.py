@@ -139,18 +139,21 @@ def comparing(options):
     def diff(name, old, new):
         return svmloss(name, "diff", DATA / f"{old}.csv", DATA / f"{new}.csv", "-f", "json")
 
-    peaks = []
-    for stem, how in (("tall", "by position"), ("named", "by id")):
-        polars = peer("Polars", "polars_diff", DATA / f"{stem}.csv", DATA / f"{stem}.new.csv")
-        results = measure([diff(OURS, stem, f"{stem}.new"), polars], options.rounds)
+    works = [
+        ("by position", "tall", "tall.new", [], 0.65, 200),
+        ("by id", "named", "named.new", [], 0.65, 200),
+        ("by id, in another order", "named", "named.shuffled", ["join"], 1, 400),
+    ]
+    for how, old, new, join, most, megabytes in works:
+        polars = peer("Polars", "polars_diff", DATA / f"{old}.csv", DATA / f"{new}.csv", *join)
+        results = measure([diff(OURS, old, new), polars], options.rounds)
         check_same_change(results[OURS].output, results["Polars"].output)
         seconds = show(f"diff of two 2,000,000 × 10 CSV files, paired {how}", results)
-        target(f"diff {how} / Polars", seconds[OURS] / seconds["Polars"], 0.7)
-        peaks.append(results[OURS].megabytes)
-    tenfold = diff("ten times the rows", "tall10", "tall10.new")
-    results = measure([tenfold, diff("ids in another order", "named", "named.shuffled")], 1)
-    show("diff", results)
-    target("peak MB, diff in one order", max(*peaks, results[tenfold.name].megabytes), 200)
+        target(f"diff {how} / Polars", seconds[OURS] / seconds["Polars"], most)
+        target(f"peak MB, diff {how}", results[OURS].megabytes, megabytes)
+    results = measure([diff(OURS, "tall10", "tall10.new")], 1)
+    show("diff by position, at ten times the rows", results)
+    target("peak MB, diff at ten times the rows", results[OURS].megabytes, 200)
 
 
 def memory(_):

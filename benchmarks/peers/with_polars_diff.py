@@ -1,4 +1,7 @@
-"""Prints the change and the standard error of `svmloss diff`, for two files in the same order."""
+"""Prints the change and the standard error of `svmloss diff`.
+
+usage: with_polars_diff.py OLD NEW [join]    Without `join`, the files are in the same order.
+"""
 
 import sys
 
@@ -23,7 +26,14 @@ def outcomes(path):
     )
 
 
-old, new = pl.collect_all(map(outcomes, sys.argv[1:]), engine="streaming")
+old, new = pl.collect_all(map(outcomes, sys.argv[1:3]), engine="streaming")
+if sys.argv[3:] == ["join"]:
+    joined = old.join(new, on="id", validate="1:1")
+    is_whole = len(joined) == len(old) == len(new)
+    old = joined.select("label", "loss", "correct")
+    new = joined.select(label="label_right", loss="loss_right", correct="correct_right")
+    if not is_whole:
+        raise SystemExit("the ids differ")
 if not old.drop("loss", "correct").equals(new.drop("loss", "correct")):
     raise SystemExit("the examples differ")
 changes = new["loss"] - old["loss"]

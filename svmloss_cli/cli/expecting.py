@@ -1,19 +1,23 @@
 """`--expect` and `--expect-each`, for `loss` and `explain`; and `--fail-above`, for `loss`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from svmloss_cli.cli.command import Ending, Section, option
 from svmloss_cli.cli.options.values import InputPath, Number, NumberAsTyped
 from svmloss_cli.cli.output import Output
 from svmloss_cli.core.batch import Batch
+from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import LossOptions
 from svmloss_cli.load.scores import Loaded
 from svmloss_cli.load.settings import fitting_conventions
 from svmloss_cli.notes import Notes
 from svmloss_cli.render.document import Block
 from svmloss_cli.views.verdicts.finding import Finding, against_limit
+
+if TYPE_CHECKING:
+    from svmloss_cli.core.evaluation.groups import Groups
 
 
 class Expected(NamedTuple):
@@ -35,7 +39,8 @@ EXPECT = Section("Your answer", [
 ], "expected", Expected)
 EXPECT_OR_LIMIT = EXPECT._replace(title="Checks", options=[
     *EXPECT.options,
-    option("--fail-above", type=Number(), help="Exit with status 1 if the loss is higher."),
+    option("--fail-above", type=Number(),
+           help="Exit with status 1 if the loss is higher; with --by-file, any file's."),
 ])
 # fmt: on
 
@@ -69,14 +74,22 @@ class Expectation:
         self._kept.append(batch)
         return batch
 
-    def judge(self, total: float) -> dict[str, object]:
+    def judge(self, total: float, files: "Groups | None" = None) -> dict[str, object]:
         """Compares the user's numbers, if any, with the losses. Returns what the JSON gains."""
         checks = self._checks_of_answers(total) if self._is_asked else []
         if self._limit is not None:
-            checks.append((against_limit(total, self._limit, self._precision), {}))
+            for file, loss in self._losses_of(files) if files else [("", total)]:
+                checks.append((against_limit(loss, self._limit, self._precision, file), {}))
         self._findings = [finding for finding, _ in checks]
         fields = {key: value for _, own in checks for key, value in own.items()}
         return {"ok": all(finding.ok for finding in self._findings)} | fields if checks else {}
+
+    def _losses_of(self, files: "Groups") -> Iterator[tuple[str, float]]:
+        """Each file, with the loss that it would have alone."""
+        for (file,), _, loss, _ in files.rows():
+            if loss is None:
+                raise UserError("every sample weight is 0, so there is no loss to check.", file)
+            yield file, loss + self.loaded.problem.reg_loss
 
     def _checks_of_answers(self, total: float) -> list[tuple[Finding, dict[str, object]]]:
         from svmloss_cli.views.verdicts.expected import Checker
@@ -92,9 +105,9 @@ class Expectation:
             checks.append(checker.each(theirs, self._precision))
         return checks
 
-    def blocks(self, total: float) -> list[Block]:
+    def blocks(self, total: float, files: "Groups | None" = None) -> list[Block]:
         """Judges the loss, and returns the verdict as blocks of the document."""
-        self.judge(total)
+        self.judge(total, files)
         return [block for finding in self._findings for block in finding.blocks()]
 
     def ending(self, output: Output) -> Ending:

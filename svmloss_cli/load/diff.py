@@ -1,5 +1,6 @@
 """The two inputs of `diff`: each is opened as `loss` would, and both are scored in one way."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -8,44 +9,89 @@ import numpy as np
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.core.batch import Batch, Scored, score
-from svmloss_cli.core.categories import Coded
-from svmloss_cli.core.diff import Outcomes
-from svmloss_cli.core.evaluation.groups import GroupNumbers
+from svmloss_cli.core.clusters import Keys, keys_of_column, keys_of_numbers
+from svmloss_cli.core.diff import LABEL, Pairs
+from svmloss_cli.core.evaluation.columns import column_names
+from svmloss_cli.core.evaluation.halves import FEWEST_CLUSTERS
 from svmloss_cli.errors import Offer, Question, UserError, comma_list, listing, quote, to_paste
 from svmloss_cli.load.options import LossOptions, Request
 from svmloss_cli.load.pairing import Pairing, Side
-from svmloss_cli.load.scores import Loaded, load
+from svmloss_cli.load.scores import Loaded, in_batches, load, open_input
 from svmloss_cli.notes import Notes
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.cells import spelling_key, whole_number
-from svmloss_cli.readers.columns.lookup import chosen_columns
+from svmloss_cli.readers.columns.lookup import called, chosen_columns
 from svmloss_cli.readers.columns.names import is_prediction_name
 from svmloss_cli.readers.columns.roles import skipped_columns
 from svmloss_cli.readers.columns.spellings import numbering
+from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.deciding.kinds import apparent_certainty
+from svmloss_cli.readers.deciding.reading import Part
 from svmloss_cli.readers.deciding.statistics import ENOUGH
+from svmloss_cli.readers.labels.ids import keys_of_ids, repeating_ids
 from svmloss_cli.readers.source import size_of
+from svmloss_cli.readers.table import present
 
-LABEL = "label"  # the one key to group by that is no column
+COMPUTED = column_names(is_standard=False)
 
 
-def old_request(request: Request, keys: Sequence[str]) -> Request:
-    """The request that loads the old file, which decides the settings and the groups."""
+def load_old(
+    request: Request, keys: Sequence[str], shown: Sequence[str], cluster: str | None
+) -> tuple[Loaded, str | None]:
+    """The old file, which decides the settings and the groups; and the column of the clusters."""
     files = request.inputs.files
     if len(files) != 2:
         raise UserError("diff needs two files of scores: OLD, and then NEW.")
     if files == ("-", "-"):
         raise UserError("OLD and NEW cannot both be standard input.")
-    carried = tuple(key for key in keys if key != LABEL)
-    return request.with_inputs(files=files[:1], carried_columns=carried, has_other_inputs=True)
+    carried = [key for key in keys if key != LABEL] + [n for n in shown if n not in COMPUTED]
+    carried += [] if cluster in (None, "none") else [cluster]
+    opened = open_input(
+        request.with_inputs(files=files[:1], carried_columns=tuple(carried), has_other_inputs=True)
+    )
+    opened.stream.decide()
+    if cluster is None and not opened.stream.dataset.first.table.position_shape:
+        cluster = _second_id(opened.stream)
+    return in_batches(opened), cluster
+
+
+def _second_id(stream: Stream) -> str | None:
+    """A column such as `patient_id` beside each example's own id. The stream then carries it."""
+    (table, roles), reading = stream.dataset.first, stream.dataset.reading
+    unused = {*skipped_columns(table, roles), *roles.carried.values()} - {roles.id}
+    unused -= set(chosen_columns(table, reading.options.skip_columns, "--skip-columns"))
+    found = repeating_ids(table, sorted(unused))
+    if not (found := [c for c in found if len(set(table.sample(c))) >= FEWEST_CLUSTERS]):
+        return None
+    name, *others = called(table, [*repeating_ids(table, present(roles.id)), *found])
+    if others:
+        offers = [
+            Offer(f"Examples with the same {quote(own)} go together.", ["--cluster", own])
+            for own in [name, *others][:3]
+        ]
+        offers.append(Offer("Each example stands by itself.", ["--cluster", "none"]))
+        raise Question(table.source, "several of its ids repeat", offers)
+    carried = (*reading.options.carried_columns, name)
+    stream.dataset = stream.dataset._replace(
+        reading=reading.with_options(carried_columns=carried),
+        first=Part(table, roles._replace(carried={**roles.carried, name: found[0]})),
+    )
+    return name
 
 
 class Inputs:
-    def __init__(self, request: Request, old: Loaded, keys: Sequence[str]) -> None:
-        """`old` is what `old_request` loads. This opens the new file."""
+    def __init__(
+        self, request: Request, old: Loaded, shown: Sequence[str], cluster: str | None
+    ) -> None:
+        """`old` and `cluster` are what `load_old` returns. This opens the new file."""
         self.names = ["standard input" if path == "-" else path for path in request.inputs.files]
         self.old, self.new = old, _load_new(request, old)
-        self._keys, self.groups = keys, GroupNumbers()
+        self._cluster = cluster
+        self._keeps_scores = not set(shown).isdisjoint(COMPUTED)
+        shape = (
+            old.dataset.first.table.position_shape or self.new.dataset.first.table.position_shape
+        )
+        self._in_a_row = shape and math.prod(shape[1:])
         _require_same_kind(old, self.new)
         self._require_same_weighting()
         order = class_order(old, self.new)
@@ -53,8 +99,8 @@ class Inputs:
         classes = (self.new if takes_new_names else old).problem.classes
         self.problem = old.problem._replace(classes=classes)
         self._sides = (
-            Side(self.names[0], old, self._outcomes(self.names[0], old, None)),
-            Side(self.names[1], self.new, self._outcomes(self.names[1], self.new, order)),
+            Side(self.names[0], old, self._scored(self.names[0], old, None)),
+            Side(self.names[1], self.new, self._scored(self.names[1], self.new, order)),
         )
         self.pairing = Pairing(*self._sides, classes, self._label_advice(order))
         if self.pairing.paired_by == "position":
@@ -76,33 +122,42 @@ class Inputs:
             notes.note(f"paired the examples by {self.pairing.paired_by}.")
         return notes
 
-    def _outcomes(self, name: str, loaded: Loaded, order: Indexes | None) -> Iterator[Outcomes]:
+    def clusters_of(self, pairs: Pairs) -> Keys:
+        batch, column = pairs.old.batch, self._cluster
+        if column not in (None, "none"):
+            return keys_of_column(batch.carried[column])
+        if column is None and self._in_a_row:
+            return keys_of_numbers((batch.positions - 1) // self._in_a_row)
+        if column is None and pairs.ids:
+            return keys_of_ids(pairs.ids)
+        return keys_of_numbers(batch.positions)
+
+    def clustered_by(self) -> str:
+        """What the examples of a cluster have in common."""
+        if self._cluster:
+            return f"the same {quote(self._cluster)}"
+        return "the same place on the array's first axis" if self._in_a_row else "the same id"
+
+    def _scored(self, name: str, loaded: Loaded, order: Indexes | None) -> Iterator[Scored]:
         def scored_batch(batch: Batch) -> Scored:
-            return score(batch if order is None else in_order(batch, order), self.problem.settings)
+            scored = score(
+                batch if order is None else in_order(batch, order), self.problem.settings
+            )
+            lean = replace(
+                scored.batch,
+                values=scored.batch.values if self._keeps_scores else np.empty((len(batch), 0)),
+                ids=(batch.ids or batch.all_ids()) if has_ids else None,
+                carried=batch.carried if loaded is self.old else {},
+            )
+            return replace(scored, batch=lean)
 
         has_ids = loaded.dataset.first.roles.id is not None
         try:
-            for scored in ordered_map(scored_batch, loaded.batches):
-                batch = scored.batch
-                yield Outcomes(
-                    (batch.ids or batch.all_ids()) if has_ids else None,
-                    batch.positions,
-                    batch.labels,
-                    scored.predicted,
-                    scored.losses,
-                    batch.sample_weights_or_ones(),
-                    self._groups_of(batch, self._keys if loaded is self.old else ()),
-                )
+            yield from ordered_map(scored_batch, loaded.batches)
         except UserError as error:
             if str(error).startswith(name):
                 raise
             raise error.at(f"{error.place} (with {name})" if error.place else name) from None
-
-    def _groups_of(self, batch: Batch, keys: Sequence[str]) -> Indexes:
-        columns = {**batch.carried, LABEL: Coded(batch.labels, self.problem.classes)}
-        if not keys:
-            return np.zeros(len(batch), np.intp)
-        return self.groups.of([columns[key] for key in keys])
 
     def _require_same_weighting(self) -> None:
         old, new = (own.dataset.sample_weight_column is None for own in (self.old, self.new))

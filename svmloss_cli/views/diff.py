@@ -1,16 +1,13 @@
 """What `diff` says: the verdict first, and then where it comes from."""
 
+import json
 from collections.abc import Iterator, Sequence
 
+from svmloss_cli.core.batch import Scored
 from svmloss_cli.core.categories import Coded
-from svmloss_cli.core.diff import (
-    FEWEST_EXAMPLES,
-    STANDARD_ERRORS,
-    Change,
-    Comparison,
-    Outcomes,
-    Pairs,
-)
+from svmloss_cli.core.diff import Comparison, Pairs
+from svmloss_cli.core.evaluation.columns import column_names
+from svmloss_cli.core.evaluation.halves import FEWEST_CLUSTERS, Interval
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
 from svmloss_cli.render import json_text
@@ -27,45 +24,86 @@ from svmloss_cli.render.document import (
     numeric_columns,
 )
 from svmloss_cli.render.escaping import Escape
-from svmloss_cli.render.numbers import for_people, percent
-from svmloss_cli.render.rows import DataColumn
+from svmloss_cli.render.numbers import EVERY_DIGIT, as_typed, for_people, percent
+from svmloss_cli.render.rows import DataColumn, json_rows
+from svmloss_cli.views.losses import for_a_table, shown_columns
 from svmloss_cli.views.summary import groups_as_csv, more_groups, settings_text
+from svmloss_cli.views.verdicts.finding import Finding
 
-TONES: dict[str, Tone] = {"better": "good", "worse": "bad", "unclear": ""}
+TONES: dict[str, Tone] = {"better": "good", "worse": "bad", "mixed": "bad", "unclear": ""}
 _SCALE = "The hinge loss also depends on the scale of the scores, and accuracy does not."
 MOST_GROUPS = 50
 _GROUP_TITLES = ["count", "old", "new", "change", "low", "high", "verdict"]
 
 
-def verdict_text(comparison: Comparison, precision: int | None) -> str:
-    """Which model is better, and by how much, in one sentence."""
-    overall, counts = comparison.overall, comparison.counts
-    if not counts.lower and not counts.higher:
+def finding(comparison: Comparison, tolerance: float, precision: int | None) -> Finding:
+    """Whether the new model can be shipped, and why."""
+    ok, text = comparison.passes(tolerance), _verdict_text(comparison, precision)
+    share = f"the tolerance, {as_typed(100 * tolerance)}% of the old loss"
+    if ok and comparison.overall.loss_moved > 0:
+        text = f"✓ The rise is not clearly more than {share}. {text.removeprefix('✗ ')}"
+    elif tolerance and comparison.overall.loss_moved > 0 and comparison.overall.accuracy_moved >= 0:
+        text += f" The rise is clearly more than {share}."
+    return Finding(ok, text)
+
+
+def _verdict_text(comparison: Comparison, precision: int | None) -> str:
+    change, counts = comparison.overall, comparison.counts
+    if not any((counts.lower, counts.higher, counts.fixed, counts.broken)):
         return "Unclear: every example has the same loss under both models."
-    mean, reach = overall.mean or 0, STANDARD_ERRORS * (overall.standard_error or 0)
-    if overall.trusted_interval is None:
-        return "Unclear: there are too few examples to tell which model is better."
-    loss = "the loss" if _losses_are_means(comparison) else "the loss per example"
-    amount = f"{for_people(abs(mean), precision)} ± {for_people(reach, precision)}"
-    moved = f"{loss} {'fell' if mean < 0 else 'rose' if mean else 'changed'} by {amount}"
+    if change.interval is None:
+        return f"Unclear: there are too few {_unit(comparison)}s to tell which model is better."
+    mean, noun = change.mean or 0, "loss" if _losses_are_means(comparison) else "loss per example"
+    loss = f"the {noun} {_moved(mean)} by {for_people(abs(mean), precision)}"
+    points = percent(abs(change.accuracy))[:-1]
+    accuracy = f"the accuracy {_moved(change.accuracy)} by {points} percentage point"
+    accuracy += "" if points == "1" else "s"
+    clear = " and ".join([loss] * abs(change.loss_moved) + [accuracy] * abs(change.accuracy_moved))
     return {
-        "better": f"✓ The new model is better: {moved}.",
-        "worse": f"✗ The new model is worse: {moved}.",
-        "unclear": f"Unclear: {moved}, which could be chance.",
-    }[overall.verdict]
+        "better": f"✓ The new model is better: {clear}.",
+        "worse": f"✗ The new model is worse: {clear}.",
+        "mixed": f"✗ The result is mixed: {loss}, but {accuracy}.",
+        "unclear": f"Unclear: {f'{clear}, but ' if clear else ''}{loss}, which could be chance.",
+    }[change.verdict]
 
 
-def remarks(comparison: Comparison) -> Iterator[str]:
+def _moved(change: float) -> str:
+    return "fell" if change < 0 else "rose" if change else "changed"
+
+
+def _has_clusters(comparison: Comparison) -> bool:
+    return comparison.clusters < comparison.counts.weighted
+
+
+def _unit(comparison: Comparison) -> str:
+    return "cluster" if _has_clusters(comparison) else "example"
+
+
+def too_few(comparison: Comparison, clustered_by: str) -> str:
+    """Why there is no interval."""
+    unit, clusters = _unit(comparison), comparison.clusters
+    text = f"a verdict needs at least {FEWEST_CLUSTERS} {unit}s, and these files have {clusters}"
+    text += " with a weight above 0" if comparison.counts.weighted < comparison.old.examples else ""
+    if not _has_clusters(comparison):
+        return f"{text}."
+    return (
+        f"{text}. A cluster is the examples with {clustered_by}. If those have nothing to do with "
+        "each other, pass --cluster none."
+    )
+
+
+def remarks(comparison: Comparison, clustered_by: str, is_asked: bool) -> Iterator[str]:
+    """`is_asked` says whether the user chose the clusters."""
     overall, counts = comparison.overall, comparison.counts
-    if overall.trusted_interval is None:
-        there = f"these files have {overall.examples:,}"
-        if overall.examples >= FEWEST_EXAMPLES:
-            alike = counted(overall.effective_examples, "example")
-            there = f"with their sample weights, these tell only as much as {alike} of equal weight"
-        yield f"a verdict needs at least {FEWEST_EXAMPLES} examples, and {there}."
-    mean, gain = overall.mean or 0, counts.fixed - counts.broken
-    if mean * gain > 0:
-        way = "higher" if gain > 0 else "lower"
+    if overall.interval is None:
+        yield too_few(comparison, clustered_by)
+    elif _has_clusters(comparison) and not is_asked:
+        yield (
+            f"examples with {clustered_by} go together, so they were judged as "
+            f"{counted(comparison.clusters, 'cluster')}. --cluster names another column, or none."
+        )
+    if (overall.mean or 0) * overall.accuracy > 0:
+        way = "higher" if overall.accuracy > 0 else "lower"
         yield (
             f"loss and accuracy point in opposite directions: the new model has a {way} loss, but "
             f"also a {way} accuracy. {_SCALE}"
@@ -82,31 +120,43 @@ def _losses_are_means(comparison: Comparison) -> bool:
 
 
 def comparison_document(
-    comparison: Comparison, files: Sequence[str], paired_by: str, precision: int | None
+    comparison: Comparison,
+    gate: Finding,
+    files: Sequence[str],
+    paired_by: str,
+    show: Sequence[str],
+    precision: int | None,
 ) -> list[Block]:
     """The verdict and its tables. `files` names the old model's file, and then the new one's."""
-    tone = TONES[comparison.overall.verdict] or "strong"
+    tone = TONES[comparison.overall.verdict]
     blocks: list[Block] = [
-        Paragraph(verdict_text(comparison, precision), tone),
+        Paragraph(gate.verdict, "strong" if not tone or (tone == "bad" and gate.ok) else tone),
         _models_table(comparison, files, precision),
         _facts(comparison, paired_by, precision),
     ]
     if comparison.keys:
         blocks.append(_groups_table(comparison, precision))
     if len(comparison.worst):
-        blocks += [Heading("Where the loss rose most"), _worst_table(comparison, precision)]
+        blocks += [Heading("Where the loss rose most"), _worst_table(comparison, show, precision)]
     return blocks
 
 
+def _models(comparison: Comparison) -> dict[str, dict[str, float]]:
+    settings, counts = comparison.problem.settings, comparison.counts
+    return {
+        model: {"loss": total.data_loss(settings), "accuracy": correct / total.examples}
+        for model, total, correct in (
+            ("old", comparison.old, counts.old_correct),
+            ("new", comparison.new, counts.new_correct),
+        )
+    }
+
+
 def _models_table(comparison: Comparison, files: Sequence[str], precision: int | None) -> Table:
-    overall, counts = comparison.overall, comparison.counts
     loss = "loss" if comparison.problem.settings.reduction == "mean" else "summed loss"
     rows = [
-        [model, file, _number(total, precision), percent(correct / overall.examples)[:-1]]
-        for model, file, total, correct in (
-            ("old", files[0], overall.old, counts.old_correct),
-            ("new", files[1], overall.new, counts.new_correct),
-        )
+        [model, file, for_people(own["loss"], precision), percent(own["accuracy"])[:-1]]
+        for file, (model, own) in zip(files, _models(comparison).items(), strict=True)
     ]
     return Table([Column("model"), Column("file"), *numeric_columns(loss, "accuracy %")], rows)
 
@@ -114,14 +164,20 @@ def _models_table(comparison: Comparison, files: Sequence[str], precision: int |
 def _facts(comparison: Comparison, paired_by: str, precision: int | None) -> Facts:
     overall, counts = comparison.overall, comparison.counts
     change = f"{_signed(overall.mean, precision)} per example"
-    if interval := _interval(overall, precision):
-        change += f" (95% interval: {interval})"
+    if overall.interval:
+        change += f" (95% interval: {_interval(overall.interval, precision)})"
+    accuracy = f"{_signed(100 * overall.accuracy, 2)} percentage points"
+    if overall.accuracy_interval:
+        low, high = overall.accuracy_interval
+        accuracy += f" (99% interval: {_interval((100 * low, 100 * high), 2)})"
+    clusters = f" in {counted(comparison.clusters, 'cluster')}" * _has_clusters(comparison)
     return Facts(
         [
             ("Change", change),
+            ("Accuracy", accuracy),
             ("Fixed", f"{counts.fixed:,} (only the new model predicts them correctly)"),
             ("Broken", f"{counts.broken:,} (only the old model does)"),
-            ("Examples", f"{overall.examples:,}, paired by {paired_by}"),
+            ("Examples", f"{comparison.old.examples:,}{clusters}, paired by {paired_by}"),
             ("Settings", settings_text(comparison.problem)),
         ]
     )
@@ -130,15 +186,15 @@ def _facts(comparison: Comparison, paired_by: str, precision: int | None) -> Fac
 def _groups_table(comparison: Comparison, precision: int | None) -> Table:
     rows: list[Sequence[Text]] = [
         [
-            *names,
-            f"{change.examples:,}",
-            _number(change.old, precision),
-            _number(change.new, precision),
+            *old.names,
+            f"{old.examples:,}",
+            _number(old.loss, precision),
+            _number(new.loss, precision),
             _signed(change.mean, precision),
-            _interval(change, precision) or "too few examples",
+            _interval(change.interval, precision) or f"too few {_unit(comparison)}s",
             Span(change.verdict, TONES[change.verdict]),
         ]
-        for names, change in comparison.groups[:MOST_GROUPS]
+        for old, new, change in comparison.groups[:MOST_GROUPS]
     ]
     columns = [
         *map(Column, comparison.keys),
@@ -149,30 +205,33 @@ def _groups_table(comparison: Comparison, precision: int | None) -> Table:
     return Table(columns, rows, more_groups(len(comparison.groups) - len(rows)))
 
 
-def _worst_table(comparison: Comparison, precision: int | None) -> Table:
+def _worst_table(comparison: Comparison, show: Sequence[str], precision: int | None) -> Table:
     worst, classes = comparison.worst, comparison.problem.classes
-    is_weighted = comparison.problem.settings.sample_weight_column is not None
-    weights = [worst.old.sample_weights] if is_weighted else []
+    labels, sample_weights = worst.old.batch.labels, worst.old.batch.sample_weights
+    weights = [] if sample_weights is None else [sample_weights]
+    titles, shown = for_a_table(_shown(comparison.problem, worst, show), precision)
 
-    def prediction(outcomes: Outcomes, row: int) -> Text:
-        name = classes[outcomes.predicted[row]]
-        return name if outcomes.predicted[row] == outcomes.labels[row] else Span(f"{name} ✗", "bad")
+    def prediction(scored: Scored, row: int) -> Text:
+        name = classes[scored.predicted[row]]
+        return name if scored.predicted[row] == labels[row] else Span(f"{name} ✗", "bad")
 
     rows: list[Sequence[Text]] = [
         [
             worst.id_of(row),
-            Span(classes[worst.old.labels[row]], "true"),
+            Span(classes[labels[row]], "true"),
             prediction(worst.old, row),
             prediction(worst.new, row),
             *(_number(n[row], precision) for n in (*weights, worst.old.losses, worst.new.losses)),
             Span(_signed(worst.changes[row], precision), "strong"),
+            *(cells[row] for cells in shown),
         ]
         for row in range(len(worst))
     ]
     columns = [
         *map(Column, ("id", "label")),
         *(Column(title, if_narrow="drop") for title in ("old says", "new says")),
-        *numeric_columns(*["weight"] * is_weighted, "old", "new", "change"),
+        *numeric_columns(*["weight"] * len(weights), "old", "new", "change"),
+        *titles,
     ]
     hidden = comparison.counts.higher - len(rows)
     caption = f"… and {hidden:,} more whose loss rose; --worst N shows more" if hidden else ""
@@ -187,44 +246,57 @@ def _signed(value: float | None, precision: int | None) -> str:
     return ("+" if value and value > 0 else "") + _number(value, precision)
 
 
-def _interval(change: Change, precision: int | None) -> str:
-    return " to ".join(_signed(end, precision) for end in change.trusted_interval or ())
+def _interval(interval: Interval | None, precision: int | None) -> str:
+    return " to ".join(_signed(end, precision) for end in interval or ())
 
 
-def comparison_fields(comparison: Comparison) -> dict[str, object]:
+def comparison_fields(comparison: Comparison, show: Sequence[str]) -> dict[str, object]:
     """The JSON keys of the result, without those that say how the input was read."""
-    overall, counts, worst = comparison.overall, comparison.counts, comparison.worst
-    examples = zip(
-        map(worst.id_of, range(len(worst))),
-        Coded(worst.old.labels, comparison.problem.classes).cells(),
-        *(numbers.tolist() for numbers in (worst.old.losses, worst.new.losses, worst.changes)),
-        strict=True,
-    )
-    keys = ("id", "label", "old", "new", "change")
+    overall, counts = comparison.overall, comparison.counts
+    columns = pair_columns(comparison.problem, show, comparison.worst)
     return {
-        "count": overall.examples,
-        "old": {"loss": overall.old, "accuracy": counts.old_correct / overall.examples},
-        "new": {"loss": overall.new, "accuracy": counts.new_correct / overall.examples},
+        "count": comparison.old.examples,
+        "clusters": comparison.clusters,
+        **_models(comparison),
         "change": overall.mean,
-        "standard_error": overall.standard_error,
+        "standard_error": comparison.standard_error,
         "interval": overall.interval,
+        "accuracy_interval": overall.accuracy_interval,
         "verdict": overall.verdict,
         "fixed": counts.fixed,
         "broken": counts.broken,
-        "examples": [dict(zip(keys, example, strict=True)) for example in examples],
+        "examples": [
+            json.loads(line)
+            for line in json_rows(columns, len(comparison.worst), EVERY_DIGIT).splitlines()
+        ],
         **({"groups": _group_fields(comparison)} if comparison.keys else {}),
     }
 
 
-def pair_columns(problem: Problem, pairs: Pairs) -> list[DataColumn]:
-    """What `csv` and `jsonl` write for each example."""
+def pair_columns(problem: Problem, show: Sequence[str], pairs: Pairs) -> list[DataColumn]:
+    """What `csv`, `jsonl` and `json` write for each example."""
     return [
-        DataColumn("id", pairs.ids or pairs.old.positions),
-        DataColumn("label", Coded(pairs.old.labels, problem.classes)),
+        DataColumn("id", pairs.ids or pairs.old.batch.positions),
+        DataColumn("label", Coded(pairs.old.batch.labels, problem.classes)),
         DataColumn("old", pairs.old.losses),
         DataColumn("new", pairs.new.losses),
         DataColumn("change", pairs.changes),
+        *_shown(problem, pairs, show),
     ]
+
+
+def _shown(problem: Problem, pairs: Pairs, show: Sequence[str]) -> list[DataColumn]:
+    """The columns of `--show`. Each model has its own of those that are computed."""
+    columns = []
+    for name in show:
+        if name not in column_names(is_standard=False):
+            title = f"input_{name}" if name in ("id", "label", "old", "new", "change") else name
+            columns.append(DataColumn(title, pairs.old.batch.carried[name]))
+            continue
+        for start, scored in (("old_", pairs.old), ("new_", pairs.new)):
+            [(_, values, parts)] = shown_columns(problem, scored, [name])
+            columns.append(DataColumn(start + name, values, [start + part for part in parts]))
+    return columns
 
 
 def group_lines(
@@ -234,8 +306,16 @@ def group_lines(
     if format == "jsonl":
         return json_text.lines(_group_fields(comparison), precision)
     rows = (
-        [*names, c.examples, c.old, c.new, c.mean, *(c.interval or (None, None)), c.verdict]
-        for names, c in comparison.groups
+        [
+            *old.names,
+            old.examples,
+            old.loss,
+            new.loss,
+            c.mean,
+            *(c.interval or [None] * 2),
+            c.verdict,
+        ]
+        for old, new, c in comparison.groups
     )
     return groups_as_csv(comparison.keys, _GROUP_TITLES, rows, precision, csv_cell)
 
@@ -243,13 +323,13 @@ def group_lines(
 def _group_fields(comparison: Comparison) -> list[dict[str, object]]:
     return [
         {
-            "by": dict(zip(comparison.keys, names, strict=True)),
-            "count": change.examples,
-            "old": change.old,
-            "new": change.new,
+            "by": dict(zip(comparison.keys, old.names, strict=True)),
+            "count": old.examples,
+            "old": old.loss,
+            "new": new.loss,
             "change": change.mean,
             "interval": change.interval,
             "verdict": change.verdict,
         }
-        for names, change in comparison.groups
+        for old, new, change in comparison.groups
     ]

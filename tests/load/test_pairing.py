@@ -71,7 +71,7 @@ def test_neither_order_matters(rows, classes, kind):
 
 @pytest.mark.parametrize("kind", ["csv", "jsonl", "parquet"])
 def test_files_in_one_order_are_not_held(kind):
-    with patch.object(pairing, "gather_outcomes", side_effect=AssertionError):
+    with patch.object(pairing, "gather_scored", side_effect=AssertionError):
         run = diff(records(OLD, ids="{}"), records(NEW, ids="{}.0"), "--id-column id", kind)
     assert changes(run) == CHANGES
 
@@ -80,6 +80,16 @@ def test_costs_follow_the_old_order_of_the_classes():
     turned = records(NEW, classes=CLASSES[::-1])
     runs = [diff(records(OLD), new, "--class-costs 1,2,3") for new in (records(NEW), turned)]
     assert changes(runs[0]) == changes(runs[1]) != CHANGES
+
+
+@pytest.mark.parametrize("kind", ["csv", "jsonl"])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("{}", "{}.0"), ("00{}", "{}"), ("é {}", "é {}"), ('"a{}"', "a{}"), (" a{}\t", "a{}")],
+)
+def test_ids_in_another_order_and_another_spelling(old, new, kind):
+    shuffled = records(NEW, SHUFFLED, new)
+    assert changes(diff(records(OLD, ids=old), shuffled, "--id-column id", kind)) == CHANGES
 
 
 def test_file_names_at_the_ends_of_the_ids():

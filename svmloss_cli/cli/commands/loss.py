@@ -78,12 +78,13 @@ def loss(
         output.precision,
     )
     problem, batches = expectation.loaded.problem, expectation.loaded.batches
-    summaries = Summaries(problem, evaluation.keys, evaluation.histogram)
+    summaries = Summaries(problem, evaluation.keys, evaluation.histogram, evaluation.by_file)
     if output.is_for_people:
         picker = selection.picker(0 if evaluation.is_overview else MOST_SHOWN)
         scored = report(problem, batches, picker, summaries)  # 4. Score.
         blocks = _blocks(scored, summaries, selection, evaluation, output.precision, loaded.notes)
-        output.document(blocks + expectation.blocks(scored.totals.loss))  # 5. Render.
+        blocks += expectation.blocks(scored.totals.loss, summaries.files)
+        output.document(blocks)  # 5. Render.
     else:
         _write_for_programs(expectation, summaries, selection, evaluation.shown, output)
 
@@ -121,7 +122,7 @@ def _write_for_programs(
         expectation.judge(total)
         output.value(total)
     elif summaries.groups and output.format != "json":
-        expectation.judge(_total(expectation.loaded, summaries))
+        expectation.judge(_total(expectation.loaded, summaries), summaries.files)
         lines = group_lines(summaries.groups, output.format, output.precision, output.csv_cell)
         output.to.write(lines)
     else:
@@ -161,7 +162,7 @@ def _stream(
 
     def closing() -> dict[str, object]:
         fields = loss_fields(summaries, selection.by_class) | reading_fields(loaded.stream)
-        return fields | expectation.judge(summaries.totals.loss)
+        return fields | expectation.judge(summaries.totals.loss, summaries.files)
 
     stream.write(texts(), setting_fields(problem), closing)
 

@@ -46,20 +46,24 @@ class GroupNumbers:
 
 
 class Groups:
-    def __init__(self, problem: Problem, keys: Sequence[str]) -> None:
-        """A key is a carried column, or one of `TO_GROUP_BY`."""
+    def __init__(
+        self, problem: Problem, keys: Sequence[str], computed: Sequence[str] = TO_GROUP_BY
+    ) -> None:
+        """A key is a carried column, unless it is among the `computed`."""
         self._problem, self.keys, self._tally = problem, keys, Tally()
-        self._numbers = GroupNumbers()
+        self._numbers, self._computed = GroupNumbers(), computed
 
-    def add(self, scored: Scored) -> None:
-        columns = [self._column(scored, key) for key in self.keys]
-        self._tally.add(scored, self._numbers.of(columns))
+    def add(self, scored: Scored) -> Indexes:
+        """Takes in a batch, and returns each example's group."""
+        groups = self._numbers.of([self._column(scored, key) for key in self.keys])
+        self._tally.add(scored, groups)
+        return groups
 
     def rows(self) -> list[GroupTotals]:
         """The groups, in order of first appearance."""
         return self._tally.rows(self._numbers.names, self._problem.settings)
 
     def _column(self, scored: Scored, key: str) -> Coded:
-        if key in TO_GROUP_BY:
+        if key in self._computed:
             return Coded(computed(key, scored), self._problem.classes)
         return scored.batch.carried[key]

@@ -102,16 +102,22 @@ class Summaries:
     """The running totals and, if they are asked for, the groups and the margins."""
 
     groups: "Groups | None" = None
+    files: "Groups | None" = None
     margins: "Margins | None" = None
 
     def __init__(
-        self, problem: Problem, by: Sequence[str] = (), with_margins: bool = False
+        self,
+        problem: Problem,
+        by: Sequence[str] = (),
+        with_margins: bool = False,
+        by_file: bool = False,
     ) -> None:
         self.problem, self.totals = problem, Totals(problem)
         if by:
             from svmloss_cli.core.evaluation.groups import Groups
 
             self.groups = Groups(problem, by)
+            self.files = Groups(problem, ["file"]) if by_file else None
         if with_margins:
             from svmloss_cli.core.evaluation.margins import Margins
 
@@ -128,7 +134,7 @@ class Summaries:
 
     def add(self, scored: Scored) -> None:
         """Batches must be added in the order of the input."""
-        for part in (self.totals, self.groups, self.margins):
+        for part in (self.totals, self.groups, self.files, self.margins):
             if part:
                 part.add(scored)
 

@@ -46,7 +46,7 @@ class Draft:
             raise UserError("one column cannot have two roles.", table.source)
         self.skipped = set(chosen_columns(table, options.skip_columns, "--skip-columns"))
         self.carried = {
-            name: column_called(table, name, "--by or --show")
+            name: column_called(table, name, "--by, --show or --cluster")
             for name in options.carried_columns
             if not options.may_lack_carried or has_column(table, name)
         }

@@ -2,41 +2,120 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from svmloss_cli.core.arrays import Indexes
+from svmloss_cli.core.clusters import Keys, keys_of_texts, packed
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.cells import numbers_among, spelling_key, whole_number
 from svmloss_cli.readers.columns import names
-from svmloss_cli.readers.columns.lookup import find_column, has_column
+from svmloss_cli.readers.columns.lookup import columns_named, find_column, has_column
 from svmloss_cli.readers.columns.roles import id_by_name
 from svmloss_cli.readers.options import InputOptions
 from svmloss_cli.readers.table import Table, present
+from svmloss_cli.readers.text.quick import _Cells
+
+_NOT_PLAIN = b'" \t\r\n\v\f\x1c\x1d\x1e\x1f'  # quotes, and what is stripped from a cell
+
+
+class PackedIds(Sequence[str]):
+    """Ids as bytes, which take a sixth of the memory of strings."""
+
+    def __init__(self) -> None:
+        self.parts: list[bytes] = []
+
+    def __len__(self) -> int:
+        return sum(part.count(0) for part in self.parts)
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for part in self.parts for name in part.decode().split("\0")[1:])
+
+    def __getitem__(self, row: Any) -> Any:
+        return next(islice(self, row, None))
+
+
+def packed_ids(ids: Sequence[str]) -> bytes:
+    """Plain cells of a text file are taken as they stand, and never become strings."""
+    if isinstance(ids, _Cells):
+        written = ids._joined()
+        if written.isascii() and not any(mark in written for mark in _NOT_PLAIN):
+            return written
+    return packed(ids)
+
+
+def keys_of_ids(ids: Sequence[str]) -> Keys:
+    parts = ids.parts if isinstance(ids, PackedIds) else [packed_ids(ids)]
+    return np.concatenate(list(map(keys_of_texts, parts)))
 
 
 class RowsById:
-    """Hands out each row once."""
+    """Hands out each row once. Ids are compared as they are written, until one is not found."""
 
     def __init__(self, ids: Sequence[str], source: str, first_wanted: Sequence[str]) -> None:
         """If none of the `first_wanted` is among the ids, their file names may match instead."""
-        self._key_of, self.matched_by = id_key, "id"
-        if first_wanted and set(map(id_key, first_wanted)).isdisjoint(map(id_key, ids)):
+        self._ids, self._source, self.matched_by = ids, source, "id"
+        self._is_taken = np.zeros(len(ids), bool)
+        self._index(None)
+        if first_wanted and self._find(first_wanted).max() < 0:
             file_names = set(map(file_name_key, ids))
             if len(file_names) == len(ids) and file_name_key(first_wanted[0]) in file_names:
-                self._key_of = file_name_key
+                self._index(file_name_key)
                 self.matched_by = "the file names at the ends of their ids"
-        self._rows: dict[str, int] = {}
-        for row, name in enumerate(ids):
-            if self._rows.setdefault(self._key_of(name), row) != row:
-                raise UserError(f"the id {quote(name)} is repeated.", source)
 
-    def take(self, ids: Iterable[str]) -> list[int]:
+    def rows_of(self, ids: Sequence[str]) -> Indexes:
         """The row of each id; -1 where none is left."""
-        return [self._rows.pop(key, -1) for key in map(self._key_of, ids)]
+        rows = self._find(ids)
+        rows[self._is_taken[rows]] = -1
+        self._is_taken[rows[rows >= 0]] = True
+        return rows
+
+    def take(self, ids: Sequence[str]) -> list[int]:
+        return list(self.rows_of(ids).tolist())
 
     def first_left(self) -> int | None:
         """The first row that has not been taken."""
-        return next(iter(self._rows.values()), None)
+        return None if self._is_taken.all() else int(self._is_taken.argmin())
+
+    def _keys_of(self, ids: Sequence[str]) -> Keys:
+        return keys_of_ids(list(map(self._spell, ids)) if self._spell else ids)
+
+    def _index(self, spell: Callable[[str], str] | None) -> None:
+        self._spell = spell
+        keys = self._keys_of(self._ids)
+        self._rows = np.argsort(keys)
+        keys.sort()
+        self._keys = keys
+        if len(repeats := self._rows[1:][keys[1:] == keys[:-1]]):
+            raise UserError(f"the id {quote(self._ids[repeats.min()])} is repeated.", self._source)
+
+    def _find(self, ids: Sequence[str]) -> Indexes:
+        keys = self._keys_of(ids)
+        order = np.argsort(keys)  # searching in order is several times as fast
+        keys = keys[order]
+        places = np.searchsorted(self._keys, keys).clip(0, len(self._keys) - 1)
+        is_found = self._keys[places] == keys
+        if not is_found.all() and not self._spell:
+            self._index(id_key)
+            return self._find(ids)
+        is_found[1:] &= keys[1:] != keys[:-1]
+        rows = np.empty(len(keys), np.intp)
+        rows[order] = np.where(is_found, self._rows[places], -1)
+        return rows
+
+
+def repeating_ids(table: Table, columns: Iterable[int]) -> list[int]:
+    """Those of these columns that are named like `patient_id`, and repeat in the first rows."""
+    found = []
+    for column in columns_named(table, columns, ("id", "ids", "*_id")):
+        name, cells = table.names[column] or "", list(filter(None, table.sample(column)))
+        is_class = names.says_label(name[:-3]) or names.is_prediction_name(name[:-3])
+        if len(set(cells)) < len(cells) and not is_class and not table.has_fractions(column):
+            found.append(column)
+    return found
 
 
 def file_name_key(name: str) -> str:

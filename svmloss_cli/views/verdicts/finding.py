@@ -47,13 +47,15 @@ def coincidence(matches: Sequence[Sequence[str]]) -> list[str]:
     ]
 
 
-def against_limit(total: float, limit: float, precision: int | None) -> Finding:
+def against_limit(total: float, limit: float, precision: int | None, file: str) -> Finding:
     """The verdict of `--fail-above`."""
     # Compared as `-f value` writes them, so that float noise fails no check.
     is_above = float(for_programs(total)) > float(for_programs(limit))
     shown = for_people(total, precision)
     if (float(shown) > limit) != is_above:
         shown = for_programs(total)
-    if is_above:
-        return Finding(False, f"✗ The loss, {shown}, is above the limit of {as_typed(limit)}.")
-    return Finding(True, f"✓ The loss, {shown}, is not above the limit of {as_typed(limit)}.")
+    subject = f"The loss of {file}" if file else "The loss"
+    mark, above = ("✗", "above") if is_above else ("✓", "not above")
+    return Finding(
+        not is_above, f"{mark} {subject}, {shown}, is {above} the limit of {as_typed(limit)}."
+    )

@@ -43,7 +43,9 @@ def test_it_agrees_with_loss_on_each_file(options):
     error = changes.std(ddof=1) / len(changes) ** 0.5
     assert (found["count"], found["ignored"]) == (len(changes), old.json["ignored"])
     assert (found["change"], found["standard_error"]) == pytest.approx((changes.mean(), error))
-    assert found["interval"] == pytest.approx(changes.mean() + np.array([-1.96, 1.96]) * error)
+    assert found["interval"] == pytest.approx(
+        changes.mean() + np.array([-1.96, 1.96]) * error, abs=0.3 * error
+    )
     assert [e["change"] for e in found["examples"]] == pytest.approx(sorted(changes)[:-11:-1])
     was, now = (
         np.array([e["label"] == e["predicted"] for e in run.json["examples"]]) for run in (old, new)
@@ -52,7 +54,7 @@ def test_it_agrees_with_loss_on_each_file(options):
 
 
 def test_the_verdict_comes_first():
-    assert svmloss(BOTH).out.startswith("✓ The new model is better: the loss fell by 0.4227 ± ")
+    assert svmloss(BOTH).out.startswith("✓ The new model is better: the loss fell by 0.4227 and")
     assert svmloss(f"diff {NEW} {OLD}").out.startswith("✗ The new model is worse: the loss rose")
     assert "the loss per example fell by 0.4227" in svmloss(f"{BOTH} --reduction sum").words
 
@@ -89,8 +91,106 @@ def test_too_few_examples():
     write("old.csv", "cat,car,frog,label\n0,0,0,cat\n")
     run = svmloss("diff old.csv new.csv -f json")
     assert [run.json[key] for key in ("change", "interval", "verdict")] == [-2, None, "unclear"]
-    assert "at least 30" in run.err
+    assert "at least 6 examples" in run.err
     assert "95%" not in svmloss("diff old.csv new.csv").out
+
+
+@pytest.mark.parametrize("form", ["table", "json", "csv"])
+def test_a_gate_that_cannot_judge_is_an_error(form):
+    run = svmloss(f"diff {LECTURE} {LECTURE} --fail-if-worse -f {form}")
+    assert run.refused("too few") and run.out == ""
+    assert svmloss(f"{BOTH} --cluster ink --fail-if-worse").refused("have 3", "--cluster none")
+
+
+def gate(old, new, labels, options="", **more):
+    for name, scores in (("old.npz", old), ("new.npz", new)):
+        arrays(name, scores=scores, labels=labels, **more)
+    return svmloss(f"diff old.npz new.npz --fail-if-worse {options}")
+
+
+@pytest.mark.parametrize("overflowing", [0, 1])
+def test_one_overflow_hides_no_collapse(overflowing):
+    (old, labels), (new, _) = model(lead=3), model(lead=1)
+    (old, new)[overflowing][0, labels[0] - 1] = 65504
+    run = gate(old, new, labels)
+    assert run.status == 1 and run.out.startswith("✗ The new model is worse")
+    assert ("the loss rose by" in run.words) == overflowing and "accuracy fell" in run.words
+
+
+def test_a_model_that_has_learnt_nothing_is_not_better():
+    (old, labels), (new, _) = model(lead=1.5), model(lead=0)
+    run = gate(20 * old, new / 1000, labels, "--tolerance 9")
+    assert run.status == 1 and "mixed: the loss fell" in run.words
+
+
+def test_the_tolerance_is_a_share_of_the_old_mean_loss():
+    scores, labels = model()
+    new = scores - 0.001 * np.eye(3)[labels]
+    found = gate(scores, new, labels, "-f json").json
+    share = found["interval"][0] / found["old"]["loss"]
+    for reduction in ("mean", "sum"):
+        below, above = (
+            gate(scores, new, labels, f"--tolerance {factor * share} --reduction {reduction}")
+            for factor in (0.99, 1.01)
+        )
+        assert below.status == 1 and "is clearly more than the tolerance" in below.words
+        assert above.status == 0 and above.out.startswith("✓")
+
+
+def test_clusters_by_shape_by_id_and_by_flag_are_the_same():
+    (old, labels), (new, _), sentences = model(), model(lead=0.9), np.arange(200) // 10
+    labels[::7] = -100
+    runs = [
+        gate(old.reshape(20, 10, 3), new.reshape(20, 10, 3), labels.reshape(20, 10), "-f json"),
+        gate(old, new, labels, "-f json", sentence_id=sentences),
+        gate(old, new, labels, "-f json", id=np.arange(200), sentence_id=sentences),
+        gate(old, new, labels, "-f json --cluster text", text=sentences),
+    ]
+    assert ["20 clusters" in run.err for run in runs] == [True, True, True, False]
+    for run in runs:
+        assert run.json["clusters"] == 20
+        assert run.json["interval"] == pytest.approx(runs[0].json["interval"])
+    alone = gate(old, new, labels, "-f json --cluster none", sentence_id=sentences).json
+    assert alone["clusters"] == alone["count"] == 171
+
+
+def test_which_second_ids_are_clusters():
+    (scores, labels), rows = model(), np.arange(200)
+    run = gate(scores, scores, labels, "-f json", id=rows, run_id=rows % 2, pred_id=rows % 9)
+    assert run.json["clusters"] == 200
+    run = gate(scores, scores, labels, token_id=rows % 10, text_id=rows // 10)
+    assert run.offers == [["--cluster", name] for name in ("token_id", "text_id", "none")]
+
+
+def test_a_group_is_judged_by_its_clusters():
+    (old, labels), (new, _), rows = model(), model(lead=0), np.arange(200)
+    run = gate(old, new, labels, "--by site -f json", patient_id=rows // 10, site=rows // 150)
+    assert [group["verdict"] for group in run.json["groups"]] == ["worse", "unclear"]
+    assert run.json["groups"][1]["interval"] is None
+
+
+def test_show_gives_what_loss_gives_for_each_file():
+    show = "--show ink,margin,rival,scores -f json"
+    [found] = svmloss(f"{BOTH} {show} --worst 1").json["examples"]
+    for side, file in (("old", OLD), ("new", NEW)):
+        [own] = svmloss(f"{file} {show} --example {found['id']}").json["examples"]
+        assert found["ink"] == own["ink"]
+        assert all(found[f"{side}_{name}"] == own[name] for name in ("margin", "rival", "scores"))
+    write("old.csv", "id,a,b,new,label\np,1,2,x,a\nq,1,1,y,b\n")
+    write("new.csv", "id,b,a,label\nq,1,0,b\np,3,1,a\n")
+    assert svmloss("diff old.csv new.csv --show new,scores -f csv").out == (
+        "id,label,old,new,change,input_new,old_a,old_b,new_a,new_b\n"
+        "p,a,2,3,1,x,1,2,1,3\nq,b,1,0,-1,y,1,1,0,1\n"
+    )
+    assert svmloss(f"diff {OLD} {OLD} {show}").json["examples"] == []
+
+
+@pytest.mark.parametrize("more", ["", "-f json", "-f csv", "--by ink --by label"])
+def test_each_file_is_held_to_the_limit(more):
+    run = svmloss(f"{OLD} {NEW} --by-file --fail-above 0.9 {more}")
+    assert run.status == 1
+    assert "json" in more or f"The loss of {OLD}, 1.0286, is above" in run.words + run.err
+    assert svmloss(f"{OLD} {NEW} --by-file --fail-above 1.03 {more}").status == 0
 
 
 def test_the_notes_on_scale():
@@ -212,6 +312,9 @@ def test_rows():
         ("- -", "standard input"),
         (f"{OLD} {NEW} --by ink -f value", "-f json"),
         (f"{OLD} {NEW} --by ink --worst 2 -f csv", "-f json"),
+        (f"{OLD} {NEW} --tolerance 0.1", "--fail-if-worse"),
+        (f"{OLD} {NEW} --show ink -f value", "-f json"),
+        (f"{OLD} {NEW} --cluster inc", '"ink"'),
         (f"{OLD} {NEW} --by inc", '"ink"'),
         (f"{OLD} {NEW} -o {NEW}", "input"),
     ],

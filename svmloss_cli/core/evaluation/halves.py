@@ -1,0 +1,86 @@
+"""Intervals from random halves of the clusters: Hartigan's typical values.
+
+The mean change is taken over each of many halves, and the interval leaves out the lowest and the
+highest of those means. If changes up and down are equally likely, as they are for two equally good
+models, that is exact for any number of clusters and for outliers of any size.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Indexes, Matrix, Vector
+from svmloss_cli.core.categories import distinct_values
+from svmloss_cli.core.clusters import Keys, keys_of_numbers
+
+Interval = tuple[float, float]
+HALVES = 1024
+FEWEST_CLUSTERS = 6  # of fewer, more than 2.5% of the halves are empty
+_KEY_BITS = (45, 14, 12, 10, 8, 6)  # beside 45 bits, there is room for the number of a group
+
+
+class ClusterSums:
+    """Sums for each cluster of each group.
+
+    Once there are too many to hold, clusters whose keys end alike are joined. A set of clusters is
+    itself a cluster, so the interval stays valid.
+    """
+
+    def __init__(self, most: int) -> None:
+        self._most, self._bits = most, _KEY_BITS[0]
+        self._cells: list[Indexes] = []  # each is the number of a group, and then the end of a key
+        self._sums: list[Matrix] = []
+
+    def add(self, keys: Keys, groups: Indexes | int, amounts: Matrix) -> None:
+        """`amounts` has a row for each sum, and a column for each example."""
+        self._cells.append(self._cells_of(groups, keys.view(np.int64)))
+        self._sums.append(amounts)
+        if sum(map(len, self._cells[1:])) > 2 * len(self._cells[0]):
+            self._add_up()
+
+    def each(self, groups: int) -> list[Matrix]:
+        """Each group's sums, with a column for each of its clusters."""
+        self._add_up()
+        return np.hsplit(
+            self._sums[0], np.searchsorted(self._cells[0] >> self._bits, range(1, groups))
+        )
+
+    def _cells_of(self, groups: Indexes | int, keys: Indexes) -> Indexes:
+        return np.asarray((groups << self._bits) | (keys & (2**self._bits - 1)))
+
+    def _add_up(self) -> None:
+        cells, places = distinct_values(np.concatenate(self._cells))
+        while len(cells) > self._most and self._bits > _KEY_BITS[-1]:
+            groups, self._bits = cells >> self._bits, _KEY_BITS[_KEY_BITS.index(self._bits) + 1]
+            cells, joined = distinct_values(self._cells_of(groups, cells))
+            places = joined[places]
+        self._cells, self._sums = [cells], [_added(np.hstack(self._sums), places)]
+
+
+def _added(amounts: Matrix, places: Indexes) -> Matrix:
+    return np.array([np.bincount(places, row) for row in amounts], float)
+
+
+def interval(changes: Vector, weights: Vector, level: float) -> Interval | None:
+    """The interval of Σ changes / Σ weights, from each cluster's sums; None if they are too few."""
+    if len(weights) < FEWEST_CLUSTERS:
+        return None
+    sums = np.array([changes, weights])
+    if len(weights) > HALVES:
+        sums = _added(sums, np.arange(len(weights)) % HALVES)
+    sums = sums[:, np.lexsort(np.abs(sums))]  # so that the clusters' names make no difference
+    changes, weights = sums @ _halves()[: sums.shape[1]]
+    means = np.sort(changes[weights > 0] / weights[weights > 0])
+    # An empty half counts as infinitely far out, at both ends.
+    left_out = int(HALVES * (1 - level) / 2) - (HALVES - len(means))
+    return None if left_out < 0 else (float(means[left_out]), float(means[-1 - left_out]))
+
+
+@cache
+def _halves() -> Matrix:
+    """A row for each cluster, with a 1 for each half that it is in."""
+    noise = keys_of_numbers(np.arange(1, HALVES**2 // 64 + 1)).astype("<u8")
+    bits = np.unpackbits(noise.view(np.uint8)).reshape(HALVES, HALVES)
+    bits[:10] = np.arange(HALVES) >> np.arange(10)[:, None] & 1  # ten clusters have no more halves
+    bits[:, 0] = 0  # the method counts the empty half
+    return bits.astype(float)
