@@ -33,16 +33,25 @@ def packed(texts: Sequence[str]) -> bytes:
 
 
 def keys_of_texts(texts: bytes) -> Keys:
-    """The key of each packed text. All are mixed at once, eight bytes at a time."""
-    padded = texts + bytes(9)
-    marks = np.flatnonzero(np.frombuffer(padded, np.uint8, len(texts) + 1) == 0)
-    words: Keys = np.ndarray(len(texts) + 1, "<u8", padded, strides=1)  # one starts at every byte
-    places, left = marks[:-1] + 1, np.diff(marks) - 1
-    keys = keys_of_numbers(words[places] & _FIRST_BYTES[np.minimum(left, 8)])
-    rows = np.arange(len(keys))
-    while (is_longer := left > 8).any():
-        rows, places, left = rows[is_longer], places[is_longer] + 8, left[is_longer] - 8
-        keys[rows] = keys_of_numbers(keys[rows] + (words[places] & _FIRST_BYTES[left.clip(0, 8)]))
+    """The key of each packed text."""
+    marks = np.flatnonzero(np.frombuffer(texts + b"\0", np.uint8) == 0)
+    return keys_of_spans(texts, marks[:-1] + 1, marks[1:])
+
+
+def keys_of_spans(data: bytes, starts: Indexes, ends: Indexes) -> Keys:
+    """The key of each of these parts of the data. All are mixed at once, eight bytes at a time."""
+    if ends.max(initial=0) + 8 > len(data):
+        data += bytes(8)
+    words: Keys = np.ndarray(len(data) - 7, "<u8", data, strides=1)  # one starts at every byte
+    keys, rows = np.zeros(len(starts), np.uint64), np.arange(len(starts))
+    places, left = starts.astype(np.intp), (ends - starts).astype(np.intp)
+    while len(rows):
+        at = slice(None) if len(rows) == len(keys) else rows
+        word = words[places] & _FIRST_BYTES.take(left, mode="clip")
+        keys[at] = keys_of_numbers(keys[at] + word)
+        places, left = places + 8, left - 8
+        if not (is_longer := left > 0).all():
+            rows, places, left = rows[is_longer], places[is_longer], left[is_longer]
     return keys
 
 

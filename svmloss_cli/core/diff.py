@@ -4,13 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import add
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes, Matrix, Vector, finite
 from svmloss_cli.core.batch import Scored, gather_scored
-from svmloss_cli.core.clusters import KeyCount, Keys
+from svmloss_cli.core.clusters import KeyCount, Keys, keys_of_numbers
 from svmloss_cli.core.evaluation.groups import Groups
 from svmloss_cli.core.evaluation.halves import ClusterSums, Interval, interval
 from svmloss_cli.core.problem import Problem
@@ -160,30 +161,35 @@ class Comparer:
         self._candidates: list[Pairs] = []
         self._to_beat = 0.0
 
-    def add(self, pairs: Pairs, clusters: Keys) -> None:
+    def add(self, pairs: Pairs, clusters: Keys | None) -> None:
+        """Without `clusters`, each example stands by itself."""
         old, new, changes = pairs.old, pairs.new, pairs.changes
         self._old = self._old.plus(sum_of(old.losses, old.batch))
         self._new = self._new.plus(sum_of(new.losses, old.batch))
         weights = old.batch.sample_weights_or_ones()
+        has_weight = weights > 0
         was, is_now = (own.predicted == own.batch.labels for own in (old, new))
-        kinds = (was, is_now > was, was > is_now, changes < 0, changes > 0, weights > 0)
-        self._counts = Counts(*map(int, np.add(self._counts, list(map(np.count_nonzero, kinds)))))
+        kinds = (was, is_now > was, was > is_now, changes < 0, changes > 0, has_weight)
+        self._counts = Counts(*map(add, self._counts, map(int, map(np.count_nonzero, kinds))))
 
         self._unit = self._unit or float(weights.max())
         weights = weights / (self._unit or 1)
-        amounts = np.array([weights * changes, weights, 1.0 * is_now - was, np.ones(len(pairs))])
-        rows = slice(None) if weights.all() else weights > 0
-        self._overall.add(clusters[rows], 0, amounts[:, rows])
-        self._clusters.add(clusters[rows])
+        gains = (is_now.view(np.int8) - was.view(np.int8)).astype(float)
+        rows = slice(None) if has_weight.all() else has_weight
+        amounts = [own[rows] for own in (weights * changes, weights, gains, np.ones(len(pairs)))]
+        keys = (keys_of_numbers(old.batch.positions) if clusters is None else clusters)[rows]
+        self._overall.add(keys, 0, amounts)
+        if clusters is not None:
+            self._clusters.add(keys)
         self._spreads.append(_spread(changes, weights))
         if self._old_groups.keys:
             groups = self._old_groups.add(old)
             self._new_groups.add(new, groups)
-            self._by_group.add(clusters[rows], groups[rows], amounts[:, rows])
+            self._by_group.add(keys, groups[rows], amounts)
         self._offer(pairs)
 
     def result(self) -> Comparison:
-        [sums], clusters = self._overall.each(1), self._clusters.result()
+        [sums], clusters = self._overall.each(1), self._clusters.result() or self._counts.weighted
         if (overall := _change_of(sums)).mean is None:
             raise UserError("every sample weight is 0, so there is no average.")
         return Comparison(
@@ -235,5 +241,5 @@ class Comparer:
 def _spread(changes: Vector, weights: Vector) -> tuple[float, float, float]:
     """Σ v_i², a centre, and Σ v_i² (d_i - centre)². Sums of d_i² would cancel if all are alike."""
     squares = np.square(weights)
-    centre = (squares * changes).sum() / (squares.sum() or 1)
-    return squares.sum(), centre, (squares * np.square(changes - centre)).sum()
+    centre = squares @ changes / ((total := squares.sum()) or 1)
+    return total, float(centre), float(squares @ np.square(changes - centre))

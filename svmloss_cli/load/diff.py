@@ -122,15 +122,13 @@ class Inputs:
             notes.note(f"paired the examples by {self.pairing.paired_by}.")
         return notes
 
-    def clusters_of(self, pairs: Pairs) -> Keys:
+    def clusters_of(self, pairs: Pairs) -> Keys | None:
         batch, column = pairs.old.batch, self._cluster
         if column not in (None, "none"):
             return keys_of_column(batch.carried[column])
         if column is None and self._in_a_row:
             return keys_of_numbers((batch.positions - 1) // self._in_a_row)
-        if column is None and pairs.ids:
-            return keys_of_ids(pairs.ids)
-        return keys_of_numbers(batch.positions)
+        return keys_of_ids(pairs.ids) if column is None and pairs.ids else None
 
     def clustered_by(self) -> str:
         """What the examples of a cluster have in common."""

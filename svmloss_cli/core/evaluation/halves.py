@@ -5,6 +5,7 @@ highest of those means. If changes up and down are equally likely, as they are f
 models, that is exact for any number of clusters and for outliers of any size.
 """
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -30,12 +31,18 @@ class ClusterSums:
         self._most, self._bits = most, _KEY_BITS[0]
         self._cells: list[Indexes] = []  # each is the number of a group, and then the end of a key
         self._sums: list[Matrix] = []
+        self._gapless = 0  # the number of cells, once they are 0, 1, 2… and so need no search
 
-    def add(self, keys: Keys, groups: Indexes | int, amounts: Matrix) -> None:
-        """`amounts` has a row for each sum, and a column for each example."""
-        self._cells.append(self._cells_of(groups, keys.view(np.int64)))
-        self._sums.append(amounts)
-        if sum(map(len, self._cells[1:])) > 2 * len(self._cells[0]):
+    def add(self, keys: Keys, groups: Indexes | int, amounts: Sequence[Vector]) -> None:
+        """`amounts` has a vector for each sum, with an entry for each example."""
+        cells = self._cells_of(groups, keys.view(np.int64))
+        if cells.max(initial=0) < self._gapless:
+            for sums, own in zip(self._sums[0], amounts, strict=True):
+                np.add.at(sums, cells, own)
+            return
+        self._cells.append(cells)
+        self._sums.append(np.array(amounts))
+        if sum(map(len, self._cells)) > 1.5 * max(self._most, len(self._cells[0])):
             self._add_up()
 
     def each(self, groups: int) -> list[Matrix]:
@@ -55,6 +62,7 @@ class ClusterSums:
             cells, joined = distinct_values(self._cells_of(groups, cells))
             places = joined[places]
         self._cells, self._sums = [cells], [_added(np.hstack(self._sums), places)]
+        self._gapless = len(cells) if cells.max(initial=0) < len(cells) else 0
 
 
 def _added(amounts: Matrix, places: Indexes) -> Matrix:

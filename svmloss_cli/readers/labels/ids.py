@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes
-from svmloss_cli.core.clusters import Keys, keys_of_texts, packed
+from svmloss_cli.core.clusters import Keys, keys_of_spans, keys_of_texts, packed
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.cells import numbers_among, spelling_key, whole_number
 from svmloss_cli.readers.columns import names
@@ -18,8 +18,6 @@ from svmloss_cli.readers.columns.roles import id_by_name
 from svmloss_cli.readers.options import InputOptions
 from svmloss_cli.readers.table import Table, present
 from svmloss_cli.readers.text.quick import _Cells
-
-_NOT_PLAIN = b'" \t\r\n\v\f\x1c\x1d\x1e\x1f'  # quotes, and what is stripped from a cell
 
 
 class PackedIds(Sequence[str]):
@@ -39,17 +37,22 @@ class PackedIds(Sequence[str]):
 
 
 def packed_ids(ids: Sequence[str]) -> bytes:
-    """Plain cells of a text file are taken as they stand, and never become strings."""
-    if isinstance(ids, _Cells):
-        written = ids._joined()
-        if written.isascii() and not any(mark in written for mark in _NOT_PLAIN):
-            return written
-    return packed(ids)
+    return ids._joined() if _are_plain_cells(ids) else packed(ids)
 
 
 def keys_of_ids(ids: Sequence[str]) -> Keys:
-    parts = ids.parts if isinstance(ids, PackedIds) else [packed_ids(ids)]
+    if _are_plain_cells(ids):
+        return keys_of_spans(ids._data, *ids._spans.T)
+    parts = ids.parts if isinstance(ids, PackedIds) else [packed(ids)]
     return np.concatenate(list(map(keys_of_texts, parts)))
+
+
+def _are_plain_cells(ids: Sequence[str]) -> TypeGuard[_Cells]:
+    """Whether the ids stand in a text file as they are meant, and so need not become strings."""
+    if not isinstance(ids, _Cells):
+        return False
+    edges = np.frombuffer(ids._data, np.uint8).take(ids._spans - np.array([0, 1]))
+    return bool(edges.min() > ord('"') and edges.max() < 128)  # no quote, and no kind of space
 
 
 class RowsById:
