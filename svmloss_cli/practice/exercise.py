@@ -30,6 +30,8 @@ class Mark(NamedTuple):
     is_likely: bool = False
     more_fields: Mapping[str, object] = {}
     """JSON keys that only this kind has."""
+    advice: Sequence[tuple[str, str]] = ()
+    """For each slip that matches, also if it is not likely for this student alone."""
 
 
 class Exercise(Protocol):

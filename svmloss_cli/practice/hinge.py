@@ -89,7 +89,8 @@ class LossExercise(_HingeExercise):
             cause = cause_of(found, right)
         next_step = f"{_rule_for_digits(guess, decimals)} {_NEXT_STEP}".lstrip()
         finding = wrong_number(f"✗ {number} is not the loss.", cause, self.problem, next_step)
-        return Mark(finding, cause.names, cause.is_likely)
+        advice = [(slip.name, slip.advice) for match in cause.matches for slip in match.slips]
+        return Mark(finding, cause.names, cause.is_likely, advice=advice)
 
 
 def _rule_for_digits(guess: Guess, decimals: int | None) -> str:

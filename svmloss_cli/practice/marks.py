@@ -1,9 +1,10 @@
 """The marks of a whole class."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, get_args
 
+from svmloss_cli.core.judging.chance import is_too_frequent
 from svmloss_cli.errors import UserError, counted
 from svmloss_cli.practice.exercise import Answer, Mark
 from svmloss_cli.practice.kinds import Assignment
@@ -46,23 +47,47 @@ class StudentMark(NamedTuple):
         matches = self.mark.matches if self.mark and self.mark.is_likely else ()
         return [" with ".join(names) for names in matches]
 
+    def points(self, full: str) -> str:
+        """The student's cell of the gradebook. Where the teacher has to look, it is empty."""
+        return {"right": full, "unreadable": ""}.get(self.result, "0")
+
     def cells(self, precision: int | None) -> list[str]:
         """The student's row, in the order of `CSV_TITLES`."""
         correct = json_text.on_one_line(self.correct, precision)
         return [self.name, self.answer, correct, self.result, " or ".join(self.slips)]
 
 
-def marked(name: str, assignment: Assignment, text: str, answer: Answer) -> StudentMark:
-    """One student's mark. An answer that cannot be read is marked so, and is not an error."""
+def marked(name: str, assignment: Assignment, text: str, answer: Answer | None) -> StudentMark:
+    """One student's mark. An answer that is None or cannot be read is marked so, with no error."""
     exercise = assignment.exercise
-    student = StudentMark(name, assignment.seed, text, exercise.answer(), "missing")
-    if answer.is_empty():
+    student = StudentMark(name, assignment.seed, text, exercise.answer(), "unreadable")
+    if answer is None:
         return student
+    if answer.is_empty():
+        return student._replace(result="missing")
     try:
         mark = exercise.mark(answer, assignment.decimals)
     except UserError:
-        return student._replace(result="unreadable")
+        return student
     return student._replace(result="right" if mark.finding.ok else "wrong", mark=mark)
+
+
+def with_slips_of_the_class(marked_alone: Iterable[StudentMark]) -> list[StudentMark]:
+    """The marks, with a slip that is too frequent to be chance made likely wherever it matches."""
+    students = list(marked_alone)
+    wrong = {n: own.mark for n, own in enumerate(students) if own.mark and own.result == "wrong"}
+    frequency = Counter(tuple(names) for mark in wrong.values() for names in mark.matches)
+    for slips, _ in frequency.most_common():
+        matching = {n: mark for n, mark in wrong.items() if slips in map(tuple, mark.matches)}
+        unexplained = sum(not mark.is_likely for n, mark in wrong.items() if n not in matching)
+        if is_too_frequent(len(matching), len(matching) + unexplained):
+            for n, mark in matching.items():
+                matches = sorted(mark.matches, key=lambda names: tuple(names) != slips)
+                students[n] = students[n]._replace(
+                    mark=mark._replace(matches=matches, is_likely=True)
+                )
+                del wrong[n]
+    return students
 
 
 def _totals(students: Sequence[StudentMark]) -> dict[str, int]:
@@ -117,7 +142,7 @@ def marks_document(students: Sequence[StudentMark], precision: int | None) -> li
 
 def _slips_blocks(students: Sequence[StudentMark]) -> list[Block]:
     marks = [student.mark for student in students if student.mark and not student.mark.finding.ok]
-    advice = {name: text for mark in marks for name, text in mark.finding.slips}
+    advice = {name: text for mark in marks for name, text in (*mark.advice, *mark.finding.slips)}
     rows = [[name, f"{n:,}", advice.get(name, "")] for name, n in _common_slips(students)]
     blocks: list[Block] = []
     if rows:

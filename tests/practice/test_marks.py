@@ -7,7 +7,10 @@ import openpyxl
 import pytest
 from helpers import svmloss, write
 
-from svmloss_cli.practice.kinds import KINDS
+from svmloss_cli.core.judging.chance import is_too_frequent
+from svmloss_cli.core.totals import total_loss
+from svmloss_cli.practice.kinds import KINDS, assign
+from svmloss_cli.practice.seeds import seed_for
 
 MARK = "practice linear --seed hw1 --answers"
 
@@ -112,7 +115,7 @@ def test_the_roster_decides_the_spelling_the_order_and_who_is_missing():
     run = mark("name,answer\nS 02,4.55\ns01,1\nS01,2.85\nso3,5.75\n,7\n", "--roster r.txt -f json")
     marks = [(own["name"], own["result"]) for own in run.json["marks"]]
     assert marks == [("s01", "right"), ("s02", "right"), ("s03", "missing")]
-    assert "the last of several rows counts for s01" in run.err
+    assert 'the last row counts for "s01"' in run.err
     nameless, stranger = run.json["warnings"]
     assert "row 6" in nameless
     assert '"so3" is not in the roster' in stranger and 'Did you mean "s03"' in stranger
@@ -215,6 +218,28 @@ def test_two_students_of_one_name_get_a_mark_each_or_a_warning():
     found = mark("name,email,answer\ns01,b@x.org,1\ns01,a@x.org,2.85\n", options).json
     assert [own["result"] for own in found["marks"]] == ["right", "wrong"]
     assert "fits 2 students" in mark("name,answer\ns01,2.85\n", options).err
+
+
+def test_a_slip_that_many_made_is_likely_for_each_but_not_for_one_alone():
+    def table(count):
+        rows = ["name,answer"]
+        for name in map("s{}".format, range(count)):
+            exercise = assign("linear", seed_for("hw1", name)).exercise
+            problem = exercise.case.problem(**exercise.settings, formulation="worst-rival")
+            rows.append(f"{name},{total_loss(problem, exercise.batch):.2f}")
+        return "\n".join(rows)
+
+    assert mark(table(2)).json["common_slips"] == []
+    assert mark(table(20)).json["common_slips"] == [{"slip": "worst-rival-only", "count": 20}]
+    assert "Add the terms of all wrong classes" in mark(table(20), "").words
+
+
+@pytest.mark.parametrize(
+    ("matches", "wrong", "expected"),
+    [(3, 3, False), (4, 4, True), (20, 120, False), (30, 120, True), (0, 0, False)],
+)
+def test_how_frequent_is_too_frequent(matches, wrong, expected):
+    assert is_too_frequent(matches, wrong) is expected
 
 
 def test_an_empty_last_row_does_not_hide_an_answer_silently():

@@ -6,17 +6,18 @@ from typing import NamedTuple
 import click
 
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
+from svmloss_cli.cli.destination import destination
 from svmloss_cli.cli.options.course import COURSE, Course
 from svmloss_cli.cli.options.values import InputPath
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.errors import UserError, to_paste
 from svmloss_cli.practice.kinds import KINDS, Assignment, assign, sheet, sheet_fields
-from svmloss_cli.practice.marks import CSV_TITLES, marked, marks_document, marks_fields
 from svmloss_cli.practice.seeds import new_seed, seed_for
 from svmloss_cli.readers.answers.typed import TypedAnswer
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.render import json_text
 from svmloss_cli.render.document import Block, Commands, Paragraph
+from svmloss_cli.render.numbers import for_programs
 
 
 class Asked(NamedTuple):
@@ -61,8 +62,8 @@ def practice(asked: Asked, course: Course, output: Output) -> Ending:
     reading, seed = course.reading(), new_seed() if asked.seed is None else asked.seed
     if course.answers:
         _mark_class(asked, seed, course, reading, output)
-    elif course.roster:
-        names = [student.name for student in course.students(reading) or ()]
+    elif roster := course.read_roster(reading):
+        names = [student.name for student in roster.students]
         if asked.seed is None:
             again = f"to get these problems again, as for the answer key, add --seed {seed}."
             reading.notes.note(again)
@@ -139,7 +140,7 @@ def _write_many(people: Sequence[tuple[str, Assignment]], solved: bool, output: 
             (name, own.seed, json_text.on_one_line(own.exercise.answer(), output.precision))
             for name, own in people
         )
-        _write_csv([("name", "seed", "answer"), *rows], output)
+        output.to.write(_as_csv([("name", "seed", "answer"), *rows], output))
         return
     output.result(
         lambda: {"problems": [{"name": name} | sheet_fields(own) for name, own in people]},
@@ -147,8 +148,8 @@ def _write_many(people: Sequence[tuple[str, Assignment]], solved: bool, output: 
     )
 
 
-def _write_csv(rows: Iterable[Sequence[str]], output: Output) -> None:
-    output.to.write("".join(",".join(map(output.csv_cell, row)) + "\n" for row in rows))
+def _as_csv(rows: Iterable[Sequence[str]], output: Output) -> str:
+    return "".join(",".join(map(output.csv_cell, row)) + "\n" for row in rows)
 
 
 def _mark_one(assignment: Assignment, answer: TypedAnswer, solved: bool, output: Output) -> Ending:
@@ -168,20 +169,35 @@ def _mark_one(assignment: Assignment, answer: TypedAnswer, solved: bool, output:
 
 
 def _mark_class(asked: Asked, seed: str, course: Course, reading: Reading, output: Output) -> None:
-    students = [
-        marked(name, asked.assignment(seed_for(seed, name)), text, TypedAnswer(text, reading))
-        for (name, _), text in course.handed_in(reading).items()
-    ]
+    from svmloss_cli.practice import marks
+    from svmloss_cli.readers.answers.students import listed
+
+    gradebook = None if course.gradebook is None else destination(course.gradebook)
+    roster = course.read_roster(reading)
+    answers = course.handed_in(reading, roster)
+    alone = []
+    for student, (text, may_be_anothers) in answers.items():
+        answer = None if may_be_anothers else TypedAnswer(text, reading)
+        assignment = asked.assignment(seed_for(seed, student.name))
+        alone.append(marks.marked(student.name, assignment, text, answer))
+    students = marks.with_slips_of_the_class(alone)
     results = [student.result for student in students]
     if results.count("wrong") >= 5 and "right" not in results:
         reading.notes.note(
             "no answer is right. Check that the kind, --seed and --roster are those with which "
             "the problems were set."
         )
+    if gradebook and roster:
+        full = for_programs(1 if course.points is None else course.points)
+        points = dict(zip(answers, (own.points(full) for own in students), strict=True))
+        gradebook.write(_as_csv(roster.gradebook(seed, full, points), output))
+        if unread := [student.name for student in students if student.result == "unreadable"]:
+            reading.notes.note(f"{course.gradebook}: fill in the points of {listed(unread)}.")
     if output.format == "csv":
-        _write_csv([CSV_TITLES, *(student.cells(output.precision) for student in students)], output)
+        cells = (student.cells(output.precision) for student in students)
+        output.to.write(_as_csv([marks.CSV_TITLES, *cells], output))
         return
     output.result(
-        lambda: marks_fields(students) | {"warnings": reading.notes.warnings},
-        lambda: marks_document(students, output.precision),
+        lambda: marks.marks_fields(students) | {"warnings": reading.notes.warnings},
+        lambda: marks.marks_document(students, output.precision),
     )

@@ -2,19 +2,25 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+import click
+
 from svmloss_cli.cli.command import Section, flag, option
-from svmloss_cli.cli.options.values import InputPath, TextEncoding
+from svmloss_cli.cli.options.values import InputPath, Number, TextEncoding
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import Request
 from svmloss_cli.readers.options import InputOptions, Reading
 
 if TYPE_CHECKING:
+    from svmloss_cli.readers.answers.handed_in import HandedIn
+    from svmloss_cli.readers.answers.roster import Roster
     from svmloss_cli.readers.answers.students import Student
 
 
 class Course(NamedTuple):
     roster: str | None
     answers: str | None
+    gradebook: str | None
+    points: float | None
     name_column: str | None
     answer_column: str | None
     sheet: str | None
@@ -29,6 +35,12 @@ class Course(NamedTuple):
             raise UserError("--answer-column applies only to --answers.")
         if (self.name_column or self.sheet) and not (self.roster or self.answers):
             raise UserError("--name-column and --sheet apply only to --roster and --answers.")
+        if self.gradebook is not None and not (self.roster and self.answers):
+            raise UserError("--gradebook needs --roster and --answers.")
+        if self.gradebook and _is_workbook(self.gradebook):
+            raise UserError("--gradebook writes CSV. Give the file a name that ends in .csv.")
+        if self.points is not None and self.gradebook is None:
+            raise UserError("--points applies only to --gradebook.")
         if self.roster == self.answers == "-":
             raise UserError("--roster and --answers cannot both be standard input.")
 
@@ -41,8 +53,7 @@ class Course(NamedTuple):
         )
         return Request(inputs).reading()
 
-    def students(self, reading: Reading) -> "list[Student] | None":
-        """Those of the roster, if there is one."""
+    def read_roster(self, reading: Reading) -> "Roster | None":
         from svmloss_cli.readers.answers.roster import read_roster
 
         if not self.roster:
@@ -50,7 +61,7 @@ class Course(NamedTuple):
         own = reading.with_options(sheet=None if self._answers_take_sheet else self.sheet)
         return read_roster(self.roster, own, self.name_column, must_have_it=not self.answers)
 
-    def handed_in(self, reading: Reading) -> "dict[Student, str]":
+    def handed_in(self, reading: Reading, roster: "Roster | None") -> "dict[Student, HandedIn]":
         """Each student's answer. Their name is the one that decided their problem."""
         from svmloss_cli.readers.answers.handed_in import AnswerColumns, read_answers
 
@@ -62,7 +73,7 @@ class Course(NamedTuple):
             )
         own = reading.with_options(sheet=self.sheet if self._answers_take_sheet else None)
         columns = AnswerColumns(self.name_column, self.answer_column)
-        return read_answers(self.answers, own, columns, self.students(reading))
+        return read_answers(self.answers, own, columns, roster.students if roster else None)
 
     @property
     def _answers_take_sheet(self) -> bool:
@@ -79,6 +90,10 @@ def _is_workbook(path: str) -> bool:
 COURSE = Section("A whole class", [
     option("--roster", type=InputPath(), help="A problem for each name in the file."),
     option("--answers", type=InputPath(), help="Mark a file with each student's name and answer."),
+    option("--gradebook", type=click.Path(readable=False), metavar="FILE",
+           help="Write the points as CSV, to import into Canvas or Moodle."),
+    option("--points", type=Number(may_be_negative=False), metavar="N",
+           help="The points for a right answer; 1 by default."),
     option("--name-column", metavar="COLUMN", help="The names: a title, or a number from 1."),
     option("--answer-column", metavar="COLUMN", help='The answers, if not called "answer".'),
     option("--sheet", metavar="NAME|NUMBER",

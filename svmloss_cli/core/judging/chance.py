@@ -18,6 +18,7 @@ from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import sum_of
 
 SAMPLE_ROWS = 100
+MOST_BY_CHANCE = 1 / 10  # of a class's mistakes in arithmetic, the share that one slip may match
 
 
 class Rarity(IntEnum):
@@ -31,6 +32,19 @@ class Rarity(IntEnum):
 def is_seldom(share: float, rarity: Rarity) -> bool:
     """Whether a match that this share of wrong results would get by chance is worth naming."""
     return share <= (1 / 4, 1 / 12, 1 / 36)[rarity]
+
+
+def is_too_frequent(matches: int, wrong_answers: int) -> bool:
+    """Whether one slip matches more wrong answers than chance would in 1 class of 2,000.
+
+    The chance is taken from Chernoff's bound, which is never too low.
+    """
+    share, others = matches / max(wrong_answers, 1), wrong_answers - matches
+    if share <= MOST_BY_CHANCE:
+        return False
+    surprise = matches * math.log(share / MOST_BY_CHANCE)
+    surprise += others * math.log((1 - share) / (1 - MOST_BY_CHANCE)) if others else 0
+    return surprise > math.log(2000)
 
 
 def common_unit(numbers: Matrix) -> float:

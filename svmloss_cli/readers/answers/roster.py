@@ -3,22 +3,44 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from svmloss_cli.errors import UserError, counted, listing, quote
+from svmloss_cli.errors import UserError, counted, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.answers import students
 from svmloss_cli.readers.answers.rows import Rows, read_rows
+from svmloss_cli.readers.answers.students import Student, listed
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.text.dialect import SPACES, Line
 
 MOST_NAMES = 5000
+_POINTS_POSSIBLE = "Points Possible"
 _NO_NAME = r"(?i)[@\d]|\b(e-?mail|id)\b"
+
+
+class Roster(NamedTuple):
+    titles: Sequence[str]
+    """Those of the columns that identify a student."""
+    rows: Sequence[tuple[Student, Sequence[str]]]
+    """Each student, with their cells in those columns."""
+    has_points_possible: bool
+    """Whether it has Canvas's row for the full points."""
+
+    @property
+    def students(self) -> list[Student]:
+        return [student for student, _ in self.rows]
+
+    def gradebook(self, title: str, full: str, points: Mapping[Student, str]) -> list[list[str]]:
+        """The header and the rows of the file that a course platform imports."""
+        possible = [_POINTS_POSSIBLE, *[""] * (len(self.titles) - 1), full]
+        rows = ([*cells, points[student]] for student, cells in self.rows)
+        return [[*self.titles, title], *[possible] * self.has_points_possible, *rows]
 
 
 def read_roster(
     path: str, reading: Reading, name_column: str | None, must_have_it: bool = True
-) -> list[students.Student]:
+) -> Roster:
     """The students, in order. Without a header, every line is one."""
     title = students.unless_number(name_column)
 
@@ -30,25 +52,28 @@ def read_roster(
         return 2 if students.name_columns(row.cells) else _has_usual_title(row)
 
     rows = _with_unknown_header(read_rows(path, reading, rank_header))
-    width = max(len(cells) for cells in [rows.header, *(row.cells for row in rows.below)])
     columns = students.chosen_columns(rows.header, name_column)
-    columns = columns or students.numbered_columns(name_column, width)
+    columns = columns or students.numbered_columns(name_column, rows.widest)
     if name_column and must_have_it and not columns:
         raise no_such_column("--name-column", name_column, rows)
-    is_list = not columns and not rows.header
-    if is_list or len(rows.header) == 1:
+    if (not columns and not rows.header) or len(rows.header) == 1:
         _refuse_other_columns(rows)
-        named = [(_whole_line(row, rows.separator), row) for row in rows.below]
-    else:
-        columns = columns or students.usual_columns(rows.header)
-        if not columns:
-            raise _several_columns(rows.header, rows.source)
-        named = [(students.name_in(row, columns), row) for row in rows.below]
-    named = students.only_students([pair for pair in named if pair[0]], rows.source, reading.notes)
-    if len(rows.header) > 1:
-        _warn_of_long_rows(named, rows, reading.notes)
-    _check([name for name, _ in named], rows.source, reading.notes)
-    return students.with_ids(named, rows.header)
+        whole = (row._replace(cells=[_whole_line(row, rows.separator)]) for row in rows.below)
+        rows, columns = rows._replace(below=list(whole)), [0]
+    columns = columns or students.filled(students.usual_columns, rows)
+    if not columns:
+        raise _several_columns(rows.header, rows.source)
+    named = [(name, row) for row in rows.below if (name := students.name_in(row, columns))]
+    found = students.students_in(named, rows, reading.notes)
+    _refuse_long_rows(found, rows)
+    _check([student for student, _ in found], rows.source, reading.notes)
+    kept = sorted({*columns, *students.identifying_columns(rows)})
+    titles = dict.fromkeys(columns, "name") | dict(enumerate(rows.header))
+    return Roster(
+        [titles.get(column, "email") for column in kept],
+        [(student, list(map(row.cell, kept))) for student, row in found],
+        any(name == _POINTS_POSSIBLE for name, _ in named),
+    )
 
 
 def _with_unknown_header(rows: Rows) -> Rows:
@@ -71,7 +96,7 @@ def _has_usual_title(row: Line) -> bool:
 def no_such_column(flag: str, wanted: str, rows: Rows) -> UserError:
     """The error for an option that names a column which is not there."""
     first = rows.header or next((row.cells for row in rows.below), ())
-    has = f"; it has {listing(first)}" if first else ""
+    has = f"; it has {listed(first)}" if first else ""
     problem = f"{flag} asks for {quote(wanted)}, but there is no such column{has}."
     return UserError(problem, rows.source)
 
@@ -93,24 +118,34 @@ def _refuse_other_columns(rows: Rows) -> None:
 
 
 def _several_columns(cells: Sequence[str], source: str) -> UserError:
-    problem = f'there are several columns ({listing(cells)}), but none is called "name".'
-    return UserError(f"{problem} Choose the column of names with --name-column.", source)
+    problem = f'there are several columns ({listed(cells)}), but none is called "name".'
+    advice = "Choose the column of names with --name-column, or put a name with commas in quotes."
+    return UserError(f"{problem} {advice}", source)
 
 
-def _warn_of_long_rows(named: list[tuple[str, Line]], rows: Rows, notes: Notes) -> None:
-    long = [(name, row) for name, row in named if len(row.cells) > len(rows.header)]
-    for name, row in long[:1]:
-        others = f" So do {counted(len(long) - 1, 'other row')}." if len(long) > 1 else ""
-        notes.warn(
-            f"{rows.place(row)}: this row has more cells than the header, so {quote(name)} may "
-            f"not be the whole name.{others} Put a name with a comma in quotes."
-        )
+def _refuse_long_rows(found: Sequence[tuple[Student, Line]], rows: Rows) -> None:
+    for student, row in found if rows.header and rows.separator == "," else ():
+        if len(row.cells) > rows.width:
+            raise split_name(student.name, row, rows)
 
 
-def _check(names: list[str], source: str, notes: Notes) -> None:
+def split_name(name: str, row: Line, rows: Rows) -> UserError:
+    """The error for a row in which a comma may have cut the name in two."""
+    problem = (
+        f"this row has more cells than the header, so {quote(name)} may not be the whole name."
+    )
+    return UserError(f"{problem} Put a cell that holds a comma in quotes.", rows.place(row))
+
+
+def _check(found: Sequence[Student], source: str, notes: Notes) -> None:
+    names = [student.name for student in found]
     if not 0 < len(names) <= MOST_NAMES:
         problem = f"a roster needs 1 to {MOST_NAMES:,} names, but this has {len(names):,}."
         raise UserError(problem, source)
-    notes.note(f"{source}: read {counted(len(names), 'name')}: {listing(list(map(quote, names)))}.")
-    if repeated := [name for name, times in Counter(names).items() if times > 1]:
-        notes.warn(f"people with the same name get the same problem: {listing(repeated)}.")
+    notes.note(f"{source}: read {counted(len(names), 'name')}: {listed(names)}.")
+    if repeated := {name: times for name, times in Counter(names).items() if times > 1}:
+        are_told_apart = len(set(found)) == len(found) and all(
+            student.ids for student in found if student.name in repeated
+        )
+        tell = notes.note if are_told_apart else notes.warn
+        tell(f"people with the same name get the same problem: {listed(repeated)}.")

@@ -29,6 +29,13 @@ class Rows(NamedTuple):
     width: int
     """How many cells a row should have, with the empty ones at its end."""
 
+    @property
+    def widest(self) -> int:
+        return max(map(len, [self.header, *(row.cells for row in self.below)]))
+
+    def column(self, column: int) -> list[str]:
+        return [row.cell(column) for row in self.below]
+
     def place(self, row: Line) -> str:
         return f"{self.source}, {'line' if row.text else 'row'} {row.number}"
 

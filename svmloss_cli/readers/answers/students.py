@@ -3,42 +3,72 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from svmloss_cli.errors import listing, quote
 from svmloss_cli.notes import Notes
+from svmloss_cli.readers.answers.rows import Rows
 from svmloss_cli.readers.columns.names import is_total
 from svmloss_cli.readers.text.dialect import Line
 
-# Titles as Canvas, Moodle, Google Forms and their users write them, the best first.
+# Titles as the course platforms and their users write them, the best first.
 _OTHER_NAMES = (
     "student", "students", "names", "studentnames", "studentsname", "yourname", "yourfullname",
     "whatisyourname", "whatisyourfullname", "firstandlastname", "participant", "participants",
+    "name2",
 )  # fmt: skip
 _IDS = (
     "studentid", "studentnumber", "studentno", "idnumber", "sisuserid", "sisloginid", "userid",
     "id", "username", "emailaddress", "email",
 )  # fmt: skip
+_OTHER_IDS = ("sisid", "loginid", "login", "netid", "matriculationnumber", "matrikelnummer")
+_NEEDED_FOR_IMPORT = ("integrationid", "rootaccount", "section", "identifier")
 _NO_STUDENT = r"(?i)points possible|(overall|group) average|(grand )?totals?[\W\d]*"
-
-
-SHORTEST_ID = 4  # 1, 2, 3… may just number the rows
+_NO_ID = ("", "-", "anonymous")  # the last is Microsoft Forms' word
 
 
 class Student(NamedTuple):
     name: str
     ids: frozenset[str] = frozenset()
     """Student numbers and email addresses, as `name_key` spells them."""
+    row: int = 0
+    """The row's number if there is no id, so that two people of one name stay two."""
 
 
-def with_ids(named: Sequence[tuple[str, Line]], header: Sequence[str]) -> list[Student]:
-    """The students, each with the ids in their row. A name may be an id too."""
-    columns = [column for title in _IDS for column in titled(header, title)]
+def listed(names: Iterable[str]) -> str:
+    """The names in quotes, since a name may hold a comma."""
+    return listing(list(map(quote, names)))
 
-    def ids_in(cells: Sequence[str]) -> frozenset[str]:
-        return frozenset(name_key(cell) for cell in cells if len(cell) >= SHORTEST_ID)
 
-    return [Student(name, ids_in([name, *map(row.cell, columns)])) for name, row in named]
+def _own_titles(rows: Rows) -> list[str]:
+    """The header without Microsoft Forms' `ID`, which numbers the responses."""
+    keys = list(map(_title_key, rows.header))
+    is_forms = keys[:3] == ["id", "starttime", "completiontime"]
+    return ["", *rows.header[1:]] if is_forms else list(rows.header)
+
+
+def id_columns(rows: Rows) -> list[int]:
+    """The columns of student numbers and email addresses."""
+    keys = [re.sub("^(whatis)?your", "", _title_key(title)) for title in _own_titles(rows)]
+    found = [column for column, key in enumerate(keys) if key in _IDS + _OTHER_IDS]
+    if "id" in keys and {"0", "1"} & set(rows.column(keys.index("id"))):
+        found.remove(keys.index("id"))  # it may just number the rows
+
+    def has_addresses(column: int) -> bool:
+        cells = [cell for cell in rows.column(column) if cell]
+        return bool(cells) and all(re.fullmatch(r"[^@\s]+@[^@\s]+", cell) for cell in cells)
+
+    if any(map(has_addresses, found)):
+        return found
+    return found + list(islice(filter(has_addresses, range(rows.widest)), 1))
+
+
+def identifying_columns(rows: Rows) -> set[int]:
+    """The columns by which a course platform knows a student. Canvas needs its `Section` too."""
+    titles = (*_IDS, *_NEEDED_FOR_IMPORT, "firstname", "lastname", "surname")
+    known = (column for column, title in enumerate(rows.header) if _title_key(title) in titles)
+    return {*known, *usual_columns(rows.header), *id_columns(rows)}
 
 
 def name_key(name: str) -> str:
@@ -46,11 +76,28 @@ def name_key(name: str) -> str:
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
+def _title_key(title: str) -> str:
+    return re.sub(r"[\W_]", "", name_key(title))
+
+
 def titled(header: Sequence[str], *titles: str) -> list[int]:
     """The column with the first of these titles that is there, if any. Punctuation is ignored."""
-    own = [re.sub(r"[\W_]", "", name_key(title)) for title in header]
-    wanted = (re.sub(r"[\W_]", "", name_key(title)) for title in titles)
-    return [own.index(title) for title in wanted if title and title in own][:1]
+    own = list(map(_title_key, header))
+    return [own.index(title) for title in map(_title_key, titles) if title and title in own][:1]
+
+
+def has_cells(columns: Sequence[int], rows: Rows) -> bool:
+    return any(cell not in _NO_ID for column in columns for cell in rows.column(column))
+
+
+def filled(find: Callable[[Sequence[str]], list[int]], rows: Rows) -> list[int]:
+    """What `find` finds in the header, passing over columns that are empty if others are not."""
+    header = _own_titles(rows)
+    while columns := find(header):
+        if has_cells(columns, rows):
+            return columns
+        header = ["" if column in columns else title for column, title in enumerate(header)]
+    return find(rows.header)
 
 
 def name_columns(header: Sequence[str]) -> list[int]:
@@ -75,6 +122,8 @@ def usual_columns(header: Sequence[str]) -> list[int]:
 
 def chosen_columns(header: Sequence[str], wanted: str | None) -> list[int]:
     """The column with this title or, for titles with commas between them, each of those."""
+    if wanted and not unless_number(wanted):  # 10 is not Canvas's title 1.0
+        header = [title if title.isdecimal() else "" for title in header]
     found = [titled(header, title) for title in (wanted or "").split(",")]
     return titled(header, wanted or "") or ([column for [column] in found] if all(found) else [])
 
@@ -95,54 +144,26 @@ def name_in(row: Line, columns: Sequence[int]) -> str:
     return " ".join(word for column in columns for word in row.cell(column).split())
 
 
-def only_students(
-    named: Sequence[tuple[str, Line]], source: str, notes: Notes
-) -> list[tuple[str, Line]]:
-    """The named rows without those that a gradebook adds, such as a total."""
+def students_in(
+    named: Sequence[tuple[str, Line]], rows: Rows, notes: Notes
+) -> list[tuple[Student, Line]]:
+    """The student of each row, without the rows that a gradebook adds, such as a total."""
+    is_canvas = all(titled(rows.header, title) for title in ("id", "section"))
+    test_names = ["Student, Test"] * (len(rows.header) > 1) + ["Test Student"] * is_canvas
 
     def is_added(name: str, row: Line) -> bool:
         """Sum and Mean are names too, unless they stand at the end, beside other cells."""
         is_summary = row.number >= closing and len(row.cells) > 1 and is_total(name)
-        return is_summary or bool(re.fullmatch(_NO_STUDENT, name))
+        return is_summary or name in test_names or bool(re.fullmatch(_NO_STUDENT, name))
+
+    def student(name: str, row: Line) -> Student:
+        ids = frozenset(name_key(row.cell(column)) for column in columns).difference(_NO_ID)
+        return Student(name, ids, 0 if ids else row.number)
 
     ordinary = [
         row for name, row in named if not is_total(name) and not re.fullmatch(_NO_STUDENT, name)
     ]
-    closing = ordinary[-1].number if ordinary else 0
-    if skipped := [quote(name) for name, row in named if is_added(name, row)]:
-        notes.note(f"{source}: skipped {listing(skipped)}, which names no student.")
-    return [(name, row) for name, row in named if not is_added(name, row)]
-
-
-def _sorted_words(name: str) -> str:
-    """A key that is equal for `O'Neil, Mary` and `Mary O'Neil`, with any kind of apostrophe."""
-    words = (re.sub(r"\W", "", name_key(word)) for word in re.split(r"[\s,]+", name))
-    return " ".join(sorted(filter(None, words)))
-
-
-# The surest first. A student may have several keys of one kind.
-_KEYS: Sequence[Callable[[Student], Iterable[str]]] = (
-    lambda student: [student.name],
-    lambda student: [name_key(student.name)],
-    lambda student: student.ids,
-    lambda student: filter(None, [_sorted_words(student.name)]),
-)
-
-
-class RosterIndex:
-    """Finds the student of the roster that a row of answers belongs to."""
-
-    def __init__(self, roster: Sequence[Student]) -> None:
-        self._indexes: list[dict[str, set[Student]]] = [{} for _ in _KEYS]
-        for keys_of, index in zip(_KEYS, self._indexes, strict=True):
-            for student in roster:
-                for key in keys_of(student):
-                    index.setdefault(key, set()).add(student)
-
-    def candidates(self, student: Student) -> set[Student]:
-        """The students that a row may belong to. Each kind of key narrows the choice, if it can."""
-        found: set[Student] = set()
-        for keys_of, index in zip(_KEYS, self._indexes, strict=True):
-            fitting = {own for key in keys_of(student) for own in index.get(key, ())}
-            found = (found & fitting or found) if found else fitting
-        return found
+    closing, columns = ordinary[-1].number if ordinary else 0, id_columns(rows)
+    if skipped := [name for name, row in named if is_added(name, row)]:
+        notes.note(f"{rows.source}: skipped what names no student: {listed(skipped)}.")
+    return [(student(name, row), row) for name, row in named if not is_added(name, row)]

@@ -76,12 +76,20 @@ def test_the_column_can_be_chosen(column, expected):
 
 
 def test_a_column_that_is_not_there_is_an_error():
-    assert read("name,group\nA,1\n", "--name-column nmae").refused("nmae", "name, group")
+    assert read("name,group\nA,1\n", "--name-column nmae").refused("nmae", '"name", "group"')
 
 
-def test_a_row_with_a_cell_too_many_gets_a_warning():
-    run = read("name,id\nDoe, Jo,1\nAl,2\n")
-    assert (len(run.json["problems"]), "line 2" in run.err) == (2, True)
+def test_a_row_with_a_cell_too_many_is_an_error():
+    assert read("name,id\nDoe, Jo,1\nAl,2\n").refused("line 2", "quotes")
+
+
+@pytest.mark.parametrize("content", ["name,id,\nJo,1,late\n", "name;id\nJo;1;late\n"])
+def test_but_not_where_no_comma_can_have_cut_a_name(content):
+    assert names(content, "--strict") == ["Jo"]
+
+
+def test_names_with_commas_can_be_told_apart_in_a_message():
+    assert '"Lee, Ann", "Chen, Bo"' in read("Lee, Ann\nChen, Bo\n" * 2).err.splitlines()[-1]
 
 
 def test_a_huge_file_is_refused():
