@@ -103,7 +103,7 @@ def _tell_of_odd_categories(encoding: Encoding, stream: Stream, count: int) -> N
         skip = ["--skip-columns", name]
         if gaps := listing([quote(value) for value in values if is_gap(value)]):
             reading.notes.note(f"{start}: took {gaps} as a category. Only an empty cell is none.")
-        if alike := _spelled_alike(values):
+        if own not in table.nominal and (alike := _spelled_alike(values)):
             reading.notes.note(
                 f"{start}: took {quote(alike[0])} and {quote(alike[1])} as two categories. If they "
                 "are one, spell them in the same way."
@@ -119,7 +119,7 @@ def _tell_of_odd_categories(encoding: Encoding, stream: Stream, count: int) -> N
 
 
 def _spelled_alike(values: Sequence[str]) -> tuple[str, str] | None:
-    """Two values that differ only in such things as letter case."""
+    """Two values that may be one, such as `b` and `B`, or `07` and `7`."""
     first: dict[str, str] = {}
     for value in values:
         if (earlier := first.setdefault(spelling_key(value), value)) != value:
@@ -147,6 +147,8 @@ def load_training(
 ) -> TrainingData:
     """Reads the opened features whole, and the files of --test."""
     dataset = stream.dataset
+    if not test:
+        dataset.options.refuse_index_base(dataset.first.table)
     classes, names, batches = read_training_set(stream)
     _warn_of_lost_classes(stream, classes)
     if binary and classes.count != 2:
@@ -199,4 +201,5 @@ def _held_out(
         files=files, typed_rows=(), labels=(), labels_file=labels_file, sample_weight_column=None
     )._replace(usual_sample_weight_column=dataset.sample_weight_column)
     tested = open_examples(expected.applied_to(reading), expected.columns or ()).decide()
+    dataset.options.refuse_index_base(dataset.first.table, tested.dataset.first.table)
     return list(read_features(tested, expected, tested.dataset.class_matcher(classes)))

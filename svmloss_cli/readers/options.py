@@ -10,6 +10,7 @@ from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import spelling_key
 from svmloss_cli.readers.columns.names import PADDING_LABEL, start_of
 from svmloss_cli.readers.purpose import LABELS, SCORES, Purpose
+from svmloss_cli.readers.table import Table
 
 WEIGHT_LAYOUTS = ("classes-by-features", "features-by-classes")
 AUTO = "auto"
@@ -23,6 +24,7 @@ class InputOptions(NamedTuple):
     labels_file: str | None = None
     classes: tuple[str, ...] | None = None
     label_base: int | None = None
+    index_base: int | None = None
     label_column: str | None = None
     id_column: str | None = None
     score_columns: tuple[str, ...] | None = None
@@ -78,6 +80,11 @@ class InputOptions(NamedTuple):
         for flag, value in (("--delimiter", self.delimiter), ("--skip-lines", self.skip_lines)):
             if value is not None:
                 raise UserError(f"{flag} applies only to a text table.", source)
+
+    def refuse_index_base(self, *tables: Table) -> None:
+        """Refuses the flag unless it applies to one of these tables."""
+        if self.index_base is not None and not any(table.declared.is_sparse for table in tables):
+            raise UserError("--index-base applies only to an svmlight file.", tables[0].source)
 
     def refuse_transpose(self, source: str) -> None:
         """For an input that has no other direction."""

@@ -31,6 +31,7 @@ VALUES = {
     "format": "markdown",
     "encoding": "utf-16",
     "label_base": "1",
+    "index_base": "1",
     "reduction": "sum",
     "formulation": "one-vs-all",
     "penalty": "l1",

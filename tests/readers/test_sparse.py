@@ -139,8 +139,8 @@ def test_a_word_of_sparse_arff_has_no_role():
 def test_the_advice_on_indexes_that_may_count_from_0_works():
     found = svmloss(f"train {as_dense()} --save m.json -f json").json
     asked = "predict - --model m.json --show scores -f csv"
-    assert "write 0:0" in svmloss(asked, "0 2:3\n").err
-    run = svmloss(asked, "0 0:0 2:3\n")
+    assert ["--index-base", "0"] in svmloss(asked, "0 2:3\n").offers
+    run = svmloss(f"{asked} --index-base 0", "0 2:3\n")
     wanted = 3 * np.array(found["weights"])[:, 2] + found["bias"]
     assert list(map(float, run.out.split()[1].split(",")[-3:])) == approx(wanted)
     assert run.err == ""

@@ -23,10 +23,14 @@ from svmloss_cli.readers.options import WEIGHT_LAYOUTS, InputOptions
 
 
 def _input_options(
-    label_base: str | None, skip_columns: Iterable[Sequence[str]], **others: Any
+    label_base: str | None,
+    index_base: str | None,
+    skip_columns: Iterable[Sequence[str]],
+    **others: Any,
 ) -> InputOptions:
     return InputOptions(
         label_base=None if label_base is None else int(label_base),
+        index_base=None if index_base is None else int(index_base),
         skip_columns=tuple(chain(*skip_columns)),
         has_pipe=not sys.stdin.isatty(),
         **others,
@@ -50,6 +54,8 @@ def _input_section(noun: str, typed: str, sideways: str, more: Sequence[click.Op
         option("--sheet", metavar="NAME|NUMBER", help="Which sheet of a workbook to read."),
         option("--label-base", type=click.Choice(["0", "1"]), metavar="0|1",
                help="Labels are indexes that start at 0 or 1."),
+        option("--index-base", type=click.Choice(["0", "1"]), metavar="0|1",
+               help="The index of the first feature in an svmlight file."),
         option("--ignore-label", multiple=True, metavar="LABEL",
                help="Skip examples with this label. The label -100 is skipped by default."),
         option("--label-column", metavar="COLUMN", help="The labels: a name, or a number from 1."),

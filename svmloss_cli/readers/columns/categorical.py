@@ -5,6 +5,7 @@ from itertools import chain
 
 from svmloss_cli.readers.cells import begins_like_number, is_gap, is_number, is_word
 from svmloss_cli.readers.columns import names
+from svmloss_cli.readers.columns.category_keys import category_key
 from svmloss_cli.readers.columns.lookup import chosen_columns
 from svmloss_cli.readers.options import AUTO, Reading
 from svmloss_cli.readers.table import Table
@@ -71,9 +72,9 @@ def starts_with_an_example(rows: Sequence[Sequence[str]], reading: Reading) -> b
     first, *below = rows
     below = [row for row in below if row != first]
     encoding = preparation.encoding
-    known = set(chain(*encoding.categories.values())) if encoding else set()
+    known = set(map(category_key, chain(*encoding.categories.values()))) if encoding else set()
     are_values = [
-        cell in known or any(cell in row[column : column + 1] for row in below)
+        category_key(cell) in known or any(cell in row[column : column + 1] for row in below)
         for column, cell in enumerate(first)
         if not is_gap(cell) and not is_number(cell)
     ]
@@ -84,7 +85,9 @@ def is_first_a_category(table: Table, reading: Reading) -> bool:
     """Whether the words in the first column of a table without a header are no ids."""
     if table.has_names or not reading.preparation or not automatic_categories(table, reading, [0]):
         return False
-    cells = set(table.sample(0))
+    cells = set(map(category_key, table.sample(0)))
     if encoding := reading.preparation.encoding:
-        return not cells.isdisjoint(encoding.categories.get(encoding.columns[0], ()))
+        return not cells.isdisjoint(
+            map(category_key, encoding.categories.get(encoding.columns[0], ()))
+        )
     return len(cells) < len(table.head)

@@ -1,7 +1,7 @@
 """Columns of categories, on their way from a file to an encoding."""
 
-import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,13 +10,13 @@ from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.encoding import Encoding
 from svmloss_cli.errors import UserError, listing, quote
 from svmloss_cli.notes import Notes
+from svmloss_cli.readers.columns.category_keys import Categories, category_key
 from svmloss_cli.readers.deciding.reading import Alignment, Part
 from svmloss_cli.readers.options import Preparation
 
 VALUE_LIMIT = 10_000
 MOST_NAMED = 5  # of the values that a model does not know
 NO_CATEGORIES = "Pass it to --id-column if it names the examples, or else to --skip-columns."
-_WHOLE = re.compile(r"^(-?\d+)\.0$")
 
 
 def column_names(names: Sequence[str] | None, width: int) -> Sequence[str]:
@@ -55,33 +55,56 @@ def set_apart(part: Part, aligned: Alignment) -> tuple[Part, Alignment]:
     )
 
 
-def within_limit(batches: Iterator[Batch], columns: Sequence[str], source: str) -> Iterator[Batch]:
-    """Training examples. A column with too many values is refused as soon as that shows."""
-    seen: dict[str, set[str]] = {column: {""} for column in columns}
+def with_one_spelling(batches: Iterator[Batch], first: Part, notes: Notes) -> Iterator[Batch]:
+    """Training examples. A column with too many categories is refused as soon as that shows."""
+    table, places = first.table, category_places(first)
+    declared = (table.names[first.roles.values[place]] for place in places.values())
+    categories = {
+        column: Categories(_declared_twice(table.declared.nominal.get(name, ())))
+        for column, name in zip(places, declared, strict=True)
+    }
+    respelled: dict[str, dict[str, str]] = {column: {} for column in places}
     for batch in batches:
-        batch = _tidied(batch, seen)
-        for column, values in seen.items():
-            values.update(batch.carried[column].texts)
-            if len(values) - 1 > VALUE_LIMIT:
+        for column, own in categories.items():
+            texts = batch.carried[column].texts
+            names = list(map(own.add, texts))
+            respelled[column] |= {
+                text: name
+                for text, name in zip(texts, names, strict=True)
+                if name not in (text, text.removesuffix(".0"))
+            }
+            batch = _with_texts(batch, column, names)
+            if len(own.names) - 1 > VALUE_LIMIT:
                 raise UserError(
                     f"column {quote(column)} has more than {VALUE_LIMIT:,} different values, the "
                     f"limit for --categorical. {NO_CATEGORIES}",
-                    source,
+                    table.source,
                 )
         yield batch
+    for column, found in respelled.items():
+        if pairs := [f"{quote(text)} as {quote(name)}" for text, name in found.items()]:
+            more = f" and {len(pairs) - MOST_NAMED:,} more" if pairs[MOST_NAMED:] else ""
+            notes.note(f"column {quote(column)}: took {', '.join(pairs[:MOST_NAMED])}{more}.")
+
+
+def _declared_twice(values: Sequence[str]) -> list[str]:
+    """The values that a file declares in more than one spelling, and so means to keep apart."""
+    times = Counter(map(category_key, values))
+    return [value for value in values if times[category_key(value)] > 1]
 
 
 def noting_new_values(
     batches: Iterator[Batch], encoding: Encoding, notes: Notes
 ) -> Iterator[Batch]:
     """Examples for a trained model. After the last, a note names what it has never seen."""
-    known = {column: {"", *values} for column, values in encoding.categories.items()}
+    known = {column: Categories(values) for column, values in encoding.categories.items()}
     new: Mapping[str, list[str]] = {column: [] for column in known}
     for batch in batches:
-        batch = _tidied(batch, known)
         for column, found in new.items():
-            others = (text for text in batch.carried[column].texts if text not in known[column])
+            names = [known[column].find(text) or text for text in batch.carried[column].texts]
+            others = (name for name in names if name not in known[column].names)
             found[:] = list(dict.fromkeys([*found, *others]))[: MOST_NAMED + 1]
+            batch = _with_texts(batch, column, names)
         yield batch
     for column, found in new.items():
         if found:
@@ -93,16 +116,7 @@ def noting_new_values(
             )
 
 
-def _tidied(batch: Batch, known: Mapping[str, Collection[str]]) -> Batch:
-    """One value has several spellings, which depend on the program that saved the file."""
-
-    def tidy(text: str, values: Collection[str]) -> str:
-        if text.casefold() in ("true", "false"):
-            return next((own for own in values if own.casefold() == text.casefold()), text)
-        return _WHOLE.sub(r"\1", text)  # pandas writes 2.0 wherever the column has a gap
-
-    carried = dict(batch.carried)
-    for column, values in known.items():
-        texts = [tidy(text, values) for text in carried[column].texts]
-        carried[column] = carried[column]._replace(texts=texts)
-    return replace(batch, carried=carried)
+def _with_texts(batch: Batch, column: str, texts: Sequence[str]) -> Batch:
+    return replace(
+        batch, carried={**batch.carried, column: batch.carried[column]._replace(texts=texts)}
+    )

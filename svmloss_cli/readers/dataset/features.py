@@ -10,11 +10,14 @@ from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.encoding import Encoding
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.sparse import rearranged
-from svmloss_cli.errors import UserError, listing
-from svmloss_cli.notes import Notes
+from svmloss_cli.errors import Offer, Question, UserError, listing
 from svmloss_cli.readers.columns.spellings import check_distinct, order_of, spellings_of
 from svmloss_cli.readers.dataset.batches import read_batches
-from svmloss_cli.readers.dataset.categories import category_places, noting_new_values, within_limit
+from svmloss_cli.readers.dataset.categories import (
+    category_places,
+    noting_new_values,
+    with_one_spelling,
+)
 from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.deciding.reading import Alignment, Part
 from svmloss_cli.readers.labels.classes import Classes
@@ -63,27 +66,27 @@ class Expected(NamedTuple):
 
 def read_features(stream: Stream, expected: Expected, matcher: Matcher) -> Iterator[Batch]:
     """Batches whose columns are the expected features, in their order."""
-    notes, encoding = stream.dataset.reading.notes, expected.encoding
+    reading, encoding = stream.dataset.reading, expected.encoding
     places = (
         {name: encoding.columns.index(name) for name in encoding.categories} if encoding else {}
     )
 
     def align(part: Part) -> Alignment:
-        order = _order(part, expected.columns, expected.column_count, expected.owner, notes)
+        order = _order(part, expected.columns, expected.column_count, expected.owner, reading)
         return Alignment(order, matcher, places)
 
     batches = read_batches(stream, align)
     if encoding is None:
         return batches
-    return encoding.apply_to_all(noting_new_values(batches, encoding, notes))
+    return encoding.apply_to_all(noting_new_values(batches, encoding, reading.notes))
 
 
 def _order(
-    part: Part, names: Sequence[str] | None, width: int, owner: str, notes: Notes
+    part: Part, names: Sequence[str] | None, width: int, owner: str, reading: Reading
 ) -> Indexes | None:
     own, source = part.names, part.table.source
     if part.table.declared.is_sparse and own:
-        return _sparse_order(own, names, width, source, notes)
+        return _sparse_order(own, names, width, source, reading)
     if own is None or names is None:
         try:
             part.require_width(width, "feature", owner)
@@ -103,20 +106,31 @@ def _order(
 
 
 def _sparse_order(
-    own: Sequence[str], names: Sequence[str] | None, width: int, source: str, notes: Notes
+    own: Sequence[str], names: Sequence[str] | None, width: int, source: str, reading: Reading
 ) -> Indexes | None:
     """By index where the model's features have indexes too, since a file may count from 0 or 1."""
-    if not names or not all(map(str.isdecimal, names)):
+    base, has_indexes = reading.options.index_base, names and all(map(str.isdecimal, names))
+    if names and has_indexes and base == 0 and "0" not in names:
+        raise UserError(
+            "--index-base 0 does not apply, because the model knows its features by their "
+            f"indexes, from {names[0]}.",
+            source,
+        )
+    if not has_indexes and base is None and own[0] == "1" and len(own) < width:
+        raise Question(
+            source,
+            f"its indexes run from 1 to {own[-1]}, and the model has {width:,} features",
+            [
+                Offer("The first feature has the index 1, as in LIBSVM.", ["--index-base", "1"]),
+                Offer("It has the index 0, as in scikit-learn.", ["--index-base", "0"]),
+            ],
+        )
+    if not names or not has_indexes or (base == 1 and names[0] == "0"):
         names = [str(int(own[0]) + place) for place in range(width)]
-        if own[0] == "1" and len(own) < width:
-            notes.note(
-                f"{source}: took the index 1 for the first feature. If the indexes count from 0, "
-                "write 0:0 after the label of one example."
-            )
     if list(own) == list(names):
         return None
     if unknown := sorted(set(own) - set(names), key=int):
-        notes.note(
+        reading.notes.note(
             f"{source}: left out the features that the model has no weights for: "
             f"{listing(unknown)}."
         )
@@ -143,9 +157,9 @@ def read_training_set(
         if names and first.table.declared.is_sparse and part.table.declared.is_sparse:
             names.extend(sorted(set(part.names or ()) - set(names), key=int))
         width, owner = len(names) if names else first.width, first.table.source
-        return Alignment(_order(part, names, width, owner, dataset.reading.notes), matcher, places)
+        return Alignment(_order(part, names, width, owner, dataset.reading), matcher, places)
 
-    batches = keep(within_limit(read_batches(stream, align), list(places), first.table.source))
+    batches = keep(with_one_spelling(read_batches(stream, align), first, dataset.reading.notes))
     width = batches[-1].values.shape[1]
     batches = [_widened(batch, width) for batch in batches]
     if classes is None:

@@ -57,6 +57,8 @@ class Stream:
     def decide(self) -> "Stream":
         """Takes the reading that the flags and the names give. It is weighed as the rows come."""
         table, apart = self._first, self.feed.apart if self.feed else None
+        if not (self._reading.preparation and self._reading.preparation.is_training):
+            self._reading.options.refuse_index_base(table)  # `train` must see --test first
         with self.files.damage_first():
             if self.feed and not self.files.has_more:
                 table = _oriented(table, self.feed, self._reading)

@@ -28,6 +28,7 @@ class ParseOptions(NamedTuple):
     wants_text: bool = False
     """Whether text is wanted more than numbers, so that a space may be part of a cell."""
     rank_header: RankHeader | None = None
+    index_base: int | None = None
 
 
 class Document(NamedTuple):

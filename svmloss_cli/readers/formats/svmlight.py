@@ -45,12 +45,16 @@ class _Examples(NamedTuple):
 def parse(source: Source, options: ParseOptions) -> Table:
     """A column for each index, named by it. The file is read whole, to learn the highest."""
     is_large, parts = blocks.is_large(source), deque[_Examples]()
-    count, first, last = 0, 1, 1
+    count, first, last = 0, int(options.index_base != 0), 1
     examples_in = partial(_examples, has_values=not options.wants_text)
     for part in (ordered_map if has_scanner() else map)(examples_in, blocks.line_blocks(source)):
         indexes = part.entries.columns
         first, last = int(indexes.min(initial=first)), int(indexes.max(initial=last))
         count += len(part.lines)
+        if options.index_base == 1 and not first:
+            line = part.lines[part.entries.row_of(int(indexes.argmin()))]
+            problem = "there is an index 0, so --index-base cannot be 1."
+            raise UserError(problem, f"{source.name}, line {line}")
         if indexes.max(initial=0) - first >= CLASS_LIMIT:
             line = part.lines[part.entries.row_of(int(indexes.argmax()))]
             raise UserError(

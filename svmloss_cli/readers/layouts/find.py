@@ -39,6 +39,7 @@ def parsed(source: Source, reading: Reading, rank_header: RankHeader | None = No
         options.sheet,
         purpose.values_are_text,
         rank_header,
+        options.index_base,
     )
     return found.parse(source, parsing)
 

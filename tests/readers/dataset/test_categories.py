@@ -171,8 +171,8 @@ def test_a_first_row_whose_label_recurs_is_doubted():
     ("options", "change", "said"),
     [
         ("", {"colour": np.where(HAS_GAP, "NA", COLOUR)}, 'took "NA" as a category'),
-        ("", {"colour": np.where(HAS_GAP, "Red", "red")}, '"Red" and "red" as two categories'),
-        ("", {"colour": np.where(HAS_GAP, "ros\u00e9", "rose\u0301")}, "as two categories"),
+        ("", {"colour": np.where(HAS_GAP, "R", "r")}, '"R" and "r" as two categories'),
+        ("", {"colour": np.where(HAS_GAP, "Red.", "red")}, 'took "Red." as "red"'),
         ("", with_gaps("n.d."), 'because column "size" looks like numbers'),
         ("", {"code": [f"k{n % 30}" for n in range(40)]}, "by heart"),
         ("", {"label": np.where(HAS_GAP, "?", LABEL)}, '--ignore-label "?"'),

@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers import svmloss, value, write
 from pytest import approx
 
 ARFF = "@relation r\n@attribute x numeric\n@attribute kind {a, b}\n@data\n"
+SHIFTED = "1 1:1\n0 2:1\n1 3:1\n"
 
 
 def test_svmlight_gives_the_numbers_of_a_dense_table():
@@ -17,7 +19,7 @@ def test_svmlight_gives_the_numbers_of_a_dense_table():
     ) == value(dense)
 
 
-@pytest.mark.parametrize(("text", "loss"), [("1 1:.25 2:0 # one\n", 0.75), ("1 0:0 1:.25\n", 0.5)])
+@pytest.mark.parametrize(("text", "loss"), [("1 1:.25 3:0 # one\n", 0.75), ("1 0:0 1:.25\n", 0.5)])
 def test_svmlight_counts_from_1_unless_it_has_a_0(text, loss):
     assert value("--features - --weights 1,2,3", text) == loss
 
@@ -109,3 +111,20 @@ def test_a_missing_class_in_orange_is_an_error():
     assert svmloss("train", Path("samples/points.tab").read_text() + "?\t1\t2\t3\n").refused(
         "line 8"
     )
+
+
+def test_indexes_that_may_count_from_0_are_a_question():
+    np.savez("a.npz", features=np.eye(4), labels=[0, 1, 0, 1])
+    svmloss("train a.npz --save m.json")
+    command = f"{write('new.svm', SHIFTED)} --model m.json -f json"
+    assert svmloss(command).offers == [["--index-base", "1"], ["--index-base", "0"]]
+    assert svmloss(f"{command} --index-base 0").json["accuracy"] == 1
+    assert svmloss(f"{command} --index-base 1").json["accuracy"] == 0
+    assert svmloss("train a.npz --test new.svm --index-base 0 -f json").json["test_accuracy"] == 1
+
+
+def test_an_index_base_that_cannot_apply():
+    assert svmloss("train --index-base 1", "0 1:1\n1 0:1\n").refused("line 2", "index 0")
+    assert svmloss("train samples/points.csv --index-base 0").refused("--index-base", "svmlight")
+    svmloss(f"train {write('new.svm', SHIFTED)} --save m.json")
+    assert svmloss("new.svm --model m.json --index-base 0").refused("indexes, from 1")
