@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
+from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.cells import begins_like_number, is_gap, is_number, is_word
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.category_keys import category_key
@@ -15,7 +16,15 @@ FEWEST_TEXTS = 0.1  # of a column's filled cells; fewer are likelier to be misty
 
 def named_categories(table: Table, reading: Reading) -> list[int]:
     given = reading.preparation.categorical if reading.preparation else ()
-    return chosen_columns(table, [name for name in given if name != AUTO], "--categorical")
+    columns = chosen_columns(table, [name for name in given if name != AUTO], "--categorical")
+    skipped = chosen_columns(table, reading.options.skip_columns, "--skip-columns")
+    for column in set(columns).intersection(skipped):
+        if (name := table.name_or_number(column)) in given or set(columns) <= set(skipped):
+            problem = (
+                f"--categorical cannot apply to {quote(name)}, which --skip-columns leaves out."
+            )
+            raise UserError(problem, table.source)
+    return columns
 
 
 def automatic_categories(table: Table, reading: Reading, columns: Iterable[int]) -> list[int]:

@@ -193,3 +193,9 @@ def test_true_and_false_are_the_same_categories_in_any_spelling():
 def test_typed_categories_are_refused_by_name():
     trained("--categorical auto --save m.json", RAW)
     assert svmloss("predict -s red,1,2 --model m.json").refused("cannot be typed")
+
+
+def test_a_skipped_column_cannot_be_a_category_unless_a_pattern_has_others():
+    command = "train --skip-columns colour -f json --categorical"
+    assert svmloss(f"{command} colour,doors", table(RAW)).refused("--categorical", '"colour"')
+    assert "doors=2" in svmloss(f"{command} '*o*r*'", table(RAW)).json["features"]
