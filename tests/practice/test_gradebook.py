@@ -44,9 +44,10 @@ def test_for_moodle():
 
 
 def test_the_column_of_names_that_was_chosen_does_not_replace_the_others():
-    roster = "Student,ID,SIS Login ID,Section\nA,501,s01,X\n"
+    roster = "Student,ID,SIS Login ID,Section\nPoints Possible\nA,501,s01,X\n"
+    roster += '"Student, Test",509,0a1b,X\n'
     found = gradebook(roster, "--name-column 'SIS Login ID'", "name,answer\ns01,2.85\n")
-    assert found == ["Student,ID,SIS Login ID,Section,hw1", "A,501,s01,X,1"]
+    assert found == ["Student,ID,SIS Login ID,Section,hw1", "Points Possible,,,,1", "A,501,s01,X,1"]
 
 
 def test_a_list_of_names_whose_text_stays_text():

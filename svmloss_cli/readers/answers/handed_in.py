@@ -18,7 +18,7 @@ from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.text.dialect import SPACES, Line
 
 _ANSWER_TITLES = ("answer", "answers", "youranswer", "response")
-_QUESTION = r"\d+: |(?i:response[\W_]*\d+$)"  # of a quiz in Canvas, and in Moodle
+_QUESTION = r"\d+:\s|(?i:response[\W_]*\d+$)"  # of a quiz in Canvas, and in Moodle
 MOST_OFFERS = 4
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from svmloss_cli.errors import counted, quote, suggestion
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.answers.rows import Rows
-from svmloss_cli.readers.answers.students import Student, listed, name_key
+from svmloss_cli.readers.answers.students import Student, id_key, listed, name_key
 from svmloss_cli.readers.text.dialect import Line
 
 MOST_STRANGERS_TOLD = 10
@@ -29,7 +29,7 @@ class _RosterIndex:
         for student in roster:
             self._by_name[student.name].add(student)
             self._by_words[_sorted_words(student.name)].add(student)
-            for key in (*student.ids, name_key(student.name)):  # a name may be an id too
+            for key in (*student.ids, id_key(student.name)):  # a name may be an id too
                 self._by_id[key].add(student)
 
     def with_id_of(self, row: Student) -> set[Student]:
@@ -39,7 +39,7 @@ class _RosterIndex:
         """Those whose name is spelled most like the row's."""
         words = _sorted_words(row.name)
         alike = self._by_words[words] if words else set()
-        return self._by_name[row.name] or self._by_id[name_key(row.name)] or alike
+        return self._by_name[row.name] or self._by_id[id_key(row.name)] or alike
 
     def candidates(self, row: Student) -> set[Student]:
         """The ids decide. Where they leave a choice, or fit nobody, the name does."""

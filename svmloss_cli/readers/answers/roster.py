@@ -72,7 +72,7 @@ def read_roster(
     return Roster(
         [titles.get(column, "email") for column in kept],
         [(student, list(map(row.cell, kept))) for student, row in found],
-        any(name == _POINTS_POSSIBLE for name, _ in named),
+        _POINTS_POSSIBLE in rows.column(0),
     )
 
 

@@ -31,7 +31,7 @@ _NO_ID = ("", "-", "anonymous")  # the last is Microsoft Forms' word
 class Student(NamedTuple):
     name: str
     ids: frozenset[str] = frozenset()
-    """Student numbers and email addresses, as `name_key` spells them."""
+    """Student numbers and email addresses, as `id_key` spells them."""
     row: int = 0
     """The row's number if there is no id, so that two people of one name stay two."""
 
@@ -74,6 +74,12 @@ def identifying_columns(rows: Rows) -> set[int]:
 def name_key(name: str) -> str:
     """A key that is equal for two spellings that differ only in letter case or spaces."""
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def id_key(cell: str) -> str:
+    """A key like `name_key`, which is also equal for 0071, 71 and 71.0, as spreadsheets need."""
+    number = re.fullmatch(r"(\d{1,30})(\.0+)?", cell)
+    return str(int(number[1])) if number else name_key(cell)
 
 
 def _title_key(title: str) -> str:
@@ -154,10 +160,11 @@ def students_in(
     def is_added(name: str, row: Line) -> bool:
         """Sum and Mean are names too, unless they stand at the end, beside other cells."""
         is_summary = row.number >= closing and len(row.cells) > 1 and is_total(name)
-        return is_summary or name in test_names or bool(re.fullmatch(_NO_STUDENT, name))
+        is_for_tests = name in test_names or row.cell(0) in test_names
+        return is_summary or is_for_tests or bool(re.fullmatch(_NO_STUDENT, name))
 
     def student(name: str, row: Line) -> Student:
-        ids = frozenset(name_key(row.cell(column)) for column in columns).difference(_NO_ID)
+        ids = frozenset(id_key(row.cell(column)) for column in columns).difference(_NO_ID)
         return Student(name, ids, 0 if ids else row.number)
 
     ordinary = [

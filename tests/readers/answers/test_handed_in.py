@@ -39,7 +39,7 @@ def results(*arguments):
         '"Timestamp","Username","Your answer"\n'
         '"2026/10/02 9:00:00 AM GMT+2","ann@x.org","1"\n'
         '"2026/10/02 12:10:00 PM GMT+2","Ann@x.org","5.95"\n',
-        "Name,Your student number,Answer\n,11,5.95\n",
+        "Name,Your student number,Answer\n,0011.0,5.95\n",
         "Name,E-Mail-Adresse,Answer\nAnnie,ann@x.org,5.95\n",
     ],
     ids=["Canvas", "Moodle", "Forms", "Forms, Name2", "Google", "no name", "another language"],
