@@ -163,7 +163,7 @@ def as_category(value: object) -> str:
 
 @lru_cache(maxsize=1 << 12)
 def spelling_key(name: str) -> str:
-    """A key that is equal for two spellings of one name: " Cat" and "cat", "2.0" and "2"."""
+    """A key that is equal for two spellings of one name: " Cat." and "cat", "2.0" and "2"."""
     if name.isascii() and name[:1].isalpha() and name[-1].isalnum():  # as most are
         return " ".join(name.lower().split())
     bare = plain(name)
@@ -171,4 +171,5 @@ def spelling_key(name: str) -> str:
         return bare.lstrip("0") or "0"
     if (number := number_in(bare)) is not None:
         return str(int(number)) if number.is_integer() else repr(number)
-    return " ".join(unicodedata.normalize("NFKC", bare).casefold().split())
+    words = " ".join(unicodedata.normalize("NFKC", bare).casefold().split())
+    return re.sub(r"(?<=[^\W\d]{3})\.$", "", words)  # but a column `No.` is not the class `no`

@@ -97,3 +97,15 @@ def test_dates_in_parquet_are_those_of_a_text_table(zone):
     trained = svmloss("train in.csv --categorical auto --strict --save m.json -f json").json
     name = saved({"day": days, "label": labels}, "parquet")
     assert value(f"{name} --model m.json") == pytest.approx(trained["loss"])
+
+
+def test_a_full_stop_after_a_label_makes_no_class_unless_a_model_has_both():
+    rows = "x,label\n1,red\n2,red.\n5,blue\n6,blue\n"
+    trained = svmloss("train --save m.json -f json", rows).json
+    assert trained["classes"] == ["blue", "red"]
+    assert value("- --model m.json", rows) == pytest.approx(trained["loss"])
+    both = svmloss("train --classes blue,red,red. --save m.json -f json", rows).json
+    assert value("- --model m.json", rows) == pytest.approx(both["loss"])
+    assert both["loss"] != pytest.approx(
+        svmloss("- --model m.json -f json", rows.replace(".", "")).json["loss"]
+    )
