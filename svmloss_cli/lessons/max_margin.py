@@ -90,13 +90,15 @@ def max_margin() -> Iterator[Step]:
         ),
         ask("Does a larger C give a wider margin, or a narrower one?"),
     ]
+    soft = _solved(WITH_STRAY, COSTS[1])
     yield [
         table(("C", "margin width", "Σξ", "misclassified"), list(map(_cost_row, COSTS))),
         Paragraph(
             "A narrower one. C trades width against slack: a small C accepts slack to get a wide "
             "margin. If a line separates the classes, a large enough C gives no slack at all, "
-            f"which is the hard margin again. This is C = {COSTS[1]}:"
+            f"which is the hard margin again. With C = {COSTS[1]}, there are {len(soft.support)} "
+            "support vectors."
         ),
-        _sketch(WITH_STRAY, _solved(WITH_STRAY, COSTS[1])),
+        _sketch(WITH_STRAY, soft),
     ]
     yield try_it(f"solve {CASE.arguments()}", f"solve -C {COSTS[1]} {WITH_STRAY.arguments()}")
