@@ -5,21 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmloss_cli.cli.progress import Bar, open_bar
+from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.sparse import is_mostly_zeros
 from svmloss_cli.core.totals import Totals
-from svmloss_cli.core.training.outcome import (
-    Outcome,
-    cross_validate,
-    fold_numbers,
-    folds_of,
-    measure,
-)
+from svmloss_cli.core.training.folds import fold_numbers, folds_of
+from svmloss_cli.core.training.outcome import Outcome, cross_validate, measure, only_prediction
 from svmloss_cli.core.training.preparation import Recipe
 from svmloss_cli.core.training.solution import settled
 from svmloss_cli.core.training.trainer import Plan, Trainer, TrainingSet
-from svmloss_cli.errors import counted
+from svmloss_cli.errors import counted, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.render.numbers import as_typed, for_people
 
@@ -33,10 +30,12 @@ class Fitter:
         _follow(trainer, bar)
         bar.close()
 
-    def cross_validate(self, recipe: Recipe, batches: Sequence[Batch], folds: int) -> list[Totals]:
+    def cross_validate(
+        self, recipe: Recipe, batches: Sequence[Batch], folds: int, clusters: Indexes | None
+    ) -> list[Totals]:
         """For each λ, the totals over all the held-out examples. One bar follows all the models."""
         labels = np.concatenate([batch.labels for batch in batches])
-        numbers = fold_numbers(labels, recipe.problem.classes, folds, self._plan.seed)
+        numbers = fold_numbers(labels, recipe.problem.classes, folds, self._plan.seed, clusters)
         bar, in_each, done = open_bar(not self._notes.quiet), len(recipe.strengths) or 1, 0
 
         def fit(problem: Problem, examples: TrainingSet) -> LinearModel:
@@ -61,6 +60,33 @@ class Fitter:
         totals = measure(problem, model, trainer.examples.batches)
         tested = None if held_out is None else measure(problem, model, held_out)
         return Outcome(totals, tested, trainer.history, trainer.converged, model)
+
+    def advise_on_words(self, problem: Problem, examples: TrainingSet, has_reg: bool) -> None:
+        """For a sparse file. λ = 1/(2N) is the usual C = 1, and neither flag does well alone."""
+        if (self._plan.no_standardize and has_reg) or not is_mostly_zeros(examples.parts):
+            return
+        reg = 1 / (2 * examples.denominator(problem.settings))
+        cause = (
+            f"λ = {as_typed(problem.settings.reg)} may not suit features that are not standardised"
+            if self._plan.no_standardize
+            else "each feature is standardised, which gives a rare word as much say as a common one"
+        )
+        self._notes.note(
+            f"{cause}. For word counts, --no-standardize --reg {reg:.3g} usually predicts better."
+        )
+
+    def note_one_class(self, outcome: Outcome, examples: TrainingSet) -> None:
+        if (only := only_prediction(outcome, examples.batches)) is None:
+            return
+        problem = outcome.totals.problem
+        remedy = (
+            "If the other classes are rare, --class-weights balanced makes each count the same."
+            if problem.settings.class_weights is None
+            else "Try --class-weights balanced with a lower --reg, or other features."
+        )
+        self._notes.note(
+            f"the model predicts {quote(problem.classes[only])} for every example. {remedy}"
+        )
 
     def _finished(self, trainer: Trainer, what: str) -> LinearModel:
         problem, model = trainer.problem, trainer.model()

@@ -21,7 +21,6 @@ from svmloss_cli.errors import UserError
 LABEL = "label"  # the one key to group by that is no column
 NOISE = 1e-11  # of a loss: more than float rounding leaves, and less than any format shows
 LOSS_LEVEL, ACCURACY_LEVEL = 0.95, 0.99  # a second test must add few false alarms
-MOST_CLUSTERS_HELD, MOST_HELD_IN_GROUPS = 100_000, 500_000
 
 Verdict = Literal["better", "worse", "mixed", "unclear"]
 
@@ -153,8 +152,7 @@ class Comparer:
         self._problem, self._most_kept = problem, most_kept
         self._old, self._new, self._counts = Sum(), Sum(), Counts()
         self._old_groups, self._new_groups = Groups(problem, keys, [LABEL]), Tally()
-        self._overall = ClusterSums(MOST_CLUSTERS_HELD)
-        self._by_group = ClusterSums(MOST_HELD_IN_GROUPS)
+        self._overall, self._by_group = ClusterSums(), ClusterSums()
         self._clusters = KeyCount()
         self._spreads: list[tuple[float, float, float]] = []
         self._unit = 0.0  # of the sample weights, so that their squares fit a float

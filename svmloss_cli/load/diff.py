@@ -1,6 +1,5 @@
 """The two inputs of `diff`: each is opened as `loss` would, and both are scored in one way."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -9,89 +8,52 @@ import numpy as np
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.core.batch import Batch, Scored, score
-from svmloss_cli.core.clusters import Keys, keys_of_column, keys_of_numbers
-from svmloss_cli.core.diff import LABEL, Pairs
+from svmloss_cli.core.diff import LABEL
 from svmloss_cli.core.evaluation.columns import column_names
-from svmloss_cli.core.evaluation.halves import FEWEST_CLUSTERS
 from svmloss_cli.errors import Offer, Question, UserError, comma_list, listing, quote, to_paste
+from svmloss_cli.load.clusters import Clusters, take_a_second_id, with_cluster
 from svmloss_cli.load.options import LossOptions, Request
 from svmloss_cli.load.pairing import Pairing, Side
 from svmloss_cli.load.scores import Loaded, in_batches, load, open_input
 from svmloss_cli.notes import Notes
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.cells import spelling_key, whole_number
-from svmloss_cli.readers.columns.lookup import called, chosen_columns
+from svmloss_cli.readers.columns.lookup import chosen_columns
 from svmloss_cli.readers.columns.names import is_prediction_name
 from svmloss_cli.readers.columns.roles import skipped_columns
 from svmloss_cli.readers.columns.spellings import numbering
-from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.deciding.kinds import apparent_certainty
-from svmloss_cli.readers.deciding.reading import Part
 from svmloss_cli.readers.deciding.statistics import ENOUGH
-from svmloss_cli.readers.labels.ids import keys_of_ids, repeating_ids
 from svmloss_cli.readers.source import size_of
-from svmloss_cli.readers.table import present
 
 COMPUTED = column_names(is_standard=False)
 
 
 def load_old(
     request: Request, keys: Sequence[str], shown: Sequence[str], cluster: str | None
-) -> tuple[Loaded, str | None]:
-    """The old file, which decides the settings and the groups; and the column of the clusters."""
+) -> Loaded:
+    """Loads the old file, which decides the settings, the groups and the clusters."""
     files = request.inputs.files
     if len(files) != 2:
         raise UserError("diff needs two files of scores: OLD, and then NEW.")
     if files == ("-", "-"):
         raise UserError("OLD and NEW cannot both be standard input.")
     carried = [key for key in keys if key != LABEL] + [n for n in shown if n not in COMPUTED]
-    carried += [] if cluster in (None, "none") else [cluster]
-    opened = open_input(
-        request.with_inputs(files=files[:1], carried_columns=tuple(carried), has_other_inputs=True)
+    old = request.with_inputs(
+        files=files[:1], carried_columns=tuple(carried), has_other_inputs=True
     )
-    opened.stream.decide()
-    if cluster is None and not opened.stream.dataset.first.table.position_shape:
-        cluster = _second_id(opened.stream)
-    return in_batches(opened), cluster
-
-
-def _second_id(stream: Stream) -> str | None:
-    """A column such as `patient_id` beside each example's own id. The stream then carries it."""
-    (table, roles), reading = stream.dataset.first, stream.dataset.reading
-    unused = {*skipped_columns(table, roles), *roles.carried.values()} - {roles.id}
-    unused -= set(chosen_columns(table, reading.options.skip_columns, "--skip-columns"))
-    found = repeating_ids(table, sorted(unused))
-    if not (found := [c for c in found if len(set(table.sample(c))) >= FEWEST_CLUSTERS]):
-        return None
-    name, *others = called(table, [*repeating_ids(table, present(roles.id)), *found])
-    if others:
-        offers = [
-            Offer(f"Examples with the same {quote(own)} go together.", ["--cluster", own])
-            for own in [name, *others][:3]
-        ]
-        offers.append(Offer("Each example stands by itself.", ["--cluster", "none"]))
-        raise Question(table.source, "several of its ids repeat", offers)
-    carried = (*reading.options.carried_columns, name)
-    stream.dataset = stream.dataset._replace(
-        reading=reading.with_options(carried_columns=carried),
-        first=Part(table, roles._replace(carried={**roles.carried, name: found[0]})),
-    )
-    return name
+    opened = open_input(with_cluster(old, cluster))
+    take_a_second_id(opened.stream.decide())
+    return in_batches(opened)
 
 
 class Inputs:
-    def __init__(
-        self, request: Request, old: Loaded, shown: Sequence[str], cluster: str | None
-    ) -> None:
-        """`old` and `cluster` are what `load_old` returns. This opens the new file."""
+    def __init__(self, request: Request, old: Loaded, shown: Sequence[str]) -> None:
+        """`old` is what `load_old` returns. This opens the new file."""
         self.names = ["standard input" if path == "-" else path for path in request.inputs.files]
         self.old, self.new = old, _load_new(request, old)
-        self._cluster = cluster
+        self.clusters = Clusters(old.dataset, self.new.dataset)
         self._keeps_scores = not set(shown).isdisjoint(COMPUTED)
-        shape = (
-            old.dataset.first.table.position_shape or self.new.dataset.first.table.position_shape
-        )
-        self._in_a_row = shape and math.prod(shape[1:])
         _require_same_kind(old, self.new)
         self._require_same_weighting()
         order = class_order(old, self.new)
@@ -121,20 +83,6 @@ class Inputs:
         if self.pairing.paired_by not in ("id", "position"):
             notes.note(f"paired the examples by {self.pairing.paired_by}.")
         return notes
-
-    def clusters_of(self, pairs: Pairs) -> Keys | None:
-        batch, column = pairs.old.batch, self._cluster
-        if column not in (None, "none"):
-            return keys_of_column(batch.carried[column])
-        if column is None and self._in_a_row:
-            return keys_of_numbers((batch.positions - 1) // self._in_a_row)
-        return keys_of_ids(pairs.ids) if column is None and pairs.ids else None
-
-    def clustered_by(self) -> str:
-        """What the examples of a cluster have in common."""
-        if self._cluster:
-            return f"the same {quote(self._cluster)}"
-        return "the same place on the array's first axis" if self._in_a_row else "the same id"
 
     def _scored(self, name: str, loaded: Loaded, order: Indexes | None) -> Iterator[Scored]:
         def scored_batch(batch: Batch) -> Scored:

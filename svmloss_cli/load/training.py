@@ -26,12 +26,12 @@ from svmloss_cli.readers.dataset.features import Expected, read_features, read_t
 from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.deciding.reading import Dataset, Part
 from svmloss_cli.readers.deciding.statistics import ENOUGH
+from svmloss_cli.readers.deciding.which_features import MOSTLY_DISTINCT
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.sparse import check_cells
 from svmloss_cli.readers.table import check_weights
 
 MANY_VALUES = 20
-MOSTLY_DISTINCT = 0.95  # of the examples; two people may share a name
 
 
 def fit_encoding(
@@ -200,6 +200,8 @@ def _held_out(
     reading = dataset.reading.with_options(
         files=files, typed_rows=(), labels=(), labels_file=labels_file, sample_weight_column=None
     )._replace(usual_sample_weight_column=dataset.sample_weight_column)
+    if dataset.first.table.has_names:  # the column of --cluster is not needed here
+        reading = reading.with_options(may_lack_carried=True)
     tested = open_examples(expected.applied_to(reading), expected.columns or ()).decide()
     dataset.options.refuse_index_base(dataset.first.table, tested.dataset.first.table)
     return list(read_features(tested, expected, tested.dataset.class_matcher(classes)))

@@ -52,6 +52,8 @@ class InputOptions(NamedTuple):
     ignore_label: tuple[str, ...] = ()
     carried_columns: tuple[str, ...] = ()
     """Columns whose text goes along with each batch, from the examples or the labels file."""
+    cluster: str | None = None
+    """The carried column whose values say which examples go together, or "none"."""
     may_lack_carried: bool = False
     """Whether a carried column that is not there is simply left out."""
     by_file: bool = False
@@ -110,6 +112,7 @@ class Preparation(NamedTuple):
     """The model's, if it has been trained already."""
     is_training: bool = True
     """False for the examples that a saved model is applied to."""
+    has_folds: bool = False
 
 
 class Reading(NamedTuple):

@@ -79,7 +79,7 @@ def _unit(comparison: Comparison) -> str:
     return "cluster" if _has_clusters(comparison) else "example"
 
 
-def too_few(comparison: Comparison, clustered_by: str) -> str:
+def too_few(comparison: Comparison, in_common: str) -> str:
     """Why there is no interval."""
     unit, clusters = _unit(comparison), comparison.clusters
     text = f"a verdict needs at least {FEWEST_CLUSTERS} {unit}s, and these files have {clusters}"
@@ -87,19 +87,19 @@ def too_few(comparison: Comparison, clustered_by: str) -> str:
     if not _has_clusters(comparison):
         return f"{text}."
     return (
-        f"{text}. A cluster is the examples with {clustered_by}. If those have nothing to do with "
+        f"{text}. A cluster is the examples with {in_common}. If those have nothing to do with "
         "each other, pass --cluster none."
     )
 
 
-def remarks(comparison: Comparison, clustered_by: str, is_asked: bool) -> Iterator[str]:
+def remarks(comparison: Comparison, in_common: str, is_asked: bool) -> Iterator[str]:
     """`is_asked` says whether the user chose the clusters."""
     overall, counts = comparison.overall, comparison.counts
     if overall.interval is None:
-        yield too_few(comparison, clustered_by)
+        yield too_few(comparison, in_common)
     elif _has_clusters(comparison) and not is_asked:
         yield (
-            f"examples with {clustered_by} go together, so they were judged as "
+            f"examples with {in_common} go together, so they were judged as "
             f"{counted(comparison.clusters, 'cluster')}. --cluster names another column, or none."
         )
     if (overall.mean or 0) * overall.accuracy > 0:

@@ -95,7 +95,8 @@ def _held_out_fields(outcome: Outcome) -> dict[str, object]:
     return {
         "test_accuracy": test and test.accuracy,
         "test_loss": test and test.data_loss,
-        **({"cv_accuracy": folds.accuracy, "cv_loss": folds.data_loss} if folds else {}),
+        "cv_accuracy": folds and folds.accuracy,
+        "cv_loss": folds and folds.data_loss,
     }
 
 

@@ -5,10 +5,10 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
-from svmloss_cli.core import diff
 from svmloss_cli.core.batch import Batch, Scored
 from svmloss_cli.core.clusters import keys_of_numbers
 from svmloss_cli.core.diff import Change, Comparer, Pairs
+from svmloss_cli.core.evaluation import halves
 from svmloss_cli.core.problem import Problem
 
 
@@ -60,7 +60,7 @@ def test_a_small_spread_survives_beside_a_large_change():
 def test_more_clusters_than_can_be_held_even_if_they_are_sorted(copies):
     changes = np.sort(np.random.default_rng(0).normal(size=30_000))
     error, clusters = changes.std(ddof=1) / 30_000**0.5, np.arange(30_000 * copies) % 30_000
-    with patch.object(diff, "MOST_CLUSTERS_HELD", 20_000):
+    with patch.object(halves, "MOST_HELD", 20_000):
         found, in_parts = (
             compared(changes[clusters], None, clusters, cuts) for cuts in ((), (5, 9000, 29_000))
         )

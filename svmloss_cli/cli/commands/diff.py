@@ -90,15 +90,14 @@ def diff(
             f"with --by, -f {output.format} writes the groups and no examples. Try -f json."
         )
     writes_all = has_rows and not keys and not worst
-    old, column = load_old(request, keys, shown, cluster)
-    inputs = Inputs(
-        request, followed(old, output, not (writes_all and output.to.is_terminal)), shown, column
-    )
+    fills_terminal = writes_all and output.to.is_terminal
+    old = followed(load_old(request, keys, shown, cluster), output, not fills_terminal)
+    inputs = Inputs(request, old, shown)
     comparer = Comparer(inputs.problem, keys, worst or MOST_SHOWN)
     rows = RowStream(output, partial(pair_columns, inputs.problem, shown))
 
     def added(pairs: Pairs) -> Pairs:
-        comparer.add(pairs, inputs.clusters_of(pairs))
+        comparer.add(pairs, inputs.clusters.keys(pairs.old.batch, pairs.ids))
         return pairs
 
     batches = map(added, inputs.pairing.pairs())
@@ -110,9 +109,9 @@ def diff(
     deque(batches, maxlen=0)
     comparison, notes = comparer.result(), inputs.notes()
     if fail_if_worse and comparison.overall.interval is None:
-        reason = too_few(comparison, inputs.clustered_by())
+        reason = too_few(comparison, inputs.clusters.in_common)
         raise UserError(f"there are too few to judge: {reason}", "--fail-if-worse")
-    for remark in remarks(comparison, inputs.clustered_by(), cluster is not None):
+    for remark in remarks(comparison, inputs.clusters.in_common, cluster is not None):
         notes.note(remark)
     gate = finding(comparison, tolerance or 0, precision)
 

@@ -13,17 +13,17 @@ from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.destination import destination
 from svmloss_cli.cli.fitting import Fitter
 from svmloss_cli.cli.options.sections import FEATURES_INPUT, LOSS
-from svmloss_cli.cli.options.values import InputPath, Names, Number
+from svmloss_cli.cli.options.values import ColumnName, InputPath, Names, Number
 from svmloss_cli.cli.output import PLOT, Output, open_figure, output_section
 from svmloss_cli.cli.progress import reading_fields
 from svmloss_cli.core import pictures
 from svmloss_cli.core.batch import Batch, gather
-from svmloss_cli.core.sparse import is_mostly_zeros
 from svmloss_cli.core.training.outcome import Outcome, best_held_out
 from svmloss_cli.core.training.preparation import prepare
 from svmloss_cli.core.training.solution import solution_of
 from svmloss_cli.core.training.trainer import Plan, Trainer
 from svmloss_cli.errors import UserError
+from svmloss_cli.load.clusters import clusters_for_folds, with_cluster
 from svmloss_cli.load.examples import open_examples, open_features
 from svmloss_cli.load.options import LossOptions, Request
 from svmloss_cli.load.training import load_training
@@ -46,6 +46,8 @@ from svmloss_cli.views.training import (
 FILES = Section("Results", [
     option("--folds", type=click.IntRange(2), metavar="N",
            help="Cross-validate: hold out each of N parts of the examples in turn."),
+    option("--cluster", type=ColumnName(["none"]), metavar="COLUMN",
+           help="Keep examples with the same value, such as one patient's, in one fold."),
     option("--test", type=InputPath(), multiple=True, help="Examples to test on, not to train on."),
     option("--test-labels-file", type=InputPath(), help="Their labels, if they have none."),
     option("--save", type=click.Path(readable=False), metavar="FILE",
@@ -93,6 +95,7 @@ def train(
     plan: Plan,
     preparation: Preparation,
     folds: int | None,
+    cluster: str | None,
     test: tuple[str, ...],
     test_labels_file: str | None,
     save: str | None,
@@ -117,6 +120,8 @@ def train(
     """
     if test_labels_file and not test:
         raise UserError("--test-labels-file applies only with --test.")
+    if cluster is not None and not folds and AUTO not in preparation.categorical:
+        raise UserError("--cluster applies only with --folds or --categorical auto.")
     strengths = _strengths(reg, bool(test or folds), request.inputs.decimal_comma)
     if cost is not None:
         _check_cost(cost, binary, reg, request.loss)
@@ -130,7 +135,10 @@ def train(
     figure, model_file = open_figure(plot), None if save is None else destination(save)
     if features and (request.inputs.files or request.inputs.typed_rows):
         raise UserError("give the features once: as FILE, with -s or with --features.")
-    reading = request.reading(FEATURES)._replace(preparation=preparation, is_binary=binary)
+    reading = with_cluster(request, cluster).reading(FEATURES)
+    reading = reading._replace(
+        preparation=preparation._replace(has_folds=bool(folds)), is_binary=binary
+    )
     stream = open_features(reading, features, ()) if features else open_examples(reading)
     notes = reading.notes
     stream.decide()
@@ -141,17 +149,14 @@ def train(
     problems, examples = prepare(recipe, data.batches)
     if watch:
         _check_watched(examples.width)
-    is_sparse = stream.dataset.first.table.declared.omits_zeros
-    if is_sparse and not plan.no_standardize and is_mostly_zeros(examples.parts):
-        notes.note(
-            "each feature is standardised, which gives a rare word as much say as a common one. "
-            "For word counts, --no-standardize usually predicts better, and is quicker."
-        )
-    fitter = Fitter(plan, notes)
-    in_folds = fitter.cross_validate(recipe, data.batches, folds) if folds else repeat(None)
-
+    fitter, in_folds = Fitter(plan, notes), None
+    if stream.dataset.first.table.declared.omits_zeros:
+        fitter.advise_on_words(problems[0], examples, reg is not None or cost is not None)
+    if folds:
+        clusters = clusters_for_folds(stream.dataset, recipe, data.batches, folds)
+        in_folds = fitter.cross_validate(recipe, data.batches, folds, clusters)
     candidates, watcher = [], None
-    for problem, of_folds in zip(problems, in_folds, strict=False):
+    for problem, of_folds in zip(problems, in_folds or repeat(None), strict=False):
         trainer = Trainer(problem, examples, plan)
         if watch:
             from svmloss_cli.cli.watch import Watcher
@@ -162,6 +167,7 @@ def train(
             fitter.train(trainer)
         candidates.append(fitter.outcome(trainer, data.held_out)._replace(folds=of_folds))
     outcome, precision = best_held_out(candidates), output.precision
+    fitter.note_one_class(outcome, examples)
     solution = solution_of(outcome.totals.problem, outcome.model, examples, not plan.no_bias)
 
     if model_file:

@@ -17,6 +17,7 @@ from svmloss_cli.core.clusters import Keys, keys_of_numbers
 Interval = tuple[float, float]
 HALVES = 1024
 FEWEST_CLUSTERS = 6  # of fewer, more than 2.5% of the halves are empty
+MOST_HELD = 100_000
 _KEY_BITS = (45, 14, 12, 10, 8, 6)  # beside 45 bits, there is room for the number of a group
 
 
@@ -27,8 +28,8 @@ class ClusterSums:
     itself a cluster, so the interval stays valid.
     """
 
-    def __init__(self, most: int) -> None:
-        self._most, self._bits = most, _KEY_BITS[0]
+    def __init__(self) -> None:
+        self._bits = _KEY_BITS[0]
         self._cells: list[Indexes] = []  # each is the number of a group, and then the end of a key
         self._sums: list[Matrix] = []
         self._gapless = 0  # the number of cells, once they are 0, 1, 2… and so need no search
@@ -42,7 +43,7 @@ class ClusterSums:
             return
         self._cells.append(cells)
         self._sums.append(np.array(amounts))
-        if sum(map(len, self._cells)) > 1.5 * max(self._most, len(self._cells[0])):
+        if sum(map(len, self._cells)) > 1.5 * max(MOST_HELD, len(self._cells[0])):
             self._add_up()
 
     def each(self, groups: int) -> list[Matrix]:
@@ -57,7 +58,7 @@ class ClusterSums:
 
     def _add_up(self) -> None:
         cells, places = distinct_values(np.concatenate(self._cells))
-        while len(cells) > self._most and self._bits > _KEY_BITS[-1]:
+        while len(cells) > MOST_HELD and self._bits > _KEY_BITS[-1]:
             groups, self._bits = cells >> self._bits, _KEY_BITS[_KEY_BITS.index(self._bits) + 1]
             cells, joined = distinct_values(self._cells_of(groups, cells))
             places = joined[places]

@@ -1,20 +1,18 @@
 """Measuring a trained model: on its own examples, on test examples, and by cross-validation."""
 
-import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.core.batch import Batch, Scored, score
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.totals import Totals
+from svmloss_cli.core.training.folds import Fold
 from svmloss_cli.core.training.preparation import Recipe, encoded, prepare
 from svmloss_cli.core.training.trainer import TrainingSet
-from svmloss_cli.errors import UserError, quote, to_paste
 from svmloss_cli.parallel import ordered_map
 
 
@@ -51,40 +49,14 @@ def measure(problem: Problem, model: LinearModel, batches: Iterable[Batch]) -> T
     return totals
 
 
-class Fold(NamedTuple):
-    training: Sequence[Batch]
-    held_out: Sequence[Batch]
-
-
-def fold_numbers(labels: Indexes, classes: Sequence[str], folds: int, seed: int) -> Indexes:
-    """Each example's fold. A class is shuffled and dealt out, so every fold gets its share."""
-    sizes = zip(np.bincount(labels).tolist(), classes, strict=False)
-    fewest, rarest = min((size, name) for size, name in sizes if size)
-    if fewest < folds:
-        flags = to_paste(["--ignore-label", rarest])
-        remedy = f"Use --folds {fewest}" if fewest > 1 else "Add more"
-        raise UserError(
-            f"--folds {folds} needs {folds:,} examples of each class, but {quote(rarest)} has only "
-            f"{fewest:,}. {remedy}, or leave the class out with {flags}."
-        )
-    draw = random.Random(seed).random  # unlike NumPy's, this stream is promised not to change
-    dealt = np.lexsort((np.array([draw() for _ in labels]), labels))
-    numbers = np.empty(len(labels), np.intp)
-    numbers[dealt] = np.arange(len(labels)) % folds
-    return numbers
-
-
-def folds_of(batches: Sequence[Batch], numbers: Indexes) -> Iterator[Fold]:
-    """`numbers` has each example's fold."""
-    by_batch = np.split(numbers, np.cumsum(list(map(len, batches)))[:-1])
-
-    def examples_in(is_wanted: Indexes) -> list[Batch]:
-        rows = (np.flatnonzero(is_wanted[own]) for own in by_batch)
-        return [batch.take(own) for batch, own in zip(batches, rows, strict=True) if len(own)]
-
-    every = np.arange(numbers.max() + 1)
-    for number in every:
-        yield Fold(examples_in(every != number), examples_in(every == number))
+def only_prediction(outcome: Outcome, batches: Iterable[Batch]) -> int | None:
+    """The class that the model predicts for all of its training examples, if there is one."""
+    correct = outcome.totals.classes.correct
+    if np.count_nonzero(correct) != 1:
+        return None
+    scored = scored_by(outcome.model, outcome.totals.problem.settings, batches)
+    only = int(correct.argmax())
+    return only if all((own.predicted == only).all() for own in scored) else None
 
 
 def cross_validate(

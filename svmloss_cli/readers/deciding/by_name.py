@@ -137,7 +137,8 @@ def feature_roles(draft: Draft) -> Roles:
         unused |= set(draft.carried.values()).intersection(numeric)
     chosen = draft.chosen or _named_columns_of_the_model(draft)
     numbers = chosen or table.list_columns or [c for c in table.columns if c not in unused]
-    draft.categories += automatic_categories(table, reading, chosen or draft.free)
+    free = [c for c in draft.free if c != draft.carried.get(draft.options.cluster or "")]
+    draft.categories += automatic_categories(table, reading, chosen or free)
     both = dict.fromkeys([*numbers, *draft.categories])
     roles = draft.roles(both if chosen or not draft.categories else sorted(both))
     return roles if chosen else _fitted_to_weights(draft, roles)

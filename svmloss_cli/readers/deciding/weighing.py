@@ -69,6 +69,7 @@ FOR_FEATURES: Sequence[Proposer] = (
     which_labels.unused_attention_mask,
     which_features.row_number,
     which_features.numbers_as_categories,
+    which_features.id_that_repeats,
     which_features.unknown_label,
     which_features.labels_in_two_cases,
     which_features.header_that_may_be_an_example,
@@ -174,6 +175,6 @@ def _can_run(trial: Trial) -> bool:
 def _result_of(trial: Trial) -> str:
     """The same for two readings that differ only in their flags."""
     options, file = trial.options, trial.dataset.labels_file
-    labels = options.classes, options.label_base, options.ignore_label
+    labels = options.classes, options.label_base, options.ignore_label, options.cluster
     layout = options.header is False, options.transpose is True
     return repr((trial.roles, file and file.roles, conversion(options, False), labels, layout))

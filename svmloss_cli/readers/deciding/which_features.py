@@ -6,14 +6,17 @@ from svmloss_cli.errors import listing, quote
 from svmloss_cli.readers.cells import begins_like_number, is_number, spelling_key, whole_number
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.categorical import is_first_a_category, named_categories
-from svmloss_cli.readers.columns.lookup import called
+from svmloss_cli.readers.columns.lookup import called, chosen_columns
 from svmloss_cli.readers.deciding.statistics import ENOUGH
 from svmloss_cli.readers.deciding.trial import Choice, Doubt, Trial
 from svmloss_cli.readers.deciding.which_labels import as_label, has_another_role
+from svmloss_cli.readers.labels.ids import repeating_ids
 from svmloss_cli.readers.labels.matching import sorted_classes
+from svmloss_cli.readers.options import AUTO
 from svmloss_cli.readers.table import Table
 
 MANY_VALUES = 20
+MOSTLY_DISTINCT = 0.95  # of the examples; two people may share a name
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b")
 
 
@@ -95,6 +98,34 @@ def numbers_as_categories(trial: Trial) -> Doubt | None:
             return Doubt(
                 f"{seen} (you can also correct such cells)", [trial.skipping([column]), keep]
             )
+    return None
+
+
+def id_that_repeats(trial: Trial) -> Doubt | None:
+    """`store_id` may be a category, and `patient_id` a cluster to keep in one fold."""
+    table, roles, options = trial.table, trial.roles, trial.options
+    if not (preparation := trial.reading.preparation) or trial.reading.feature_counts:
+        return None
+    wants_cluster = preparation.has_folds and options.cluster is None
+    if options.cluster == "none" or not (wants_cluster or AUTO in preparation.categorical):
+        return None
+    given_id = roles.id if options.id_column else None
+    settled = {*roles.values, roles.label, roles.sample_weight, None if wants_cluster else given_id}
+    settled.update(chosen_columns(table, options.skip_columns, "--skip-columns"))
+    for column in repeating_ids(table, sorted(set(table.columns) - settled)):
+        [name], values = called(table, [column]), len(set(table.sample(column)))
+        if values < 2 or name.casefold() == (options.cluster or "").casefold():
+            continue
+        choices = [Choice("Examples with the same value go together.", {"cluster": name})]
+        choices = choices if options.cluster is None else []
+        if values < MOSTLY_DISTINCT * len(table.head) and column != given_id:
+            category = Choice("It is a category to learn from.", {"categorical": (name,)})
+            choices.insert(wants_cluster, category)
+        neither = Choice("It is neither.", {"cluster": "none"}, is_likely=False)
+        return Doubt(
+            f"{table.title(column)} is named like an id, but its values repeat",
+            [*choices, trial.skipping([column]) if options.cluster else neither],
+        )
     return None
 
 

@@ -20,7 +20,7 @@ def overlapping_classes(workspace):
 def test_each_candidate_is_a_run_of_its_own_and_the_best_is_kept():
     found = svmloss(f"{TRAIN} --reg 30,0.01,1 -f json").json
     alone = {reg: svmloss(f"{TRAIN} --reg {reg} -f json").json for reg in (30, 0.01, 1)}
-    keys = ("loss", "accuracy", "test_accuracy", "test_loss")
+    keys = ("loss", "accuracy", "test_accuracy", "test_loss", "cv_accuracy", "cv_loss")
     assert found.pop("candidates") == [
         {"reg": reg} | {key: run[key] for key in keys} for reg, run in alone.items()
     ]

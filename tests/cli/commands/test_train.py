@@ -105,3 +105,18 @@ def test_a_plot_needs_its_extra_before_any_work():
         assert svmloss("train missing.csv --plot out.png").refused(".[plot]")
     assert svmloss(f"{TRAIN} --plot out.png").status == 0
     assert Path("out.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_model_that_predicts_one_class_gets_advice_that_works():
+    rows = "x,label\n" + "".join(f"{n % 7},{'ab'[n % 21 == 6]}\n" for n in range(105))
+    assert 'predicts "a" for every example' in svmloss("train", rows).err
+    assert "--class-weights balanced" in svmloss("train", rows).err
+    assert "every example" not in svmloss("train --class-weights balanced", rows).err
+
+
+def test_the_advice_on_word_counts_has_both_flags():
+    write("in.svm", "".join(f"{n % 2} {n + 1}:1\n" for n in range(40)))
+    flags = "--no-standardize --reg 0.0125"
+    assert flags in svmloss("train in.svm").err
+    assert flags in svmloss("train in.svm --no-standardize").err
+    assert "word counts" not in svmloss(f"train in.svm {flags}").err

@@ -1,0 +1,124 @@
+"""Which examples go together: by `--cluster`, an array's shape, or an id that repeats."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from svmloss_cli.core.arrays import Indexes
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.clusters import Keys, keys_of_column, keys_of_numbers
+from svmloss_cli.core.evaluation.halves import FEWEST_CLUSTERS
+from svmloss_cli.core.training.folds import copies_among, count_of, joined, numbered
+from svmloss_cli.core.training.preparation import Recipe
+from svmloss_cli.errors import Offer, Question, UserError, counted, quote
+from svmloss_cli.load.options import Request
+from svmloss_cli.readers.columns.lookup import called, chosen_columns
+from svmloss_cli.readers.columns.roles import skipped_columns
+from svmloss_cli.readers.dataset.stream import Stream
+from svmloss_cli.readers.deciding.reading import Dataset, Part
+from svmloss_cli.readers.labels.ids import keys_of_ids, repeating_ids
+from svmloss_cli.readers.table import present
+
+NONE = "none"
+
+
+def with_cluster(request: Request, column: str | None) -> Request:
+    """The request, with what `--cluster` says."""
+    carried = () if column is None or column == NONE else (column,)
+    return request.with_inputs(
+        cluster=column, carried_columns=request.inputs.carried_columns + carried
+    )
+
+
+class Clusters:
+    def __init__(self, *datasets: Dataset) -> None:
+        """Several data sets hold the same examples."""
+        self._column = datasets[0].options.cluster
+        shapes = (dataset.first.table.position_shape for dataset in datasets)
+        self._in_a_row = next((math.prod(shape[1:]) for shape in shapes if shape), None)
+
+    def keys(self, batch: Batch, ids: Sequence[str] | None) -> Keys | None:
+        """Each example's cluster; None if each stands by itself."""
+        if self._column is not None:
+            return None if self._column == NONE else keys_of_column(batch.carried[self._column])
+        if self._in_a_row:
+            return keys_of_numbers((batch.positions - 1) // self._in_a_row)
+        return keys_of_ids(ids) if ids else None
+
+    @property
+    def in_common(self) -> str:
+        """What the examples of a cluster have."""
+        if self._column is not None:
+            return f"the same {quote(self._column)}"
+        return "the same place on the array's first axis" if self._in_a_row else "the same id"
+
+
+def take_a_second_id(stream: Stream) -> None:
+    """Beside each example's own id, a column such as `patient_id` may name its cluster."""
+    (table, roles), reading = stream.dataset.first, stream.dataset.reading
+    if reading.options.cluster is not None or table.position_shape:
+        return
+    unused = {*skipped_columns(table, roles), *roles.carried.values()} - {roles.id}
+    unused -= set(chosen_columns(table, reading.options.skip_columns, "--skip-columns"))
+    found = repeating_ids(table, sorted(unused))
+    if not (found := [c for c in found if len(set(table.sample(c))) >= FEWEST_CLUSTERS]):
+        return
+    name, *others = called(table, [*repeating_ids(table, present(roles.id)), *found])
+    if others:
+        offers = [
+            Offer(f"Examples with the same {quote(own)} go together.", ["--cluster", own])
+            for own in [name, *others][:3]
+        ]
+        offers.append(Offer("Each example stands by itself.", ["--cluster", NONE]))
+        raise Question(table.source, "several of its ids repeat", offers)
+    carried = (*reading.options.carried_columns, name)
+    stream.dataset = stream.dataset._replace(
+        reading=reading.with_options(cluster=name, carried_columns=carried),
+        first=Part(table, roles._replace(carried={**roles.carried, name: found[0]})),
+    )
+
+
+def clusters_for_folds(
+    dataset: Dataset, recipe: Recipe, batches: Sequence[Batch], folds: int
+) -> Indexes | None:
+    """The number of each example's cluster, in which its exact copies are too."""
+    if dataset.options.cluster == NONE:
+        return None
+    clusters, notes = _given_or_by_id(dataset, batches, folds), dataset.reading.notes
+    copies = copies_among(batches, list(recipe.encoding.categories) if recipe.encoding else [])
+    if copies is None or count_of(copies) < max(folds, 2 * len(recipe.problem.classes)):
+        return clusters  # so few different rows are a list of the cases, and no sample
+    both = joined(clusters, copies)
+    largest, allowed = (np.bincount(own).max() for own in (both, clusters))
+    is_one_lump = largest > max(len(both) / 2, 2 * allowed) and count_of(clusters) < len(clusters)
+    if count_of(both) < folds or is_one_lump:
+        notes.warn(
+            "so many clusters have a row in common that copies cannot stay in one fold. The "
+            "cross-validated figures may be too good."
+        )
+        return clusters
+    if count_of(both) < count_of(clusters):
+        repeats = counted(len(copies) - count_of(copies), "example")
+        notes.note(
+            f"the features of {repeats} are an exact copy of an earlier row's. Copies were kept "
+            "in one fold; --cluster none splits them."
+        )
+    return both
+
+
+def _given_or_by_id(dataset: Dataset, batches: Sequence[Batch], folds: int) -> Indexes:
+    rule, size = Clusters(dataset), sum(map(len, batches))
+    keys = [own for batch in batches if (own := rule.keys(batch, batch.ids)) is not None]
+    clusters = numbered(np.concatenate(keys)) if len(keys) == len(batches) else np.arange(size)
+    if (count := count_of(clusters)) < min(folds, size):
+        raise UserError(
+            f"--folds {folds} needs {folds:,} clusters of examples with {rule.in_common}, but "
+            f"there are too few: {count:,}. Use fewer folds or, if those examples have nothing to "
+            "do with each other, --cluster none."
+        )
+    if count < size and dataset.options.cluster is None:
+        dataset.reading.notes.note(
+            f"examples with {rule.in_common} were kept in one fold; --cluster none splits them."
+        )
+    return clusters
