@@ -104,6 +104,9 @@ class Settings(NamedTuple):
         help="Weights of the examples in the mean.", metavar="COLUMN",
     )] = None
 
+    slack_cost: float | None = None
+    """The C of ½‖W‖² + C Σ L_i. It comes with `TEXTBOOK`, and no model file holds it."""
+
     # No option sets these: they are how libraries depart from the formula.
     convention: str = "classroom"
     divisor: int = 1
@@ -136,3 +139,6 @@ LOSS_OPTIONS: dict[str, LossOption] = {
     if hasattr(annotation, "__metadata__")
 }
 """By their names in `Settings`."""
+
+TEXTBOOK = {"reduction": "sum", "reg": 0.5, "penalty": "l2"}
+"""The options that give ½‖W‖² + Σ L_i."""

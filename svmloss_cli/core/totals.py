@@ -31,7 +31,7 @@ class Sum(NamedTuple):
         """What the sum of the losses is divided by."""
         finite(self.sample_weight, "the sum of the sample weights")
         if settings.reduction == "sum":
-            return 1.0
+            return 1 / (settings.slack_cost or 1)
         if not self.sample_weight and not settings.divides_by_count:
             raise UserError("every sample weight is 0, so there is no average.")
         return self.examples if settings.divides_by_count else self.sample_weight

@@ -22,6 +22,7 @@ class LossOptions(NamedTuple):
     given: Mapping[str, Any] = {}
     """The options that were given, by their names in `Settings`. A model file may have others."""
     convention: str | None = None
+    slack_cost: float | None = None
 
 
 class Request(NamedTuple):
@@ -81,8 +82,12 @@ def check_model_options(request: Request, sweeps_reg: bool = False) -> None:
         ),
         (
             has_weights and not has_features and not has_reg,
-            "beside scores, --weights is the matrix W and serves only --reg. To weight classes, "
-            "use --class-costs (rival classes) or --class-weights (true classes).",
+            "beside scores, --weights is the matrix W and serves only the penalty. To weight "
+            "classes, use --class-costs (rival classes) or --class-weights (true classes).",
+        ),
+        (
+            options.slack_cost and not has_weights and not is_saved,
+            "the objective ½‖W‖² + C Σ L_i of -C needs W. Give it with --weights.",
         ),
         (
             has_reg and not has_weights and not is_saved,

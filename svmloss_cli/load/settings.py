@@ -27,7 +27,7 @@ def settings_from(
                 raise UserError(f"{option.flag} and {LOSS_OPTIONS[other].flag} cannot go together.")
             changes[other] = Settings._field_defaults[other]
         changes[name] = _value_of(option, given, classes, reading)
-    settings = base._replace(**changes)
+    settings = base._replace(**changes, slack_cost=options.slack_cost)
     if settings.delta <= 0:
         reading.notes.note("with a margin of 0 or less, all-zero scores cost nothing.")
     return settings

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
+from svmloss_cli.core.settings import Settings
 from svmloss_cli.render.document import Equation, Line
 from svmloss_cli.render.numbers import as_typed, for_people, is_short
 
@@ -84,6 +85,18 @@ def enclosed(before: str, pieces: Sequence[str], after: str) -> list[str]:
     """The pieces with text before the first and after the last."""
     found = [before + pieces[0], *pieces[1:]]
     return [*found[:-1], found[-1] + after]
+
+
+def reduced(
+    pieces: Sequence[str], settings: Settings, count: float, writer: EquationWriter
+) -> list[str]:
+    """The pieces of a sum over examples: times C, divided by their count, or as they are."""
+    if settings.slack_cost:
+        factor, is_one = f"{writer.setting(settings.slack_cost)} × ", len(pieces) == 1
+        return enclosed(factor, [operand(pieces[0])] if is_one else grouped(pieces), "")
+    if settings.reduction == "mean":
+        return enclosed("", grouped(pieces), f" / {writer.result(count)}")
+    return list(pieces)
 
 
 def grouped(pieces: Sequence[str]) -> list[str]:

@@ -34,6 +34,7 @@ from svmloss_cli.views.arithmetic import (
     largest,
     operand,
     plus,
+    reduced,
     squared,
 )
 from svmloss_cli.views.losses import more_examples
@@ -93,14 +94,10 @@ def _regularizer(weights: Matrix, settings: Settings, precision: int | None) -> 
 def average(report: Report, precision: int | None) -> Equation:
     """The equation that gives L from the examples' losses and the penalty."""
     problem, totals, writer = report.problem, report.totals, EquationWriter(precision)
-    settings, is_mean = problem.settings, problem.settings.reduction == "mean"
+    settings, count = problem.settings, totals.sum.denominator(problem.settings)
 
-    def line(terms: list[str], divided: bool) -> None:
-        pieces = added(terms)
-        if divided:
-            pieces = enclosed(
-                "", grouped(pieces), f" / {writer.result(totals.sum.denominator(settings))}"
-            )
+    def line(terms: list[str]) -> None:
+        pieces = reduced(added(terms), settings, count, writer)
         if problem.weights is not None and settings.reg:
             size = writer.result(loss.regularizer(problem.weights, settings))
             pieces.append(f"+ {writer.setting(settings.reg)} × {size}")
@@ -111,9 +108,9 @@ def average(report: Report, precision: int | None) -> Equation:
         if (sample_weights := everything.batch.sample_weights) is not None:
             pairs = zip(sample_weights, terms, strict=True)
             terms = [f"{writer.datum(v)} × {term}" for v, term in pairs]
-        line(terms, is_mean)
+        line(terms)
     if totals.count > 1 or totals.sum.sample_weight != 1 or everything is None:
-        line([writer.result(totals.sum.loss)], is_mean)
+        line([writer.result(totals.sum.loss)])
     if settings.reg:
         writer.line(writer.result(totals.data_loss), f"+ {writer.result(problem.reg_loss)}")
     writer.line(writer.result(totals.loss))

@@ -13,7 +13,7 @@ from svmloss_cli.core.problem import Problem
 from svmloss_cli.render import document as doc
 from svmloss_cli.render.json_text import Verbatim
 from svmloss_cli.render.numbers import as_typed, for_people
-from svmloss_cli.views.arithmetic import EquationWriter, enclosed, grouped
+from svmloss_cli.views.arithmetic import EquationWriter, reduced
 from svmloss_cli.views.matrices import as_written, bias_block, matrix_table, weights_symbol
 from svmloss_cli.views.summary import setting_fields, settings_text
 
@@ -92,10 +92,6 @@ def _change(problem: Problem, example: Breakdown, term: Term, precision: int | N
     return f"{'-' if term.target > 0 else '+'}{amount}" + ("" if problem.binary else f" to {name}")
 
 
-def _divided(problem: Problem, found: Gradient, writer: EquationWriter) -> str:
-    return f" / {writer.result(found.denominator)}" if problem.settings.reduction == "mean" else ""
-
-
 def _score_rows(
     problem: Problem, batch: Batch, found: Gradient, precision: int | None
 ) -> list[doc.Block]:
@@ -107,9 +103,8 @@ def _score_rows(
             if batch.sample_weights is None
             else f"{writer.datum(batch.sample_weights_or_ones()[row])} × "
         )
-        writer.line(
-            factor + writer.vector(found.d_examples[row]) + _divided(problem, found, writer)
-        )
+        slopes = [factor + writer.vector(found.d_examples[row])]
+        writer.line(" ".join(reduced(slopes, problem.settings, found.denominator, writer)))
         writer.line(writer.vector(found.d_scores[row]))
         equations.append(writer.one_line("∂L/∂s", str(number)))
     return [doc.Equations(equations)]
@@ -127,11 +122,12 @@ def _weight_rows(
         symbol, subscript = weights_symbol(problem), "" if problem.binary else name
         xs = [writer.vector(x) for x in model.inputs(batch.features)[amounts != 0]]
         terms = _signed_sum(amounts[amounts != 0].tolist(), xs, writer)
-        pieces = enclosed("", grouped(terms), _divided(problem, found, writer))
+        pieces = reduced(terms, settings, found.denominator, writer)
         if settings.reg:
             is_l2, strength = settings.penalty == "l2", writer.setting(settings.reg)
             weights = writer.vector(model.weights[row] if is_l2 else np.sign(model.weights[row]))
-            writer.line(*pieces, f"+ {'2 × ' if is_l2 else ''}{strength} × {weights}")
+            factor = "" if settings.slack_cost else f"{'2 × ' if is_l2 else ''}{strength} × "
+            writer.line(*pieces, f"+ {factor}{weights}")
             writer.line(
                 writer.vector(linear.d_data[row]), f"+ {writer.vector(linear.d_penalty[row])}"
             )
@@ -140,7 +136,7 @@ def _weight_rows(
         writer.line(writer.vector(linear.d_weights[row]))
 
         terms = _signed_sum(amounts[amounts != 0].tolist(), [""] * len(xs), for_bias)
-        for_bias.line(*enclosed("", grouped(terms), _divided(problem, found, for_bias)))
+        for_bias.line(*reduced(terms, settings, found.denominator, for_bias))
         for_bias.line(for_bias.result(linear.d_bias[row]))
         equations = [writer.equation(f"∂L/∂{symbol}", subscript)]
         if model.has_bias:

@@ -61,6 +61,11 @@ def settings_text(problem: Problem) -> str:
         for name, option in LOSS_OPTIONS.items()
         if option.always_told or name in changed
     ]
+    if settings.slack_cost:
+        told = [(layer, text) for layer, text in told if layer is not Layer.TOTAL]
+        told.append(
+            (Layer.TOTAL, f"½‖W‖² + C × the summed loss, C = {as_typed(settings.slack_cost)}")
+        )
     if settings.floor_rivals:
         told.append((Layer.LIBRARY, "rivals below 0 count as 0"))
     if settings.divisor > 1:
@@ -101,6 +106,7 @@ def by_class_table(totals: Totals, precision: int | None) -> Table:
 def setting_fields(problem: Problem) -> dict[str, object]:
     """The JSON keys that are known before any example is read."""
     settings = problem.settings.by_key() | {"as": problem.settings.convention}
+    settings |= {"C": problem.settings.slack_cost} if problem.settings.slack_cost else {}
     settings |= {"conversion": problem.conversion} if problem.conversion else {}
     return {"classes": problem.classes, "settings": Verbatim(settings)}
 

@@ -11,7 +11,7 @@ from svmloss_cli.cli.options.values import InputPath, Number
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.cli.process import writing
 from svmloss_cli.cli.progress import followed, reading_fields
-from svmloss_cli.core.arrays import Matrix
+from svmloss_cli.core.arrays import Matrix, NamedMatrix
 from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.gradient import Gradient, descend, divided, example_slopes, gradient, weighted
 from svmloss_cli.core.judging.gradients import GradientVerdict, judge, numeric_check
@@ -44,7 +44,7 @@ HELD_IN_MEMORY = 16 << 20  # bytes
 CHECKS = Section("Gradient checks", [
     flag("--numeric", help="Compare the gradient with an estimate from small changes of the loss."),
     option("--against", type=InputPath(), metavar="G",
-           help="Check your own gradient, typed or in a file. If W is given, it is for W."),
+           help="Check your own gradient, typed or in a file. With W, it is for W, or W and b."),
 ])
 
 STEP = Section("Gradient descent", [
@@ -91,12 +91,13 @@ def grad(
         findings.append(
             numeric_finding(problem, batch, numeric_check(problem, batch, found), precision)
         )
-    verdict = None if against is None else _judge(against, loaded, batch, found)
-    if verdict:
-        findings.append(verdict_finding(verdict, matrix, precision))
+    diagnosed: dict[str, object] = {}
+    if against is not None:
+        verdict, right = _judge(against, loaded, batch, found)
+        findings.append(verdict_finding(verdict, right, precision))
+        diagnosed = {"slips": verdict.slips, "likely": verdict.is_likely}
     ok = all(finding.ok for finding in findings)
     checked = {"ok": ok} if findings else {}
-    diagnosed = {"slips": verdict.slips, "likely": verdict.is_likely} if verdict else {}
     path = None if step is None else path_of(islice(descend(problem, batch, step), steps or 1))
 
     def fields() -> dict[str, object]:
@@ -144,14 +145,20 @@ def _write_in_parts(loaded: Loaded, output: Output) -> None:
             output.to.write(text)
 
 
-def _judge(argument: str, loaded: Loaded, batch: Batch, found: Gradient) -> GradientVerdict:
-    problem = loaded.problem
+def _judge(
+    argument: str, loaded: Loaded, batch: Batch, found: Gradient
+) -> tuple[GradientVerdict, NamedMatrix]:
+    """The verdict, and the right gradient in the size of the user's."""
+    problem, model, with_bias = loaded.problem, loaded.problem.model, None
+    right = main_matrix(problem, batch, found)
+    if model and model.has_bias and found.linear:
+        values = np.column_stack([found.linear.d_weights, found.linear.d_bias])
+        with_bias = as_written(problem, batch, values)._replace(source=f"{right.source} with ∂L/∂b")
     # A gradient for the scores may have rows for the examples that were left out too.
     rows = np.arange(1, len(batch) + loaded.ignored + 1)
-    kept = None if problem.model else np.isin(rows, batch.positions)
-    theirs = read_gradient(
-        argument, main_matrix(problem, batch, found), loaded.dataset.reading, kept
-    )
-    return judge(
+    kept = None if model else np.isin(rows, batch.positions)
+    theirs = read_gradient(argument, right, loaded.dataset.reading, kept, with_bias=with_bias)
+    verdict = judge(
         theirs, problem, batch, found, lambda values: as_written(problem, batch, values).values
     )
+    return verdict, with_bias if with_bias and theirs.size > right.values.size else right

@@ -17,7 +17,8 @@ from svmloss_cli.cli.options.values import (
     expand_on_windows,
 )
 from svmloss_cli.core.judging.conventions import CONVENTIONS
-from svmloss_cli.core.settings import LOSS_OPTIONS, LossOption, ValueKind
+from svmloss_cli.core.settings import LOSS_OPTIONS, TEXTBOOK, LossOption, ValueKind
+from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import LossOptions, ModelOptions
 from svmloss_cli.readers.options import WEIGHT_LAYOUTS, InputOptions
 
@@ -95,7 +96,7 @@ MODEL = Section("Model (s = Wx + b)", [
     option("--features", type=InputPath(), multiple=True, metavar="X",
            help="A row for each example, typed or in a file."),
     option("--weights", type=InputPath(), metavar="W",
-           help="Typed or in a file. With scores, it is used only for --reg."),
+           help="Typed or in a file. With scores, it is used only for the penalty."),
     option("--bias", type=InputPath(), metavar="B", help="Typed or in a file."),
     option("--model", "model_file", type=InputPath(), help="A model that `train --save` wrote."),
     option("--weights-layout", type=click.Choice(WEIGHT_LAYOUTS), metavar="LAYOUT",
@@ -124,9 +125,21 @@ def _flag_for(name: str, declared: LossOption) -> click.Option:
     )
 
 
-def _loss_options(convention: str | None = None, **values: Any) -> LossOptions:
+def _loss_options(
+    convention: str | None = None, slack_cost: float | None = None, **values: Any
+) -> LossOptions:
     given = {name: value for name, value in values.items() if value not in (None, ())}
-    return LossOptions(given, convention)
+    if slack_cost is None:
+        return LossOptions(given, convention)
+    if slack_cost <= 0:
+        raise UserError("it must be above 0.", "-C")
+    for other in [LOSS_OPTIONS[n].flag for n in TEXTBOOK if n in given] + ["--as"] * bool(
+        convention
+    ):
+        raise UserError(
+            f"-C sets the whole objective, ½‖W‖² + C Σ L_i, so it cannot go with {other}."
+        )
+    return LossOptions(given | TEXTBOOK, slack_cost=slack_cost)
 
 
 _FLAGS = [_flag_for(name, declared) for name, declared in LOSS_OPTIONS.items()]
@@ -139,5 +152,6 @@ _AS = option(
     help=f"Use a library's definition: {', '.join(_LIBRARIES)}.",
 )
 
+_C = option("-C", "slack_cost", type=Number(), help="With --weights: ½‖W‖² + C Σ L_i, as in solve.")
 LOSS = Section("Loss", _FLAGS, "loss", _loss_options)
-LOSS_OR_LIBRARY = LOSS._replace(options=[*_FLAGS, _AS])
+LOSS_OR_LIBRARY = LOSS._replace(options=[*_FLAGS, _AS, _C])

@@ -24,6 +24,10 @@ SLIPS = {
         "it were not divided by N",
         "L is an average, so its gradient is one too.",
     ),
+    "c-missing": (
+        "the hinge's part were not multiplied by C",
+        "C multiplies the summed loss, and so its gradient too.",
+    ),
     "half-penalty": (
         "the penalty's gradient were halved",
         "The derivative of λW² is 2λW, not λW.",
@@ -50,6 +54,7 @@ SLIPS = {
     ),
 }
 """For each slip: the words that follow "You would get this gradient if", and advice."""
+_NOT_WITH_C = ("not-divided-by-n", "half-penalty")
 
 
 class GradientVerdict(NamedTuple):
@@ -135,9 +140,13 @@ def judge(
         for name, slipped in _true_class_slips(problem, batch, found)
     }
 
+    has_c = problem.settings.slack_cost is not None
+    unscaled = "c-missing" if has_c else "not-divided-by-n"
+    known = [name for name in SLIPS if name not in (_NOT_WITH_C if has_c else ["c-missing"])]
+
     def made_by(slips: Sequence[str]) -> list[Matrix]:
         data = next((others[name] for name in slips if name in others), d_data)
-        data = data * (found.denominator if "not-divided-by-n" in slips else 1)
+        data = data * (found.denominator if unscaled in slips else 1)
         share = 0 if "penalty-missing" in slips else 0.5 if "half-penalty" in slips else 1
         signed = [data + share * d_penalty]
         if "sign" in slips:  # of the whole, or of the hinge's part alone
@@ -150,7 +159,7 @@ def judge(
 
     tried: list[Sequence[str]] = []
     for size, rarity in ((1, Rarity.COMMON), (2, Rarity.TWO_AT_ONCE)):
-        tried += (sets := list(combinations(SLIPS, size)))
+        tried += (sets := list(combinations(known, size)))
         if matches := list(filter(fits, sets)):
             every = chain.from_iterable(map(made_by, tried))
             share = _share_that_match(verdict, every, found.denominator)

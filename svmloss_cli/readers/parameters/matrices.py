@@ -124,12 +124,20 @@ def read_gradient(
     reading: Reading,
     kept: AnyArray | None = None,
     flag: str = "--against",
+    with_bias: NamedMatrix | None = None,
 ) -> Matrix:
     """A user's gradient, in the order of the right one's rows and columns where it names them.
 
     `kept` says which rows of the input are examples. A gradient may have rows for the others too.
+    `with_bias` is the right one with the entries for b, which the user's may have too.
     """
     written = read_matrix(flag, argument, reading, len(right.values))
+    if with_bias:
+        is_row = len(with_bias.values) > len(right.values)
+        turned = _bias_last(written.transposed() if is_row else written).transposed()
+        whole = _bias_last(turned) if is_row else _bias_last(turned).transposed()
+        has_bias = whole.values.size > min(right.values.size, without_bias(written).values.size)
+        return like_the_right_one(whole, with_bias if has_bias else right)
     theirs = without_bias(written)
     if theirs.values.shape != written.values.shape:
         reading.notes.note(f"{written.source}: only the part for W is checked, not the bias.")
@@ -138,6 +146,17 @@ def read_gradient(
             raise UserError("it is not 0 for the examples that are left out.", theirs.source)
         theirs = theirs._replace(values=theirs.values[kept], rows=None)
     return like_the_right_one(theirs, right)
+
+
+def _bias_last(matrix: NamedMatrix) -> NamedMatrix:
+    """The matrix with its bias, if it has one, as a last column named b."""
+    rest, bias = split_bias(matrix)
+    if bias is None:
+        return matrix
+    if len(bias) != len(rest.values):
+        raise UserError("its bias must have one number for each class.", matrix.source)
+    columns = [*rest.columns, "b"] if rest.columns else None
+    return NamedMatrix(rest.source, np.column_stack([rest.values, bias]), rest.rows, columns)
 
 
 def like_the_right_one(theirs: NamedMatrix, right: NamedMatrix) -> Matrix:

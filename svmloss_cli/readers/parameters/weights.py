@@ -100,8 +100,7 @@ def _is_features_by_classes(
     if not fitting:
         raise UserError(
             f"W is {written.size}{f', {layout}' if layout else ''}, which does not fit examples "
-            f"of {counted(features, 'feature')}. A bias goes in --bias, or in a row or column "
-            'named "bias".',
+            f"of {counted(features, 'feature')}. {_advice_on_size(written, dataset)}",
             written.source,
         )
     if len(fitting) == 1 or written.values.size == 1:
@@ -120,6 +119,16 @@ def _is_features_by_classes(
             written.source,
         )
     return by_name[0]
+
+
+def _advice_on_size(written: NamedMatrix, dataset: Dataset) -> str:
+    first, sizes = dataset.first, without_bias(written).values.shape
+    of_bias = 'A bias goes in --bias, or in a row or column named "bias".'
+    has_own_labels = dataset.has_labels and not dataset.labels_apart
+    if has_own_labels or dataset.options.transpose or len(first.table.head) not in sizes:
+        return of_bias
+    sideways = "If each column is an example, pass --transpose."
+    return f"{sideways} {of_bias}" if first.width + 1 in sizes else sideways
 
 
 def _names_some(own: Names | None, known: Sequence[str]) -> bool:

@@ -11,6 +11,7 @@ from svmloss_cli.core.evaluation.report import Named
 from svmloss_cli.core.judging.conventions import CLASSROOM, Convention, evaluate, for_case
 from svmloss_cli.core.judging.diagnosis import Cause, Explanation, cause_of, diagnose
 from svmloss_cli.core.judging.guess import Guess, wrong_rows
+from svmloss_cli.core.judging.slips import SLIPS
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted, listing
 from svmloss_cli.views.explanation import worked
@@ -134,11 +135,13 @@ class Checker:
         return found if len(found := picker.kept()) == 1 else None
 
     def _example_cause(self, guess: Guess, example: Scored) -> Cause:
-        """The cause of a wrong loss for one example, which has no penalty and no sample weight."""
-        alone = self._classroom._replace(weights=None)
+        """The cause of a wrong loss for one example, with no penalty, C or sample weight."""
+        settings = self._classroom.settings._replace(slack_cost=None)
+        alone = self._classroom._replace(weights=None, settings=settings)
         batch = replace(example.batch, sample_weights=None)
         return self._cause(guess, float(example.losses[0]), alone, batch)
 
     def _cause(self, guess: Guess, right: float, problem: Problem, batch: Batch) -> Cause:
         values = evaluate(self._conventions, problem, [batch])
-        return cause_of(diagnose(guess, values, problem, batch), right)
+        slips = [s for s in SLIPS if s.name != "half-lambda" or not problem.settings.slack_cost]
+        return cause_of(diagnose(guess, values, problem, batch, slips), right)

@@ -155,3 +155,70 @@ def test_a_gradient_that_is_written_in_parts_is_that_of_the_whole(flags):
 def test_steps_that_diverge_name_the_rate():
     asked = "grad --features 1,2 --weights '1,0; 0,1; 1,-1' -y 0 --reg 1 --step 100 --steps 1000"
     assert svmloss(asked).refused("at step 6", "--step")
+
+
+LINE = "--features '1,2; 3,1; 1,1' -y 1,-1,1 --weights 0.1,0.1"
+
+
+@pytest.mark.parametrize(
+    ("flags", "status"),
+    [
+        ("--bias 0 --against 1,-2", 0),
+        ("--bias 0 --against 1,-2,-1", 0),
+        ("--bias 0 --against '1; -2; -1'", 0),
+        ("--bias 0 --against 1,-2,1", 1),
+        ("--bias 0 --against 1,-2,-1,0", 2),
+        ("--against 1,-2,-1", 2),
+    ],
+)
+def test_a_gradient_may_have_its_b(flags, status):
+    assert svmloss(f"grad {LINE} --reduction sum {flags}").status == status
+
+
+@pytest.mark.parametrize(
+    ("weights", "theirs"),
+    [
+        ("1,0; 0,1; 1,1", "-2,-4,-2\n1,2,1\n1,2,{}\n"),
+        ("1,0,1; 0,1,1", "-2,1,1\n-4,2,2\n-2,1,{}\n"),
+        ("1,0; 0,1; 1,1", "bias,x2,x1\n-2,-4,-2\n1,2,1\n{},2,1\n"),
+        ("1,0,1; 0,1,1", ",0,1,2\nintercept,-2,1,{}\nx1,-2,1,1\nx2,-4,2,2\n"),
+    ],
+)
+def test_b_is_checked_in_every_layout(weights, theirs):
+    asked = f"grad --features 1,2 -y 0 --weights '{weights}' --bias 0,0,0 --against"
+    assert svmloss(f"{asked} {write('g.csv', theirs.format(1))}").status == 0
+    wrong = svmloss(f"{asked} {write('g.csv', theirs.format(7))}")
+    assert (wrong.status, "1 of 9 cells" in wrong.words) == (1, True)
+
+
+TEXTBOOK = "--features '1,1; 2,3; 2,2' -y -1,1,-1 --weights 0.4,0.8 --bias -2.2 -C 2"
+
+
+def test_the_objective_with_c():
+    found = svmloss(f"loss {TEXTBOOK} -f json").json
+    assert (found["loss"], found["reg_loss"], found["settings"]["C"]) == (2.8, 0.4, 2)
+    assert "L = 2 × (0 + 0 + 1.2) + 0.5 × 0.8" in svmloss(f"explain {TEXTBOOK}").out
+    found = svmloss(f"grad {TEXTBOOK} --numeric -f json").json
+    assert (found["d_weights"], found["d_bias"], found["ok"]) == ([[4.4, 4.8]], [2], True)
+    assert svmloss(f"grad {TEXTBOOK} --against 2.4,2.8,1 -f json").json["slips"] == ["c-missing"]
+
+
+def test_the_answer_of_solve_has_its_objective_and_the_subgradient_0():
+    points = "'0,0; 2,0; 3,1; 1,0; 4,3' -y -1,-1,1,1,1 -C 3"
+    objective = svmloss(f"solve -s {points} --save m.json -f value").json
+    assert svmloss(f"loss --model m.json --features {points} -f value").json == objective
+    assert svmloss(f"grad --model m.json --features {points} --against 0,0,0").status == 0
+
+
+@pytest.mark.parametrize("flag", ["--reg 1", "--reduction mean", "--penalty l1", "--as pytorch"])
+def test_c_sets_the_whole_objective(flag):
+    assert svmloss(f"grad {TEXTBOOK} {flag}").refused("-C", flag.split()[0])
+    assert svmloss(f"grad {LECTURE} -C 1").refused("-C", "--weights")
+    assert svmloss(f"grad {LINE} -C 0").refused("-C", "above 0")
+
+
+def test_points_as_columns_get_a_hint():
+    asked = "grad --features '1,2,0; 1,3,0' --weights 1,1"
+    assert svmloss(f"{asked} -y -1,1,-1").refused("--transpose")
+    assert svmloss(f"{asked} -y -1,1,-1 --transpose").status == 0
+    assert svmloss(f"{asked},1,1 -y -1,1").refused("--bias")
