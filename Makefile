@@ -5,13 +5,13 @@ HEADERS = $$(.venv/bin/python -c "import sysconfig; print(sysconfig.get_path('in
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
 COMPILE = $(CXX) -std=c++17 -O2 $(WARNINGS) -isystem $(HEADERS) -c -o /dev/null $(filter %.cpp,$(SCANNER))
 
-.PHONY: demo test lint fuzz bench conformance minima oldest picture
+.PHONY: demo test lint fuzz bench conformance minima oldest newest windows picture
 
 demo: .venv/.base
 	.venv/bin/svmloss explain samples/lecture.csv
 
 test: .venv/.dev
-	.venv/bin/python -m pytest
+	.venv/bin/python -m pytest -n auto
 
 lint: .venv/.dev
 	.venv/bin/ruff check .
@@ -41,12 +41,15 @@ conformance: .venv/.base .venv-conformance/.ready
 minima: .venv/.dev .venv-conformance/.ready
 	.venv-conformance/bin/python conformance/minima.py .venv/bin/svmloss
 
-# The tests at the lower bounds of pyproject.toml. PYTHON should be 3.10.
+# These three get their own Python, with micromamba.
 oldest:
-	$(PYTHON) -m venv .venv-oldest
-	sed -n 's/>=/==/gp' pyproject.toml | grep -E '^(dependencies|parquet|excel|plot|scipy) ' | grep -oE '[a-z-]+==[0-9.]+' > .venv-oldest/bounds.txt
-	.venv-oldest/bin/python $(PIP) -c .venv-oldest/bounds.txt -e ".[parquet,excel,plot,scipy,dev]"
-	.venv-oldest/bin/python -m pytest
+	.ci/other-python oldest
+
+newest:
+	.ci/other-python newest
+
+windows:
+	.ci/windows
 
 picture: .venv/.base
 	.venv/bin/python docs/make_picture.py docs/explain.svg

@@ -21,7 +21,7 @@ settings.load_profile("svmloss")
 @pytest.fixture(autouse=True)
 def workspace(tmp_path, monkeypatch):
     """Every test runs in a folder of its own, with the samples, 80 columns wide."""
-    shutil.copytree(ROOT / "samples", tmp_path / "samples")
+    shutil.copytree(ROOT / "samples", tmp_path / "samples", copy_function=shutil.copyfile)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.setenv("LINES", "25")

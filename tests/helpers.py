@@ -141,6 +141,7 @@ def without_scanner():
     return patch.dict(os.environ, SVMLOSS_NO_SCANNER="1")
 
 
+needs_unix = pytest.mark.skipif(os.name != "posix", reason="needs a Unix shell, signals or links")
 needs_scanner = pytest.mark.skipif(not has_scanner(), reason="needs the compiled scanner")
 
 

@@ -3,6 +3,7 @@
 import html
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -22,10 +23,17 @@ COMMAND = re.compile(
 )
 
 
+def output_of(command):
+    """What `cat` or `printf` writes. Windows has neither."""
+    program, argument = shlex.split(command)
+    return {"cat": Path(argument).read_bytes, "printf": lambda: argument.replace("\\n", "\n")}[
+        program
+    ]()
+
+
 def check(command, shown=None):
     *source, last = command.split(" | ")
-    piped = subprocess.run(source or "true", shell=True, capture_output=True, check=True).stdout
-    run = svmloss(last.removeprefix("svmloss "), piped)
+    run = svmloss(last.removeprefix("svmloss "), output_of(*source) if source else "")
     if shown is None:
         assert run.status == 0, f"{command}\n{run.out}{run.err}"
         return

@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 import click
 import pytest
-from helpers import LECTURE, PROGRAM, Run, svmloss, write
+from helpers import LECTURE, PROGRAM, Run, needs_unix, svmloss, write
 
 from svmloss_cli.cli import process
 from svmloss_cli.cli.group import COMMANDS
@@ -39,17 +39,20 @@ def shell(line):
         (f"svmloss compare {LECTURE} --match 9.99 >/dev/full", ["space"]),
     ],
 )
+@needs_unix
 def test_trouble_with_a_stream_is_one_line_and_status_2(line, words):
     assert shell(line).refused(*words)
 
 
 @pytest.mark.parametrize("errors", ["2>/dev/full", "2>&-", "<&- 2>&-"])
+@needs_unix
 def test_a_message_that_cannot_be_written_changes_nothing(errors):
     assert shell(f"svmloss -s 3.2,5.1 -y 1 -f value {errors}")[:2] == (0, "0\n")
     assert shell(f"svmloss missing.csv {errors}").status == 2
 
 
 @pytest.mark.parametrize("path", ["/dev/stdout", "/dev/fd/1", "link"])
+@needs_unix
 def test_standard_output_by_name_keeps_what_a_log_has(path):
     os.symlink("/dev/stdout", "link")
     shell(f"echo first > log; svmloss -s 1,2 -y 0 -f value -o {path} >> log")
@@ -57,6 +60,7 @@ def test_standard_output_by_name_keeps_what_a_log_has(path):
 
 
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+@needs_unix
 def test_a_run_that_is_told_to_stop_leaves_no_file(name):
     number = getattr(signal, name)
     with subprocess.Popen(
@@ -100,6 +104,7 @@ def test_a_fault_in_the_program_is_not_a_failed_check():
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 70
 
 
+@needs_unix
 def test_a_figure_ignores_the_users_matplotlib_settings():
     shell(f"svmloss sweep {LECTURE} --plot plain.png")
     write("matplotlibrc", "savefig.facecolor: red\ntext.usetex: True\nnonsense: 1\n")
@@ -142,6 +147,7 @@ def test_every_choice_and_file_completes(name):
         "svmloss -s 1,2 --labels-file a.csv >> a.csv",
     ],
 )
+@needs_unix
 def test_output_never_goes_into_an_input(line):
     text = Path(LECTURE).read_text()
     write("a.csv", text)

@@ -8,7 +8,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
-from helpers import LECTURE, PROGRAM, svmloss, tiny_blocks, without_scanner, write
+from helpers import LECTURE, PROGRAM, needs_unix, svmloss, tiny_blocks, without_scanner, write
 
 from svmloss_cli import __version__
 from svmloss_cli.cli import progress
@@ -88,6 +88,7 @@ def test_no_total_comes_before_an_error():
     assert '"count"' not in run.out
 
 
+@needs_unix
 def test_a_replaced_file_keeps_its_link_and_mode():
     os.chmod(write("real.csv", "old"), 0o600)
     os.symlink("real.csv", "link.csv")
@@ -121,6 +122,7 @@ def test_a_closed_pipe_is_quiet():
         assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
+@needs_unix
 def test_an_interrupt_is_quiet_and_leaves_no_file():
     arguments = [*PROGRAM, "-o", "out.csv"]
     with subprocess.Popen(
@@ -139,6 +141,7 @@ def test_an_interrupt_is_quiet_and_leaves_no_file():
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 @pytest.mark.parametrize("form", ["csv", "table"])
+@needs_unix
 def test_a_full_disk_is_an_error(form):
     with open("/dev/full", "w") as full:
         done = subprocess.run([*PROGRAM, LECTURE, "-f", form], stdout=full, stderr=subprocess.PIPE)

@@ -3,7 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import svmloss
+from helpers import needs_unix, svmloss
 
 from svmloss_cli.lessons.topics import TOPICS, lesson_steps
 from svmloss_cli.render.document import Paragraph
@@ -70,6 +70,7 @@ def test_a_question_is_the_last_thing_before_a_pause(topic):
 
 
 @pytest.mark.parametrize("topic", TOPICS)
+@needs_unix
 def test_on_a_terminal_the_commands_fit_and_a_shell_reads_them_whole(topic, monkeypatch):
     def commands(**how):
         return svmloss(f"demo {topic}", **how).out.partition("Try it:")[2]
