@@ -75,7 +75,8 @@ def quote(text: str) -> str:
 
 def listing(names: Sequence[str], most: int = 12) -> str:
     """The first names, and how many more there are."""
-    shown = ", ".join(name if len(name) <= 40 else f"{name[:37]}..." for name in names[:most])
+    short = (name if len(name) <= 40 else f"{name[:37]}..." for name in names[:most])
+    shown = ", ".join(f'"{own}"' if ", " in own and '"' not in own else own for own in short)
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 

@@ -20,9 +20,11 @@ from helpers import AVERAGE, LECTURE, SCORES, svmloss, tiny_blocks, value, witho
 from openpyxl import Workbook
 from openpyxl.worksheet.formula import ArrayFormula
 
+from svmloss_cli.errors import UserError
 from svmloss_cli.readers import table as tables
 from svmloss_cli.readers.formats import arff, svmlight
 from svmloss_cli.readers.formats import json as json_format
+from svmloss_cli.readers.formats.workbook import refuse_empty_rows
 from svmloss_cli.readers.text import blocks
 
 ROWS = ["cat,dog,label", "1,2,cat", "3,1,dog", "5,1,dog"]
@@ -129,6 +131,17 @@ def test_a_formula_that_was_computed_or_is_not_needed():
 def test_an_array_formula_fills_several_cells():
     rows = [["a", "b", "c", "label"], [ArrayFormula("A2:C2", "=E1:G1"), 0, 0, 0]]
     assert svmloss(f"{workbook(rows, STORED)} --skip-columns a").refused("cell B2")
+
+
+def test_an_old_workbook_cannot_show_whether_a_row_is_empty():
+    refuse_empty_rows([["Title", ""], ["", ""], ["a", "b"], [1.5, 2]], "in.xls")
+    with pytest.raises(UserError, match="rows 3 look empty"):
+        refuse_empty_rows([["a", "b"], [1.5, 2], ["", ""], [1.5, 2]], "in.xls")
+
+
+def test_a_name_that_was_never_computed_gets_no_problem():
+    name = workbook([["name", "points"], ["Jo", 1], ["=A2", 2]], STORED)
+    assert svmloss(f"practice --seed a --roster {name}").refused("cell A3")
 
 
 def test_a_students_formula_is_unreadable():

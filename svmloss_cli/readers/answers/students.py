@@ -9,6 +9,7 @@ from typing import NamedTuple
 from svmloss_cli.errors import listing, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.answers.rows import Rows
+from svmloss_cli.readers.cells import refuse_uncomputed
 from svmloss_cli.readers.columns.names import is_total
 from svmloss_cli.readers.text.dialect import Line
 
@@ -164,6 +165,8 @@ def students_in(
         return is_summary or is_for_tests or bool(re.fullmatch(_NO_STUDENT, name))
 
     def student(name: str, row: Line) -> Student:
+        for cell in (name, *map(row.cell, columns)):
+            refuse_uncomputed(cell, rows.place(row))
         ids = frozenset(id_key(row.cell(column)) for column in columns).difference(_NO_ID)
         return Student(name, ids, 0 if ids else row.number)
 

@@ -25,6 +25,8 @@ from svmloss_cli.readers.labels.feed import is_one_hot
 from svmloss_cli.readers.options import Reading
 from svmloss_cli.readers.table import Table, present
 
+MOST_SEARCHED = 2000  # columns
+
 
 class Draft:
     """The roles that the flags give, and the columns that are still free."""
@@ -320,9 +322,8 @@ def _is_unused(draft: Draft, column: int) -> bool:
 
 def _other_classes(draft: Draft, numeric: Sequence[int]) -> set[int]:
     """Predictions and other labels, such as `net_pred`, beside scores that have decimals."""
-    if all(map(draft.table.has_fractions, numeric)) or not any(
-        map(draft.table.has_fractions, numeric)
-    ):
+    has_fractions = draft.table.has_fractions
+    if len(numeric) > MOST_SEARCHED or len(set(map(has_fractions, numeric))) < 2:
         return set()
     labels = _of_classes(draft, numeric, names.says_label)
     labels = [column for column in labels if names.role_key(draft.name(column)) not in names.LABEL]

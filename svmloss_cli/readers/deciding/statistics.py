@@ -170,7 +170,6 @@ def strangers(sample: Sample, labelled: Indexes) -> Strangers:
         is_sure = is_open = is_open & ~is_member
         are_shares = scores[:, is_member].min() >= 0  # a stranger then hides what kind they are
     elif len(labelled) > 1:
-        is_open &= ~_compete(scores, labelled)
         is_sure = is_open & _far_larger(scores, labelled)
         if len(scores) >= min(2 * len(everything), PLENTY):  # or chance makes some column odd
             is_sure |= is_open & _unlike_rivals(sample, labelled)
@@ -186,18 +185,14 @@ def strangers(sample: Sample, labelled: Indexes) -> Strangers:
 
 def _in_a_constant_sum(scores: Matrix, is_labelled: AnyArray) -> AnyArray | None:
     """Which columns add up to the same in each row, as many models' scores do; None if none do."""
-    # Logarithms of probabilities have a constant sum once they are probabilities again.
-    for values in (scores, np.exp(scores.clip(max=2))):
-        centred = values - values.mean(axis=0)
-        variances = centred.var(axis=0)
-        for start in (np.ones_like(is_labelled), is_labelled):
-            is_in = _steadiest(centred, variances, start, is_labelled)
-            noise = (centred @ is_in).var()
-            # If one or two columns make nearly all the variance, the others' part is not known.
-            typical = np.median(variances[is_in]) * is_in.sum() if is_in.any() else 0
-            if is_in.sum() > 1 and noise < NEARLY_CONSTANT * typical:
-                is_low = values.mean(axis=0) <= np.median(values[:, is_in].mean(axis=0))
-                return np.asarray(is_in | (is_low & (variances < noise)))
+    means = scores.mean(axis=0)
+    centred, variances = scores - means, scores.var(axis=0)
+    for start in (np.ones_like(is_labelled), is_labelled):
+        is_in = _steadiest(centred, variances, start, is_labelled)
+        noise = (centred @ is_in).var()
+        # If one or two columns make nearly all the variance, the others' part is not known.
+        if is_in.sum() > 1 and noise < NEARLY_CONSTANT * np.median(variances[is_in]) * is_in.sum():
+            return np.asarray(is_in | ((means <= np.median(means[is_in])) & (variances < noise)))
     return None
 
 
@@ -215,19 +210,12 @@ def _steadiest(centred: Matrix, variances: AnyArray, start: AnyArray, stay: AnyA
     return is_in
 
 
-def _compete(scores: Matrix, labelled: Indexes) -> AnyArray:
-    """Whether each column goes down as the labelled ones go up, as a rival class does."""
-    total = scores[:, labelled].sum(axis=1)
-    return np.asarray((scores + total[:, None]).var(axis=0) < MUCH_STEADIER * total.var())
-
-
 def _unlike_rivals(sample: Sample, labelled: Indexes) -> AnyArray:
     """Whether each column differs from what the labelled ones are where they are rivals."""
     scores, rivals = sample.scores, sample.scores.copy()
     rivals[loss.true_cells(sample.labels)] = np.nan
     low, high = _quantiles(rivals, [0.1, 0.9])
     spread, lead = high - low, low - low[labelled].max()
-    is_flat = (spread < A_LITTLE * spread[labelled].min()) & (lead > 0)
     is_higher = lead > A_LITTLE * np.median(spread[labelled])
     are_signed = (np.median(scores[:, labelled].min(axis=1)) < 0) & (scores[:, labelled].max() > 0)
     is_an_amount = is_higher & (scores.min(axis=0) >= 0) & are_signed
@@ -237,7 +225,7 @@ def _unlike_rivals(sample: Sample, labelled: Indexes) -> AnyArray:
     wins = (scores > best[:, None]).mean(axis=0)
     is_far_higher = lead > 2 * A_LITTLE * spread[labelled].max()
     is_preferred = wins > np.where(is_far_higher, SELDOM, OFTEN) + errors / 2
-    return np.asarray(is_flat | is_an_amount | (is_preferred & (errors < OFTEN)))
+    return np.asarray(is_an_amount | (is_preferred & (errors < OFTEN)))
 
 
 def _far_larger(scores: Matrix, usual: Indexes) -> AnyArray:

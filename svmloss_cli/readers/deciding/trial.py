@@ -230,9 +230,11 @@ class Trial:
         """Whether the format, or a start that all names share, shows that all are scores."""
         if self.table.list_columns:
             return True
-        starts = (start_of(self.table.names[column] or "") for column in self.roles.values)
-        first = next(starts)
-        return bool(first) and self.width > 1 and all(start == first for start in starts)
+        own = (self.table.names[column] or "" for column in self.roles.values)
+        # `c1` to `c300000` start alike, and one of them can stand for all.
+        stems = {name.rstrip("0123456789") + "0" * name[-1:].isdigit() for name in own}
+        starts = set(map(start_of, stems))
+        return self.width > 1 and len(starts) == 1 and "" not in starts
 
     def words(self) -> str:
         """What a question says of this reading."""

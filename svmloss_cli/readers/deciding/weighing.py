@@ -13,7 +13,13 @@ from itertools import count, islice
 from svmloss_cli.core import loss
 from svmloss_cli.errors import Offer, Question, UserError
 from svmloss_cli.readers.cells import spelling_key
-from svmloss_cli.readers.deciding import which_features, which_kind, which_labels, which_scores
+from svmloss_cli.readers.deciding import (
+    which_features,
+    which_kind,
+    which_labels,
+    which_of_two,
+    which_scores,
+)
 from svmloss_cli.readers.deciding.kinds import apparent_certainty, conversion
 from svmloss_cli.readers.deciding.samples import Survey
 from svmloss_cli.readers.deciding.trial import Choice, Doubt, Proposer, Trial
@@ -50,7 +56,7 @@ FOR_THE_TABLE: Sequence[Proposer] = (
 # These need only the scores and the labels, so the survey of the whole input serves too.
 FOR_THE_SCORES: Sequence[Proposer] = (
     which_scores.one_for_each_pair,
-    which_scores.one_score_among_others,
+    which_of_two.one_score_among_others,
     which_labels.labels_that_fit_no_class,
     which_kind.predicted_classes,
     which_kind.probabilities,

@@ -12,12 +12,10 @@ from svmloss_cli.readers.columns.lookup import called
 from svmloss_cli.readers.columns.roles import SEVERAL_LABELS, skipped_columns
 from svmloss_cli.readers.columns.spellings import merely_numbers
 from svmloss_cli.readers.deciding import statistics
-from svmloss_cli.readers.deciding.by_name import could_be_classes, one_hot_groups
+from svmloss_cli.readers.deciding.by_name import MOST_SEARCHED, could_be_classes, one_hot_groups
 from svmloss_cli.readers.deciding.trial import Choice, Doubt, Trial
 from svmloss_cli.readers.labels.matching import marks_no_label, sorted_classes
 from svmloss_cli.readers.table import Table
-
-MOST_SEARCHED = 2000  # columns
 
 
 def as_label(table: Table, column: int) -> Choice:

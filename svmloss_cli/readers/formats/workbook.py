@@ -12,7 +12,6 @@ from xml.etree import ElementTree
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from svmloss_cli.errors import UserError, listing, quote
-from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import UNCOMPUTED, is_number
 from svmloss_cli.readers.formats import delimited
 from svmloss_cli.readers.formats.catalog import ParseOptions
@@ -95,7 +94,7 @@ def parse(source: Source, options: ParseOptions) -> TextRows:
         raise UserError(problem, source.name) from None
     place = f"{source.name}, sheet {quote(name)}"
     if not workbook.shows_errors:
-        _note_empty_rows(rows, place, options.notes)
+        refuse_empty_rows(rows, place)
     text, cells = io.StringIO(), [list(map(_as_shown, row)) for row in rows]
     _name_uncomputed_cells(cells)
     csv.writer(text, lineterminator="\n").writerows(cells)
@@ -109,13 +108,13 @@ def _too_large(source: str) -> UserError:
     return UserError(problem, source)
 
 
-def _note_empty_rows(rows: Sequence[Row], place: str, notes: Notes) -> None:
+def refuse_empty_rows(rows: Sequence[Row], place: str) -> None:
     below_a_number = dropwhile(lambda pair: not _has_number([pair[1]]), enumerate(rows, 1))
     if empty := [str(number) for number, row in below_a_number if all(c == "" for c in row)]:
-        notes.note(
-            f"{place}: skipped the empty rows {listing(empty)}. In an .xls file, cells such as "
-            "#N/A, and formulas that were never computed, look empty too. "
-            "Save it as .xlsx to tell them apart."
+        raise UserError(
+            f"the rows {listing(empty)} look empty, but in an .xls file so do cells such as #N/A, "
+            "and formulas that were never computed. Delete the rows, or save the file as .xlsx.",
+            place,
         )
 
 

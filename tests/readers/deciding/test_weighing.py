@@ -122,6 +122,14 @@ TRAPS = {
         {"old": MARGINS / 2 + SIZES[0] - 6, "new": MARGINS, "y_true": BITS},
         BINARY_LOSS,
     ),
+    "two models that are named alike": (
+        {"net_a": MARGINS / 2 + SIZES[0] - 6, "net_b": MARGINS, "y_true": BITS},
+        BINARY_LOSS,
+    ),
+    "one score, and a feature that falls with it": (
+        {"area": 100 * SIZES[0] - 150 * BITS, "output": MARGINS, "y_true": BITS},
+        BINARY_LOSS,
+    ),
     "one probability": ({"p": CHANCE, "y_true": BITS}, BINARY_LOSS),
     "the probability of class 0": ({"p": 1 - CHANCE, "y_true": BITS}, BINARY_LOSS),
     "one percentage": ({"risk": 100 * CHANCE, "y_true": BITS}, BINARY_LOSS),
