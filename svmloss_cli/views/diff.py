@@ -202,7 +202,7 @@ def _groups_table(comparison: Comparison, precision: int | None) -> Table:
         Column("95% interval"),
         Column("verdict"),
     ]
-    return Table(columns, rows, more_groups(len(comparison.groups) - len(rows)))
+    return Table(columns, rows, *more_groups(len(comparison.groups) - len(rows)))
 
 
 def _worst_table(comparison: Comparison, show: Sequence[str], precision: int | None) -> Table:
@@ -234,8 +234,8 @@ def _worst_table(comparison: Comparison, show: Sequence[str], precision: int | N
         *titles,
     ]
     hidden = comparison.counts.higher - len(rows)
-    caption = f"… and {hidden:,} more whose loss rose; --worst N shows more" if hidden else ""
-    return Table(columns, rows, caption)
+    caption = f"… and {hidden:,} more whose loss rose" if hidden else ""
+    return Table(columns, rows, caption, caption and "(--worst N shows more)")
 
 
 def _number(value: float | None, precision: int | None) -> str:

@@ -147,12 +147,12 @@ def group_table(
         for names, count, loss, accuracy in groups[: int(min(most, len(groups)))]
     ]
     numbers = numeric_columns("count", "loss", "accuracy %")
-    caption = more_groups(len(groups) - len(rows))
-    return Table([*map(Column, titles), *numbers], rows, caption, caption and "(-f csv gives all)")
+    return Table([*map(Column, titles), *numbers], rows, *more_groups(len(groups) - len(rows)))
 
 
-def more_groups(hidden: int) -> str:
-    return f"… and {counted(hidden, 'other group')}" if hidden else ""
+def more_groups(hidden: int) -> list[str]:
+    """A table's caption and hint, if it leaves groups out."""
+    return [f"… and {counted(hidden, 'other group')}", "(-f csv gives them all)"] if hidden else []
 
 
 def group_fields(groups: Groups) -> list[dict[str, object]]:

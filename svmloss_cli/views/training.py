@@ -15,6 +15,7 @@ from svmloss_cli.render.document import (
     Column,
     Fact,
     Facts,
+    Hint,
     Paragraph,
     Span,
     Table,
@@ -71,7 +72,7 @@ def _how_it_was_chosen(kept: Outcome) -> str:
     fairness = (
         "The test examples had no say in that."
         if kept.test
-        else "The best of several figures is a little optimistic; --test gives a fair one."
+        else "The best of several figures is a little optimistic. New examples give a fair one."
     )
     return f"λ was chosen by its accuracy in cross-validation (CV). {fairness}"
 
@@ -109,7 +110,7 @@ def solution_blocks(outcome: Outcome, solution: Solution, precision: int | None)
     symbol, values = weights_symbol(problem), np.column_stack([model.weights, model.bias])
     rows = [""] if problem.binary else problem.classes
     matrix = NamedMatrix(f"{symbol} and b", values, rows, [*feature_names(model), "bias"])
-    remarks = [f"{symbol} and b act on the features as given."]
+    remarks, hints = [f"{symbol} and b act on the features as given."], []
     if problem.binary:
         remarks.append(f"Where w·x + b > 0, the class is {problem.classes[1]}.")
     if solution.bias_range:
@@ -118,10 +119,10 @@ def solution_blocks(outcome: Outcome, solution: Solution, precision: int | None)
     if outcome.model.scaling and problem.settings.reg:
         remarks.append(
             "For training, the features were standardised (scaled to mean 0 and standard "
-            f"deviation 1), and the penalty was on the standardised {symbol}. To get a "
-            "textbook's answer, add --no-standardize."
+            f"deviation 1), and the penalty was on the standardised {symbol}."
         )
-    return [matrix_table(matrix, precision), Paragraph(" ".join(remarks), "faint")]
+        hints.append(Hint("To get a textbook's answer, add --no-standardize."))
+    return [matrix_table(matrix, precision), Paragraph(" ".join(remarks), "faint"), *hints]
 
 
 def _binary_facts(solution: Solution, precision: int | None) -> list[Fact]:

@@ -39,7 +39,7 @@ FILES = INPUT._replace(options=[
     *INPUT.without("files", "typed_rows").options,
 ])
 # The penalty belongs to one model's W, and not to its examples.
-LOSS = LOSS_OR_LIBRARY.without("reg", "penalty")
+LOSS = LOSS_OR_LIBRARY.without("reg", "penalty", "slack_cost")
 COMPARING = Section("Comparing", [
     flag("--fail-if-worse", help='Exit with status 1 if the verdict is "worse" or "mixed".'),
     option("--tolerance", type=Number(may_be_negative=False), metavar="SHARE",

@@ -98,7 +98,8 @@ def loss(
 def _refuse_options_of_the_total(request: Request, format: str) -> None:
     for name in ("reduction", "reg"):
         if name in request.loss.given:
-            raise UserError(f"--{name} changes only the total, and -f {format} has none.")
+            flag = "-C" if request.loss.slack_cost else f"--{name}"
+            raise UserError(f"{flag} changes only the total, and -f {format} has none.")
 
 
 def _watched(loaded: Loaded, selection: Selection, output: Output) -> Loaded:

@@ -85,19 +85,20 @@ class Attempt(NamedTuple):
     slips: Sequence[str]
     """The slips that give this plane, if it is wrong."""
     is_line_only: bool
-    """Whether it is an equation for a hard margin, which claims neither a scale nor a side."""
+    """Whether it is an equation, which claims no scale. With a hard margin, it claims no side."""
 
 
 def judge(optimum: Optimum, typed: Sequence[TypedNumber]) -> Attempt:
     """Judges w and then b. With the hard margin, any positive multiple of the answer is right."""
-    is_line_only = isinstance(typed, TypedEquation) and optimum.problem.cost is None
-    if is_line_only and dot(optimum.plane.weights, (number.value for number in typed)) < 0:
+    is_line_only = isinstance(typed, TypedEquation)
+    may_turn = is_line_only and optimum.problem.cost is None
+    if may_turn and dot(optimum.plane.weights, (number.value for number in typed)) < 0:
         typed = [TypedNumber(-value, rounding) for value, rounding in typed]
     *weights, bias = (number.value for number in typed)
     plane, problem = Plane(weights, bias), optimum.problem
     is_the_answer = _is_the_answer(optimum, typed)
     scale = Fraction(1) if is_the_answer else _scale(optimum.plane, typed)
-    ok = is_the_answer or _is_allowed(scale, problem)
+    ok = is_the_answer or _is_allowed(scale, problem) or (is_line_only and (scale or 0) > 0)
     scores = problem.signed_scores(plane)
     is_reversed = max(scores) < 0 or (scale is not None and scale < 0)
     scores = [-score if is_reversed else score for score in scores]

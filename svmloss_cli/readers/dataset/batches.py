@@ -280,8 +280,9 @@ def _tell_of_ignored(dataset: Dataset, ignored: Counter[str], rows: int) -> None
 def _advice_on_counts(dataset: Dataset, labels: int, examples: int) -> str:
     options, first, advice = dataset.options, dataset.first, ""
     has_scores = dataset.reading.purpose.columns_are_classes
-    if labels == first.width and has_scores and not options.transpose:
-        advice += " If each row is a class, pass --transpose."
+    if labels == first.width and (has_scores or examples > 1) and not options.transpose:
+        row = "a class" if has_scores else "a feature"
+        advice += f" If each row is {row}, pass --transpose."
     elif labels == first.width and examples == 1 and options.typed_rows:
         advice += " If each number is an example, put ; between them."
     if labels == examples + 1 and options.labels_file:

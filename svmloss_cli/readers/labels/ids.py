@@ -17,7 +17,7 @@ from svmloss_cli.readers.columns.lookup import columns_named, find_column, has_c
 from svmloss_cli.readers.columns.roles import id_by_name
 from svmloss_cli.readers.options import InputOptions
 from svmloss_cli.readers.table import Table, present
-from svmloss_cli.readers.text.quick import _Cells
+from svmloss_cli.readers.text.quick import ScannedCells
 
 
 class PackedIds(Sequence[str]):
@@ -37,21 +37,21 @@ class PackedIds(Sequence[str]):
 
 
 def packed_ids(ids: Sequence[str]) -> bytes:
-    return ids._joined() if _are_plain_cells(ids) else packed(ids)
+    return ids.joined() if _are_plain_cells(ids) else packed(ids)
 
 
 def keys_of_ids(ids: Sequence[str]) -> Keys:
     if _are_plain_cells(ids):
-        return keys_of_spans(ids._data, *ids._spans.T)
+        return keys_of_spans(ids.data, *ids.spans.T)
     parts = ids.parts if isinstance(ids, PackedIds) else [packed(ids)]
     return np.concatenate(list(map(keys_of_texts, parts)))
 
 
-def _are_plain_cells(ids: Sequence[str]) -> TypeGuard[_Cells]:
+def _are_plain_cells(ids: Sequence[str]) -> TypeGuard[ScannedCells]:
     """Whether the ids stand in a text file as they are meant, and so need not become strings."""
-    if not isinstance(ids, _Cells):
+    if not isinstance(ids, ScannedCells):
         return False
-    edges = np.frombuffer(ids._data, np.uint8).take(ids._spans - np.array([0, 1]))
+    edges = np.frombuffer(ids.data, np.uint8).take(ids.spans - np.array([0, 1]))
     return bool(edges.min() > ord('"') and edges.max() < 128)  # no quote, and no kind of space
 
 

@@ -80,7 +80,9 @@ class Template:
         spans = np.empty((len(self._spans), room, 2), np.int32)
         if (rows := _scanner.scan(data, self._slots, *self._marks, room, numbers, spans)) is None:
             return None
-        cells = {c: _Cells(data, spans[at, :rows], self._decode) for c, at in self._spans.items()}
+        cells = {
+            c: ScannedCells(data, spans[at, :rows], self._decode) for c, at in self._spans.items()
+        }
         categories = [cells[column].coded() for column in self._wanted.categories]
         return Chunk(numbers[:rows], categories, [cells[c] for c in self._wanted.texts], locate)
 
@@ -89,45 +91,45 @@ def _places(columns: Sequence[int]) -> dict[int | None, int]:
     return {column: place for place, column in enumerate(dict.fromkeys(columns))}
 
 
-class _Cells(Sequence[str]):
+class ScannedCells(Sequence[str]):
     """A column that becomes Python strings only where one is asked for."""
 
     def __init__(self, data: bytes, spans: AnyArray, decode: Decode) -> None:
-        self._data, self._spans, self._decode = data, spans, decode
+        self.data, self.spans, self._decode = data, spans, decode
 
     def __len__(self) -> int:
-        return len(self._spans)
+        return len(self.spans)
 
     def __getitem__(self, row: Any) -> Any:
         if isinstance(row, slice):
-            return _Cells(self._data, self._spans[row], self._decode)
-        start, end = self._spans[row].tolist()
-        [text] = self._decode(self._data[start:end].decode(), as_text)
+            return ScannedCells(self.data, self.spans[row], self._decode)
+        start, end = self.spans[row].tolist()
+        [text] = self._decode(self.data[start:end].decode(), as_text)
         return text
 
     def __iter__(self) -> Iterator[str]:
-        joined = self._joined()
+        joined = self.joined()
         return iter(self._decode(joined[1:].decode(), as_text) if joined else ())
 
     def __eq__(self, other: object) -> bool:
         """Cells that are written alike need not become strings to be compared."""
-        if isinstance(other, _Cells) and self._as_written() == other._as_written():
+        if isinstance(other, ScannedCells) and self._as_written() == other._as_written():
             return True
         return isinstance(other, Sequence) and list(self) == list(other)
 
     def _as_written(self) -> tuple[Decode, bytes]:
-        return self._decode, self._joined()
+        return self._decode, self.joined()
 
-    def _joined(self) -> bytes:
+    def joined(self) -> bytes:
         from svmloss_cli.scanner import _scanner
 
-        return _scanner.write_rows((b"\0", (self._data, self._spans)), len(self))
+        return _scanner.write_rows((b"\0", (self.data, self.spans)), len(self))
 
     def coded(self) -> Coded:
         from svmloss_cli.scanner import _scanner
 
         codes = np.empty(len(self), np.int64)
-        written = _scanner.distinct(self._data, self._spans, codes)
+        written = _scanner.distinct(self.data, self.spans, codes)
         return Coded(
             codes, list(self._decode(b"\0".join(written).decode(), as_category)) if written else []
         )

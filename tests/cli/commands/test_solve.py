@@ -341,11 +341,10 @@ def test_each_equation_that_is_printed_is_read_back(table):
     assert {svmloss(["solve", "--against", text], table).status for text in equations} == {0}
 
 
-def test_with_a_soft_margin_an_equation_has_a_scale_and_a_side():
+def test_with_a_soft_margin_an_equation_has_a_side_but_no_scale():
     texts = ("0.4x1 + 0.8x2 = 2.2", "2.2 = 0.4x1 + 0.8x2", "2x1 + 4x2 = 11")
     runs = [svmloss(f"{FOUR} -C 9 --against '{text}'") for text in texts]
-    assert [run.status for run in runs] == [0, 1, 1]
-    assert "in the right place" in runs[2].words
+    assert [run.status for run in runs] == [0, 1, 0]
 
 
 def test_the_working_ends_with_the_summary():
