@@ -65,7 +65,7 @@ class Expectation:
         if expected.expect_each is not None:  # read now, so that a bad list shows before the work
             from svmloss_cli.readers.answers.losses import read_losses
 
-            self._each = read_losses(expected.expect_each, loaded.dataset.reading)
+            self._each = read_losses(expected.expect_each, loaded.reading.task)
         self._is_asked = expected.has_answers
         kept = loaded._replace(batches=map(self._keep, loaded.batches))
         self.loaded = kept if self._is_asked else loaded

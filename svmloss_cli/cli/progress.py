@@ -85,7 +85,7 @@ def reading_fields(stream: Stream) -> dict[str, object]:
     """The JSON keys that say how the input was read. They are complete once all of it has been."""
     return {
         "ignored": stream.tally.left_out,
-        "columns": column_fields(*stream.dataset.first),
-        "warnings": stream.dataset.reading.notes.warnings,
-        "suggestions": stream.dataset.reading.notes.suggestions,
+        "columns": column_fields(*stream.reading.first),
+        "warnings": stream.reading.task.notes.warnings,
+        "suggestions": stream.reading.task.notes.suggestions,
     }

@@ -13,7 +13,7 @@ from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.errors import to_paste
-from svmloss_cli.render.document import Block, Column, Commands, Paragraph, Table, Text
+from svmloss_cli.render.document import Block, Column, Commands, Paragraph, TableBlock, Text
 from svmloss_cli.render.numbers import for_people, for_programs
 from svmloss_cli.views.matrices import model_table, numbered_features
 
@@ -70,7 +70,7 @@ class Case(NamedTuple):
     def arguments(self) -> str:
         return to_paste(self.words())
 
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[TableBlock]:
         """The examples with their scores or features, and the model if there is one."""
         if self.model:
             return [self.points_table(), self.weights_table("W")]
@@ -78,14 +78,14 @@ class Case(NamedTuple):
             return [self._examples("label t", ["score s"])]
         return [self._examples("true class", self.classes)]
 
-    def weights_table(self, title: str) -> Table:
+    def weights_table(self, title: str) -> TableBlock:
         assert self.model
         return model_table(title, self.model, self.classes)
 
-    def points_table(self) -> Table:
+    def points_table(self) -> TableBlock:
         return self._examples("true class", numbered_features(self.values.shape[1]))
 
-    def _examples(self, label_title: str, titles: Sequence[str]) -> Table:
+    def _examples(self, label_title: str, titles: Sequence[str]) -> TableBlock:
         pairs = enumerate(zip(self.labels, self.values.tolist(), strict=True), 1)
         rows = [(str(number), self.classes[label], *values) for number, (label, values) in pairs]
         return table(("example", label_title, *titles), rows)
@@ -100,14 +100,14 @@ GOOD_WEIGHTS = np.array([[1.0, 0.0], [0.0, 1.0], [-0.5, -0.5]])
 POOR_WEIGHTS = np.array([[0.5, 1.0], [0.25, 0.5], [-0.5, 0.0]])
 
 
-def table(titles: Sequence[str], rows: Sequence[Sequence[Text | float]]) -> Table:
+def table(titles: Sequence[str], rows: Sequence[Sequence[Text | float]]) -> TableBlock:
     """A table of texts and numbers. A column is numeric if its first cell is a number."""
     columns = [
         Column(title, numeric=isinstance(cell, int | float))
         for title, cell in zip(titles, rows[0], strict=True)
     ]
     cells = [[for_people(c) if isinstance(c, int | float) else c for c in row] for row in rows]
-    return Table(columns, cells)
+    return TableBlock(columns, cells)
 
 
 def ask(question: str) -> Paragraph:

@@ -18,7 +18,7 @@ from svmloss_cli.lessons.cases import (
     try_it,
     typed,
 )
-from svmloss_cli.render.document import Equation, Heading, Line, Paragraph
+from svmloss_cli.render.document import Equation, EquationLine, Heading, Paragraph
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.explanation import average, worked
 
@@ -44,7 +44,7 @@ def basics() -> Iterator[Step]:
             "higher than that of each other class j (a rival) by at least the margin, Δ = 1. "
             "Each rival adds what is missing to the loss:"
         ),
-        Equation("L", "i", [Line("=", ["Σ_{j≠y} max(0, s_j - s_y + Δ)"])]),
+        Equation("L", "i", [EquationLine("=", ["Σ_{j≠y} max(0, s_j - s_y + Δ)"])]),
         *LECTURE.tables(),
         ask("What is the loss of example 1?"),
     ]

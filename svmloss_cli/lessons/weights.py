@@ -15,7 +15,7 @@ from svmloss_cli.lessons.cases import (
     table,
     try_it,
 )
-from svmloss_cli.render.document import Equation, Heading, Line, Paragraph, Table
+from svmloss_cli.render.document import Equation, EquationLine, Heading, Paragraph, TableBlock
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.matrices import numbered_features
 
@@ -43,7 +43,9 @@ def margin() -> Iterator[Step]:
             "Every score is multiplied by c, so the predictions stay the same. Every term of the "
             "loss is multiplied by c too:"
         ),
-        Equation("max(0, c·s_j - c·s_y + c·Δ)", "", [Line("=", ["c·max(0, s_j - s_y + Δ)"])]),
+        Equation(
+            "max(0, c·s_j - c·s_y + c·Δ)", "", [EquationLine("=", ["c·max(0, s_j - s_y + Δ)"])]
+        ),
         ask("Is it worth trying different values of Δ, then?"),
     ]
     yield [
@@ -113,7 +115,7 @@ def _twins(row: tuple[float, float]) -> Case:
     return TWINS.with_model(np.array([row, np.negative(row)]))
 
 
-def _by_size(reg: float) -> Table:
+def _by_size(reg: float) -> TableBlock:
     totals = [POINTS.with_model(c * GOOD_WEIGHTS).report(reg=reg).totals for c in FACTORS]
     lowest = min(found.loss for found in totals)
     rows = [

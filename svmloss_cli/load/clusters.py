@@ -16,7 +16,7 @@ from svmloss_cli.load.options import Request
 from svmloss_cli.readers.columns.lookup import called, chosen_columns
 from svmloss_cli.readers.columns.roles import skipped_columns
 from svmloss_cli.readers.dataset.stream import Stream
-from svmloss_cli.readers.deciding.reading import Dataset, Part
+from svmloss_cli.readers.deciding.reading import Part, Reading
 from svmloss_cli.readers.labels.ids import keys_of_ids, repeating_ids
 from svmloss_cli.readers.table import present
 
@@ -32,10 +32,10 @@ def with_cluster(request: Request, column: str | None) -> Request:
 
 
 class Clusters:
-    def __init__(self, *datasets: Dataset) -> None:
+    def __init__(self, *datasets: Reading) -> None:
         """Several data sets hold the same examples."""
         self._column = datasets[0].options.cluster
-        shapes = (dataset.first.table.position_shape for dataset in datasets)
+        shapes = (reading.first.table.position_shape for reading in datasets)
         self._in_a_row = next((math.prod(shape[1:]) for shape in shapes if shape), None)
 
     def keys(self, batch: Batch, ids: Sequence[str] | None) -> Keys | None:
@@ -56,11 +56,11 @@ class Clusters:
 
 def take_a_second_id(stream: Stream) -> None:
     """Beside each example's own id, a column such as `patient_id` may name its cluster."""
-    (table, roles), reading = stream.dataset.first, stream.dataset.reading
-    if reading.options.cluster is not None or table.position_shape:
+    (table, roles), task = stream.reading.first, stream.reading.task
+    if task.options.cluster is not None or table.position_shape:
         return
     unused = {*skipped_columns(table, roles), *roles.carried.values()} - {roles.id}
-    unused -= set(chosen_columns(table, reading.options.skip_columns, "--skip-columns"))
+    unused -= set(chosen_columns(table, task.options.skip_columns, "--skip-columns"))
     found = repeating_ids(table, sorted(unused))
     if not (found := [c for c in found if len(set(table.sample(c))) >= FEWEST_CLUSTERS]):
         return
@@ -72,20 +72,20 @@ def take_a_second_id(stream: Stream) -> None:
         ]
         offers.append(Offer("Each example stands by itself.", ["--cluster", NONE]))
         raise Question(table.source, "several of its ids repeat", offers)
-    carried = (*reading.options.carried_columns, name)
-    stream.dataset = stream.dataset._replace(
-        reading=reading.with_options(cluster=name, carried_columns=carried),
+    carried = (*task.options.carried_columns, name)
+    stream.reading = stream.reading._replace(
+        task=task.with_options(cluster=name, carried_columns=carried),
         first=Part(table, roles._replace(carried={**roles.carried, name: found[0]})),
     )
 
 
 def clusters_for_folds(
-    dataset: Dataset, recipe: Recipe, batches: Sequence[Batch], folds: int
+    reading: Reading, recipe: Recipe, batches: Sequence[Batch], folds: int
 ) -> Indexes | None:
     """The number of each example's cluster, in which its exact copies are too."""
-    if dataset.options.cluster == NONE:
+    if reading.options.cluster == NONE:
         return None
-    clusters, notes = _given_or_by_id(dataset, batches, folds), dataset.reading.notes
+    clusters, notes = _given_or_by_id(reading, batches, folds), reading.task.notes
     copies = copies_among(batches, list(recipe.encoding.categories) if recipe.encoding else [])
     if copies is None or count_of(copies) < max(folds, 2 * len(recipe.problem.classes)):
         return clusters  # so few different rows are a list of the cases, and no sample
@@ -107,8 +107,8 @@ def clusters_for_folds(
     return both
 
 
-def _given_or_by_id(dataset: Dataset, batches: Sequence[Batch], folds: int) -> Indexes:
-    rule, size = Clusters(dataset), sum(map(len, batches))
+def _given_or_by_id(reading: Reading, batches: Sequence[Batch], folds: int) -> Indexes:
+    rule, size = Clusters(reading), sum(map(len, batches))
     keys = [own for batch in batches if (own := rule.keys(batch, batch.ids)) is not None]
     clusters = numbered(np.concatenate(keys)) if len(keys) == len(batches) else np.arange(size)
     if (count := count_of(clusters)) < min(folds, size):
@@ -117,8 +117,8 @@ def _given_or_by_id(dataset: Dataset, batches: Sequence[Batch], folds: int) -> I
             f"there are too few: {count:,}. Use fewer folds or, if those examples have nothing to "
             "do with each other, --cluster none."
         )
-    if count < size and dataset.options.cluster is None:
-        dataset.reading.notes.note(
+    if count < size and reading.options.cluster is None:
+        reading.task.notes.note(
             f"examples with {rule.in_common} were kept in one fold; --cluster none splits them."
         )
     return clusters

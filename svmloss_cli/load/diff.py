@@ -52,7 +52,7 @@ class Inputs:
         """`old` is what `load_old` returns. This opens the new file."""
         self.names = ["standard input" if path == "-" else path for path in request.inputs.files]
         self.old, self.new = old, _load_new(request, old)
-        self.clusters = Clusters(old.dataset, self.new.dataset)
+        self.clusters = Clusters(old.reading, self.new.reading)
         self._keeps_scores = not set(shown).isdisjoint(COMPUTED)
         _require_same_kind(old, self.new)
         self._require_same_weighting()
@@ -97,7 +97,7 @@ class Inputs:
             )
             return replace(scored, batch=lean)
 
-        has_ids = loaded.dataset.first.roles.id is not None
+        has_ids = loaded.reading.first.roles.id is not None
         try:
             yield from ordered_map(scored_batch, loaded.batches)
         except UserError as error:
@@ -106,22 +106,22 @@ class Inputs:
             raise error.at(f"{error.place} (with {name})" if error.place else name) from None
 
     def _require_same_weighting(self) -> None:
-        old, new = (own.dataset.sample_weight_column is None for own in (self.old, self.new))
+        old, new = (own.reading.sample_weight_column is None for own in (self.old, self.new))
         if old != new:
             problem = f"only one of this and {self.names[0]} has sample weights."
             raise UserError(problem, self.names[1])
 
     def _label_advice(self, order: Indexes | None) -> str:
         """Advice for when the reading, and not the files, may give an example two labels."""
-        dataset = self.old.dataset
-        are_positions = all(whole_number(label) is not None for label in dataset.label_sample)
-        if order is not None and are_positions and (columns := dataset.first.names):
+        reading = self.old.reading
+        are_positions = all(whole_number(label) is not None for label in reading.label_sample)
+        if order is not None and are_positions and (columns := reading.first.names):
             flags = to_paste(["--score-columns", comma_list(columns)])
             return (
                 "A label that is a position counts each file's own columns, and their orders "
                 f"differ. To count those of {self.names[0]} in both, pass {flags}."
             )
-        labels_have_ids = dataset.labels_file and dataset.labels_file.roles.id is not None
+        labels_have_ids = reading.labels_file and reading.labels_file.roles.id is not None
         if self.old.stream.feed and not labels_have_ids:
             return "Labels without ids fit only files that have their examples in one order."
         return ""
@@ -136,12 +136,12 @@ def _load_new(request: Request, old: Loaded) -> Loaded:
             "a file.",
             "--labels-file",
         )
-    table, roles = old.dataset.first
+    table, roles = old.reading.first
     carried = tuple(
         table.names[roles.carried[key]] or key if key in roles.carried else key
-        for key in old.dataset.options.carried_columns
+        for key in old.reading.options.carried_columns
     )
-    inputs = old.dataset.options._replace(
+    inputs = old.reading.options._replace(
         files=request.inputs.files[1:], carried_columns=carried, may_lack_carried=True
     )
     given = {name: v for name, v in request.loss.given.items() if name == "sample_weight_column"}
@@ -150,8 +150,8 @@ def _load_new(request: Request, old: Loaded) -> Loaded:
 
 def class_order(old: Loaded, new: Loaded) -> Indexes | None:
     """Where each of the old classes stands among the new; None where they are in one order."""
-    old_source, new_source = (own.dataset.first.table.source for own in (old, new))
-    new.dataset.first.require_width(old.dataset.first.width, "score", old_source)
+    old_source, new_source = (own.reading.first.table.source for own in (old, new))
+    new.reading.first.require_width(old.reading.first.width, "score", old_source)
     orders = (old.classes.find(names) for names in new.classes.spellings)
     if (order := next((order for order in orders if order is not None), None)) is not None:
         return None if (order == np.arange(len(order))).all() else order
@@ -168,7 +168,7 @@ def class_order(old: Loaded, new: Loaded) -> Indexes | None:
 def names_its_classes(loaded: Loaded) -> bool:
     """Whether the classes have names of their own, and not only numbers."""
     if loaded.problem.binary:
-        return loaded.dataset.given_classes() is not None
+        return loaded.reading.given_classes() is not None
     return list(loaded.classes.names) != numbering(loaded.classes.count)
 
 
@@ -180,7 +180,7 @@ def in_order(batch: Batch, order: Indexes) -> Batch:
 
 def _check_unused_ids(old: Loaded, new: Loaded) -> None:
     """Objects to pairing by position if a skipped column looks like ids that do not agree."""
-    sources, of_new = [own.dataset.first.table.source for own in (old, new)], _unused_ids(new)
+    sources, of_new = [own.reading.first.table.source for own in (old, new)], _unused_ids(new)
     for name, ids in _unused_ids(old).items():
         others = of_new.get(name, ())
         differing = (pair for pair in zip(ids, others, strict=False) if pair[0] != pair[1])
@@ -199,8 +199,8 @@ def _check_unused_ids(old: Loaded, new: Loaded) -> None:
 
 def _unused_ids(loaded: Loaded) -> dict[str, list[str]]:
     """The skipped columns in which every example has a value of its own, and not a class."""
-    table, roles = loaded.dataset.first
-    asked = chosen_columns(table, loaded.dataset.options.skip_columns, "--skip-columns")
+    table, roles = loaded.reading.first
+    asked = chosen_columns(table, loaded.reading.options.skip_columns, "--skip-columns")
     found, classes = {}, set(map(spelling_key, loaded.classes.names))
     for column in {*skipped_columns(table, roles), *roles.carried.values()} - set(asked):
         name, cells = table.names[column], list(table.sample(column))
@@ -212,10 +212,10 @@ def _unused_ids(loaded: Loaded) -> dict[str, list[str]]:
 
 def _require_same_kind(old: Loaded, new: Loaded) -> None:
     """A flag applies to both files, so no reading suits probabilities beside raw scores."""
-    if old.dataset.options.kinds:
+    if old.reading.options.kinds:
         return
     found = {}
-    for table, roles in (old.dataset.first, new.dataset.first):
+    for table, roles in (old.reading.first, new.reading.first):
         total = apparent_certainty(table.numbers_in(roles.values))
         fewest = 1 if roles.values[1:] else 2 if total == 1 else ENOUGH
         found[total if len(table.head) >= fewest else None] = table.source

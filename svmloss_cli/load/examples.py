@@ -5,13 +5,13 @@ from collections.abc import Collection
 from svmloss_cli.errors import NoInputError, UserError
 from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.layouts.typed import is_typed, typed_table
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.purpose import FEATURES
 
 
-def open_examples(reading: Reading, known: Collection[str] = (), flag: str = "-s") -> Stream:
+def open_examples(task: Task, known: Collection[str] = (), flag: str = "-s") -> Stream:
     """FILE, a pipe, or what follows `flag`. A column with a `known` name is data."""
-    inputs = reading.options
+    inputs = task.options
     sources = {
         "-y": inputs.labels,
         "--one-hot-columns": inputs.one_hot_columns,
@@ -22,11 +22,11 @@ def open_examples(reading: Reading, known: Collection[str] = (), flag: str = "-s
         raise UserError(f"{' and '.join(given)} cannot go together.")
     if inputs.labels_in_order and not inputs.labels_file:
         raise UserError("--labels-in-order applies only with --labels-file.")
-    _check_probability_options(reading)
+    _check_probability_options(task)
     if not inputs.typed_rows:
         if not inputs.files and not inputs.has_pipe:
             raise NoInputError
-        return Stream(reading.with_options(files=inputs.files or ("-",)), known=known)
+        return Stream(task.with_options(files=inputs.files or ("-",)), known=known)
     if inputs.files:
         raise UserError(
             f"{inputs.files[0]} is read as a file name, and cannot go with {flag}. If it is part "
@@ -37,11 +37,11 @@ def open_examples(reading: Reading, known: Collection[str] = (), flag: str = "-s
         raise UserError("--header and --no-header apply only to a table in a file.", flag)
     if inputs.sheet is not None:
         raise UserError("--sheet applies only to a workbook.", flag)
-    return Stream(reading, typed_table(flag, inputs.typed_rows, reading))
+    return Stream(task, typed_table(flag, inputs.typed_rows, task))
 
 
-def _check_probability_options(reading: Reading) -> None:
-    inputs, floor = reading.options, reading.options.probability_floor
+def _check_probability_options(task: Task) -> None:
+    inputs, floor = task.options, task.options.probability_floor
     kinds = inputs.kinds
     if inputs.confidence_of is not None:  # which may say in addition what the numbers are
         kinds = (
@@ -49,7 +49,7 @@ def _check_probability_options(reading: Reading) -> None:
         )
     if len(kinds) > 1:
         raise UserError(f"{' and '.join(kinds)} cannot go together.")
-    if kinds and not reading.purpose.columns_are_classes:
+    if kinds and not task.purpose.columns_are_classes:
         raise UserError(f"{kinds[0]} applies to scores, and these are features.")
     if floor is not None and not inputs.are_probabilities:
         raise UserError(
@@ -60,9 +60,9 @@ def _check_probability_options(reading: Reading) -> None:
         raise UserError("it must be at least 0 and below 1, as in 1e-6.", "--probability-floor")
 
 
-def open_features(reading: Reading, features: tuple[str, ...], known: Collection[str]) -> Stream:
+def open_features(task: Task, features: tuple[str, ...], known: Collection[str]) -> Stream:
     """What --features gives: files, or typed numbers."""
     typed = tuple(filter(is_typed, features))
     files = tuple(argument for argument in features if argument not in typed)
-    reading = reading.with_options(files=files, typed_rows=typed)._replace(purpose=FEATURES)
-    return open_examples(reading, known, "--features")
+    task = task.with_options(files=files, typed_rows=typed)._replace(purpose=FEATURES)
+    return open_examples(task, known, "--features")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.errors import UserError
 from svmloss_cli.notes import Notes
-from svmloss_cli.readers.options import InputOptions, Reading
+from svmloss_cli.readers.options import InputOptions, Task
 from svmloss_cli.readers.purpose import SCORES, Purpose
 
 
@@ -32,15 +32,15 @@ class Request(NamedTuple):
     model: ModelOptions = ModelOptions()
     loss: LossOptions = LossOptions()
 
-    def reading(self, purpose: Purpose = SCORES) -> Reading:
-        """A new reading of the examples, with no notes yet."""
+    def task(self, purpose: Purpose = SCORES) -> Task:
+        """A new task of reading the examples, with no notes yet."""
         given = self.loss.given
         inputs = self.inputs._replace(
             sample_weight_column=given.get("sample_weight_column"),
             checks_a_number=self.inputs.checks_a_number or self.loss.convention is not None,
         )
         hinge = {name: given[name] for name in ("delta", "squared", "formulation") if name in given}
-        return Reading(inputs, Notes(inputs.strict, inputs.quiet), purpose, Settings(**hinge))
+        return Task(inputs, Notes(inputs.strict, inputs.quiet), purpose, Settings(**hinge))
 
     def with_inputs(self, **changes: Any) -> "Request":
         return self._replace(inputs=self.inputs._replace(**changes))

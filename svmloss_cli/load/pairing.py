@@ -24,7 +24,7 @@ class Side(NamedTuple):
 
     @property
     def has_ids(self) -> bool:
-        return self.loaded.dataset.first.roles.id is not None
+        return self.loaded.reading.first.roles.id is not None
 
 
 class _Queue:

@@ -16,10 +16,10 @@ from svmloss_cli.readers.dataset.scores import read_scores
 from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.deciding.kinds import conversion
 from svmloss_cli.readers.deciding.notes import noting_chance
-from svmloss_cli.readers.deciding.reading import Dataset
+from svmloss_cli.readers.deciding.reading import Reading
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.matching import class_index
-from svmloss_cli.readers.options import InputOptions, Reading, flag_of
+from svmloss_cli.readers.options import InputOptions, Task, flag_of
 
 if TYPE_CHECKING:
     from svmloss_cli.load.linear import SavedModel
@@ -34,13 +34,13 @@ class Loaded(NamedTuple):
     """The problem before --as changes it."""
 
     @property
-    def dataset(self) -> Dataset:
-        return self.stream.dataset
+    def reading(self) -> Reading:
+        return self.stream.reading
 
     @property
     def notes(self) -> Notes:
         """They are complete once the batches have been read."""
-        return self.dataset.reading.notes
+        return self.reading.task.notes
 
     @property
     def ignored(self) -> int:
@@ -49,11 +49,11 @@ class Loaded(NamedTuple):
 
     def class_called(self, name: str) -> int:
         """The class that an option names, in any way that a label could."""
-        return class_index(name, self.classes, self.dataset.options.label_base)
+        return class_index(name, self.classes, self.reading.options.label_base)
 
     def for_people(self) -> "Loaded":
         """Numbers the classes that have no names as the user's labels are numbered."""
-        base = self.dataset.options.label_base
+        base = self.reading.options.label_base
         if self.classes.spellings or not base:
             return self
         numbers = [str(base + index) for index in range(self.classes.count)]
@@ -72,33 +72,33 @@ def open_input(request: Request, sweeps_reg: bool = False, needs_labels: bool = 
     if request.model.model_file:
         request = request.with_file_as_features()
     check_model_options(request, sweeps_reg)
-    reading = request.reading()._replace(needs_labels=needs_labels)
+    task = request.task()._replace(needs_labels=needs_labels)
     if not request.model.features:
-        return Opened(request, open_examples(reading), None)
+        return Opened(request, open_examples(task), None)
     from svmloss_cli.load.linear import open_for_model
 
-    return Opened(request, *open_for_model(reading, request.model))
+    return Opened(request, *open_for_model(task, request.model))
 
 
 def in_batches(opened: Opened, may_be_untrained: bool = False) -> Loaded:
     """The problem, and its scores in class order. The rows are read as the batches are taken."""
-    (request, stream, weights), reading = opened, opened.stream.dataset.reading
+    (request, stream, weights), task = opened, opened.stream.reading.task
     if weights is None:
         classes, batches = read_scores(stream)
-        penalised = _weights_for_penalty(request.model, reading)
-        problem = Problem([], binary=stream.dataset.first.width == 1, weights=penalised)
+        penalised = _weights_for_penalty(request.model, task)
+        problem = Problem([], binary=stream.reading.first.width == 1, weights=penalised)
     else:
         from svmloss_cli.load.linear import computed_scores
 
         problem, classes, batches = computed_scores(stream, weights, request.model)
-    settings = settings_from(request.loss, problem.settings, classes, reading)
+    settings = settings_from(request.loss, problem.settings, classes, task)
     problem = problem._replace(
         classes=classes.names,
-        settings=settings._replace(sample_weight_column=stream.dataset.sample_weight_column),
+        settings=settings._replace(sample_weight_column=stream.reading.sample_weight_column),
         conversion=conversion(request.inputs, problem.binary),
     )
-    if reading.needs_labels and not may_be_untrained and request.model.weights is None:
-        batches = noting_chance(batches, classes.count, reading.notes)
+    if task.needs_labels and not may_be_untrained and request.model.weights is None:
+        batches = noting_chance(batches, classes.count, task.notes)
     return Loaded(with_convention(problem, request.loss), batches, classes, stream, problem)
 
 
@@ -117,7 +117,7 @@ def load(
 def load_without_examples(request: Request, class_count: int | None) -> tuple[Problem, Notes]:
     """A problem that has only classes and settings."""
     check_model_options(request)
-    (inputs, model, options), reading = request, request.reading()
+    (inputs, model, options), task = request, request.task()
     if inputs.encoding and not (model.weights or "cost_matrix" in options.given):
         raise UserError("--encoding applies only to a file.")
     without_use = inputs._replace(
@@ -134,15 +134,13 @@ def load_without_examples(request: Request, class_count: int | None) -> tuple[Pr
     classes = Classes.named(inputs.classes) if inputs.classes else Classes(class_count or 0)
     if classes.count < 2:
         raise UserError("give --num-classes, or the first-step scores as a FILE, - or -s.")
-    settings = settings_from(options, Settings(), classes, reading)
-    return Problem(
-        classes.names, settings, weights=_weights_for_penalty(model, reading)
-    ), reading.notes
+    settings = settings_from(options, Settings(), classes, task)
+    return Problem(classes.names, settings, weights=_weights_for_penalty(model, task)), task.notes
 
 
-def _weights_for_penalty(model: ModelOptions, reading: Reading) -> Matrix | None:
+def _weights_for_penalty(model: ModelOptions, task: Task) -> Matrix | None:
     if model.weights is None:
         return None
     from svmloss_cli.readers.parameters.weights import read_penalised_weights
 
-    return read_penalised_weights(model.weights, reading)
+    return read_penalised_weights(model.weights, task)

@@ -9,14 +9,12 @@ from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import LossOptions
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.labels.classes import Classes
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 
 _NAME_OF = {option.key: name for name, option in LOSS_OPTIONS.items()}
 
 
-def settings_from(
-    options: LossOptions, base: Settings, classes: Classes, reading: Reading
-) -> Settings:
+def settings_from(options: LossOptions, base: Settings, classes: Classes, task: Task) -> Settings:
     """`base`, changed by each option that was given."""
     changes: dict[str, Any] = {}
     for name, given in options.given.items():
@@ -26,10 +24,10 @@ def settings_from(
             if other in options.given:
                 raise UserError(f"{option.flag} and {LOSS_OPTIONS[other].flag} cannot go together.")
             changes[other] = Settings._field_defaults[other]
-        changes[name] = _value_of(option, given, classes, reading)
+        changes[name] = _value_of(option, given, classes, task)
     settings = base._replace(**changes, slack_cost=options.slack_cost)
     if settings.delta <= 0:
-        reading.notes.note("with a margin of 0 or less, all-zero scores cost nothing.")
+        task.notes.note("with a margin of 0 or less, all-zero scores cost nothing.")
     return settings
 
 
@@ -38,7 +36,7 @@ def is_balanced(class_weights: object) -> bool:
     return class_weights == ("balanced",)
 
 
-def _value_of(option: LossOption, given: Any, classes: Classes, reading: Reading) -> Any:
+def _value_of(option: LossOption, given: Any, classes: Classes, task: Task) -> Any:
     """Values by class can be read only now that the classes are known."""
     if option.kind not in (ValueKind.PER_CLASS, ValueKind.PER_PAIR):
         return given
@@ -51,8 +49,8 @@ def _value_of(option: LossOption, given: Any, classes: Classes, reading: Reading
             option.flag,
         )
     if option.kind is ValueKind.PER_CLASS:
-        return read_per_class(option.flag, ",".join(given), classes, reading)
-    return read_per_pair(option, given, classes, reading)
+        return read_per_class(option.flag, ",".join(given), classes, task)
+    return read_per_pair(option, given, classes, task)
 
 
 def _asked_for(problem: Problem, options: LossOptions) -> dict[str, object]:

@@ -55,28 +55,28 @@ MOST_DIGITS = 40  # of the features, over their common denominator; the time gro
 _USE_TRAIN = "Use `svmloss train`, which works in decimals, with --binary for two classes."
 
 
-class Examples(NamedTuple):
+class Points(NamedTuple):
     problem: MarginProblem
     names: ProblemNames
     batch: Batch
 
 
-def load_examples(stream: Stream, cost: Fraction | None, has_bias: bool) -> Examples:
+def load_examples(stream: Stream, cost: Fraction | None, has_bias: bool) -> Points:
     """Reads the opened features, and stops as soon as they are too many."""
-    dataset = stream.dataset
-    _check_width(dataset.first.width)
+    reading = stream.reading
+    _check_width(reading.first.width)
     classes, features, batches = read_training_set(stream, _few_of_two_classes)
     if classes.count > 2:
         raise UserError(
             f"solve needs exactly two classes, but there are {classes.count:,}: "
             f"{listing(classes.names)}. Use `svmloss train`, which takes any number."
         )
-    note_reversed_signs(classes.names, dataset.reading.notes)
+    note_reversed_signs(classes.names, reading.task.notes)
     batch = gather(batches)
-    values, typed = batch.values, dataset.reading.options.typed_rows
+    values, typed = batch.values, reading.task.options.typed_rows
     if not typed and are_widened(values):
         values = values.astype("float32")
-        dataset.reading.notes.note(
+        reading.task.notes.note(
             "the features are float32 numbers. Each is taken as its shortest decimal, such as 0.1 "
             "for 0.10000000149011612."
         )
@@ -84,7 +84,7 @@ def load_examples(stream: Stream, cost: Fraction | None, has_bias: bool) -> Exam
     _check_digits(list(chain(*points)))
     signs = [1 if label else -1 for label in batch.labels]
     problem = MarginProblem(points, signs, cost, has_bias)
-    return Examples(problem, ProblemNames(classes.names, batch.all_ids(), features), batch)
+    return Points(problem, ProblemNames(classes.names, batch.all_ids(), features), batch)
 
 
 def note_reversed_signs(classes: Sequence[str], notes: Notes) -> None:

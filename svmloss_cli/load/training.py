@@ -22,9 +22,9 @@ from svmloss_cli.readers.cells import is_gap, spelling_key
 from svmloss_cli.readers.columns.categorical import named_categories
 from svmloss_cli.readers.columns.lookup import as_argument
 from svmloss_cli.readers.dataset.categories import NO_CATEGORIES, category_places, column_names
-from svmloss_cli.readers.dataset.features import Expected, read_features, read_training_set
+from svmloss_cli.readers.dataset.features import ExpectedFeatures, read_features, read_training_set
 from svmloss_cli.readers.dataset.stream import Stream
-from svmloss_cli.readers.deciding.reading import Dataset, Part
+from svmloss_cli.readers.deciding.reading import Part, Reading
 from svmloss_cli.readers.deciding.statistics import ENOUGH
 from svmloss_cli.readers.deciding.which_features import MOSTLY_DISTINCT
 from svmloss_cli.readers.labels.classes import Classes
@@ -38,9 +38,9 @@ def fit_encoding(
     stream: Stream, names: Sequence[str] | None, batches: Sequence[Batch]
 ) -> Encoding | None:
     """None if the columns are the features as they are. One that cannot be used is refused."""
-    first, reading = stream.dataset.first, stream.dataset.reading
+    first, task = stream.reading.first, stream.reading.task
     categories, numbers = category_places(first), batches[0].values.shape[1]
-    fills_gaps = reading.preparation is not None and reading.preparation.missing == "mean"
+    fills_gaps = task.preparation is not None and task.preparation.missing == "mean"
     has_means = fills_gaps and numbers > 0
     if not categories and not has_means:
         return None
@@ -58,7 +58,7 @@ def fit_encoding(
             problem = f"two features would be called {quote(name)}. Rename a column."
             raise UserError(problem, first.table.source)
     if encoding.categories:
-        check_cells(count * encoding.width, first.table.source, reading.notes)
+        check_cells(count * encoding.width, first.table.source, task.notes)
     return encoding
 
 
@@ -74,9 +74,9 @@ def _refuse_empty_columns(encoding: Encoding, first: Part, lacks_numbers: AnyArr
 
 def _without_ids(encoding: Encoding, stream: Stream, count: int) -> Encoding:
     """A value that only one example has lets the model learn that example by heart."""
-    first, reading = stream.dataset.first, stream.dataset.reading
+    first, task = stream.reading.first, stream.reading.task
     (table, roles), places = first, category_places(first)
-    named = named_categories(table, reading)
+    named = named_categories(table, task)
     for column, values in list(encoding.categories.items()):
         if count < ENOUGH or len(values) < MOSTLY_DISTINCT * count:
             continue
@@ -87,24 +87,24 @@ def _without_ids(encoding: Encoding, stream: Stream, count: int) -> Encoding:
         )
         if own in named or not encoding.has_header or len(encoding.columns) == 1:
             raise UserError(f"{finding} {NO_CATEGORIES}", table.source)
-        reading.notes.note(f"{table.source}: {finding} It was skipped.")
+        task.notes.note(f"{table.source}: {finding} It was skipped.")
         encoding = encoding.without(column)
         roles = roles._replace(values=[other for other in roles.values if other != own])
-    stream.dataset = stream.dataset._replace(first=Part(table, roles))  # for the JSON's `columns`
+    stream.reading = stream.reading._replace(first=Part(table, roles))  # for the JSON's `columns`
     return encoding
 
 
 def _tell_of_odd_categories(encoding: Encoding, stream: Stream, count: int) -> None:
-    (table, roles), reading = stream.dataset.first, stream.dataset.reading
-    chosen = {*named_categories(table, reading), *table.nominal}
-    for column, place in category_places(stream.dataset.first).items():
+    (table, roles), task = stream.reading.first, stream.reading.task
+    chosen = {*named_categories(table, task), *table.nominal}
+    for column, place in category_places(stream.reading.first).items():
         own, values = roles.values[place], encoding.categories[column]
         start, name = f"{table.source}: {table.title(own)}", as_argument(table, [own])
         skip = ["--skip-columns", name]
         if gaps := listing([quote(value) for value in values if is_gap(value)]):
-            reading.notes.note(f"{start}: took {gaps} as a category. Only an empty cell is none.")
+            task.notes.note(f"{start}: took {gaps} as a category. Only an empty cell is none.")
         if own not in table.nominal and (alike := _spelled_alike(values)):
-            reading.notes.note(
+            task.notes.note(
                 f"{start}: took {quote(alike[0])} and {quote(alike[1])} as two categories. If they "
                 "are one, spell them in the same way."
             )
@@ -112,7 +112,7 @@ def _tell_of_odd_categories(encoding: Encoding, stream: Stream, count: int) -> N
             continue
         made = f"Each of its {len(values):,} values became a feature."
         if 2 * len(values) > count:
-            reading.notes.note(
+            task.notes.note(
                 f"{start} has a different value for most examples, so the model can learn them "
                 f"by heart. {made} {to_paste(skip)} leaves it out."
             )
@@ -146,36 +146,38 @@ def load_training(
     binary: bool,
 ) -> TrainingData:
     """Reads the opened features whole, and the files of --test."""
-    dataset = stream.dataset
+    reading = stream.reading
     if not test:
-        dataset.options.refuse_index_base(dataset.first.table)
+        reading.options.refuse_index_base(reading.first.table)
     classes, names, batches = read_training_set(stream)
     _warn_of_lost_classes(stream, classes)
     if binary and classes.count != 2:
         found = f"{classes.count:,}: {listing(classes.names)}"
         raise UserError(f"--binary needs exactly two classes, but there are {found}.")
     if binary:
-        note_reversed_signs(classes.names, dataset.reading.notes)
-    is_textbook = dataset.options.typed_rows or set(classes.names) in ({"-1", "1"}, {"-1", "+1"})
+        note_reversed_signs(classes.names, reading.task.notes)
+    is_textbook = reading.options.typed_rows or set(classes.names) in ({"-1", "1"}, {"-1", "+1"})
     if not binary and classes.count == 2 and is_textbook:
-        dataset.reading.notes.note(
+        reading.task.notes.note(
             "W has a row for each of the two classes. For the textbook SVM, with one w and one b, "
             "add --binary."
         )
     encoding = fit_encoding(stream, names, batches)
     width = encoding.width if encoding else batches[0].values.shape[1]
-    check_weights(classes.count, width, dataset.first.table.source)
+    check_weights(classes.count, width, reading.first.table.source)
     if encoding:
         names = encoding.feature_names if encoding.has_header or encoding.categories else None
         encoding = encoding if encoding.categories or encoding.means is not None else None
-    expected = Expected(names, batches[0].values.shape[1], dataset.first.table.source, encoding)
-    held_out = _held_out(dataset, test, test_labels_file, expected, classes) if test else None
+    expected = ExpectedFeatures(
+        names, batches[0].values.shape[1], reading.first.table.source, encoding
+    )
+    held_out = _held_out(reading, test, test_labels_file, expected, classes) if test else None
 
     given = dict(options.given)
     if balances := is_balanced(given.get("class_weights")):
         del given["class_weights"]
-    settings = settings_from(options._replace(given=given), DEFAULTS, classes, dataset.reading)
-    settings = settings._replace(sample_weight_column=dataset.sample_weight_column)
+    settings = settings_from(options._replace(given=given), DEFAULTS, classes, reading.task)
+    settings = settings._replace(sample_weight_column=reading.sample_weight_column)
     recipe = Recipe(Problem(classes.names, settings, binary), names, encoding, balances)
     return TrainingData(recipe, batches, held_out)
 
@@ -183,25 +185,25 @@ def load_training(
 def _warn_of_lost_classes(stream: Stream, classes: Classes) -> None:
     kept = {"", *map(spelling_key, classes.names)}
     lost = sorted(own for own in stream.tally.incomplete_labels if spelling_key(own) not in kept)
-    if lost and not stream.dataset.given_classes():
-        stream.dataset.reading.notes.warn(
+    if lost and not stream.reading.given_classes():
+        stream.reading.task.notes.warn(
             f"--missing skip left out every example of {listing(list(map(quote, lost)))}, so the "
             "model has no such class. --missing mean keeps them."
         )
 
 
 def _held_out(
-    dataset: Dataset,
+    reading: Reading,
     files: tuple[str, ...],
     labels_file: str | None,
-    expected: Expected,
+    expected: ExpectedFeatures,
     classes: Classes,
 ) -> list[Batch]:
-    reading = dataset.reading.with_options(
+    task = reading.task.with_options(
         files=files, typed_rows=(), labels=(), labels_file=labels_file, sample_weight_column=None
-    )._replace(usual_sample_weight_column=dataset.sample_weight_column)
-    if dataset.first.table.has_names:  # the column of --cluster is not needed here
-        reading = reading.with_options(may_lack_carried=True)
-    tested = open_examples(expected.applied_to(reading), expected.columns or ()).decide()
-    dataset.options.refuse_index_base(dataset.first.table, tested.dataset.first.table)
-    return list(read_features(tested, expected, tested.dataset.class_matcher(classes)))
+    )._replace(usual_sample_weight_column=reading.sample_weight_column)
+    if reading.first.table.has_names:  # the column of --cluster is not needed here
+        task = task.with_options(may_lack_carried=True)
+    tested = open_examples(expected.applied_to(task), expected.columns or ()).decide()
+    reading.options.refuse_index_base(reading.first.table, tested.reading.first.table)
+    return list(read_features(tested, expected, tested.reading.class_matcher(classes)))

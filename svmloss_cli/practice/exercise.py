@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from svmloss_cli.core.arrays import Matrix, NamedMatrix
 from svmloss_cli.core.solving.attempt import TypedNumber
-from svmloss_cli.render.document import Block, Equation, Paragraph, Table
+from svmloss_cli.render.document import Block, Equation, Paragraph, TableBlock
 from svmloss_cli.views.verdicts.finding import Finding
 
 
@@ -39,7 +39,7 @@ class Exercise(Protocol):
     def answer_form(self) -> str:
         """What follows --answer in the command that is suggested."""
 
-    def question(self) -> list[Paragraph | Equation | Table]: ...
+    def question(self) -> list[Paragraph | Equation | TableBlock]: ...
 
     def solution(self, precision: int | None) -> list[Block]:
         """The worked solution, which ends with the answer."""

@@ -16,7 +16,15 @@ from svmloss_cli.lessons.cases import table, typed
 from svmloss_cli.practice.draws import Blueprint, draw
 from svmloss_cli.practice.exercise import Answer, Mark, allowance_for
 from svmloss_cli.practice.seeds import Dice
-from svmloss_cli.render.document import Block, Equation, Facts, Line, Paragraph, Span, Table
+from svmloss_cli.render.document import (
+    Block,
+    Equation,
+    EquationLine,
+    Facts,
+    Paragraph,
+    Span,
+    TableBlock,
+)
 from svmloss_cli.render.numbers import as_typed, for_people
 from svmloss_cli.views.explanation import working
 from svmloss_cli.views.gradient import main_matrix, worked_gradient
@@ -39,13 +47,13 @@ class _HingeExercise:
         self.case, self.settings = draw(blueprint, dice)
         self.problem, self.batch = self.case.problem(**self.settings), self.case.batch()
 
-    def question(self) -> list[Paragraph | Equation | Table]:
+    def question(self) -> list[Paragraph | Equation | TableBlock]:
         settings = self.problem.settings
         given = "the margin Δ = 1" + (f" and λ = {as_typed(settings.reg)}" if settings.reg else "")
         whose = "example i" if self.problem.binary else "example i, whose true class is y,"
-        blocks: list[Paragraph | Equation | Table] = [
+        blocks: list[Paragraph | Equation | TableBlock] = [
             Paragraph(f"{self.blueprint.task} Use {given}. The loss of {whose} is:"),
-            Equation("L", "i", [Line("=", [self.blueprint.formula])]),
+            Equation("L", "i", [EquationLine("=", [self.blueprint.formula])]),
             *self.case.tables(),
         ]
         if (costs := settings.class_costs) is not None:
@@ -121,7 +129,7 @@ class GradientExercise(_HingeExercise):
         verdict = judge(answer.matrix(right), problem, batch, found, np.asarray, allowance)
         finding = verdict_finding(verdict, right, None)
         if cells := finding.table:
-            hidden = Table(cells.columns[:-1], [row[:-1] for row in cells.rows])
+            hidden = TableBlock(cells.columns[:-1], [row[:-1] for row in cells.rows])
             finding = finding._replace(table=hidden)
         if verdict.ok:
             finding = Finding(True, "✓ Your gradient is right.")

@@ -10,7 +10,7 @@ from svmloss_cli.practice.exercise import Exercise
 from svmloss_cli.practice.hinge import GradientExercise, LossExercise
 from svmloss_cli.practice.margin import MarginExercise
 from svmloss_cli.practice.seeds import Dice
-from svmloss_cli.render.document import Block, Equation, Heading, Paragraph, Table, as_span
+from svmloss_cli.render.document import Block, Equation, Heading, Paragraph, TableBlock, as_span
 
 KINDS: dict[str, Callable[[Dice], Exercise]] = {
     "loss": partial(LossExercise, draws.LOSS),
@@ -36,7 +36,7 @@ def assign(kind: str, seed: str, decimals: int | None = None) -> Assignment:
     return Assignment(kind, seed, KINDS[kind](Dice(kind, seed)), decimals)
 
 
-def _question(assignment: Assignment) -> list[Paragraph | Equation | Table]:
+def _question(assignment: Assignment) -> list[Paragraph | Equation | TableBlock]:
     blocks, decimals = assignment.exercise.question(), assignment.decimals
     if decimals is None:
         return blocks
@@ -44,9 +44,9 @@ def _question(assignment: Assignment) -> list[Paragraph | Equation | Table]:
     return [*blocks, Paragraph(f"Round your answer to {rounding}.")]
 
 
-def _as_text(block: Paragraph | Equation | Table) -> str:
+def _as_text(block: Paragraph | Equation | TableBlock) -> str:
     """The block as plain text, with tabs between the cells of a table."""
-    if isinstance(block, Table):
+    if isinstance(block, TableBlock):
         rows = [[column.title for column in block.columns], *block.rows]
         return "\n".join("\t".join(as_span(cell).text for cell in row) for row in rows)
     return block.text if isinstance(block, Paragraph) else block.as_text()

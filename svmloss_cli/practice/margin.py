@@ -16,7 +16,7 @@ from svmloss_cli.core.solving.problem import MarginProblem, ProblemNames
 from svmloss_cli.lessons.cases import Case, table
 from svmloss_cli.practice.exercise import Answer, Mark
 from svmloss_cli.practice.seeds import Dice
-from svmloss_cli.render.document import Block, Equation, Facts, Paragraph, Span, Table
+from svmloss_cli.render.document import Block, Equation, Facts, Paragraph, Span, TableBlock
 from svmloss_cli.views.matrices import numbered_features
 from svmloss_cli.views.sketches import sketch
 from svmloss_cli.views.solving.answer import picture_of
@@ -98,7 +98,7 @@ class MarginExercise:
         self.case = Case(("-1", "1"), np.array(points, float), [int(t > 0) for t in signs])
         self.names = ProblemNames(self.case.classes, [str(i + 1) for i in range(len(points))])
 
-    def question(self) -> list[Paragraph | Equation | Table]:
+    def question(self) -> list[Paragraph | Equation | TableBlock]:
         rows = zip(self.names.ids, self.optimum.problem.signs, self.case.values, strict=True)
         return [
             Paragraph(

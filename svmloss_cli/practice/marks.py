@@ -16,7 +16,7 @@ from svmloss_cli.render.document import (
     Heading,
     Paragraph,
     Span,
-    Table,
+    TableBlock,
     Text,
     Tone,
 )
@@ -137,7 +137,7 @@ def marks_document(students: Sequence[StudentMark], precision: int | None) -> li
     ]
     of_all = f"of {counted(len(students), 'student')}"
     totals = [(result.capitalize(), f"{n:,} {of_all}") for result, n in _totals(students).items()]
-    return [Table(columns, list(map(row, students))), Facts(totals), *_slips_blocks(students)]
+    return [TableBlock(columns, list(map(row, students))), Facts(totals), *_slips_blocks(students)]
 
 
 def _slips_blocks(students: Sequence[StudentMark]) -> list[Block]:
@@ -147,7 +147,10 @@ def _slips_blocks(students: Sequence[StudentMark]) -> list[Block]:
     blocks: list[Block] = []
     if rows:
         columns = [Column("slip"), Column("students", numeric=True), Column("advice")]
-        blocks += [Heading("Most common likely slips"), Table(columns, rows[:MOST_SLIPS_SHOWN])]
+        blocks += [
+            Heading("Most common likely slips"),
+            TableBlock(columns, rows[:MOST_SLIPS_SHOWN]),
+        ]
     if unexplained := sum(not mark.is_likely for mark in marks):
         answers = counted(unexplained, "wrong answer")
         blocks.append(Paragraph(f"For {answers}, no known slip is a likely cause."))

@@ -115,7 +115,7 @@ class Preparation(NamedTuple):
     has_folds: bool = False
 
 
-class Reading(NamedTuple):
+class Task(NamedTuple):
     """One input's options, what it is read for, and where its notes go."""
 
     options: InputOptions
@@ -141,8 +141,8 @@ class Reading(NamedTuple):
     numbered_header: bool | None = None
     """Whether a first row of 0, 1, 2… is a header, where --header is left open."""
 
-    def with_options(self, **changes: Any) -> "Reading":
-        """The same reading, under other options."""
+    def with_options(self, **changes: Any) -> "Task":
+        """The same task, with other options."""
         return self._replace(options=self.options._replace(**changes))
 
     def names_a_class(self, cell: str) -> bool:
@@ -153,10 +153,10 @@ class Reading(NamedTuple):
         """The class that a column is named like: `cat`, for `cat` and for `label_cat`."""
         return next(filter(self.names_a_class, (name, name.removeprefix(start_of(name)))), None)
 
-    def side_file(self, purpose: Purpose) -> "Reading":
+    def side_file(self, purpose: Purpose) -> "Task":
         """For a file beside the main input, whose layout is its own."""
         main = self.options
         own = InputOptions(encoding=main.encoding, decimal_comma=main.decimal_comma)
         if purpose is LABELS:
             own = own._replace(label_column=main.label_column, id_column=main.id_column)
-        return Reading(own, self.notes, purpose, numbered_header=main.header)
+        return Task(own, self.notes, purpose, numbered_header=main.header)

@@ -65,7 +65,7 @@ def numeric_columns(*titles: str) -> list[Column]:
     return [Column(title, numeric=True) for title in titles]
 
 
-class Table(NamedTuple):
+class TableBlock(NamedTuple):
     columns: Sequence[Column]
     rows: Sequence[Sequence[Text]]
     caption: str = ""
@@ -73,7 +73,7 @@ class Table(NamedTuple):
     """The end of the caption, if that is a `Hint`."""
 
 
-class Line(NamedTuple):
+class EquationLine(NamedTuple):
     """A line of arithmetic, in pieces between which it may wrap. It holds no user's text."""
 
     sign: Literal["=", "≈"]
@@ -94,7 +94,7 @@ def filled(pieces: Sequence[str], width: int) -> list[str]:
 class Equation(NamedTuple):
     symbol: str
     subscript: str
-    lines: Sequence[Line]
+    lines: Sequence[EquationLine]
 
     @property
     def name(self) -> str:
@@ -117,7 +117,7 @@ class Worked(NamedTuple):
 
     heading: Heading
     before: Sequence[Equation]
-    table: Table
+    table: TableBlock
     equation: Equation
 
 
@@ -143,14 +143,14 @@ class Curve(NamedTuple):
         marked = self.marked and (self.marked[0] / x_unit, self.marked[1] / y_unit)
         return Curve(x_title, y_title, self.xs / x_unit, self.ys / y_unit, marked)
 
-    def as_table(self) -> Table:
+    def as_table(self) -> TableBlock:
         """About a dozen of the points, for a format that cannot draw."""
         points = list(zip(self.xs.tolist(), self.ys.tolist(), strict=True))
         shown = sorted({round(tenth * (len(points) - 1) / 10) for tenth in range(11)})
         marks = {points[index]: "" for index in shown} | ({self.marked: "●"} if self.marked else {})
         in_order = sorted(marks, reverse=points[-1][0] < points[0][0])
         rows = [[*map(for_people, point), marks[point]] for point in in_order]
-        return Table([*numeric_columns(self.x_title, self.y_title), Column("")], rows)
+        return TableBlock([*numeric_columns(self.x_title, self.y_title), Column("")], rows)
 
 
 class Drawing(NamedTuple):
@@ -194,7 +194,7 @@ Block = (
     | Paragraph
     | Hint
     | Facts
-    | Table
+    | TableBlock
     | Equation
     | Equations
     | Worked

@@ -7,7 +7,7 @@ from itertools import chain
 
 from rich.cells import cell_len
 
-from svmloss_cli.render.document import Column, Table, Text, Tone
+from svmloss_cli.render.document import Column, TableBlock, Text, Tone
 from svmloss_cli.render.escaping import printable
 
 MARGIN = 2
@@ -43,7 +43,7 @@ class FittedColumn:
         return min(self.width, max(_NARROWEST_TEXT, min(longest, room - MARGIN)))
 
 
-def fitted(table: Table, room: int) -> tuple[list[list[FittedColumn]], int]:
+def fitted(table: TableBlock, room: int) -> tuple[list[list[FittedColumn]], int]:
     """The columns of each part of the table, and the gap between columns.
 
     A table that is too wide first closes up, then narrows, and at last goes on in another part.

@@ -90,7 +90,7 @@ def _block(block: doc.Block) -> str:
         case doc.Facts(pairs):
             rows = [rf"{_escaped(name)} & {_escaped(value)} \\" for name, value in pairs]
             return _tabular(r"@{}lp{0.65\linewidth}", rows)
-        case doc.Table():
+        case doc.TableBlock():
             return _table(block)
         case doc.Equation():
             return _equations([block])
@@ -134,7 +134,7 @@ def _tabular(columns: str, rows: Sequence[str]) -> str:
     return "\n".join([rf"\noindent\begin{{tabular}}{{{columns}}}", *rows, r"\end{tabular}\medskip"])
 
 
-def _table(table: doc.Table) -> str:
+def _table(table: doc.TableBlock) -> str:
     def cell(column: doc.Column, text: doc.Text) -> str:
         plain = doc.as_span(text).text
         is_number = plain == "-1" or (column.numeric and re.fullmatch(_NUMBER, plain))
@@ -163,7 +163,7 @@ def _table(table: doc.Table) -> str:
     return "\n\n".join(parts + caption)
 
 
-def _widths(table: doc.Table) -> list[int]:
+def _widths(table: doc.TableBlock) -> list[int]:
     columns = zip([column.title for column in table.columns], *table.rows, strict=True)
     texts = ([doc.as_span(cell).text for cell in cells] for cells in columns)
     return [
@@ -171,7 +171,7 @@ def _widths(table: doc.Table) -> list[int]:
     ]  # bars are thin
 
 
-def _only(table: doc.Table, *if_narrow: str) -> doc.Table:
+def _only(table: doc.TableBlock, *if_narrow: str) -> doc.TableBlock:
     kept = [index for index, column in enumerate(table.columns) if column.if_narrow in if_narrow]
     return table._replace(
         columns=[table.columns[index] for index in kept],
@@ -179,7 +179,7 @@ def _only(table: doc.Table, *if_narrow: str) -> doc.Table:
     )
 
 
-def _column_kinds(table: doc.Table) -> str:
+def _column_kinds(table: doc.TableBlock) -> str:
     """The argument of `tabular`. If the table is too wide for a page, its widest text wraps."""
     kinds, widths = ["r" if column.numeric else "l" for column in table.columns], _widths(table)
     texts = [index for index, kind in enumerate(kinds) if kind == "l"]

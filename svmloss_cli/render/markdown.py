@@ -32,7 +32,7 @@ def _block(block: doc.Block) -> str:
             return "\n".join(
                 f"- **{_escaped(name.strip())}:** {_escaped(value)}" for name, value in pairs
             )
-        case doc.Table(columns, rows, caption):
+        case doc.TableBlock(columns, rows, caption):
             rule = "|" + "|".join(" ---: " if c.numeric else " --- " for c in columns) + "|"
             lines = [_row([column.title for column in columns]), rule, *map(_row, rows)]
             return "\n".join(lines + (["", _escaped(caption)] if caption else []))

@@ -97,7 +97,7 @@ class Terminal:
                 return self._prose([doc.Span(text, "faint")], prose_width)
             case doc.Facts(pairs):
                 return self._facts(pairs, prose_width)
-            case doc.Table():
+            case doc.TableBlock():
                 return self._table(block)
             case doc.Equation():
                 return _equation(block, self.width)
@@ -150,7 +150,7 @@ class Terminal:
         both = self.console.is_terminal and _side_by_side(table, example.equation, self.width)
         yield from both or [*table, [], *_equation(example.equation, self.width, MARGIN)]
 
-    def _table(self, table: doc.Table) -> Lines:
+    def _table(self, table: doc.TableBlock) -> Lines:
         parts, gap = fitted(table, self.width)
         margin = Segment(" " * MARGIN)
         for index, columns in enumerate(parts):
@@ -220,7 +220,7 @@ class Terminal:
 
 def _cell_count(block: doc.Block) -> int:
     table = block.table if isinstance(block, doc.Worked) else block
-    return len(table.rows) * len(table.columns) if isinstance(table, doc.Table) else 0
+    return len(table.rows) * len(table.columns) if isinstance(table, doc.TableBlock) else 0
 
 
 def _segment(text: doc.Text) -> Segment:

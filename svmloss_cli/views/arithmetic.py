@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from svmloss_cli.core.settings import Settings
-from svmloss_cli.render.document import Equation, Line
+from svmloss_cli.render.document import Equation, EquationLine
 from svmloss_cli.render.numbers import as_typed, for_people, is_short
 
 
@@ -44,7 +44,7 @@ class EquationWriter:
     def equation(self, symbol: str, subscript: str = "") -> Equation:
         lines, before = [], False
         for pieces, rounded in self._lines:
-            lines.append(Line("≈" if rounded or before else "=", pieces))
+            lines.append(EquationLine("≈" if rounded or before else "=", pieces))
             before = rounded
         return Equation(symbol, subscript, lines)
 
@@ -52,7 +52,7 @@ class EquationWriter:
         """The same equation, with each line following the last as far as there is room."""
         first, *rest = self.equation(symbol, subscript).lines
         tail = [piece for sign, (start, *others) in rest for piece in (f"{sign} {start}", *others)]
-        return Equation(symbol, subscript, [Line(first.sign, [*first.pieces, *tail])])
+        return Equation(symbol, subscript, [EquationLine(first.sign, [*first.pieces, *tail])])
 
 
 def operand(number: str) -> str:

@@ -18,7 +18,7 @@ from svmloss_cli.render.document import (
     Heading,
     Paragraph,
     Span,
-    Table,
+    TableBlock,
     Text,
     Tone,
     numeric_columns,
@@ -152,13 +152,15 @@ def _models(comparison: Comparison) -> dict[str, dict[str, float]]:
     }
 
 
-def _models_table(comparison: Comparison, files: Sequence[str], precision: int | None) -> Table:
+def _models_table(
+    comparison: Comparison, files: Sequence[str], precision: int | None
+) -> TableBlock:
     loss = "loss" if comparison.problem.settings.reduction == "mean" else "summed loss"
     rows = [
         [model, file, for_people(own["loss"], precision), percent(own["accuracy"])[:-1]]
         for file, (model, own) in zip(files, _models(comparison).items(), strict=True)
     ]
-    return Table([Column("model"), Column("file"), *numeric_columns(loss, "accuracy %")], rows)
+    return TableBlock([Column("model"), Column("file"), *numeric_columns(loss, "accuracy %")], rows)
 
 
 def _facts(comparison: Comparison, paired_by: str, precision: int | None) -> Facts:
@@ -183,7 +185,7 @@ def _facts(comparison: Comparison, paired_by: str, precision: int | None) -> Fac
     )
 
 
-def _groups_table(comparison: Comparison, precision: int | None) -> Table:
+def _groups_table(comparison: Comparison, precision: int | None) -> TableBlock:
     rows: list[Sequence[Text]] = [
         [
             *old.names,
@@ -202,10 +204,10 @@ def _groups_table(comparison: Comparison, precision: int | None) -> Table:
         Column("95% interval"),
         Column("verdict"),
     ]
-    return Table(columns, rows, *more_groups(len(comparison.groups) - len(rows)))
+    return TableBlock(columns, rows, *more_groups(len(comparison.groups) - len(rows)))
 
 
-def _worst_table(comparison: Comparison, show: Sequence[str], precision: int | None) -> Table:
+def _worst_table(comparison: Comparison, show: Sequence[str], precision: int | None) -> TableBlock:
     worst, classes = comparison.worst, comparison.problem.classes
     labels, sample_weights = worst.old.batch.labels, worst.old.batch.sample_weights
     weights = [] if sample_weights is None else [sample_weights]
@@ -235,7 +237,7 @@ def _worst_table(comparison: Comparison, show: Sequence[str], precision: int | N
     ]
     hidden = comparison.counts.higher - len(rows)
     caption = f"… and {hidden:,} more whose loss rose" if hidden else ""
-    return Table(columns, rows, caption, caption and "(--worst N shows more)")
+    return TableBlock(columns, rows, caption, caption and "(--worst N shows more)")
 
 
 def _number(value: float | None, precision: int | None) -> str:

@@ -19,7 +19,7 @@ from svmloss_cli.render.document import (
     Heading,
     Paragraph,
     Span,
-    Table,
+    TableBlock,
     Text,
     Tone,
     Worked,
@@ -187,7 +187,9 @@ def _shows_score_steps(model: LinearModel) -> bool:
     return bool(max(model.weights.shape) <= MOST_SCORE_STEPS)
 
 
-def _table(problem: Problem, example: Breakdown, precision: int | None, in_full: bool) -> Table:
+def _table(
+    problem: Problem, example: Breakdown, precision: int | None, in_full: bool
+) -> TableBlock:
     def score(value: float) -> str:
         return as_typed(value) if in_full else for_people(value, precision)
 
@@ -228,7 +230,7 @@ def _table(problem: Problem, example: Breakdown, precision: int | None, in_full:
     caption = "… and " + "; ".join(filter(None, left_out)) if smaller or zeros else ""
     if not caption and (zeros := folded(example.terms, MOST_UNFOLDED_TERMS).zeros) > 1:
         caption = f"The {zeros} terms that are 0 are written as one."
-    return Table(columns, [rows[column] for column in sorted(rows)], caption)
+    return TableBlock(columns, [rows[column] for column in sorted(rows)], caption)
 
 
 def _arithmetic(

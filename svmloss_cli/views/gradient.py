@@ -70,7 +70,7 @@ def _derivation(
     ]
     steps = _weight_rows if found.linear else _score_rows
     caption = "x stands for the features of the example." if problem.model else ""
-    return [doc.Table(columns, rows, caption), *steps(problem, batch, found, precision)]
+    return [doc.TableBlock(columns, rows, caption), *steps(problem, batch, found, precision)]
 
 
 def _without_slope(problem: Problem, example: Breakdown) -> doc.Span:
@@ -197,7 +197,7 @@ def descent_blocks(path: DescentPath, before: float, precision: int | None) -> l
     problem, model, rate = descent.problem, descent.problem.model, as_typed(descent.rate)
     moving = [weights_symbol(problem), *(["b"] if model.has_bias else [])] if model else ["s"]
     rules = [
-        doc.Equation(f"{name}'", "", [doc.Line("=", [name, f"- {rate} × ∂L/∂{name}"])])
+        doc.Equation(f"{name}'", "", [doc.EquationLine("=", [name, f"- {rate} × ∂L/∂{name}"])])
         for name in moving
     ]
     blocks: list[doc.Block] = [
@@ -215,7 +215,7 @@ def descent_blocks(path: DescentPath, before: float, precision: int | None) -> l
     return [*blocks, doc.Facts([("New loss", doc.Span(change, "strong"))])]
 
 
-def _steps_table(path: DescentPath, moving: Sequence[str], precision: int | None) -> doc.Table:
+def _steps_table(path: DescentPath, moving: Sequence[str], precision: int | None) -> doc.TableBlock:
     def written(matrix: AnyArray) -> str:
         rows = (", ".join(for_people(value, precision) for value in row) for row in matrix.tolist())
         return f"[{'; '.join(rows)}]"
@@ -225,7 +225,9 @@ def _steps_table(path: DescentPath, moving: Sequence[str], precision: int | None
     if path.values:
         columns += map(doc.Column, moving)
         rows = [[*row, *map(written, own)] for row, own in zip(rows, path.values, strict=True)]
-    return doc.Table(columns, rows, "Each step uses the gradient at the values of the step before.")
+    return doc.TableBlock(
+        columns, rows, "Each step uses the gradient at the values of the step before."
+    )
 
 
 def descent_fields(path: DescentPath) -> dict[str, object]:

@@ -18,7 +18,7 @@ from svmloss_cli.render.document import (
     Column,
     Facts,
     Span,
-    Table,
+    TableBlock,
     Text,
     Tone,
     numeric_columns,
@@ -42,7 +42,7 @@ def loss_fields(summaries: Summaries, by_class: bool) -> dict[str, object]:
     return fields
 
 
-def examples_table(report: Report, precision: int | None, show: Sequence[str] = ()) -> Table:
+def examples_table(report: Report, precision: int | None, show: Sequence[str] = ()) -> TableBlock:
     """A row for each example that was kept."""
     problem, examples, batch = report.problem, report.examples, report.examples.batch
     labels, losses = batch.labels.tolist(), examples.losses.tolist()
@@ -69,7 +69,9 @@ def examples_table(report: Report, precision: int | None, show: Sequence[str] = 
     cells.append([Span(for_people(n, precision), "strong" if n else "good") for n in losses])
 
     titles, shown = for_a_table(shown_columns(problem, examples, show), precision)
-    return Table(columns + titles, list(zip(*cells, *shown, strict=True)), more_examples(report))
+    return TableBlock(
+        columns + titles, list(zip(*cells, *shown, strict=True)), more_examples(report)
+    )
 
 
 def _written(numbers: AnyArray, precision: int | None) -> list[str]:
@@ -165,7 +167,7 @@ def histogram_blocks(histogram: Histogram, precision: int | None) -> list[Block]
         ("Δ or more", met, "the margin is met"),
     )
     return [
-        Table(columns, rows),
+        TableBlock(columns, rows),
         Facts([(name, f"{n:,} ({percent(n / total)}): {meaning}") for name, n, meaning in kinds]),
     ]
 

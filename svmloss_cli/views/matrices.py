@@ -9,7 +9,7 @@ from svmloss_cli.core.arrays import Matrix, NamedMatrix, Vector
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.render.document import Block, Column, Facts, Math, Table, numeric_columns
+from svmloss_cli.render.document import Block, Column, Facts, Math, TableBlock, numeric_columns
 from svmloss_cli.render.numbers import for_people
 
 MOST_ROWS, MOST_COLUMNS = 20, 10
@@ -49,7 +49,7 @@ def as_written(problem: Problem, batch: Batch, values: Matrix, title: str = "∂
     return matrix.transposed() if model.features_by_classes else matrix
 
 
-def matrix_table(matrix: NamedMatrix, precision: int | None) -> Table:
+def matrix_table(matrix: NamedMatrix, precision: int | None) -> TableBlock:
     """The whole matrix, or its top left corner."""
     corner = matrix.values[:MOST_ROWS, :MOST_COLUMNS]
     titles = (matrix.columns or ())[:MOST_COLUMNS]
@@ -60,12 +60,12 @@ def matrix_table(matrix: NamedMatrix, precision: int | None) -> Table:
     is_cut = corner.shape != matrix.values.shape
     caption = [f"… a corner of {matrix.size}.", "-f csv or -f json gives it all."] if is_cut else []
     columns = [Column(matrix.source), *numeric_columns(*titles)]
-    return Table(columns, rows, *caption)
+    return TableBlock(columns, rows, *caption)
 
 
 def model_table(
     title: str, model: LinearModel, classes: Sequence[str], precision: int | None = None
-) -> Table:
+) -> TableBlock:
     """W, with b beside it if there is one."""
     values, names = model.weights, feature_names(model)
     if model.has_bias:

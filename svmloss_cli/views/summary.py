@@ -11,7 +11,7 @@ from svmloss_cli.core.settings import LOSS_OPTIONS, Layer, LossOption, ValueKind
 from svmloss_cli.core.totals import GroupTotals, Totals
 from svmloss_cli.errors import counted, listing
 from svmloss_cli.render import json_text
-from svmloss_cli.render.document import Column, Fact, Facts, Span, Table, Text, numeric_columns
+from svmloss_cli.render.document import Column, Fact, Facts, Span, TableBlock, Text, numeric_columns
 from svmloss_cli.render.escaping import Escape
 from svmloss_cli.render.json_text import Verbatim
 from svmloss_cli.render.numbers import as_typed, for_people, for_programs, is_short, percent
@@ -95,7 +95,7 @@ def _value_text(option: LossOption, value: Any) -> str:
     return ""
 
 
-def by_class_table(totals: Totals, precision: int | None) -> Table:
+def by_class_table(totals: Totals, precision: int | None) -> TableBlock:
     """A row for each true class. Of many classes, those without an example are left out."""
     classes = totals.by_class()
     return group_table(
@@ -135,7 +135,7 @@ def group_table(
     groups: Sequence[GroupTotals],
     precision: int | None,
     most: float = math.inf,
-) -> Table:
+) -> TableBlock:
     """A table of the first `most` groups."""
     rows: list[Sequence[Text]] = [
         [
@@ -147,7 +147,7 @@ def group_table(
         for names, count, loss, accuracy in groups[: int(min(most, len(groups)))]
     ]
     numbers = numeric_columns("count", "loss", "accuracy %")
-    return Table([*map(Column, titles), *numbers], rows, *more_groups(len(groups) - len(rows)))
+    return TableBlock([*map(Column, titles), *numbers], rows, *more_groups(len(groups) - len(rows)))
 
 
 def more_groups(hidden: int) -> list[str]:

@@ -18,7 +18,7 @@ from svmloss_cli.render.document import (
     Hint,
     Paragraph,
     Span,
-    Table,
+    TableBlock,
     Text,
     numeric_columns,
 )
@@ -55,7 +55,7 @@ def candidates_blocks(
     for name in _held_out(kept):
         titles += [f"{name} loss", f"{name} accuracy %"]
     columns = [*numeric_columns(*titles), Column("")]
-    return [Table(columns, list(map(row_of, candidates))), Paragraph(_how_it_was_chosen(kept))]
+    return [TableBlock(columns, list(map(row_of, candidates))), Paragraph(_how_it_was_chosen(kept))]
 
 
 def _held_out(outcome: Outcome) -> dict[str, Totals]:

@@ -9,7 +9,7 @@ from svmloss_cli.lessons.cases import GOOD_WEIGHTS, LECTURE, POINTS, POOR_WEIGHT
 from svmloss_cli.lessons.scores import MUSHROOMS, TWO_CATS
 from svmloss_cli.lessons.topics import lesson_steps
 from svmloss_cli.lessons.weights import CHOICES, STRONG, TWINS, WEAK
-from svmloss_cli.render.document import Table
+from svmloss_cli.render.document import TableBlock
 
 SHOWN = {"abs": 6e-5}  # four decimals
 
@@ -31,7 +31,9 @@ def tables(topic, title):
     def column(cells, is_numeric):
         return np.array(cells, float) if is_numeric else list(cells)
 
-    every = (block for step in lesson_steps(topic) for block in step if isinstance(block, Table))
+    every = (
+        block for step in lesson_steps(topic) for block in step if isinstance(block, TableBlock)
+    )
     found = (
         {c.title: column(cells, c.numeric) for c, *cells in zip(t.columns, *t.rows, strict=True)}
         for t in every

@@ -39,11 +39,11 @@ def test_every_problem_is_tidy_and_has_one_solution():
 
 
 def test_a_mistake_in_one_number_never_passes_and_is_seldom_blamed_on_a_slip():
-    reading, marks = Request(InputOptions()).reading(), []
+    task, marks = Request(InputOptions()).task(), []
     for exercise, place, error in product(EXERCISES[:40], range(3), (-2, -1, -0.1, 0.1, 0.5, 1)):
         numbers = np.array(exercise.answer()) + error * np.eye(3)[place]
         text = ",".join(f"{number:.1f}" for number in numbers)
-        marks.append(exercise.mark(TypedAnswer(text, reading), None))
+        marks.append(exercise.mark(TypedAnswer(text, task), None))
     assert not any(mark.finding.ok for mark in marks)
     assert sum(mark.is_likely for mark in marks) < len(marks) / 50
 

@@ -10,8 +10,8 @@ from svmloss_cli.render import document as doc
 from svmloss_cli.render import latex, markdown
 from svmloss_cli.render.terminal import Terminal
 
-EQUATION = doc.Equation("L", "1", [doc.Line("=", ["417"])])
-TABLE = doc.Table([doc.Column("loss", numeric=True)], [["417"]])
+EQUATION = doc.Equation("L", "1", [doc.EquationLine("=", ["417"])])
+TABLE = doc.TableBlock([doc.Column("loss", numeric=True)], [["417"]])
 BLOCKS = [
     doc.Heading("417"),
     doc.Paragraph("417"),

@@ -157,7 +157,7 @@ def _judge(
     # A gradient for the scores may have rows for the examples that were left out too.
     rows = np.arange(1, len(batch) + loaded.ignored + 1)
     kept = None if model else np.isin(rows, batch.positions)
-    theirs = read_gradient(argument, right, loaded.dataset.reading, kept, with_bias=with_bias)
+    theirs = read_gradient(argument, right, loaded.reading.task, kept, with_bias=with_bias)
     verdict = judge(
         theirs, problem, batch, found, lambda values: as_written(problem, batch, values).values
     )

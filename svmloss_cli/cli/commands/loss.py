@@ -106,7 +106,7 @@ def _watched(loaded: Loaded, selection: Selection, output: Output) -> Loaded:
     """The input with its progress bar and, for --by-file, a look at whether the files agree."""
     writes_rows = output.format in ("csv", "jsonl", "json") and not selection.picks_some
     loaded = followed(loaded, output, with_bar=not (writes_rows and output.to.is_terminal))
-    if loaded.dataset.options.by_file:
+    if loaded.reading.options.by_file:
         return loaded._replace(batches=_noting_differences(loaded.batches, loaded.notes))
     return loaded
 

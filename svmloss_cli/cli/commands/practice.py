@@ -14,7 +14,7 @@ from svmloss_cli.errors import UserError, to_paste
 from svmloss_cli.practice.kinds import KINDS, Assignment, assign, sheet, sheet_fields
 from svmloss_cli.practice.seeds import new_seed, seed_for
 from svmloss_cli.readers.answers.typed import TypedAnswer
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.render import json_text
 from svmloss_cli.render.document import Block, Commands, Paragraph
 from svmloss_cli.render.numbers import for_programs
@@ -59,14 +59,14 @@ def practice(asked: Asked, course: Course, output: Output) -> Ending:
         svmloss practice linear --seed hw1 --answers samples/answers.csv
     """
     _check(asked, course, output)
-    reading, seed = course.reading(), new_seed() if asked.seed is None else asked.seed
+    task, seed = course.task(), new_seed() if asked.seed is None else asked.seed
     if course.answers:
-        _mark_class(asked, seed, course, reading, output)
-    elif roster := course.read_roster(reading):
+        _mark_class(asked, seed, course, task, output)
+    elif roster := course.read_roster(task):
         names = [student.name for student in roster.students]
         if asked.seed is None:
             again = f"to get these problems again, as for the answer key, add --seed {seed}."
-            reading.notes.note(again)
+            task.notes.note(again)
         people = [(name, asked.assignment(seed_for(seed, name))) for name in names]
         _write_many(people, asked.solution, output)
     elif output.format == "csv":
@@ -74,9 +74,9 @@ def practice(asked: Asked, course: Course, output: Output) -> Ending:
     elif asked.answer is None:
         _write_one(asked.assignment(seed), asked.solution, output)
     else:
-        answer = TypedAnswer(asked.answer, reading, "--answer")
+        answer = TypedAnswer(asked.answer, task, "--answer")
         return _mark_one(asked.assignment(seed), answer, asked.solution, output)
-    return Ending(reading.notes)
+    return Ending(task.notes)
 
 
 def _check(asked: Asked, course: Course, output: Output) -> None:
@@ -165,25 +165,25 @@ def _mark_one(assignment: Assignment, answer: TypedAnswer, solved: bool, output:
         lambda: {**fields, **verdict, **mark.more_fields},
         lambda: sheet(assignment, "", solved, output.precision) + mark.finding.blocks(),
     )
-    return output.ending(answer.reading.notes, [mark.finding])
+    return output.ending(answer.task.notes, [mark.finding])
 
 
-def _mark_class(asked: Asked, seed: str, course: Course, reading: Reading, output: Output) -> None:
+def _mark_class(asked: Asked, seed: str, course: Course, task: Task, output: Output) -> None:
     from svmloss_cli.practice import marks
     from svmloss_cli.readers.answers.students import listed
 
     gradebook = None if course.gradebook is None else destination(course.gradebook)
-    roster = course.read_roster(reading)
-    answers = course.handed_in(reading, roster)
+    roster = course.read_roster(task)
+    answers = course.handed_in(task, roster)
     alone = []
     for student, (text, may_be_anothers) in answers.items():
-        answer = None if may_be_anothers else TypedAnswer(text, reading)
+        answer = None if may_be_anothers else TypedAnswer(text, task)
         assignment = asked.assignment(seed_for(seed, student.name))
         alone.append(marks.marked(student.name, assignment, text, answer))
     students = marks.with_slips_of_the_class(alone)
     results = [student.result for student in students]
     if results.count("wrong") >= 5 and "right" not in results:
-        reading.notes.note(
+        task.notes.note(
             "no answer is right. Check that the kind, --seed and --roster are those with which "
             "the problems were set."
         )
@@ -192,12 +192,12 @@ def _mark_class(asked: Asked, seed: str, course: Course, reading: Reading, outpu
         points = dict(zip(answers, (own.points(full) for own in students), strict=True))
         gradebook.write(_as_csv(roster.gradebook(seed, full, points), output))
         if unread := [student.name for student in students if student.result == "unreadable"]:
-            reading.notes.note(f"{course.gradebook}: fill in the points of {listed(unread)}.")
+            task.notes.note(f"{course.gradebook}: fill in the points of {listed(unread)}.")
     if output.format == "csv":
         cells = (student.cells(output.precision) for student in students)
         output.to.write(_as_csv([marks.CSV_TITLES, *cells], output))
         return
     output.result(
-        lambda: marks.marks_fields(students) | {"warnings": reading.notes.warnings},
+        lambda: marks.marks_fields(students) | {"warnings": task.notes.warnings},
         lambda: marks.marks_document(students, output.precision),
     )

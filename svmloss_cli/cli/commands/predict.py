@@ -19,7 +19,7 @@ from svmloss_cli.errors import NoInputError, UserError, counted, either
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import load
 from svmloss_cli.parallel import ordered_map
-from svmloss_cli.render.document import Table
+from svmloss_cli.render.document import TableBlock
 from svmloss_cli.render.rows import DataColumn
 from svmloss_cli.views.losses import example_columns, for_a_table
 
@@ -92,7 +92,7 @@ def predict(
         if count > len(kept)
         else ""
     )
-    output.document([Table(titles, list(zip(*cells, strict=True)), more)])
+    output.document([TableBlock(titles, list(zip(*cells, strict=True)), more)])
     return Ending(loaded.notes)
 
 

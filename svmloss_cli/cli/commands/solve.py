@@ -21,7 +21,7 @@ from svmloss_cli.core.solving.optimum import Optimum, optimum_of
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.examples import open_examples
 from svmloss_cli.load.options import Request
-from svmloss_cli.load.solving import Examples, load_examples
+from svmloss_cli.load.solving import Points, load_examples
 from svmloss_cli.readers.answers.line import typed_line
 from svmloss_cli.readers.layouts.exact import exact_number
 from svmloss_cli.readers.parameters.model_file import model_json
@@ -89,9 +89,9 @@ def solve(
         output.check_can_pause(request)
     exact_cost = None if cost is None else _parsed("-C", _cost, cost)
     figure, model_file = open_figure(plot), None if save is None else destination(save)
-    stream = open_examples(request.reading(FEATURES)._replace(is_binary=True)).decide()
+    stream = open_examples(request.task(FEATURES)._replace(is_binary=True)).decide()
     examples = load_examples(stream, exact_cost, not no_bias)
-    problem, names, notes = examples.problem, examples.names, stream.dataset.reading.notes
+    problem, names, notes = examples.problem, examples.names, stream.reading.task.notes
     width = problem.feature_count
     if figure and width > 2:
         raise UserError(f"--plot draws one or two features, but there are {width}.")
@@ -154,7 +154,7 @@ def _cost(text: str) -> Fraction:
     return cost
 
 
-def _model_json(optimum: Optimum, examples: Examples) -> str:
+def _model_json(optimum: Optimum, examples: Points) -> str:
     """With λ = 1/(2CN), the model's loss is the objective divided by CN."""
     cost, names = optimum.problem.cost, examples.names
     settings = Settings(reg=float(1 / (2 * cost * len(names.ids))) if cost else 0.0)

@@ -135,25 +135,23 @@ def train(
     figure, model_file = open_figure(plot), None if save is None else destination(save)
     if features and (request.inputs.files or request.inputs.typed_rows):
         raise UserError("give the features once: as FILE, with -s or with --features.")
-    reading = with_cluster(request, cluster).reading(FEATURES)
-    reading = reading._replace(
-        preparation=preparation._replace(has_folds=bool(folds)), is_binary=binary
-    )
-    stream = open_features(reading, features, ()) if features else open_examples(reading)
-    notes = reading.notes
+    task = with_cluster(request, cluster).task(FEATURES)
+    task = task._replace(preparation=preparation._replace(has_folds=bool(folds)), is_binary=binary)
+    stream = open_features(task, features, ()) if features else open_examples(task)
+    notes = task.notes
     stream.decide()
-    if watch and not stream.dataset.first.roles.categories:
-        _check_watched(stream.dataset.first.width)
+    if watch and not stream.reading.first.roles.categories:
+        _check_watched(stream.reading.first.width)
     data = load_training(stream, request.loss, test, test_labels_file, binary)
     recipe = data.recipe._replace(strengths=strengths, cost=cost)
     problems, examples = prepare(recipe, data.batches)
     if watch:
         _check_watched(examples.width)
     fitter, in_folds = Fitter(plan, notes), None
-    if stream.dataset.first.table.declared.omits_zeros:
+    if stream.reading.first.table.declared.omits_zeros:
         fitter.advise_on_words(problems[0], examples, reg is not None or cost is not None)
     if folds:
-        clusters = clusters_for_folds(stream.dataset, recipe, data.batches, folds)
+        clusters = clusters_for_folds(stream.reading, recipe, data.batches, folds)
         in_folds = fitter.cross_validate(recipe, data.batches, folds, clusters)
     candidates, watcher = [], None
     for problem, of_folds in zip(problems, in_folds or repeat(None), strict=False):

@@ -8,7 +8,7 @@ from svmloss_cli.cli.command import Section, flag, option
 from svmloss_cli.cli.options.values import InputPath, Number, TextEncoding
 from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import Request
-from svmloss_cli.readers.options import InputOptions, Reading
+from svmloss_cli.readers.options import InputOptions, Task
 
 if TYPE_CHECKING:
     from svmloss_cli.readers.answers.handed_in import HandedIn
@@ -44,34 +44,34 @@ class Course(NamedTuple):
         if self.roster == self.answers == "-":
             raise UserError("--roster and --answers cannot both be standard input.")
 
-    def reading(self) -> Reading:
+    def task(self) -> Task:
         inputs = InputOptions(
             encoding=self.encoding,
             decimal_comma=self.decimal_comma,
             strict=self.strict,
             quiet=self.quiet,
         )
-        return Request(inputs).reading()
+        return Request(inputs).task()
 
-    def read_roster(self, reading: Reading) -> "Roster | None":
+    def read_roster(self, task: Task) -> "Roster | None":
         from svmloss_cli.readers.answers.roster import read_roster
 
         if not self.roster:
             return None
-        own = reading.with_options(sheet=None if self._answers_take_sheet else self.sheet)
+        own = task.with_options(sheet=None if self._answers_take_sheet else self.sheet)
         return read_roster(self.roster, own, self.name_column, must_have_it=not self.answers)
 
-    def handed_in(self, reading: Reading, roster: "Roster | None") -> "dict[Student, HandedIn]":
+    def handed_in(self, task: Task, roster: "Roster | None") -> "dict[Student, HandedIn]":
         """Each student's answer. Their name is the one that decided their problem."""
         from svmloss_cli.readers.answers.handed_in import AnswerColumns, read_answers
 
         assert self.answers
         if not self.roster:
-            reading.notes.note(
+            task.notes.note(
                 "a name decides the problem, so each must be spelled as when the problems were "
                 "set. Add --roster to check the names, and to see who is missing."
             )
-        own = reading.with_options(sheet=self.sheet if self._answers_take_sheet else None)
+        own = task.with_options(sheet=self.sheet if self._answers_take_sheet else None)
         columns = AnswerColumns(self.name_column, self.answer_column)
         return read_answers(self.answers, own, columns, roster.students if roster else None)
 

@@ -14,7 +14,7 @@ from svmloss_cli.readers.answers.roster import MOST_NAMES, no_such_column, split
 from svmloss_cli.readers.answers.rows import Rows, read_rows
 from svmloss_cli.readers.answers.students import Student, listed
 from svmloss_cli.readers.answers.typed import is_empty
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.text.dialect import SPACES, Line
 
 _ANSWER_TITLES = ("answer", "answers", "youranswer", "response")
@@ -49,7 +49,7 @@ class HandedIn(NamedTuple):
 
 
 def read_answers(
-    path: str, reading: Reading, chosen: AnswerColumns, roster: Sequence[Student] | None
+    path: str, task: Task, chosen: AnswerColumns, roster: Sequence[Student] | None
 ) -> dict[Student, HandedIn]:
     """The answer that counts for each student. With a roster, its names count, and its order."""
     titles = AnswerColumns(*map(students.unless_number, chosen))
@@ -60,7 +60,7 @@ def read_answers(
             return has_answer and has_name
         return 3 * has_answer + 2 * has_name
 
-    rows, notes = read_rows(path, reading, rank_header), reading.notes
+    rows, notes = read_rows(path, task, rank_header), task.notes
     name_columns, answer_columns = _columns(rows, chosen, has_roster=roster is not None)
     below, first = rows.below, answer_columns[0]
     if not rows.header and below and not re.search(r"\d|^$", below[0].cell(first)):

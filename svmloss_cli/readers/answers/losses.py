@@ -13,7 +13,7 @@ from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import columns_named
 from svmloss_cli.readers.layouts.find import open_table
 from svmloss_cli.readers.layouts.typed import is_typed, typed_cells
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.purpose import Purpose
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Table, Wanted, present
@@ -46,9 +46,9 @@ class Losses(NamedTuple):
         raise UserError(problem, self.source)
 
 
-def read_losses(argument: str, reading: Reading) -> Losses:
+def read_losses(argument: str, task: Task) -> Losses:
     """The losses that are typed, or in a file with one list of numbers or a column `loss`."""
-    side = reading.side_file(LOSSES)._replace(numbered_header=False)
+    side = task.side_file(LOSSES)._replace(numbered_header=False)
     if is_typed(argument):
         try:
             cells = [cell for row in typed_cells(FLAG, argument, side) for cell in row]

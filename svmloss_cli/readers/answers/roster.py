@@ -11,7 +11,7 @@ from svmloss_cli.notes import Notes
 from svmloss_cli.readers.answers import students
 from svmloss_cli.readers.answers.rows import Rows, read_rows
 from svmloss_cli.readers.answers.students import Student, listed
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.text.dialect import SPACES, Line
 
 MOST_NAMES = 5000
@@ -39,7 +39,7 @@ class Roster(NamedTuple):
 
 
 def read_roster(
-    path: str, reading: Reading, name_column: str | None, must_have_it: bool = True
+    path: str, task: Task, name_column: str | None, must_have_it: bool = True
 ) -> Roster:
     """The students, in order. Without a header, every line is one."""
     title = students.unless_number(name_column)
@@ -51,7 +51,7 @@ def read_roster(
             return 3
         return 2 if students.name_columns(row.cells) else _has_usual_title(row)
 
-    rows = _with_unknown_header(read_rows(path, reading, rank_header))
+    rows = _with_unknown_header(read_rows(path, task, rank_header))
     columns = students.chosen_columns(rows.header, name_column)
     columns = columns or students.numbered_columns(name_column, rows.widest)
     if name_column and must_have_it and not columns:
@@ -64,9 +64,9 @@ def read_roster(
     if not columns:
         raise _several_columns(rows.header, rows.source)
     named = [(name, row) for row in rows.below if (name := students.name_in(row, columns))]
-    found = students.students_in(named, rows, reading.notes)
+    found = students.students_in(named, rows, task.notes)
     _refuse_long_rows(found, rows)
-    _check([student for student, _ in found], rows.source, reading.notes)
+    _check([student for student, _ in found], rows.source, task.notes)
     kept = sorted({*columns, *students.identifying_columns(rows)})
     titles = dict.fromkeys(columns, "name") | dict(enumerate(rows.header))
     return Roster(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from svmloss_cli.errors import UserError
 from svmloss_cli.readers.layouts.find import parsed, table_in
 from svmloss_cli.readers.layouts.header import find_header
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.purpose import Purpose
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Table, Wanted
@@ -40,14 +40,14 @@ class Rows(NamedTuple):
         return f"{self.source}, {'line' if row.text else 'row'} {row.number}"
 
 
-def read_rows(path: str, reading: Reading, rank_header: RankHeader) -> Rows:
-    reading = reading._replace(purpose=STUDENTS)
+def read_rows(path: str, task: Task, rank_header: RankHeader) -> Rows:
+    task = task._replace(purpose=STUDENTS)
     with closing(Source(path)) as source:
-        content = parsed(source, reading, rank_header)
+        content = parsed(source, task, rank_header)
         if not isinstance(content, TextRows):
-            return _of_table(table_in(content, source.name, reading))
+            return _of_table(table_in(content, source.name, task))
         content = content._replace(head=list(_lines(content)))
-    found, below = find_header(content, reading, rank_header)
+    found, below = find_header(content, task, rank_header)
     header = found or Line(0, [], 0)
     # Some programs end every row with a separator, but not the header.
     strays = min((row.written - max(header.written, len(row.cells)) for row in below), default=0)

@@ -16,7 +16,7 @@ from svmloss_cli.readers.layouts.typed import (
     typed_number,
     typed_table,
 )
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.parameters.matrices import like_the_right_one, matrix_of, read_gradient
 from svmloss_cli.readers.purpose import MATRIX
 
@@ -63,7 +63,7 @@ class TypedAnswer(NamedTuple):
     """An answer to a practice problem, which is read in the way that the problem asks for."""
 
     text: str
-    reading: Reading
+    task: Task
     flag: str | None = None
     """The option that gave it. Only there can it be the name of a file."""
 
@@ -85,15 +85,15 @@ class TypedAnswer(NamedTuple):
         """The answer as a matrix, in the order of the right one's rows and columns."""
         is_file = self.flag and not is_typed(self.text) and not re.search(_SIGN, self.text)
         if self.flag and is_file:
-            return read_gradient(self.text, right, self.reading, flag=self.flag)
-        side = self.reading.side_file(MATRIX)
+            return read_gradient(self.text, right, self.task, flag=self.flag)
+        side = self.task.side_file(MATRIX)
         table = typed_table(self.flag or "the answer", [self._result()], side)
         return like_the_right_one(matrix_of(table, side.notes), right)
 
     def line(self, feature_count: int) -> list[TypedNumber]:
         """The answer as a line: w and then b."""
         self._check_length()
-        decimal_comma = self.reading.options.decimal_comma
+        decimal_comma = self.task.options.decimal_comma
         return typed_line(self.text, feature_count, decimal_comma=decimal_comma)
 
     def _check_length(self) -> None:

@@ -8,16 +8,16 @@ from svmloss_cli.readers.cells import begins_like_number, is_gap, is_number, is_
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.category_keys import category_key
 from svmloss_cli.readers.columns.lookup import chosen_columns
-from svmloss_cli.readers.options import AUTO, Reading
+from svmloss_cli.readers.options import AUTO, Task
 from svmloss_cli.readers.table import Table
 
 FEWEST_TEXTS = 0.1  # of a column's filled cells; fewer are likelier to be mistyped numbers
 
 
-def named_categories(table: Table, reading: Reading) -> list[int]:
-    given = reading.preparation.categorical if reading.preparation else ()
+def named_categories(table: Table, task: Task) -> list[int]:
+    given = task.preparation.categorical if task.preparation else ()
     columns = chosen_columns(table, [name for name in given if name != AUTO], "--categorical")
-    skipped = chosen_columns(table, reading.options.skip_columns, "--skip-columns")
+    skipped = chosen_columns(table, task.options.skip_columns, "--skip-columns")
     for column in set(columns).intersection(skipped):
         if (name := table.name_or_number(column)) in given or set(columns) <= set(skipped):
             problem = (
@@ -27,9 +27,9 @@ def named_categories(table: Table, reading: Reading) -> list[int]:
     return columns
 
 
-def automatic_categories(table: Table, reading: Reading, columns: Iterable[int]) -> list[int]:
+def automatic_categories(table: Table, task: Task, columns: Iterable[int]) -> list[int]:
     """Which of these columns `--categorical auto` takes."""
-    if not reading.preparation or AUTO not in reading.preparation.categorical:
+    if not task.preparation or AUTO not in task.preparation.categorical:
         return []
     return possible_categories(table, columns)
 
@@ -63,9 +63,9 @@ def _holds_text(table: Table, column: int) -> bool:
     return texts > 0 and not is_mixed and not table.is_boolean(column)
 
 
-def advice_on_text(table: Table, reading: Reading, unused: Iterable[int]) -> str:
+def advice_on_text(table: Table, task: Task, unused: Iterable[int]) -> str:
     """A sentence, after a space, if `train` could make features of some of these columns."""
-    preparation = reading.preparation
+    preparation = task.preparation
     if not preparation or not preparation.is_training or AUTO in preparation.categorical:
         return ""
     if not possible_categories(table, unused):
@@ -73,9 +73,9 @@ def advice_on_text(table: Table, reading: Reading, unused: Iterable[int]) -> str
     return " --categorical auto makes features of the columns of text."
 
 
-def starts_with_an_example(rows: Sequence[Sequence[str]], reading: Reading) -> bool:
+def starts_with_an_example(rows: Sequence[Sequence[str]], task: Task) -> bool:
     """Whether a first row of words and gaps is no header, since its words are values too."""
-    preparation = reading.preparation
+    preparation = task.preparation
     if not preparation or not (preparation.categorical or preparation.missing):
         return False
     first, *below = rows
@@ -90,12 +90,12 @@ def starts_with_an_example(rows: Sequence[Sequence[str]], reading: Reading) -> b
     return 2 * sum(are_values) > len(are_values)
 
 
-def is_first_a_category(table: Table, reading: Reading) -> bool:
+def is_first_a_category(table: Table, task: Task) -> bool:
     """Whether the words in the first column of a table without a header are no ids."""
-    if table.has_names or not reading.preparation or not automatic_categories(table, reading, [0]):
+    if table.has_names or not task.preparation or not automatic_categories(table, task, [0]):
         return False
     cells = set(map(category_key, table.sample(0)))
-    if encoding := reading.preparation.encoding:
+    if encoding := task.preparation.encoding:
         return not cells.isdisjoint(
             map(category_key, encoding.categories.get(encoding.columns[0], ()))
         )

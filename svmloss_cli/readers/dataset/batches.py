@@ -22,11 +22,11 @@ from svmloss_cli.readers.dataset.gaps import advice_on_gap, complete_rows, tell_
 from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.deciding.kinds import as_scores, certainty, impossible_rows
 from svmloss_cli.readers.deciding.notes import note_positions, note_scores
-from svmloss_cli.readers.deciding.reading import Alignment, Dataset, Part
+from svmloss_cli.readers.deciding.reading import Alignment, Part, Reading
 from svmloss_cli.readers.deciding.weighing import weigh
 from svmloss_cli.readers.labels.feed import Labels
 from svmloss_cli.readers.labels.matching import LabelError, Matcher
-from svmloss_cli.readers.options import InputOptions, Reading
+from svmloss_cli.readers.options import InputOptions, Task
 from svmloss_cli.readers.table import HEAD_ROWS, Chunk
 
 MOST_CELLS_HELD, MOST_CHUNKS_READ_ON = 1 << 20, 50
@@ -39,7 +39,7 @@ _TRUE_CLASS_IMPOSSIBLE = (
 
 def read_batches(stream: Stream, align: Callable[[Part], Alignment]) -> Iterator[Batch]:
     """The first file is aligned at once, so that its classes are known before any batch."""
-    first = set_apart(stream.dataset.first, align(stream.dataset.first))
+    first = set_apart(stream.reading.first, align(stream.reading.first))
     later = (set_apart(part, align(part)) for part in stream.later_parts())
 
     def batches() -> Iterator[Batch]:
@@ -52,11 +52,11 @@ def read_batches(stream: Stream, align: Callable[[Part], Alignment]) -> Iterator
 def _weighed(batches: Iterator[Batch], stream: Stream) -> Iterator[Batch]:
     """Holds the first rows back until the reading is weighed, and weighs it again at the end."""
     held: list[Batch] = []
-    rows = min(HEAD_ROWS, MOST_CELLS_HELD // stream.dataset.first.width + 1)
+    rows = min(HEAD_ROWS, MOST_CELLS_HELD // stream.reading.first.width + 1)
     for batch in batches:
         held.append(batch)
         if sum(map(len, held)) >= rows:
-            weigh(stream.survey_of(stream.dataset.first))
+            weigh(stream.survey_of(stream.reading.first))
             while held:
                 yield held.pop(0)
             yield from batches
@@ -68,12 +68,12 @@ def _weighed(batches: Iterator[Batch], stream: Stream) -> Iterator[Batch]:
 
 
 def _batches(stream: Stream, parts: Iterator[tuple[Part, Alignment]]) -> Iterator[Batch]:
-    dataset, tally = stream.dataset, stream.tally
+    reading, tally = stream.reading, stream.tally
     count = before_labels = 0  # rows in all, and before the labels last began
-    current = dataset.first
-    chunks = ((part, aligned, chunk) for part, aligned in parts for chunk in _chunks(part, dataset))
+    current = reading.first
+    chunks = ((part, aligned, chunk) for part, aligned in parts for chunk in _chunks(part, reading))
     for part, aligned, chunk in chunks:
-        is_next_file = part.table is not current.table and dataset.options.by_file
+        is_next_file = part.table is not current.table and reading.options.by_file
         if is_next_file and stream.feed and stream.feed.is_spent():
             stream.restart_labels(part)
             before_labels = count
@@ -85,7 +85,7 @@ def _batches(stream: Stream, parts: Iterator[tuple[Part, Alignment]]) -> Iterato
         try:
             batch = _batch(chunk, labels, count, part, aligned, stream)
         except LabelError:
-            if dataset.reading.purpose.columns_are_classes:
+            if reading.task.purpose.columns_are_classes:
                 _look_for_another_reading(stream, part, chunks)
             raise
         if len(batch):
@@ -97,10 +97,10 @@ def _batches(stream: Stream, parts: Iterator[tuple[Part, Alignment]]) -> Iterato
         if (labelled := feed.count()) != (examples := count - before_labels):
             counts = f"{counted(labelled, 'label')} for {counted(examples, 'example')}."
             counts += f" No example is left for the id {quote(unused)}." if unused else ""
-            raise UserError(counts + _advice_on_counts(dataset, labelled, examples), feed.source)
-    note_positions(tally.positions_used, count, dataset)
-    _tell_of_ignored(dataset, tally.ignored, count)
-    tell_of_incomplete(tally, count, dataset.reading, dataset.first.table.source)
+            raise UserError(counts + _advice_on_counts(reading, labelled, examples), feed.source)
+    note_positions(tally.positions_used, count, reading)
+    _tell_of_ignored(reading, tally.ignored, count)
+    tell_of_incomplete(tally, count, reading.task, reading.first.table.source)
 
 
 def _look_for_another_reading(
@@ -114,10 +114,10 @@ def _look_for_another_reading(
     weigh(survey, is_stuck=True)
 
 
-def _chunks(part: Part, dataset: Dataset) -> Iterator[Chunk]:
+def _chunks(part: Part, reading: Reading) -> Iterator[Chunk]:
     table, roles = part
-    may_have_totals = roles.id is not None and not dataset.options.id_column
-    wanted = roles.wanted._replace(may_be_sparse=not dataset.reading.purpose.columns_are_classes)
+    may_have_totals = roles.id is not None and not reading.options.id_column
+    wanted = roles.wanted._replace(may_be_sparse=not reading.task.purpose.columns_are_classes)
     chunks: Iterator[Chunk] = (chunk for chunk in table.unchecked_chunks(wanted) if chunk.size)
     while chunk := next(chunks, None):
         last = chunk.size - 1
@@ -133,7 +133,7 @@ def _chunks(part: Part, dataset: Dataset) -> Iterator[Chunk]:
 def _labels(chunk: Chunk, roles: Roles, stream: Stream) -> Labels | None:
     if stream.feed:
         return stream.feed.take(chunk.size, None if roles.id is None else chunk.texts[0])
-    if stream.dataset.reading.needs_labels:
+    if stream.reading.task.needs_labels:
         return Labels(roles.labels_in(chunk), chunk.locator(roles.label))
     return None
 
@@ -147,15 +147,15 @@ def _batch(
     stream: Stream,
 ) -> Batch:
     """The examples that are not left out. Without labels, all count as the first class."""
-    (table, roles), size, options = part, chunk.size, stream.dataset.options
+    (table, roles), size, options = part, chunk.size, stream.reading.options
     kept = None if labels is None else _kept_rows(labels.coded, aligned.matcher, stream)
-    has_masks = _check_numbers(chunk, kept, part, stream.dataset.reading)
-    if (preparation := stream.dataset.reading.preparation) and preparation.missing == "skip":
+    has_masks = _check_numbers(chunk, kept, part, stream.reading.task)
+    if (preparation := stream.reading.task.preparation) and preparation.missing == "skip":
         kept = complete_rows(chunk, kept, labels, part, stream.tally)
     coded = labels and (labels.coded if kept is None else labels.coded.take(kept))
     _survey(chunk, kept, labels, coded, part, stream)
     values, sample_weights = (
-        _values(chunk, kept, part, stream.dataset),
+        _values(chunk, kept, part, stream.reading),
         roles.sample_weights_in(chunk),
     )
     carried = roles.carried_in(chunk) | dict(labels.carried if labels else {})
@@ -202,15 +202,15 @@ def _survey(
         survey.labels_apart += [texts[code] for code in codes[:lacking].tolist()]
 
 
-def _values(chunk: Chunk, rows: Indexes | None, part: Part, dataset: Dataset) -> AnyArray:
+def _values(chunk: Chunk, rows: Indexes | None, part: Part, reading: Reading) -> AnyArray:
     """The features, or the numbers as scores."""
-    roles, options = part.roles, dataset.options
+    roles, options = part.roles, reading.options
     numbers, predicted = roles.values_in(chunk), None
     if options.are_probabilities:
         _check_probabilities(chunk, rows, part, options)
     if roles.prediction is not None:
         column, locate = roles.column_in(chunk, roles.prediction), chunk.locator(roles.prediction)
-        predicted = dataset.binary_matcher().encode(column, locate)
+        predicted = reading.binary_matcher().encode(column, locate)
     return as_scores(numbers, options, predicted)
 
 
@@ -235,7 +235,7 @@ def _count_zeros(column: Coded, rows: Indexes | None) -> int:
 
 def _kept_rows(labels: Coded, matcher: Matcher, stream: Stream) -> Indexes | None:
     """None if no label is one to leave out."""
-    keys = stream.dataset.options.ignored_labels(matcher.has_class(names.PADDING_LABEL))
+    keys = stream.reading.options.ignored_labels(matcher.has_class(names.PADDING_LABEL))
     is_ignored = np.array([spelling_key(text) in keys for text in labels.texts])
     if not is_ignored.any():
         return None
@@ -245,41 +245,41 @@ def _kept_rows(labels: Coded, matcher: Matcher, stream: Stream) -> Indexes | Non
     return np.flatnonzero(~is_ignored[labels.codes])
 
 
-def _check_numbers(chunk: Chunk, rows: Indexes | None, part: Part, reading: Reading) -> bool:
+def _check_numbers(chunk: Chunk, rows: Indexes | None, part: Part, task: Task) -> bool:
     """Refuses what is no number, and returns whether a class is masked."""
-    may_mask = reading.purpose.columns_are_classes and not reading.options.lower_is_better
+    may_mask = task.purpose.columns_are_classes and not task.options.lower_is_better
     masks = part.width if part.width > 1 and may_mask else 0
-    preparation = reading.preparation
+    preparation = task.preparation
     gaps = part.width if preparation and preparation.missing else 0
     try:
         return chunk.check(part.roles.wanted.numbers, masks, rows, gaps)
     except MissingNumberError as error:
-        advice = advice_on_gap(reading)
+        advice = advice_on_gap(task)
         raise error.with_advice(advice) if advice else error from None
     except TextForNumberError as error:
-        if part.table.list_columns or reading.model_features:
+        if part.table.list_columns or task.model_features:
             raise
         with_text = (r for r in sorted(chunk.rows_with_text()) if rows is None or r in rows)
         column, _ = chunk.faults[next(with_text)]
         flags = to_paste(["--skip-columns", as_argument(part.table, [column])])
-        advice = f"If the column holds no {reading.purpose.noun}, pass {flags}."
+        advice = f"If the column holds no {task.purpose.noun}, pass {flags}."
         if preparation and preparation.is_training:
             advice = f"If the column holds categories, {how_to_encode(preparation)}. {advice}"
         raise error.with_advice(advice) from None
 
 
-def _tell_of_ignored(dataset: Dataset, ignored: Counter[str], rows: int) -> None:
+def _tell_of_ignored(reading: Reading, ignored: Counter[str], rows: int) -> None:
     labels, count = " or ".join(map(quote, ignored)), ignored.total()
     if count == rows:
         problem = f"every example has the label {labels}, which is ignored, so no examples remain."
-        raise UserError(problem, dataset.first.table.source)
+        raise UserError(problem, reading.first.table.source)
     if count:
-        dataset.reading.notes.note(f"left out {counted(count, 'example')} with the label {labels}.")
+        reading.task.notes.note(f"left out {counted(count, 'example')} with the label {labels}.")
 
 
-def _advice_on_counts(dataset: Dataset, labels: int, examples: int) -> str:
-    options, first, advice = dataset.options, dataset.first, ""
-    has_scores = dataset.reading.purpose.columns_are_classes
+def _advice_on_counts(reading: Reading, labels: int, examples: int) -> str:
+    options, first, advice = reading.options, reading.first, ""
+    has_scores = reading.task.purpose.columns_are_classes
     if labels == first.width and (has_scores or examples > 1) and not options.transpose:
         row = "a class" if has_scores else "a feature"
         advice += f" If each row is {row}, pass --transpose."

@@ -22,12 +22,12 @@ from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.deciding.reading import Alignment, Part
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.matching import ClassCollector, Matcher
-from svmloss_cli.readers.options import AUTO, Preparation, Reading
+from svmloss_cli.readers.options import AUTO, Preparation, Task
 
 _OTHER_ROLES = "Name the other columns with --label-column, --id-column or --skip-columns."
 
 
-class Expected(NamedTuple):
+class ExpectedFeatures(NamedTuple):
     """The features that a model or a training file has, and that other examples must have too."""
 
     names: Sequence[str] | None
@@ -37,8 +37,8 @@ class Expected(NamedTuple):
     """If there is one, a file has its columns instead."""
 
     @staticmethod
-    def by(model: LinearModel, owner: str) -> "Expected":
-        return Expected(model.feature_names, model.weights.shape[1], owner, model.encoding)
+    def by(model: LinearModel, owner: str) -> "ExpectedFeatures":
+        return ExpectedFeatures(model.feature_names, model.weights.shape[1], owner, model.encoding)
 
     @property
     def columns(self) -> Sequence[str] | None:
@@ -51,42 +51,42 @@ class Expected(NamedTuple):
     def column_count(self) -> int:
         return len(self.encoding.columns) if self.encoding else self.width
 
-    def applied_to(self, reading: Reading) -> Reading:
-        """The reading that finds these columns."""
+    def applied_to(self, task: Task) -> Task:
+        """The task of finding these columns."""
         encoding = self.encoding
-        preparation = (reading.preparation or Preparation(is_training=False))._replace(
+        preparation = (task.preparation or Preparation(is_training=False))._replace(
             categorical=(AUTO,) if encoding and encoding.categories else (), encoding=encoding
         )
         if encoding and encoding.means is not None:
             preparation = preparation._replace(missing="mean")
-        return reading._replace(
+        return task._replace(
             model_features=self.columns, feature_counts=[self.column_count], preparation=preparation
         )
 
 
-def read_features(stream: Stream, expected: Expected, matcher: Matcher) -> Iterator[Batch]:
+def read_features(stream: Stream, expected: ExpectedFeatures, matcher: Matcher) -> Iterator[Batch]:
     """Batches whose columns are the expected features, in their order."""
-    reading, encoding = stream.dataset.reading, expected.encoding
+    task, encoding = stream.reading.task, expected.encoding
     places = (
         {name: encoding.columns.index(name) for name in encoding.categories} if encoding else {}
     )
 
     def align(part: Part) -> Alignment:
-        order = _order(part, expected.columns, expected.column_count, expected.owner, reading)
+        order = _order(part, expected.columns, expected.column_count, expected.owner, task)
         return Alignment(order, matcher, places)
 
     batches = read_batches(stream, align)
     if encoding is None:
         return batches
-    return encoding.apply_to_all(noting_new_values(batches, encoding, reading.notes))
+    return encoding.apply_to_all(noting_new_values(batches, encoding, task.notes))
 
 
 def _order(
-    part: Part, names: Sequence[str] | None, width: int, owner: str, reading: Reading
+    part: Part, names: Sequence[str] | None, width: int, owner: str, task: Task
 ) -> Indexes | None:
     own, source = part.names, part.table.source
     if part.table.declared.is_sparse and own:
-        return _sparse_order(own, names, width, source, reading)
+        return _sparse_order(own, names, width, source, task)
     if own is None or names is None:
         try:
             part.require_width(width, "feature", owner)
@@ -106,10 +106,10 @@ def _order(
 
 
 def _sparse_order(
-    own: Sequence[str], names: Sequence[str] | None, width: int, source: str, reading: Reading
+    own: Sequence[str], names: Sequence[str] | None, width: int, source: str, task: Task
 ) -> Indexes | None:
     """By index where the model's features have indexes too, since a file may count from 0 or 1."""
-    base, has_indexes = reading.options.index_base, names and all(map(str.isdecimal, names))
+    base, has_indexes = task.options.index_base, names and all(map(str.isdecimal, names))
     if names and has_indexes and base == 0 and "0" not in names:
         raise UserError(
             "--index-base 0 does not apply, because the model knows its features by their "
@@ -130,7 +130,7 @@ def _sparse_order(
     if list(own) == list(names):
         return None
     if unknown := sorted(set(own) - set(names), key=int):
-        reading.notes.note(
+        task.notes.note(
             f"{source}: left out the features that the model has no weights for: "
             f"{listing(unknown)}."
         )
@@ -142,28 +142,28 @@ def read_training_set(
     stream: Stream, keep: Callable[[Iterator[Batch]], list[Batch]] = list
 ) -> tuple[Classes, Sequence[str] | None, list[Batch]]:
     """The classes, the columns' names, and batches: joining those would double the memory."""
-    dataset = stream.dataset
-    first, classes, names = dataset.first, dataset.given_classes(), dataset.first.names
-    if classes is None and dataset.one_hot_width:
+    reading = stream.reading
+    first, classes, names = reading.first, reading.given_classes(), reading.first.names
+    if classes is None and reading.one_hot_width:
         own = list(map(first.table.name_or_number, first.roles.one_hot))
-        classes = Classes.named(spellings_of(own)[0]) if own else Classes(dataset.one_hot_width)
-    if classes is None and dataset.options.label_base is not None:
+        classes = Classes.named(spellings_of(own)[0]) if own else Classes(reading.one_hot_width)
+    if classes is None and reading.options.label_base is not None:
         raise UserError("the labels name the classes here, so --label-base needs --classes.")
-    collector = ClassCollector(dataset.label_sample, dataset.declared_labels)
-    matcher = collector if classes is None else dataset.class_matcher(classes)
+    collector = ClassCollector(reading.label_sample, reading.declared_labels)
+    matcher = collector if classes is None else reading.class_matcher(classes)
     places = category_places(first)
 
     def align(part: Part) -> Alignment:
         if names and first.table.declared.is_sparse and part.table.declared.is_sparse:
             names.extend(sorted(set(part.names or ()) - set(names), key=int))
         width, owner = len(names) if names else first.width, first.table.source
-        return Alignment(_order(part, names, width, owner, dataset.reading), matcher, places)
+        return Alignment(_order(part, names, width, owner, reading.task), matcher, places)
 
-    batches = keep(with_one_spelling(read_batches(stream, align), first, dataset.reading.notes))
+    batches = keep(with_one_spelling(read_batches(stream, align), first, reading.task.notes))
     width = batches[-1].values.shape[1]
     batches = [_widened(batch, width) for batch in batches]
     if classes is None:
-        found, new_index = collector.in_sorted_order(dataset.reading.is_binary)
+        found, new_index = collector.in_sorted_order(reading.task.is_binary)
         classes = Classes.named(found, first.table.source)
         for batch in batches:
             batch.labels[:] = new_index[batch.labels]

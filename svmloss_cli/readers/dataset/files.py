@@ -6,15 +6,15 @@ from contextlib import contextmanager
 
 from svmloss_cli.errors import UserError
 from svmloss_cli.readers.layouts.find import EmptyTableError, open_table
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.source import FolderColumns, Source, size_of
 from svmloss_cli.readers.table import Table
 
 
 class Files:
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
-        self._paths = [part for path in reading.options.files for part in _parts_of(path, reading)]
+    def __init__(self, task: Task) -> None:
+        self._task = task
+        self._paths = [part for path in task.options.files for part in _parts_of(path, task)]
         self._source: Source | None = None
         self._bytes_done = 0
         sizes = [size_of(path) for path, _ in self._paths]
@@ -45,13 +45,13 @@ class Files:
             path, columns = self._paths.pop(0)
             source = self._source = Source(path, in_folder=columns)
             try:
-                table = open_table(source, self._reading)
+                table = open_table(source, self._task)
             except EmptyTableError:
                 # Programs that write Parquet in parts leave some of them empty.
-                is_part = source.extension == ".parquet" or path not in self._reading.options.files
+                is_part = source.extension == ".parquet" or path not in self._task.options.files
                 if not is_part or not (has_rows or self._paths):
                     raise
-                self._reading.notes.note(f"{source.name}: skipped, since it has no rows.")
+                self._task.notes.note(f"{source.name}: skipped, since it has no rows.")
             else:
                 has_rows = True
                 yield table
@@ -60,9 +60,9 @@ class Files:
             self._source = None
 
 
-def _parts_of(path: str, reading: Reading) -> list[tuple[str, FolderColumns]]:
+def _parts_of(path: str, task: Task) -> list[tuple[str, FolderColumns]]:
     if not os.path.isdir(path):
         return [(path, {})]
     from svmloss_cli.readers.folders import parts_of
 
-    return parts_of(path, reading.notes)
+    return parts_of(path, task.notes)

@@ -8,15 +8,15 @@ from svmloss_cli.errors import UserError, counted, listing
 from svmloss_cli.readers.dataset.stream import ReadingTally
 from svmloss_cli.readers.deciding.reading import Part
 from svmloss_cli.readers.labels.feed import Labels
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.table import Chunk
 
 
-def advice_on_gap(reading: Reading) -> str | None:
+def advice_on_gap(task: Task) -> str | None:
     """What would let a missing feature pass."""
-    if reading.preparation is None or reading.preparation.missing:
+    if task.preparation is None or task.preparation.missing:
         return None
-    if reading.preparation.is_training:
+    if task.preparation.is_training:
         return "--missing mean fills in the column's mean, and --missing skip leaves the row out."
     return "A model that is trained with --missing mean fills in the column's mean."
 
@@ -37,7 +37,7 @@ def complete_rows(
     return np.delete(rows, found)
 
 
-def tell_of_incomplete(tally: ReadingTally, rows: int, reading: Reading, source: str) -> None:
+def tell_of_incomplete(tally: ReadingTally, rows: int, task: Task, source: str) -> None:
     """Once all `rows` have been read."""
     if not tally.incomplete:
         return
@@ -49,4 +49,4 @@ def tell_of_incomplete(tally: ReadingTally, rows: int, reading: Reading, source:
             source,
         )
     examples = counted(tally.incomplete, "example")
-    reading.notes.note(f"{source}: left out {examples} with a missing number ({where}).")
+    task.notes.note(f"{source}: left out {examples} with a missing number ({where}).")

@@ -17,22 +17,22 @@ from svmloss_cli.readers.options import InputOptions
 
 def read_scores(stream: Stream) -> tuple[Classes, Iterator[Batch]]:
     """The classes, and batches of float64 scores in class order."""
-    dataset = stream.dataset
-    classes = dataset.score_classes()
-    dataset.require_one_hot_width(classes)
+    reading = stream.reading
+    classes = reading.score_classes()
+    reading.require_one_hot_width(classes)
 
     def align(part: Part) -> Alignment:
-        aligned = dataset.align_scores(classes, part)
-        is_own_order = not (dataset.label_names or part.roles.spelling or part.has_moving_keys)
-        has_indexes = any(whole_number(label) is not None for label in dataset.label_sample)
+        aligned = reading.align_scores(classes, part)
+        is_own_order = not (reading.label_names or part.roles.spelling or part.has_moving_keys)
+        has_indexes = any(whole_number(label) is not None for label in reading.label_sample)
         if aligned.order is not None and is_own_order and has_indexes:
-            dataset.reading.notes.note(
+            reading.task.notes.note(
                 "a label that is an index counts the score columns in its file's own order."
             )
         return aligned
 
-    if dataset.first.width > 1:
-        _refuse_classes_down_the_rows(dataset.first, dataset.options)
+    if reading.first.width > 1:
+        _refuse_classes_down_the_rows(reading.first, reading.options)
     batches = read_batches(stream, align)
     return classes, (b.with_values(np.asarray(b.values, np.float64)) for b in batches)
 

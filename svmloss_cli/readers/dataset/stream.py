@@ -9,11 +9,11 @@ from svmloss_cli.errors import Offer, Question, UserError
 from svmloss_cli.readers.arrays import InMemory, array_table
 from svmloss_cli.readers.dataset.files import Files
 from svmloss_cli.readers.deciding.notes import note_columns
-from svmloss_cli.readers.deciding.reading import Dataset, Part, decide
+from svmloss_cli.readers.deciding.reading import Part, Reading, decide
 from svmloss_cli.readers.deciding.samples import Survey
 from svmloss_cli.readers.deciding.weighing import weigh
 from svmloss_cli.readers.labels.feed import LabelFeed
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.source import size_of
 from svmloss_cli.readers.table import Table, Wanted
 from svmloss_cli.scanner import HOW_TO_BUILD, has_scanner
@@ -39,53 +39,51 @@ class ReadingTally:
 
 
 class Stream:
-    dataset: Dataset
+    reading: Reading
     """How the input is read. `decide` sets it."""
 
-    def __init__(
-        self, reading: Reading, typed: Table | None = None, known: Collection[str] = ()
-    ) -> None:
+    def __init__(self, task: Task, typed: Table | None = None, known: Collection[str] = ()) -> None:
         """Opens `typed`, or else the options' files. Columns with a `known` name are data."""
-        self.files, self.tally = Files(reading), ReadingTally()
+        self.files, self.tally = Files(task), ReadingTally()
         self.surveys: dict[tuple[str | None, ...], Survey] = {}
         """One for each set of columns."""
-        self._tables, self._reading, self._known = self.files.tables(), reading, known
+        self._tables, self._task, self._known = self.files.tables(), task, known
         with self.files.damage_first():
             self._first = typed or next(self._tables)
-            self.feed = _labels_apart(reading, self._first)
+            self.feed = _labels_apart(task, self._first)
 
     def decide(self) -> "Stream":
         """Takes the reading that the flags and the names give. It is weighed as the rows come."""
         table, apart = self._first, self.feed.apart if self.feed else None
-        if not (self._reading.preparation and self._reading.preparation.is_training):
-            self._reading.options.refuse_index_base(table)  # `train` must see --test first
+        if not (self._task.preparation and self._task.preparation.is_training):
+            self._task.options.refuse_index_base(table)  # `train` must see --test first
         with self.files.damage_first():
             if self.feed and not self.files.has_more:
-                table = _oriented(table, self.feed, self._reading)
-            self.dataset = self._accepted(decide(table, self._reading, apart, self._known))
+                table = _oriented(table, self.feed, self._task)
+            self.reading = self._accepted(decide(table, self._task, apart, self._known))
         return self
 
-    def _accepted(self, dataset: Dataset) -> Dataset:
-        table = dataset.first.table
-        survey = self.surveys.setdefault(tuple(table.names), Survey(dataset))
-        if not dataset.has_labels_and_values:
+    def _accepted(self, reading: Reading) -> Reading:
+        table = reading.first.table
+        survey = self.surveys.setdefault(tuple(table.names), Survey(reading))
+        if not reading.has_labels_and_values:
             weigh(survey, is_stuck=True)
-        dataset.require_labels_and_values()
+        reading.require_labels_and_values()
         if table.is_large_text and not has_scanner():
-            dataset.reading.notes.note(
+            reading.task.notes.note(
                 f"large files are read much faster with the scanner. {HOW_TO_BUILD}"
             )
-        note_columns(dataset)
-        return dataset
+        note_columns(reading)
+        return reading
 
     def survey_of(self, part: Part) -> Survey:
         return self.surveys[tuple(part.table.names)]
 
     def later_parts(self) -> Iterator[Part]:
         """The files after the first."""
-        reading, first, apart, known = self.dataset
+        task, first, apart, known = self.reading
         for table in self._tables:
-            part = self._accepted(decide(table, reading, apart, known, first)).first
+            part = self._accepted(decide(table, task, apart, known, first)).first
             if (part.roles.sample_weight is None) != (first.roles.sample_weight is None):
                 problem = f"only one of this and {first.table.source} has sample weights."
                 raise UserError(problem, table.source)
@@ -93,33 +91,33 @@ class Stream:
 
     def restart_labels(self, part: Part) -> None:
         """Hands out the same labels again, for the examples of this file."""
-        path = self.dataset.options.labels_file
+        path = self.reading.options.labels_file
         if path == "-" or (path and size_of(path) is None):
             raise UserError(
                 "the labels ended with the first FILE, and a pipe cannot be read again. Save "
                 "them in a file, so that every FILE can use them.",
                 "--labels-file",
             )
-        self.feed = _labels_apart(self.dataset.reading, part.table)
+        self.feed = _labels_apart(self.reading.task, part.table)
 
 
-def _labels_apart(reading: Reading, examples: Table) -> LabelFeed | None:
-    if not reading.options.labels and reading.options.labels_file is None:
+def _labels_apart(task: Task, examples: Table) -> LabelFeed | None:
+    if not task.options.labels and task.options.labels_file is None:
         return None
     from svmloss_cli.readers.labels.sources import open_labels
 
-    return open_labels(reading, examples)
+    return open_labels(task, examples)
 
 
-def _oriented(table: Table, feed: LabelFeed, reading: Reading) -> Table:
+def _oriented(table: Table, feed: LabelFeed, task: Task) -> Table:
     """A lone row with a label for each score is a column, and the other way round."""
     if table.is_vector:
         turns = len(table.head) > 1 and feed.has_exactly(1)
     else:
         is_lone_row = len(table.head) == 1 and not table.has_names
-        is_binary = reading.purpose.columns_are_classes and len(table.names) > 1
+        is_binary = task.purpose.columns_are_classes and len(table.names) > 1
         turns = is_lone_row and is_binary and feed.has_exactly(len(table.names))
-        if turns and feed.looks_one_hot() and reading.options.transpose is None:
+        if turns and feed.looks_one_hot() and task.options.transpose is None:
             raise Question(
                 table.source,
                 "there is a label for each score, but the labels look one-hot (if they are, give "

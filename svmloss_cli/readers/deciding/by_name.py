@@ -22,7 +22,7 @@ from svmloss_cli.readers.columns.lookup import (
 from svmloss_cli.readers.columns.roles import Roles, id_by_name
 from svmloss_cli.readers.columns.spellings import merely_numbers
 from svmloss_cli.readers.labels.feed import is_one_hot
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.table import Table, present
 
 MOST_SEARCHED = 2000  # columns
@@ -32,11 +32,11 @@ class Draft:
     """The roles that the flags give, and the columns that are still free."""
 
     def __init__(
-        self, table: Table, reading: Reading, labels: Sequence[str] | None, known: Collection[str]
+        self, table: Table, task: Task, labels: Sequence[str] | None, known: Collection[str]
     ) -> None:
         """`labels` are the first of those given apart. A column with a `known` name is data."""
-        self.table, self.reading, self._labels_apart = table, reading, labels
-        self.options = options = reading.options
+        self.table, self.task, self._labels_apart = table, task, labels
+        self.options = options = task.options
         self.label = find_column(table, options.label_column if labels is None else None, "label")
         self.id = find_column(table, options.id_column, "id")
         self.sample_weight = find_column(table, options.sample_weight_column, "sample-weight")
@@ -54,7 +54,7 @@ class Draft:
         }
         self.chosen = chosen_columns(table, options.score_columns, "--score-columns")
         self.chosen = self.chosen or _nameless_columns_of_the_model(self)
-        self.categories = named_categories(table, reading)
+        self.categories = named_categories(table, task)
         is_every_column = options.score_columns == ("*",)  # which has no other role
         self.reserved = {*self.taken, *self.categories, *(() if is_every_column else self.chosen)}
         self.reserved -= set(columns_named(table, self.categories, names.LABEL))
@@ -82,10 +82,10 @@ class Draft:
 
     def find_id_and_sample_weight(self) -> None:
         table, free = self.table, self.free
-        if self.id is None and not is_first_a_category(table, self.reading):
+        if self.id is None and not is_first_a_category(table, self.task):
             self.id = id_by_name(table, free)
         if self.sample_weight is None:
-            usual = self.reading.usual_sample_weight_column
+            usual = self.task.usual_sample_weight_column
             found = table.marked("weight") + [c for c in free if usual and self.name(c) == usual]
             found += columns_named(table, free, names.SAMPLE_WEIGHT)
             self.sample_weight = next(iter(found), None)
@@ -102,7 +102,7 @@ class Draft:
         table, unwanted = self.table, {*self.taken, *self.skipped}
         masks = [c for c, name in enumerate(table.names) if name == names.ATTENTION_MASK]
         masks = [c for c in masks if c not in unwanted and all(map(is_bit, table.sample(c)))]
-        is_masked = masks and self.sample_weight is None and self.reading.needs_labels
+        is_masked = masks and self.sample_weight is None and self.task.needs_labels
         return Roles(
             [column for column in candidates if column not in unwanted],
             self.label,
@@ -131,16 +131,16 @@ def score_roles(draft: Draft) -> Roles:
 
 
 def feature_roles(draft: Draft) -> Roles:
-    table, reading = draft.table, draft.reading
+    table, task = draft.table, draft.task
     draft.find_label(_listed_label, _label_at_an_end, _only_text_column, _worded_label)
     draft.find_id_and_sample_weight()
     unused = draft.unused()
-    if len(numeric := draft.numeric(unused)) not in reading.feature_counts:
+    if len(numeric := draft.numeric(unused)) not in task.feature_counts:
         unused |= set(draft.carried.values()).intersection(numeric)
     chosen = draft.chosen or _named_columns_of_the_model(draft)
     numbers = chosen or table.list_columns or [c for c in table.columns if c not in unused]
     free = [c for c in draft.free if c != draft.carried.get(draft.options.cluster or "")]
-    draft.categories += automatic_categories(table, reading, chosen or free)
+    draft.categories += automatic_categories(table, task, chosen or free)
     both = dict.fromkeys([*numbers, *draft.categories])
     roles = draft.roles(both if chosen or not draft.categories else sorted(both))
     return roles if chosen else _fitted_to_weights(draft, roles)
@@ -170,8 +170,8 @@ def _listed_label(draft: Draft) -> int | None:
 
 def _worded_label(draft: Draft) -> int | None:
     """A column such as `actual_label` or `True Species`, whose values can be classes."""
-    table, has_scores = draft.table, draft.reading.purpose.columns_are_classes
-    if not has_scores and not draft.reading.needs_labels:
+    table, has_scores = draft.table, draft.task.purpose.columns_are_classes
+    if not has_scores and not draft.task.needs_labels:
         return None
     free = [column for column in draft.free if column not in draft.skipped]
     worded = _of_classes(draft, free, names.says_label)
@@ -232,7 +232,7 @@ def one_hot_groups(table: Table, columns: Iterable[int]) -> list[list[int]]:
 def _only_text_column(draft: Draft) -> int | None:
     """The one column of words, if it is the first or the last."""
     table, free = draft.table, [column for column in draft.free if column not in draft.skipped]
-    if not draft.reading.needs_labels or not table.has_names:
+    if not draft.task.needs_labels or not table.has_names:
         return None
     ids = {*columns_named(table, free, names.ID), *table.marked("index", "meta", "ignore")}
     columns = [column for column in table.columns if column not in ids]
@@ -251,7 +251,7 @@ def _only_text_column(draft: Draft) -> int | None:
 
 def _note_label(draft: Draft, column: int, why: str) -> None:
     took = f"took {draft.table.title(column)} as the label, {why}."
-    draft.reading.notes.note(f"{draft.table.source}: {took} --label-column chooses another.")
+    draft.task.notes.note(f"{draft.table.source}: {took} --label-column chooses another.")
 
 
 def _class_at_an_end(draft: Draft) -> int | None:
@@ -279,7 +279,7 @@ def _open(draft: Draft) -> list[int]:
 def _ends(draft: Draft, highest: float) -> tuple[list[int], list[int], list[int]]:
     """The first and last columns without a header that hold class names, indexes, and words."""
     table, options = draft.table, draft.options
-    if table.has_names or (table.list_columns and not draft.reading.needs_labels):
+    if table.has_names or (table.list_columns and not draft.task.needs_labels):
         return [], [], []
     columns = _open(draft)
     ends = sorted({*columns[:1], *columns[-1:]}) if columns[1:] or options.score_columns else []
@@ -307,7 +307,7 @@ def _only(table: Table, candidates: Sequence[int]) -> int | None:
 
 
 def _is_unused(draft: Draft, column: int) -> bool:
-    table, purpose = draft.table, draft.reading.purpose
+    table, purpose = draft.table, draft.task.purpose
     name = table.names[column]
     if table.declared.marks.get(name) in purpose.unused_marks:
         return True
@@ -354,7 +354,7 @@ def _carried_beside_scores(draft: Draft, numeric: Sequence[int]) -> set[int]:
 
 def _nameless_columns_of_the_model(draft: Draft) -> list[int]:
     """All the columns, if they have no names, and a model with categories has as many."""
-    encoding = draft.reading.preparation and draft.reading.preparation.encoding
+    encoding = draft.task.preparation and draft.task.preparation.encoding
     if not encoding or not encoding.categories or draft.table.has_names:
         return []
     columns = sorted(set(draft.table.columns) - set(draft.taken))
@@ -362,7 +362,7 @@ def _nameless_columns_of_the_model(draft: Draft) -> list[int]:
 
 
 def _named_columns_of_the_model(draft: Draft) -> list[int]:
-    if not (features := draft.reading.model_features):
+    if not (features := draft.task.model_features):
         return []
     column_of = {name: column for column, name in enumerate(draft.table.names)}
     found = [column_of.get(name) for name in features]
@@ -372,12 +372,12 @@ def _named_columns_of_the_model(draft: Draft) -> list[int]:
 
 def _fitted_to_weights(draft: Draft, roles: Roles) -> Roles:
     """A given W may leave out the columns of true and false, or take `y` as a coordinate."""
-    table, fitting, label = draft.table, draft.reading.feature_counts, roles.label
+    table, fitting, label = draft.table, draft.task.feature_counts, roles.label
     if not fitting or len(roles.values) in fitting:
         return roles
     if len(numbers := [c for c in roles.values if not table.is_boolean(c)]) in fitting:
         return roles._replace(values=numbers)
-    if label is None or draft.reading.needs_labels or len(roles.values) + 1 not in fitting:
+    if label is None or draft.task.needs_labels or len(roles.values) + 1 not in fitting:
         return roles
     is_coordinate = (table.names[label] or "y").casefold() == "y" and not table.is_text(label)
     with_y = roles._replace(values=sorted([*roles.values, label]), label=None)

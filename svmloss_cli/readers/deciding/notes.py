@@ -16,7 +16,7 @@ from svmloss_cli.readers.columns.categorical import advice_on_text
 from svmloss_cli.readers.columns.lookup import chosen_columns
 from svmloss_cli.readers.columns.roles import skipped_columns
 from svmloss_cli.readers.deciding.kinds import apparent_certainty
-from svmloss_cli.readers.deciding.reading import Dataset
+from svmloss_cli.readers.deciding.reading import Reading
 from svmloss_cli.readers.deciding.samples import Survey
 from svmloss_cli.readers.deciding.statistics import ENOUGH, PLENTY
 from svmloss_cli.readers.deciding.trial import Trial
@@ -29,19 +29,19 @@ BEYOND_CHANCE = 3  # standard deviations
 STEPS = {0: 1, 5000: 37, 200_000: 373}
 
 
-def note_columns(dataset: Dataset) -> None:
+def note_columns(reading: Reading) -> None:
     """Says which columns were skipped, and which was taken as the id if it could hold data."""
-    (table, roles), reading, options = dataset.first, dataset.reading, dataset.options
+    (table, roles), task, options = reading.first, reading.task, reading.options
     if options.score_columns:
         return
-    notes, noun = reading.notes, reading.purpose.noun
+    notes, noun = task.notes, task.purpose.noun
     asked = chosen_columns(table, options.skip_columns, "--skip-columns")
     if skipped := [column for column in skipped_columns(table, roles) if column not in asked]:
         titles = [quote(name) if (name := table.names[c]) else table.title(c) for c in skipped]
         why = "--score-columns chooses the columns."
-        if table.declared.is_sparse and reading.model_features:
+        if table.declared.is_sparse and task.model_features:
             why = "The model has no weights for those features."
-        why += advice_on_text(table, reading, skipped)
+        why += advice_on_text(table, task, skipped)
         notes.note(f"{table.source}: skipped {listing(titles)}. {why}")
     for column in set(roles.carried.values()) - {*roles.values, roles.sample_weight}:
         if table.has_fractions(column):
@@ -49,7 +49,7 @@ def note_columns(dataset: Dataset) -> None:
                 f"{table.source}: {table.title(column)} is not among the {noun}, since --by or "
                 "--show names it. --score-columns can make it both."
             )
-    is_named = options.id_column or (dataset.labels_file and dataset.labels_file.key)
+    is_named = options.id_column or (reading.labels_file and reading.labels_file.key)
     if roles.id is None or is_named or table.list_columns or table.marked("index"):
         return
     cells = list(table.sample(roles.id))
@@ -61,13 +61,13 @@ def note_columns(dataset: Dataset) -> None:
 
 def note_scores(survey: Survey) -> None:
     """Says what the examples were too few to ask about, and which classes have none."""
-    reading, options = survey.dataset.reading, survey.dataset.options
-    if not reading.purpose.columns_are_classes or not survey.count:
+    task, options = survey.reading.task, survey.reading.options
+    if not task.purpose.columns_are_classes or not survey.count:
         return
-    trial, notes = Trial(survey, survey.kept), reading.notes
+    trial, notes = Trial(survey, survey.kept), task.notes
     width, labelled = trial.width, trial.labelled
     is_open = not options.kinds and not options.checks_a_number and not trial.has_enough
-    matters = reading.needs_labels if width > 1 else len(trial) > 1
+    matters = task.needs_labels if width > 1 else len(trial) > 1
     if is_open and matters and len(trial) and apparent_certainty(trial.numbers) == 1:
         notes.note(
             "the numbers were taken as scores, though they look like probabilities. If they are, "
@@ -87,17 +87,17 @@ def note_scores(survey: Survey) -> None:
         )
 
 
-def note_positions(positions: set[int], examples: int, dataset: Dataset) -> None:
+def note_positions(positions: set[int], examples: int, reading: Reading) -> None:
     """Labels that are never 0 may count from 1. Among very many classes, that is to be expected."""
-    has_scores = dataset.reading.purpose.columns_are_classes
-    is_expected = has_scores and dataset.first.width > max(ENOUGH, examples)
+    has_scores = reading.task.purpose.columns_are_classes
+    is_expected = has_scores and reading.first.width > max(ENOUGH, examples)
     if not positions or 0 in positions or is_expected:
         return
     what = "score" if has_scores else "class"
     label = min(positions)
     ordinals = {1: "second", 2: "third", 3: "fourth", 4: "fifth"}
     where = f"the {ordinals[label]} {what}" if label in ordinals else f"{what} number {label + 1}"
-    dataset.reading.notes.note(
+    reading.task.notes.note(
         f"labels count from 0, so label {label} is {where}. If yours count from 1, pass "
         "--label-base 1.",
         [["--label-base", "1"]],

@@ -21,7 +21,7 @@ from svmloss_cli.readers.labels.matching import (
     Matcher,
     binary_names,
 )
-from svmloss_cli.readers.options import InputOptions, Reading
+from svmloss_cli.readers.options import InputOptions, Task
 from svmloss_cli.readers.table import Declared, Table, check_classes
 
 
@@ -64,8 +64,10 @@ class Alignment(NamedTuple):
     """Which of the data set's columns hold categories, by name."""
 
 
-class Dataset(NamedTuple):
-    reading: Reading
+class Reading(NamedTuple):
+    """Where the labels are, which columns are the values, and the flags that say the rest."""
+
+    task: Task
     first: Part
     labels_apart: LabelsApart | None
     known: Collection[str]
@@ -73,7 +75,7 @@ class Dataset(NamedTuple):
 
     @property
     def options(self) -> InputOptions:
-        return self.reading.options
+        return self.task.options
 
     @property
     def labels_file(self) -> LabelsFile | None:
@@ -86,7 +88,7 @@ class Dataset(NamedTuple):
 
     @property
     def has_labels_and_values(self) -> bool:
-        return bool(self.first.width) and (self.has_labels or not self.reading.needs_labels)
+        return bool(self.first.width) and (self.has_labels or not self.task.needs_labels)
 
     @property
     def one_hot_width(self) -> int | None:
@@ -126,11 +128,11 @@ class Dataset(NamedTuple):
         return None
 
     def require_labels_and_values(self) -> None:
-        (table, roles), reading = self.first, self.reading
+        (table, roles), task = self.first, self.task
         if not roles.values:
             raise UserError(_why_no_values(self), table.source)
         check_classes(len(roles.values), table.source)
-        if reading.needs_labels and not self.has_labels:
+        if task.needs_labels and not self.has_labels:
             raise UserError(_why_no_labels(table), table.source)
         if roles.prediction is not None and self.first.width > 1:
             problem = (
@@ -213,37 +215,35 @@ class Dataset(NamedTuple):
 
 def decide(
     table: Table,
-    reading: Reading,
+    task: Task,
     apart: LabelsApart | None,
     known: Collection[str],
     first: Part | None = None,
-) -> Dataset:
+) -> Reading:
     """The reading that the flags, the names and exact sums give. A later file follows `first`."""
-    own = _beside_labels_file(reading, apart.file) if apart and apart.file else reading
+    own = _beside_labels_file(task, apart.file) if apart and apart.file else task
     labels = apart.sample if apart else None
-    if not reading.purpose.columns_are_classes:
+    if not task.purpose.columns_are_classes:
         roles = feature_roles(Draft(table, own, labels, known))
         table = _with_booleans(table, [*roles.values, *roles.one_hot])
-        return Dataset(reading, Part(table, roles), apart, known)
-    roles = score_roles(
-        Draft(table, own, labels, reading.options.classes or table.classes or known)
-    )
-    by_name = Dataset(reading, Part(table, roles), apart, known)
-    roles = _one_hot_by_name(table, _proven(by_name, first), bool(reading.options.score_columns))
+        return Reading(task, Part(table, roles), apart, known)
+    roles = score_roles(Draft(table, own, labels, task.options.classes or table.classes or known))
+    by_name = Reading(task, Part(table, roles), apart, known)
+    roles = _one_hot_by_name(table, _proven(by_name, first), bool(task.options.score_columns))
     return by_name._replace(first=Part(_with_booleans(table, roles.one_hot), roles))
 
 
-def _beside_labels_file(reading: Reading, file: LabelsFile) -> Reading:
+def _beside_labels_file(task: Task, file: LabelsFile) -> Task:
     """What the labels file supplies is not looked for among the examples."""
     if file.key:
-        reading = reading.with_options(id_column=file.key)
+        task = task.with_options(id_column=file.key)
     if file.roles.sample_weight is not None:
-        reading = reading.with_options(sample_weight_column=None)
-    own = (name for name in reading.options.carried_columns if name not in file.roles.carried)
-    return reading.with_options(carried_columns=tuple(own))
+        task = task.with_options(sample_weight_column=None)
+    own = (name for name in task.options.carried_columns if name not in file.roles.carried)
+    return task.with_options(carried_columns=tuple(own))
 
 
-def _proven(by_name: Dataset, first: Part | None) -> Roles:
+def _proven(by_name: Reading, first: Part | None) -> Roles:
     """The first file decides which columns are scores, so that all files agree."""
     (table, roles), options = by_name.first, by_name.options
     if first is not None:
@@ -288,16 +288,16 @@ def _with_booleans(table: Table, columns: Sequence[int]) -> Table:
     return with_booleans(table, booleans)
 
 
-def _why_no_values(dataset: Dataset) -> str:
-    (table, roles), reading = dataset.first, dataset.reading
+def _why_no_values(reading: Reading) -> str:
+    (table, roles), task = reading.first, reading.task
     skipped = skipped_columns(table, roles)
     predictions = [c for c in skipped if names.is_prediction_name(table.names[c] or "")]
-    if predictions and reading.purpose.columns_are_classes:
+    if predictions and task.purpose.columns_are_classes:
         return f"{table.title(predictions[0])} holds only the predicted class. {NEEDS_EACH_CLASS}"
     return (
-        f"no column is left for the {reading.purpose.noun}: each is a label, an id, a prediction "
+        f"no column is left for the {task.purpose.noun}: each is a label, an id, a prediction "
         "or text. Name them with --score-columns, or see --delimiter."
-        + advice_on_text(table, reading, skipped)
+        + advice_on_text(table, task, skipped)
     )
 
 

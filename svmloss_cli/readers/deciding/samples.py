@@ -13,11 +13,11 @@ import numpy as np
 from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix, Vector
 from svmloss_cli.core.categories import Coded
 from svmloss_cli.readers.cells import as_category, spelling_key
-from svmloss_cli.readers.deciding.reading import Alignment, Dataset, decide
+from svmloss_cli.readers.deciding.reading import Alignment, Reading, decide
 from svmloss_cli.readers.deciding.statistics import PLENTY
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.feed import is_one_hot
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.source import size_of
 from svmloss_cli.readers.table import HEAD_ROWS, Table, grid
 
@@ -27,7 +27,7 @@ KEPT_CELLS, KEPT_ROWS, FEWEST_KEPT_OF_A_CLASS = 1 << 21, 2000, 4
 class Examples(NamedTuple):
     """Some examples, as one reading takes them."""
 
-    dataset: Dataset
+    reading: Reading
     numbers: Callable[[Sequence[int]], Matrix]
     """The cells of some columns, with NaN for what is no number."""
     labels: Sequence[str] | None
@@ -39,8 +39,8 @@ class Examples(NamedTuple):
 class Survey:
     """What the files with one set of columns have shown so far."""
 
-    def __init__(self, dataset: Dataset) -> None:
-        self.dataset, self.count, self.is_complete = dataset, 0, False
+    def __init__(self, reading: Reading) -> None:
+        self.reading, self.count, self.is_complete = reading, 0, False
         self.masked = 0
         """How many examples count, though their attention mask is 0."""
         self.is_matched_by_id = False
@@ -51,15 +51,15 @@ class Survey:
         """Every label so far, numbered in order of appearance."""
         self._counts = np.zeros(0, np.intp)
         self._kept: list[tuple[AnyArray, Indexes, Indexes]] = []  # numbers, labels, positions
-        classes = max(2, dataset.first.width)
+        classes = max(2, reading.first.width)
         self._quota = max(FEWEST_KEPT_OF_A_CLASS, KEPT_ROWS // classes)
-        self._room = dataset.reading.purpose.columns_are_classes * max(1, KEPT_CELLS // classes)
+        self._room = reading.task.purpose.columns_are_classes * max(1, KEPT_CELLS // classes)
         self._first = min(HEAD_ROWS, self._room // 2)
 
     @cached_property
     def lined_up(self) -> tuple[Classes, Alignment]:
         """It is kept, since it takes a while for very many classes."""
-        return self.dataset.lined_up()
+        return self.reading.lined_up()
 
     def add(self, numbers: AnyArray, rows: Indexes | None, labels: Coded | None) -> None:
         """Takes in these rows of a chunk, or all. The first rows are kept, and each class's."""
@@ -91,13 +91,13 @@ class Survey:
         changes = np.count_nonzero(np.diff(labels))
         return bool(changes < max(len(labels) / 20, 2 * len(set(labels.tolist()))))
 
-    def kept(self, reading: Reading | None = None) -> Examples:
+    def kept(self, task: Task | None = None) -> Examples:
         """Until the input ends, these are only its first rows, if those are a fair sample."""
         numbers, labels, positions = map(np.concatenate, zip(*self._kept, strict=True))
         is_all = self.is_complete or self.is_sorted
         if not is_all:
             numbers, labels = numbers[positions < HEAD_ROWS], labels[positions < HEAD_ROWS]
-        roles, texts = self.dataset.first.roles, list(self.labels)
+        roles, texts = self.reading.first.roles, list(self.labels)
         place_of = {column: place for place, column in enumerate(roles.wanted.numbers)}
 
         def cells(columns: Sequence[int]) -> Matrix:
@@ -105,44 +105,44 @@ class Survey:
                 return np.full((len(numbers), len(columns)), np.nan)
             return np.asarray(numbers.take([place_of[c] for c in columns], axis=1), np.float64)
 
-        _, first, apart, known = self.dataset
+        _, first, apart, known = self.reading
         return Examples(
-            self.dataset if reading is None else decide(first.table, reading, apart, known),
+            self.reading if task is None else decide(first.table, task, apart, known),
             cells,
             [texts[code] for code in labels.tolist()] if any(texts) else None,
             self._counts[labels] / np.bincount(labels)[labels] if is_all else None,
         )
 
-    def first_rows(self, reading: Reading | None = None) -> Examples:
-        dataset, labels = self.dataset, self.labels_apart
-        if reading is not None:
-            dataset, labels = self._read_again(reading)
-        table, roles = dataset.first
+    def first_rows(self, task: Task | None = None) -> Examples:
+        reading, labels = self.reading, self.labels_apart
+        if task is not None:
+            reading, labels = self._read_again(task)
+        table, roles = reading.first
         if roles.one_hot:
             labels = [_position_of_the_1([row[c] for c in roles.one_hot]) for row in table.head]
         elif roles.label is not None:
             labels = [as_category(row[roles.label]) for row in table.head]
-        has_labels = dataset.reading.needs_labels and len(labels) >= len(table.head)
+        has_labels = reading.task.needs_labels and len(labels) >= len(table.head)
         return Examples(
-            dataset, table.numbers_in, labels[: len(table.head)] if has_labels else None
+            reading, table.numbers_in, labels[: len(table.head)] if has_labels else None
         )
 
-    def _read_again(self, reading: Reading) -> tuple[Dataset, list[str]]:
-        _, (table, roles), apart, known = self.dataset
-        options, before = reading.options, self.dataset.options
+    def _read_again(self, task: Task) -> tuple[Reading, list[str]]:
+        _, (table, roles), apart, known = self.reading
+        options, before = task.options, self.reading.options
         if options.transpose and not before.transpose:
             table = _turned(table, roles.values)
         path = options.labels_file
         if apart is None or path == "-" or (path and size_of(path) is None):
             same = ("label_column", "labels_in_order", "transpose")
             are_same = all(getattr(options, name) == getattr(before, name) for name in same)
-            return decide(table, reading, apart, known), self.labels_apart if are_same else []
+            return decide(table, task, apart, known), self.labels_apart if are_same else []
         from svmloss_cli.readers.labels.sources import open_labels
 
-        feed = open_labels(reading, table)
-        dataset = decide(table, reading, feed.apart, known)
-        ids = list(table.sample(dataset.first.roles.id)) or None
-        return dataset, feed.take(len(table.head), ids).coded.cells()
+        feed = open_labels(task, table)
+        reading = decide(table, task, feed.apart, known)
+        ids = list(table.sample(reading.first.roles.id)) or None
+        return reading, feed.take(len(table.head), ids).coded.cells()
 
 
 def _position_of_the_1(row: Sequence[object]) -> str:

@@ -20,7 +20,7 @@ from svmloss_cli.readers.deciding.kinds import as_scores
 from svmloss_cli.readers.deciding.reading import Alignment
 from svmloss_cli.readers.deciding.samples import Examples, Survey
 from svmloss_cli.readers.labels.classes import Classes
-from svmloss_cli.readers.options import Reading, flag_of
+from svmloss_cli.readers.options import Task, flag_of
 
 MOST_LISTED = 30  # columns in one flag
 
@@ -49,21 +49,21 @@ class Trial:
     def __init__(
         self,
         survey: Survey,
-        examples_under: Callable[[Reading | None], Examples],
+        examples_under: Callable[[Task | None], Examples],
         path: Sequence[tuple[str, Choice]] = (),
     ) -> None:
         """`path` has what was seen and what was chosen, on the way from the user's own flags."""
         self.survey, self._examples_under, self.path = survey, examples_under, path
         self.added = {name: v for _, choice in path for name, v in choice.options.items()}
-        base = survey.dataset.reading
-        reading = base._replace(notes=Notes(), options=base.options._replace(**self._options()))
+        base = survey.reading.task
+        task = base._replace(notes=Notes(), options=base.options._replace(**self._options()))
         if (categories := self.added.get("categorical")) and (given := base.preparation):
             more = given._replace(categorical=given.categorical + categories)
-            reading = reading._replace(preparation=more)
-        self._examples = examples_under(reading if path else None)
-        self.dataset = self._examples.dataset
-        self.reading, self.options = self.dataset.reading, self.dataset.options
-        self.table, self.roles = self.dataset.first
+            task = task._replace(preparation=more)
+        self._examples = examples_under(task if path else None)
+        self.reading = self._examples.reading
+        self.task, self.options = self.reading.task, self.reading.options
+        self.table, self.roles = self.reading.first
         self.width = len(self.roles.values)
 
     def _options(self) -> dict[str, Any]:
@@ -73,7 +73,7 @@ class Trial:
                 self.added[name] = sum((c.options.get(name, ()) for _, c in self.path), ())
         if self.added.get("score_columns", ("*",)) != ("*",):
             self.added.pop("skip_columns", None)
-        given = self.survey.dataset.options
+        given = self.survey.reading.options
         return {
             name: getattr(given, name) + value
             if name in ("skip_columns", "ignore_label")
@@ -108,7 +108,7 @@ class Trial:
 
     @cached_property
     def _all_numbers(self) -> Matrix:
-        has_scores = self.reading.purpose.columns_are_classes
+        has_scores = self.task.purpose.columns_are_classes
         return self._examples.numbers(self.roles.values if has_scores else [])
 
     def __len__(self) -> int:
@@ -155,7 +155,7 @@ class Trial:
 
     @cached_property
     def _lined_up(self) -> tuple[Classes, Alignment]:
-        return self.dataset.lined_up() if self.path else self.survey.lined_up
+        return self.reading.lined_up() if self.path else self.survey.lined_up
 
     @property
     def classes(self) -> Classes:
@@ -163,7 +163,7 @@ class Trial:
 
     def require_classes(self) -> None:
         """Raises an error if the classes that are named are not those of the columns."""
-        if self.reading.purpose.columns_are_classes and self.width:
+        if self.task.purpose.columns_are_classes and self.width:
             _ = self._lined_up
 
     def _matched(self, labels: Sequence[str]) -> tuple[Indexes | None, bool]:
@@ -190,7 +190,7 @@ class Trial:
     @property
     def has_positions(self) -> bool:
         """Whether the labels count the columns, so that one column too many shifts them."""
-        is_forced = self.options.label_base is not None or bool(self.dataset.one_hot_width)
+        is_forced = self.options.label_base is not None or bool(self.reading.one_hot_width)
         return self._all_matched[1] or (self.fits and is_forced)
 
     @cached_property
@@ -203,7 +203,7 @@ class Trial:
     def scores(self) -> Matrix:
         predicted, column = None, self.roles.prediction
         if column is not None and self._examples_under == self.survey.first_rows:
-            predicted = self.dataset.binary_matcher().encode(encode(self.cells_in(column)), str)
+            predicted = self.reading.binary_matcher().encode(encode(self.cells_in(column)), str)
         with np.errstate(invalid="ignore"):
             return as_scores(self.numbers, self.options, predicted)
 
@@ -242,7 +242,7 @@ class Trial:
 
     def figures(self) -> str:
         """The accuracy and the loss, as a sentence; empty where there is nothing to compute."""
-        if not self.reading.purpose.columns_are_classes or not self.labels:
+        if not self.task.purpose.columns_are_classes or not self.labels:
             return ""
         labels, shares = self.sample.labels, self._examples.shares
         shares = np.ones(len(self)) if shares is None else shares[self._rows]
@@ -250,9 +250,7 @@ class Trial:
         if self.roles.sample_weight is not None:
             shares = shares * np.nan_to_num(self.numbers_in([self.roles.sample_weight])[:, 0])
         with np.errstate(all="ignore"):
-            mean = (
-                loss.example_losses(self.scores, labels, self.reading.hinge) @ shares / shares.sum()
-            )
+            mean = loss.example_losses(self.scores, labels, self.task.hinge) @ shares / shares.sum()
         shown = f"{mean:,.0f}" if 1000 <= mean < 1e9 else f"{mean:.3g}"
         return f"Accuracy {accuracy:.0%}" + (f", loss {shown}." if np.isfinite(mean) else ".")
 
@@ -271,7 +269,7 @@ class Trial:
 
     def taking(self, columns: Sequence[int], words: str = "", is_likely: bool = True) -> Choice:
         """The choice of these columns as the scores or features."""
-        noun = self.reading.purpose.noun
+        noun = self.task.purpose.noun
         subject = f"The {noun} are" if columns[1:] else f"The only {noun.removesuffix('s')} is"
         options = {"score_columns": called(self.table, columns)}
         if len(columns) > MOST_LISTED and list(columns) == list(self.roles.values):

@@ -88,7 +88,7 @@ def weigh(survey: Survey, is_stuck: bool = False) -> None:
     `is_stuck` says that the reading has failed, and that only another one can help.
     """
     first_rows = Trial(survey, survey.first_rows)
-    if not survey.dataset.reading.purpose.columns_are_classes:
+    if not survey.reading.task.purpose.columns_are_classes:
         _ask(first_rows, FOR_FEATURES)
         return
     is_in_doubt = _doubt_about(first_rows, FOR_THE_TABLE)
@@ -110,7 +110,7 @@ def _is_fair(trial: Trial) -> bool:
 
 
 def _doubt_about(trial: Trial, proposers: Sequence[Proposer]) -> Doubt | None:
-    if not trial.dataset.has_labels_and_values:
+    if not trial.reading.has_labels_and_values:
         proposers = FOR_WHAT_IS_MISSING
     return next(filter(None, (propose(trial) for propose in proposers)), None)
 
@@ -163,24 +163,24 @@ def _complete_readings(
 
 
 def _can_run(trial: Trial) -> bool:
-    reading = trial.reading
-    if not trial.dataset.has_labels_and_values:
+    task = trial.task
+    if not trial.reading.has_labels_and_values:
         return False
-    if reading.purpose.columns_are_classes:
+    if task.purpose.columns_are_classes:
         has_numbers = len(trial) or not trial.path
         return bool(
             has_numbers
             and trial.fits
-            and trial.dataset.one_hot_width in (None, trial.classes.count)
+            and trial.reading.one_hot_width in (None, trial.classes.count)
         )
     classes = len(trial.options.classes or set(map(spelling_key, trial.all_labels)))
-    fits_the_model = not reading.feature_counts or trial.width in reading.feature_counts
-    return not trial.path or (fits_the_model and not (reading.is_binary and classes > 2))
+    fits_the_model = not task.feature_counts or trial.width in task.feature_counts
+    return not trial.path or (fits_the_model and not (task.is_binary and classes > 2))
 
 
 def _result_of(trial: Trial) -> str:
     """The same for two readings that differ only in their flags."""
-    options, file = trial.options, trial.dataset.labels_file
+    options, file = trial.options, trial.reading.labels_file
     labels = options.classes, options.label_base, options.ignore_label, options.cluster
     layout = options.header is False, options.transpose is True
     return repr((trial.roles, file and file.roles, conversion(options, False), labels, layout))

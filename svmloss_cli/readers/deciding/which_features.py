@@ -25,7 +25,7 @@ def label_by_an_ordinary_word(trial: Trial) -> Doubt | None:
     table, roles = trial.table, trial.roles
     if roles.label is None or trial.options.label_column or table.marked("class"):
         return None
-    if not trial.reading.needs_labels or not table.has_names:
+    if not trial.task.needs_labels or not table.has_names:
         return None
     keys = [names.role_key(name or "") for name in table.names]
     columns = [c for c in table.columns if c not in (roles.id, roles.sample_weight)]
@@ -52,9 +52,9 @@ def _repeats(table: Table, column: int) -> bool:
 def words_at_both_ends(trial: Trial) -> Doubt | None:
     """Without a header, the labels are taken from the last column, but they may be in the first."""
     table, label, options = trial.table, trial.roles.label, trial.options
-    if not label or options.label_column or options.classes or trial.reading.feature_counts:
+    if not label or options.label_column or options.classes or trial.task.feature_counts:
         return None
-    if not is_first_a_category(table, trial.reading) or not table.is_text(label):
+    if not is_first_a_category(table, trial.task) or not table.is_text(label):
         return None
     seen = "it has no header, and both its first and its last column hold words"
     return Doubt(seen, [as_label(table, label), as_label(table, 0)])
@@ -63,7 +63,7 @@ def words_at_both_ends(trial: Trial) -> Doubt | None:
 def row_number(trial: Trial) -> Doubt | None:
     """A row's number says nothing of its class, except in a file that is sorted."""
     table, options = trial.table, trial.options
-    if options.id_column or options.score_columns or trial.reading.feature_counts:
+    if options.id_column or options.score_columns or trial.task.feature_counts:
         return None
     if trial.width < 2 or len(table.head) < 3 or table.declared.omits_zeros:
         return None
@@ -82,10 +82,10 @@ def row_number(trial: Trial) -> Doubt | None:
 
 def numbers_as_categories(trial: Trial) -> Doubt | None:
     """`--categorical auto` takes a column of numbers too, if some of them are damaged."""
-    table, reading = trial.table, trial.reading
-    if not trial.roles.categories or reading.feature_counts:
+    table, task = trial.table, trial.task
+    if not trial.roles.categories or task.feature_counts:
         return None
-    chosen = {*named_categories(table, reading), *table.nominal}
+    chosen = {*named_categories(table, task), *table.nominal}
     for column in sorted(set(trial.roles.categories).intersection(trial.roles.values) - chosen):
         values = set(table.sample(column))
         numbers = [
@@ -104,7 +104,7 @@ def numbers_as_categories(trial: Trial) -> Doubt | None:
 def id_that_repeats(trial: Trial) -> Doubt | None:
     """`store_id` may be a category, and `patient_id` a cluster to keep in one fold."""
     table, roles, options = trial.table, trial.roles, trial.options
-    if not (preparation := trial.reading.preparation) or trial.reading.feature_counts:
+    if not (preparation := trial.task.preparation) or trial.task.feature_counts:
         return None
     wants_cluster = preparation.has_folds and options.cluster is None
     if options.cluster == "none" or not (wants_cluster or AUTO in preparation.categorical):
@@ -130,7 +130,7 @@ def id_that_repeats(trial: Trial) -> Doubt | None:
 
 
 def _finds_its_classes(trial: Trial) -> bool:
-    return not trial.reading.feature_counts and trial.dataset.given_classes() is None
+    return not trial.task.feature_counts and trial.reading.given_classes() is None
 
 
 def unknown_label(trial: Trial) -> Doubt | None:
@@ -150,7 +150,7 @@ def unknown_label(trial: Trial) -> Doubt | None:
 def labels_in_two_cases(trial: Trial) -> Doubt | None:
     """`a` and `A` may be one class or two."""
     words = [
-        y for y in trial.all_labels if not is_number(y) and y not in trial.dataset.declared_labels
+        y for y in trial.all_labels if not is_number(y) and y not in trial.reading.declared_labels
     ]
     first = {spelling_key(label): label for label in reversed(trial.all_labels)}
     pairs = [

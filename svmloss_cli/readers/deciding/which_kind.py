@@ -65,12 +65,12 @@ def probabilities(trial: Trial) -> Doubt | None:
         return None
     if trial.width > 1:
         seen = f"each row adds up to {total}"
-        is_needed = trial.reading.needs_labels  # the predictions are the same either way
+        is_needed = trial.task.needs_labels  # the predictions are the same either way
     else:
         seen = f"the score stays between 0 and {total}, so it never predicts the negative class"
         never_negative = total == 1 or trial.labelled.tolist() != [1]
         differs = (trial.numbers > 0) != (trial.numbers > total / 2)
-        is_needed = never_negative if trial.reading.needs_labels else bool(differs.any())
+        is_needed = never_negative if trial.task.needs_labels else bool(differs.any())
     return Doubt(seen, [_PROBABILITIES[total], AS_THEY_ARE]) if is_needed else None
 
 
@@ -94,7 +94,7 @@ def certain_probabilities(trial: Trial) -> Doubt | None:
         )
     else:
         is_needed = bool(np.isinf(trial.scores).any()) or decimals_of(trial.numbers, 7) < 7
-    if not is_needed or not trial.reading.needs_labels:
+    if not is_needed or not trial.task.needs_labels:
         return None
     words = f"A probability of 0 counts as {FLOOR:f}."
     return Doubt("", [Choice(words, {"probability_floor": FLOOR})])

@@ -32,7 +32,7 @@ def has_another_role(name: str) -> bool:
 def no_labels(trial: Trial) -> Doubt | None:
     """No name says where the labels are, but some columns hold what labels hold."""
     table, roles = trial.table, trial.roles
-    if trial.dataset.has_labels or not trial.reading.needs_labels:
+    if trial.reading.has_labels or not trial.task.needs_labels:
         return None
     free = {*roles.values, *skipped_columns(table, roles)} - {*table.list_columns}
     columns = [c for c in sorted(free)[:MOST_SEARCHED] if not has_another_role(trial.name(c))]
@@ -43,7 +43,7 @@ def no_labels(trial: Trial) -> Doubt | None:
         )
         for group in one_hot_groups(table, columns if table.has_names else [])
     ]
-    if trial.reading.purpose.columns_are_classes and not choices:
+    if trial.task.purpose.columns_are_classes and not choices:
         _refuse_several_labels(table, columns)
         if len(table.head) > 1 and any(map(table.has_fractions, roles.values)):
             found = [column for column in columns if could_be_classes(table, column)]
@@ -61,9 +61,9 @@ def _refuse_several_labels(table: Table, columns: Sequence[int]) -> None:
 
 def second_label_column(trial: Trial) -> Doubt | None:
     """Beside `true_label`, the column `label` may hold predictions."""
-    file = trial.dataset.labels_file
-    table, roles = (file or trial.dataset.first)[:2]
-    if roles.label is None or trial.options.label_column or not trial.reading.needs_labels:
+    file = trial.reading.labels_file
+    table, roles = (file or trial.reading.first)[:2]
+    if roles.label is None or trial.options.label_column or not trial.task.needs_labels:
         return None
     rivals = [
         column
@@ -86,7 +86,7 @@ def _is_a_rival(trial: Trial, table: Table, label: int, column: int) -> bool:
     is_named = names.says_label(table.names[column] or "")
     are_the_same = len(set(zip(labels, cells, strict=True))) == len(set(labels)) == len(set(cells))
     holds_classes = set(cells) <= set(labels)
-    if trial.reading.purpose.columns_are_classes and trial.width:
+    if trial.task.purpose.columns_are_classes and trial.width:
         if not trial.fits:
             return is_named and could_be_classes(table, column)
         if (places := trial.places_of([cell for cell in cells if cell])) is not None:
@@ -174,7 +174,7 @@ def _as_class_names(trial: Trial, labels: Sequence[str]) -> list[Choice]:
 def unused_attention_mask(trial: Trial) -> Doubt | None:
     """Padding has no loss, but only its label or its weight can say so."""
     column, mask = trial.roles.mask, names.ATTENTION_MASK
-    if column is None or not trial.survey.masked or trial.dataset.sample_weight_column:
+    if column is None or not trial.survey.masked or trial.reading.sample_weight_column:
         return None
     if column in trial.roles.values and trial.options.score_columns:
         return None
@@ -189,7 +189,7 @@ def unused_attention_mask(trial: Trial) -> Doubt | None:
 
 def fresh_index(trial: Trial) -> Doubt | None:
     """pandas numbers a new table's rows from 0, whatever the labels' own index is."""
-    file, options = trial.dataset.labels_file, trial.options
+    file, options = trial.reading.labels_file, trial.options
     if (
         not file
         or not trial.survey.is_matched_by_id
@@ -197,7 +197,7 @@ def fresh_index(trial: Trial) -> Doubt | None:
         or options.labels_in_order
     ):
         return None
-    for table, roles in (trial.dataset.first, file[:2]):
+    for table, roles in (trial.reading.first, file[:2]):
         ids = list(table.sample(roles.id))
         is_unnamed = roles.id is not None and not names.role_key(table.names[roles.id] or "")
         if is_unnamed and ids[0] in ("0", "1") and merely_numbers(ids):
@@ -215,7 +215,7 @@ def fresh_index(trial: Trial) -> Doubt | None:
 
 def moving_keys(trial: Trial) -> Doubt | None:
     """An index means nothing where the scores have no fixed order."""
-    part = trial.dataset.first
+    part = trial.reading.first
     if trial.options.classes or not part.has_moving_keys or not trial.has_positions:
         return None
     own = tuple(trial.classes.names)
@@ -231,7 +231,7 @@ def moving_keys(trial: Trial) -> Doubt | None:
 def one_hot_beside_numbered_columns(trial: Trial) -> Doubt | None:
     """Beside `p2,p0,p1`, the first entry of a one-hot row could mean `p2` or `p0`."""
     spelling, options = trial.roles.spelling, trial.options
-    is_open = trial.dataset.one_hot_width and options.label_base is None and not trial.roles.one_hot
+    is_open = trial.reading.one_hot_width and options.label_base is None and not trial.roles.one_hot
     if not is_open or not spelling or merely_numbers(spelling):
         return None
     by_number = trial.at(map(list(spelling).index, sorted_classes(spelling)))

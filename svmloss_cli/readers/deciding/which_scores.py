@@ -85,7 +85,7 @@ def _skipped_confidence(trial: Trial) -> list[int]:
 
 def only_a_confidence(trial: Trial) -> Doubt | None:
     """A column called `confidence` is skipped beside scores, but it may be all that there is."""
-    if trial.width or not trial.reading.purpose.columns_are_classes:
+    if trial.width or not trial.task.purpose.columns_are_classes:
         return None
     found = _skipped_confidence(trial)
     return Doubt("the only numbers are confidences", [trial.taking(found)]) if found else None
@@ -221,7 +221,7 @@ def labels_from_one(trial: Trial) -> Doubt | None:
         return None
     if (
         not np.array_equal(trial.matching.columns + 1, trial.matching.labels)
-        or trial.dataset.one_hot_width
+        or trial.reading.one_hot_width
     ):
         return None
     choices = [

@@ -37,7 +37,7 @@ Index = Mapping[str | None, range | None]
 
 def parse(source: Source, options: ParseOptions) -> Records:
     """Each row as a record. Regular batches skip the records, and go straight to arrays."""
-    with _reading(source):
+    with _task(source):
         # The default read-ahead makes memory grow with the rows.
         file = pq.ParquetFile(
             source.file(), pre_buffer=False, buffer_size=1 << 16, page_checksum_verification=True
@@ -53,7 +53,7 @@ def parse(source: Source, options: ParseOptions) -> Records:
 
     def read(shape: RecordShape, table: Table, wanted: Wanted) -> Iterator[Chunk]:
         first = 1
-        with _reading(source):
+        with _task(source):
             needed = {
                 shape.container if c < len(shape.entries) else shape.names[c]
                 for c in wanted.columns
@@ -129,7 +129,7 @@ def _typed(text: str | None) -> int | date | str | None:
 
 
 @contextmanager
-def _reading(source: Source) -> Iterator[None]:
+def _task(source: Source) -> Iterator[None]:
     try:
         yield
     except (pa.ArrowException, OSError, ValueError) as error:

@@ -24,7 +24,7 @@ from svmloss_cli.readers.labels.ids import find_key
 from svmloss_cli.readers.layouts.cells import with_booleans
 from svmloss_cli.readers.layouts.find import open_table
 from svmloss_cli.readers.layouts.typed import typed_words
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.purpose import LABELS
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Table
@@ -32,30 +32,30 @@ from svmloss_cli.readers.table import Table
 MOST_NAMES_TRIED = 100_000
 
 
-def open_labels(reading: Reading, examples: Table) -> LabelFeed:
+def open_labels(task: Task, examples: Table) -> LabelFeed:
     """The labels that are given apart from the examples: with -y, or else in a file."""
-    options = reading.options
+    options = task.options
     if options.labels:
         known = [*filter(None, examples.names), *(options.classes or examples.classes or ())]
         for text in options.labels:
             if text not in known and re.search(r"[/\\]|\.[^\W\d]", text) and os.path.isfile(text):
                 raise UserError(f"{quote(text)} is a file. Give it as --labels-file.", "-y")
         words = [word for text in options.labels for word in typed_words("-y", text, known)]
-        return _listed("-y", words, reading.notes)
-    return _from_file(options.labels_file or "", reading, examples)
+        return _listed("-y", words, task.notes)
+    return _from_file(options.labels_file or "", task, examples)
 
 
-def _from_file(path: str, reading: Reading, examples: Table) -> LabelFeed:
-    options, source = reading.options, Source(path)
-    side = reading.side_file(LABELS)._replace(
-        position_shape=examples.position_shape, class_names=_class_names(examples, reading)
+def _from_file(path: str, task: Task, examples: Table) -> LabelFeed:
+    options, source = task.options, Source(path)
+    side = task.side_file(LABELS)._replace(
+        position_shape=examples.position_shape, class_names=_class_names(examples, task)
     )
     table = open_table(source, side)
     label = find_column(table, options.label_column, "label")
     one_hot = _named_one_hot(table, side) if label is None else {}
     if label is None:
         label = _label_column(table, side, bool(one_hot))
-    sample_weight = _sample_weight_column(table, reading, examples)
+    sample_weight = _sample_weight_column(table, task, examples)
     own = (
         n for n in options.carried_columns if has_column(table, n) and not has_column(examples, n)
     )
@@ -85,18 +85,18 @@ def _from_file(path: str, reading: Reading, examples: Table) -> LabelFeed:
         map(table.is_text, set(free) - {id_, *carried.values()})
     )
     if id_ is None and has_other_text and not options.labels_in_order:
-        reading.notes.note(
+        task.notes.note(
             f"{table.source}: took the labels in order, since no column holds the examples' ids."
         )
     roles = Roles([], label, None if options.labels_in_order else id_, sample_weight, carried)
     file = LabelsFile(table, roles, None if key is None else examples.name_or_number(key))
     if label is not None:
-        return LabelFeed(table.source, _pieces(source, file, None), reading.notes, file)
+        return LabelFeed(table.source, _pieces(source, file, None), task.notes, file)
 
     first_row = [as_text(table.head[0][column]) for column in bits]
     if len(table.head) == 1 and not table.has_names and not is_one_hot(first_row):
         source.close()
-        return _listed(table.source, list(map(as_category, table.head[0])), reading.notes)
+        return _listed(table.source, list(map(as_category, table.head[0])), task.notes)
     if len(bits) < 2 or not all(is_bit(cell) or whole_number(cell) for cell in first_row):
         raise UserError(
             "say which column holds the labels with --label-column, or write one-hot rows in 0s "
@@ -107,31 +107,31 @@ def _from_file(path: str, reading: Reading, examples: Table) -> LabelFeed:
     table = with_booleans(table, set(filter(table.is_boolean, set(bits) - set(table.list_columns))))
     file = file._replace(table=table, roles=roles._replace(one_hot=bits))
     pieces = _pieces(source, file, classes if all(classes) else numbering(len(bits)))
-    return LabelFeed(table.source, pieces, reading.notes, file, None if all(classes) else len(bits))
+    return LabelFeed(table.source, pieces, task.notes, file, None if all(classes) else len(bits))
 
 
-def _class_names(examples: Table, reading: Reading) -> set[str]:
+def _class_names(examples: Table, task: Task) -> set[str]:
     """Those that are given, or else the words in the names of the score columns."""
-    given = reading.options.classes or examples.classes
-    if given is None and reading.purpose.columns_are_classes:
+    given = task.options.classes or examples.classes
+    if given is None and task.purpose.columns_are_classes:
         own = [name for name in examples.names[:MOST_NAMES_TRIED] if name]
         own = [name for name in own if names.role_key(name) not in names.ID + names.LABEL]
         given = own + [name.removeprefix(names.start_of(name)) for name in own]
     return {spelling_key(name) for name in given or () if is_word(name)}
 
 
-def _named_one_hot(table: Table, reading: Reading) -> dict[int, str]:
+def _named_one_hot(table: Table, task: Task) -> dict[int, str]:
     """The columns of 0s and 1s that are named like classes, as `cat` and `label_cat` are."""
     found = {}
     for column, name in enumerate(table.names):
-        spelling = reading.class_in_name(name or "")
+        spelling = task.class_in_name(name or "")
         if spelling and all(map(is_bit, table.sample(column))):
             found[column] = spelling
     are_one_hot = all(is_one_hot([as_text(row[c]) for c in found]) for row in table.head)
     return found if len(found) > 1 and are_one_hot else {}
 
 
-def _label_column(table: Table, reading: Reading, has_one_hot: bool) -> int | None:
+def _label_column(table: Table, task: Task, has_one_hot: bool) -> int | None:
     """By its name or its mark; or else the only one whose cells all name classes."""
     named = [
         *table.marked("class"),
@@ -139,18 +139,18 @@ def _label_column(table: Table, reading: Reading, has_one_hot: bool) -> int | No
         *table.marked("nominal")[-1:],
         *([] if has_one_hot else _worded(table)),
     ]
-    ignored = reading.options.ignored_labels()
+    ignored = task.options.ignored_labels()
     naming = [
         column
         for column in table.columns
-        if reading.class_names and not names.is_prediction_name(table.names[column] or "")
-        if all(reading.names_a_class(c) or c in ignored for c in table.sample(column))
+        if task.class_names and not names.is_prediction_name(table.names[column] or "")
+        if all(task.names_a_class(c) or c in ignored for c in table.sample(column))
     ]
     if len(table.names) == 1:
         return 0
     if named and (has_one_hot or len(naming) == 1):  # its name is no proof against those
         cells = list(table.sample(named[0]))
-        named = named if any(reading.names_a_class(c) or not is_word(c) for c in cells) else []
+        named = named if any(task.names_a_class(c) or not is_word(c) for c in cells) else []
     return next(iter(named), naming[0] if len(naming) == 1 and len(table.head) > 1 else None)
 
 
@@ -160,9 +160,9 @@ def _worded(table: Table) -> list[int]:
     return found if len(found) == 1 and not table.has_fractions(found[0]) else []
 
 
-def _sample_weight_column(table: Table, reading: Reading, examples: Table) -> int | None:
+def _sample_weight_column(table: Table, task: Task, examples: Table) -> int | None:
     """The examples' own sample weights come first."""
-    if (given := reading.options.sample_weight_column) is not None:
+    if (given := task.options.sample_weight_column) is not None:
         is_here = has_column(table, given) and not has_column(examples, given)
         return find_column(table, given, "sample-weight") if is_here else None
     if columns_named(examples, examples.columns, names.SAMPLE_WEIGHT):

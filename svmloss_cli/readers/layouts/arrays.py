@@ -18,24 +18,24 @@ from svmloss_cli.readers.cells import as_text
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.formats.catalog import Arrays, ParseOptions, find_format
 from svmloss_cli.readers.layouts.records import choose_container
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Table
 
 Shape = tuple[int, ...]
 
 
-def arrays_table(source: str, named: Mapping[str, StoredArray], reading: Reading) -> Table:
+def arrays_table(source: str, named: Mapping[str, StoredArray], task: Task) -> Table:
     """The table of a file that holds one array, or several by name."""
     if len(named) == 1 and (lone := named.get("")):
-        matrix, positions = _oriented(lone, {}, reading)
+        matrix, positions = _oriented(lone, {}, task)
         table = array_table(source, matrix, {})._replace(position_shape=positions)
-        return table._replace(is_vector=len(lone.shape) < 2 and not reading.options.transpose)
+        return table._replace(is_vector=len(lone.shape) < 2 and not task.options.transpose)
     arrays = dict(named)
     classes = arrays.pop("classes", None)
-    name = _main_array(arrays, reading, source)
+    name = _main_array(arrays, task, source)
     main = arrays.pop(name)
-    matrix, positions = _oriented(main, arrays, reading)
+    matrix, positions = _oriented(main, arrays, task)
     has_one_label = any(a.rows == 1 for n, a in arrays.items() if names.says_label(n))
     if len(main.shape) == 1 and has_one_label:
         matrix = InMemory(matrix.take(matrix.rows).reshape(1, -1))
@@ -49,7 +49,7 @@ def arrays_table(source: str, named: Mapping[str, StoredArray], reading: Reading
             n: Positions(a, None) for n, a in plain.items() if _has_shape(a.shape, positions)
         }
     bias = None
-    if reading.purpose.may_have_bias:
+    if task.purpose.may_have_bias:
         beside = {n: a for n, a in beside.items() if names.role_key(n) in names.BIAS}
         named_b = [n for n in arrays if names.role_key(n) in ("b", *names.BIAS) and n not in beside]
         bias = _whole(arrays.pop(named_b[0])).astype(np.float64) if named_b else None
@@ -62,8 +62,8 @@ def arrays_table(source: str, named: Mapping[str, StoredArray], reading: Reading
                 f"{counted(matrix.rows, 'row')}, and needs one value for each.",
                 source,
             )
-        if not reading.purpose.values_are_text:
-            reading.notes.note(f"{source}: skipped the array {quote(other)}.")
+        if not task.purpose.values_are_text:
+            task.notes.note(f"{source}: skipped the array {quote(other)}.")
     listed = None if classes is None else list(map(as_text, _whole(classes).tolist()))
     return array_table(source, matrix, beside)._replace(
         list_name=name, classes=listed, position_shape=positions, bias=bias
@@ -75,24 +75,24 @@ def _whole(array: StoredArray) -> AnyArray:
 
 
 def _oriented(
-    array: StoredArray, others: Mapping[str, StoredArray], reading: Reading
+    array: StoredArray, others: Mapping[str, StoredArray], task: Task
 ) -> tuple[RowSource, Shape | None]:
     """The array with a row for each example, and the shape of those if they had several axes."""
-    if len(array.shape) > 2 and reading.purpose.more_axes == "positions":
-        labels = _shape_of_labels_file(reading) or _shape_of_labels(others, reading)
-        axis = _class_axis(array, labels, reading)
+    if len(array.shape) > 2 and task.purpose.more_axes == "positions":
+        labels = _shape_of_labels_file(task) or _shape_of_labels(others, task)
+        axis = _class_axis(array, labels, task)
         return Positions(array, axis), _position_shape(array, axis)
-    if reading.position_shape and _has_shape(array.shape, reading.position_shape):
-        return Positions(array, None), reading.position_shape
-    if len(array.shape) > 2 and reading.purpose.more_axes == "refused":
+    if task.position_shape and _has_shape(array.shape, task.position_shape):
+        return Positions(array, None), task.position_shape
+    if len(array.shape) > 2 and task.purpose.more_axes == "refused":
         raise UserError(f"the array has the shape {array.shape}, with too many axes.", array.source)
-    return InMemory(array.take(array.rows).T) if reading.options.transpose else array, None
+    return InMemory(array.take(array.rows).T) if task.options.transpose else array, None
 
 
-def _main_array(arrays: Mapping[str, StoredArray], reading: Reading, source: str) -> str:
+def _main_array(arrays: Mapping[str, StoredArray], task: Task, source: str) -> str:
     if len(arrays) == 1:
         return next(iter(arrays))
-    usual = reading.purpose.list_names + tuple(reading.options.score_columns or ())
+    usual = task.purpose.list_names + tuple(task.options.score_columns or ())
     candidates = [
         name
         for name, array in arrays.items()
@@ -102,11 +102,11 @@ def _main_array(arrays: Mapping[str, StoredArray], reading: Reading, source: str
     candidates = (
         deepest
         if len(deepest) == 1
-        and reading.purpose.more_axes == "positions"
+        and task.purpose.more_axes == "positions"
         and not set(usual) & set(candidates)
         else candidates
     )
-    if (chosen := choose_container(candidates, [], reading, source)) is None:
+    if (chosen := choose_container(candidates, [], task, source)) is None:
         raise UserError(
             f"there is no array named {quote(usual[0])}, only: {listing(list(arrays)) or 'none'}.",
             source,
@@ -114,10 +114,10 @@ def _main_array(arrays: Mapping[str, StoredArray], reading: Reading, source: str
     return chosen
 
 
-def _class_axis(scores: StoredArray, labels: Shape | None, reading: Reading) -> int:
+def _class_axis(scores: StoredArray, labels: Shape | None, task: Task) -> int:
     """-1 for (batch, time, classes), and 1 for (batch, classes, height, width)."""
-    if reading.options.transpose is not None:
-        return 1 if reading.options.transpose else -1
+    if task.options.transpose is not None:
+        return 1 if task.options.transpose else -1
     if labels is None:
         return -1
     fitting = [axis for axis in (-1, 1) if _has_shape(labels, _position_shape(scores, axis))]
@@ -151,28 +151,28 @@ def _has_shape(shape: Shape, positions: Shape) -> bool:
     return own in (wanted, [math.prod(wanted)])
 
 
-def _shape_of_labels_file(reading: Reading) -> Shape | None:
+def _shape_of_labels_file(task: Task) -> Shape | None:
     """The shape of the labels file, if it is an array that can be read twice."""
-    path = reading.options.labels_file
+    path = task.options.labels_file
     if path is None or not os.path.isfile(path):
         return None
     with closing(Source(path)) as source:
-        found = find_format(source, reading.options.encoding)
+        found = find_format(source, task.options.encoding)
         content = (
             found.parse(source, ParseOptions(Notes())) if found.module in ("npy", "npz") else None
         )
     return (
-        _shape_of_labels(content.named, reading, is_alone=True)
+        _shape_of_labels(content.named, task, is_alone=True)
         if isinstance(content, Arrays)
         else None
     )
 
 
 def _shape_of_labels(
-    arrays: Mapping[str, StoredArray], reading: Reading, is_alone: bool = False
+    arrays: Mapping[str, StoredArray], task: Task, is_alone: bool = False
 ) -> Shape | None:
     """The shape of the array that is named as the labels, or of a labels file's only array."""
-    given = reading.options.label_column
+    given = task.options.label_column
     found = [
         a for name, a in arrays.items() if (name == given if given else names.says_label(name))
     ]

@@ -12,13 +12,13 @@ from svmloss_cli.core.categories import Coded
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.cells import as_text, is_fraction, is_gap, is_number
 from svmloss_cli.readers.layouts.records import choose_container
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.table import Chunk, Locate, Row, Table, Wanted, parse_rows
 
 _LIST = r"\s*(?:(?:np\.|torch\.)?(?:tensor|array)\()?\[+([^\[\]]*)\]+(?:,\s*\w+=.*\)|\))?\s*"
 
 
-def with_list_spread(table: Table, reading: Reading) -> Table:
+def with_list_spread(table: Table, task: Task) -> Table:
     """If a column's cells are lists of numbers, as in "[1.2, 0.3]", each entry gets a column."""
     first = dict(zip(table.columns, table.head[0], strict=True))
     lists = {
@@ -29,7 +29,7 @@ def with_list_spread(table: Table, reading: Reading) -> Table:
     if not lists or table.list_columns:
         return table
     loose = [table.name_or_number(c) for c, cell in first.items() if is_fraction(as_text(cell))]
-    if (name := choose_container(list(lists), loose, reading, table.source)) is None:
+    if (name := choose_container(list(lists), loose, task, table.source)) is None:
         return table
     source, width = lists[name], len(_entries(as_text(first[lists[name]])))
     kept = [column for column in table.columns if column != source]

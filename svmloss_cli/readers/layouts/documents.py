@@ -7,31 +7,31 @@ from svmloss_cli.errors import UserError, counted, quote
 from svmloss_cli.readers.cells import Missing, as_text
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.layouts.records import record_grid
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.purpose import SCORES
 from svmloss_cli.readers.records import Record
 from svmloss_cli.readers.table import Table, check_rectangle, grid, matrix_grid
 
 
-def document_table(source: str, document: object, reading: Reading) -> Table:
+def document_table(source: str, document: object, task: Task) -> Table:
     if isinstance(document, list):
-        return _list_table(source, document, reading)
+        return _list_table(source, document, task)
     if not isinstance(document, dict):
         raise UserError("the JSON holds one value, not a table.", source)
     if {"columns", "data"} <= document.keys():
-        return _split_table(source, document, reading)
+        return _split_table(source, document, task)
     key = next((key for key in document if key.casefold() == "classes"), None)
     listed = document.pop(key) if key is not None and isinstance(document[key], list) else None
     classes = None if listed is None else list(map(as_text, listed))
-    return _object_table(source, document, reading)._replace(classes=classes)
+    return _object_table(source, document, task)._replace(classes=classes)
 
 
-def _list_table(source: str, items: list[Any], reading: Reading) -> Table:
+def _list_table(source: str, items: list[Any], task: Task) -> Table:
     if items and isinstance(items[0], dict):
-        reading.options.refuse_transpose(source)
-        return record_grid(source, items, reading)
+        task.options.refuse_transpose(source)
+        return record_grid(source, items, task)
     if items and isinstance(items[0], list):
-        table = matrix_grid(source, _matrix(source, items), reading.options.transpose)
+        table = matrix_grid(source, _matrix(source, items), task.options.transpose)
         has_text = any(isinstance(cell, str) for cell in items[0])  # a label or an id
         return table._replace(list_columns=range(0)) if has_text else table
     return matrix_grid(source, [[item] for item in items])._replace(is_vector=True)
@@ -48,34 +48,34 @@ def _matrix(source: str, rows: object) -> list[list[Any]]:
     return rows
 
 
-def _split_table(source: str, document: Record, reading: Reading) -> Table:
+def _split_table(source: str, document: Record, task: Task) -> Table:
     """pandas' `orient="split"`."""
-    reading.options.refuse_transpose(source)
+    task.options.refuse_transpose(source)
     [header] = _matrix(source, [document["columns"]])
     rows = _matrix(source, document["data"])
     keys = [as_text(name) for name in header]
     if len(set(keys)) < len(keys) or (rows and len(rows[0]) != len(keys)):
         raise UserError('"columns" must name each value of a row, once.', source)
     records = [dict(zip(keys, row, strict=True)) for row in rows]
-    return record_grid(source, _with_index(source, records, document.get("index")), reading)
+    return record_grid(source, _with_index(source, records, document.get("index")), task)
 
 
-def _object_table(source: str, document: dict[str, Any], reading: Reading) -> Table:
+def _object_table(source: str, document: dict[str, Any], task: Task) -> Table:
     if document and all(isinstance(value, dict) for value in document.values()):
-        reading.options.refuse_transpose(source)
-        return record_grid(source, _pandas_records(source, document), reading)
-    if reading.purpose.values_are_text and _maps_ids_to_labels(document, reading):
+        task.options.refuse_transpose(source)
+        return record_grid(source, _pandas_records(source, document), task)
+    if task.purpose.values_are_text and _maps_ids_to_labels(document, task):
         return grid(source, ["id", "label"], list(document.items()))
-    if _is_one_example(document, reading):
+    if _is_one_example(document, task):
         record = {key: _unwrapped(key, value) for key, value in document.items()}
-        return record_grid(source, [record], reading)
+        return record_grid(source, [record], task)
 
     columns = {key: value for key, value in document.items() if isinstance(value, list)}
     for key in document.keys() - columns.keys():
-        if reading.purpose.may_have_bias:
+        if task.purpose.may_have_bias:
             raise UserError(f"{quote(key)} is not a list. Give only the matrix.", source)
-        reading.notes.note(f"{source}: skipped {quote(key)}, which is not a list.")
-    if reading.options.transpose:
+        task.notes.note(f"{source}: skipped {quote(key)}, which is not a list.")
+    if task.options.transpose:
         columns = {key: _turned(source, value) for key, value in columns.items()}
     first, *others = columns
     for key in others:
@@ -86,13 +86,13 @@ def _object_table(source: str, document: dict[str, Any], reading: Reading) -> Ta
                 source,
             )
     records = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-    if (wrapper := _key_of_records(columns, reading)) is not None:
+    if (wrapper := _key_of_records(columns, task)) is not None:
         records = [_lifted(source, record, wrapper) for record in records]
-    table = record_grid(source, records, reading)
+    table = record_grid(source, records, task)
     return table._replace(is_vector=len(table.names) == 1)
 
 
-def _key_of_records(columns: dict[str, list[Any]], reading: Reading) -> str | None:
+def _key_of_records(columns: dict[str, list[Any]], task: Task) -> str | None:
     """The key that holds whole examples, as in `{"data": [{…}]}`, rather than scores by class."""
     nested = [key for key, items in columns.items() if items and isinstance(items[0], dict | list)]
     if len(nested) != 1 or not all(isinstance(item, dict) for item in columns[nested[0]]):
@@ -100,12 +100,12 @@ def _key_of_records(columns: dict[str, list[Any]], reading: Reading) -> str | No
     [key] = nested
     has_more_than_scores = any(
         isinstance(cell, str | list | dict)
-        or (type(cell) is int and (_is_label(name, reading) or names.role_key(name) in names.ID))
+        or (type(cell) is int and (_is_label(name, task) or names.role_key(name) in names.ID))
         for name, cell in columns[key][0].items()
     )
     for_scores = {
-        *reading.purpose.list_names,
-        *map(str.casefold, reading.options.score_columns or ()),
+        *task.purpose.list_names,
+        *map(str.casefold, task.options.score_columns or ()),
     }
     is_bare_list = len(columns) == 1 and key.casefold() not in for_scores
     return key if has_more_than_scores or is_bare_list else None
@@ -118,28 +118,26 @@ def _lifted(source: str, record: dict[str, Any], key: str) -> dict[str, Any]:
     return inner | record
 
 
-def _maps_ids_to_labels(document: Record, reading: Reading) -> bool:
+def _maps_ids_to_labels(document: Record, task: Task) -> bool:
     is_flat = not any(isinstance(value, list | dict) for value in document.values())
     may_be_ids = names.ALSO_CLASSES if len(document) > 1 else ()
-    return is_flat and not any(
-        _is_label(key, reading) and key not in may_be_ids for key in document
-    )
+    return is_flat and not any(_is_label(key, task) and key not in may_be_ids for key in document)
 
 
-def _is_one_example(document: Record, reading: Reading) -> bool:
+def _is_one_example(document: Record, task: Task) -> bool:
     lists = {key: value for key, value in document.items() if isinstance(value, list)}
     if any(value and isinstance(value[0], list | dict) for value in lists.values()):
         return False
-    labels = [value for key, value in document.items() if _is_label(key, reading)]
+    labels = [value for key, value in document.items() if _is_label(key, task)]
     labels += [own for key, own in document.items() if key not in lists and names.says_label(key)]
-    if labels and not reading.purpose.values_are_text:
+    if labels and not task.purpose.values_are_text:
         has_long_list = any(len(value) > 1 for value in lists.values())
         return not isinstance(labels[0], list) or (len(labels[0]) == 1 and has_long_list)
     return not lists
 
 
-def _is_label(key: str, reading: Reading) -> bool:
-    return names.is_label_name(key) or key == reading.options.label_column
+def _is_label(key: str, task: Task) -> bool:
+    return names.is_label_name(key) or key == task.options.label_column
 
 
 def _unwrapped(key: str, value: object) -> object:

@@ -9,7 +9,7 @@ from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.names import is_label_name, labelled_example, role_key
 from svmloss_cli.readers.formats.catalog import Arrays, Content, Document, ParseOptions, find_format
 from svmloss_cli.readers.layouts.header import find_header
-from svmloss_cli.readers.options import InputOptions, Reading
+from svmloss_cli.readers.options import InputOptions, Task
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import CLASS_LIMIT, Table, check_classes, check_width, grid
 from svmloss_cli.readers.text.dialect import RankHeader
@@ -20,9 +20,9 @@ class EmptyTableError(UserError):
     """The file is readable, but has no rows."""
 
 
-def parsed(source: Source, reading: Reading, rank_header: RankHeader | None = None) -> Content:
+def parsed(source: Source, task: Task, rank_header: RankHeader | None = None) -> Content:
     """What a file of any format holds, before its table is looked for."""
-    options, purpose = reading.options, reading.purpose
+    options, purpose = task.options, task.purpose
     found = find_format(source, options.encoding)
     if found.only_holds and purpose.columns_are_classes:
         advice = "Give it to `svmloss train`, or as --features with --model."
@@ -32,7 +32,7 @@ def parsed(source: Source, reading: Reading, rank_header: RankHeader | None = No
     if options.sheet is not None and not found.has_sheets:
         raise UserError("--sheet applies only to a workbook.", source.name)
     parsing = ParseOptions(
-        reading.notes,
+        task.notes,
         options.delimiter,
         options.decimal_comma,
         options.skip_lines,
@@ -44,9 +44,9 @@ def parsed(source: Source, reading: Reading, rank_header: RankHeader | None = No
     return found.parse(source, parsing)
 
 
-def open_table(source: Source, reading: Reading) -> Table:
+def open_table(source: Source, task: Task) -> Table:
     """Any file as a table with an example, a label or a row of a matrix in each row."""
-    table, purpose = table_in(parsed(source, reading), source.name, reading), reading.purpose
+    table, purpose = table_in(parsed(source, task), source.name, task), task.purpose
     check_width(len(table.names), source.name)
     if not table.head or not table.names:
         raise EmptyTableError(f"there are no {purpose.row_noun} in it.", source.name)
@@ -54,43 +54,43 @@ def open_table(source: Source, reading: Reading) -> Table:
     if has_list and purpose.has_examples:
         from svmloss_cli.readers.layouts.cells import with_list_spread
 
-        return with_list_spread(table, reading)
+        return with_list_spread(table, task)
     return table
 
 
-def table_in(content: Content, source: str, reading: Reading) -> Table:
+def table_in(content: Content, source: str, task: Task) -> Table:
     if isinstance(content, TextRows):
-        return _text_table(content, reading)
+        return _text_table(content, task)
     if isinstance(content, Arrays):
         from svmloss_cli.readers.layouts.arrays import arrays_table
 
-        return arrays_table(source, content.named, reading)
+        return arrays_table(source, content.named, task)
     if isinstance(content, Document):
         from svmloss_cli.readers.layouts.documents import document_table
 
-        return document_table(source, content.value, reading)
-    reading.options.refuse_transpose(source)
+        return document_table(source, content.value, task)
+    task.options.refuse_transpose(source)
     if isinstance(content, Table):
         return content
     from svmloss_cli.readers.layouts.records import record_table
 
-    return record_table(content, reading)
+    return record_table(content, task)
 
 
-def _text_table(text: TextRows, reading: Reading) -> Table:
-    _refuse_too_many_numbers(text, reading)
-    body = TextBody(text, *find_header(text, reading))
-    is_sideways = reading.options.transpose
+def _text_table(text: TextRows, task: Task) -> Table:
+    _refuse_too_many_numbers(text, task)
+    body = TextBody(text, *find_header(text, task))
+    is_sideways = task.options.transpose
     if body.table.head and (
         is_sideways or (is_sideways is None and _labelled_examples(body.table))
     ):
-        return _transposed(body, reading.options)
+        return _transposed(body, task.options)
     return body.table
 
 
-def _refuse_too_many_numbers(text: TextRows, reading: Reading) -> None:
+def _refuse_too_many_numbers(text: TextRows, task: Task) -> None:
     """Refuses by a rough count, since deciding a million roles takes most of a minute."""
-    options, last = reading.options, text.head[-1].cells if text.head else []
+    options, last = task.options, text.head[-1].cells if text.head else []
     if len(last) > CLASS_LIMIT and not options.score_columns and not options.transpose:
         roles = {
             *names.LABEL,

@@ -9,39 +9,37 @@ from svmloss_cli.errors import UserError
 from svmloss_cli.readers.cells import is_bit, is_fraction, is_number, is_word, numbers_among
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.categorical import starts_with_an_example
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.text.dialect import SPACES, Line, RankHeader, best_header, repeats
 from svmloss_cli.readers.text.rows import TextRows
 
 
 def find_header(
-    text: TextRows, reading: Reading, rank: RankHeader | None = None
+    text: TextRows, task: Task, rank: RankHeader | None = None
 ) -> tuple[Line | None, Sequence[Line]]:
     """The header, if there is one, and the first rows. A note tells of any title above them."""
     if rank:
         lines, header = text.head, best_header(text.head, text.separator, rank)
         start = lines.index(header) if header else 0
     else:
-        lines = _without_comments(text.head, text.separator, reading)
-        is_given = reading.options.skip_lines is not None
-        start = 0 if is_given else _table_start(lines, text.separator, reading, text.source)
+        lines = _without_comments(text.head, text.separator, task)
+        is_given = task.options.skip_lines is not None
+        start = 0 if is_given else _table_start(lines, text.separator, task, text.source)
         table = [line.cells for line in lines[start:]]
-        header = lines[start] if table and _is_header(table, reading, text.source) else None
+        header = lines[start] if table and _is_header(table, task, text.source) else None
     if start:
         span = " to ".join(map(str, sorted({lines[0].number, lines[start - 1].number})))
-        reading.notes.note(f"{text.source}: skipped line {span} as a title.")
+        task.notes.note(f"{text.source}: skipped line {span} as a title.")
     if header is None:
         return None, lines[start:]
     rows = [row for row in lines[start + 1 :] if not repeats(row, header)]
-    return header if rank else _with_unnamed_columns(header, rows, reading, text.source), rows
+    return header if rank else _with_unnamed_columns(header, rows, task, text.source), rows
 
 
-def _with_unnamed_columns(
-    header: Line, rows: Sequence[Line], reading: Reading, source: str
-) -> Line:
+def _with_unnamed_columns(header: Line, rows: Sequence[Line], task: Task, source: str) -> Line:
     """The header with an empty cell for a first or last column that it leaves out."""
     at_left, at_right = _has_row_names(header, rows), _has_unnamed_last_column(header, rows)
-    if at_left and _heads_an_example(header.cells[0], reading):
+    if at_left and _heads_an_example(header.cells[0], task):
         at_right = False  # the empty cell is the corner's, out of place
     if at_left and at_right:
         raise UserError(
@@ -52,39 +50,39 @@ def _with_unnamed_columns(
     return header._replace(cells=[""] * at_left + header.cells + [""] * at_right)
 
 
-def _is_header(rows: Sequence[Sequence[str]], reading: Reading, source: str) -> bool:
+def _is_header(rows: Sequence[Sequence[str]], task: Task, source: str) -> bool:
     """Whether the first of these rows names the columns."""
-    if reading.options.header is not None:
-        return reading.options.header
+    if task.options.header is not None:
+        return task.options.header
     indent = min(next((i for i, cell in enumerate(row) if cell), 0) for row in rows)
     first = rows[0][indent:]
-    if reading.purpose.values_are_text:
+    if task.purpose.values_are_text:
         return (
             not first[0]
-            or _heads_labels(rows, reading)
-            or _heads_class_names(rows, reading)
-            or _names_one_hot_columns(rows, reading)
+            or _heads_labels(rows, task)
+            or _heads_class_names(rows, task)
+            or _names_one_hot_columns(rows, task)
         )
     if not any(numbers_among(first)):
-        return not starts_with_an_example(rows, reading)
+        return not starts_with_an_example(rows, task)
     if len(first) > 1 and all(cell == str(index) for index, cell in enumerate(first)):
-        if reading.numbered_header is None:
+        if task.numbered_header is None:
             raise UserError(
                 "the first row, 0, 1…, could be a header or data. Pass --header or --no-header.",
                 source,
             )
-        return reading.numbered_header
+        return task.numbered_header
     if any(map(is_fraction, first)):
         return False
-    id_names = (*names.ID, *names.BIAS, names.role_key(reading.options.id_column or ""))
+    id_names = (*names.ID, *names.BIAS, names.role_key(task.options.id_column or ""))
     has_id = any(
         cell and not is_number(cell) and names.role_key(cell) in id_names for cell in first
     )
     is_bias_row = names.role_key(first[0]) in names.BIAS
     return (
-        (not first[0] and not starts_with_an_example(rows, reading))
+        (not first[0] and not starts_with_an_example(rows, task))
         or (has_id and not is_bias_row)
-        or (_names_labels(first, reading) and not _recurs(rows))
+        or (_names_labels(first, task) and not _recurs(rows))
     )
 
 
@@ -95,37 +93,37 @@ def _recurs(rows: Sequence[Sequence[str]]) -> bool:
     return any(row != first and row[c : c + 1] == [word] for row in rows for c, word in words)
 
 
-def _heads_labels(rows: Sequence[Sequence[str]], reading: Reading) -> bool:
+def _heads_labels(rows: Sequence[Sequence[str]], task: Task) -> bool:
     """Whether a labels file has a header. A word such as "gold" may be a name or a label."""
     first, *below = rows
     if len(first) > 1 or all(is_number(row[0]) for row in below if row != first):
         is_named = bool(below) and any(map(names.says_label, first)) and not _recurs(rows)
         has_id = len(first) > 1 and bool(below) and names.role_key(first[0]) in ("id", "*_id")
-        return is_named or has_id or _names_labels(first, reading)
+        return is_named or has_id or _names_labels(first, task)
     may_be_class = names.role_key(first[0]) in names.ALSO_CLASSES and first in below
-    return _names_labels(first, reading) and not may_be_class
+    return _names_labels(first, task) and not may_be_class
 
 
-def _names_labels(cells: Sequence[str], reading: Reading) -> bool:
-    given = (reading.options.label_column or "").casefold()
+def _names_labels(cells: Sequence[str], task: Task) -> bool:
+    given = (task.options.label_column or "").casefold()
     words = [cell for cell in cells if cell and not cell[0].isdigit()]
     sure = set(names.LABEL) - {"gt", "gold"}  # which are likelier to be labels themselves
     return not sure.isdisjoint(map(names.role_key, words)) or given in map(str.casefold, words)
 
 
-def _heads_class_names(rows: Sequence[Sequence[str]], reading: Reading) -> bool:
+def _heads_class_names(rows: Sequence[Sequence[str]], task: Task) -> bool:
     """Whether the first row has only words, and is the only one that names no class."""
     first, *below = rows
-    if not below or not all(map(is_word, first)) or any(map(reading.names_a_class, first)):
+    if not below or not all(map(is_word, first)) or any(map(task.names_a_class, first)):
         return False
-    return len(first) > 1 and all(any(map(reading.names_a_class, row)) for row in below)
+    return len(first) > 1 and all(any(map(task.names_a_class, row)) for row in below)
 
 
-def _names_one_hot_columns(rows: Sequence[Sequence[str]], reading: Reading) -> bool:
+def _names_one_hot_columns(rows: Sequence[Sequence[str]], task: Task) -> bool:
     if len(rows) < 2 or len(rows[0]) < 2 or any(numbers_among(rows[0])):
         return False
     bits = [name for name, cell in zip(*rows[:2], strict=False) if is_bit(cell)]
-    return len(bits) == len(rows[1]) or len(set(map(reading.class_in_name, bits)) - {None}) > 1
+    return len(bits) == len(rows[1]) or len(set(map(task.class_in_name, bits)) - {None}) > 1
 
 
 def _width(lines: Sequence[Line]) -> int:
@@ -136,7 +134,7 @@ def _width(lines: Sequence[Line]) -> int:
     return max(cells, key=cells.__getitem__, default=0)
 
 
-def _without_comments(lines: Sequence[Line], separator: str, reading: Reading) -> list[Line]:
+def _without_comments(lines: Sequence[Line], separator: str, task: Task) -> list[Line]:
     """Drop `#` comments above the data. One that names the columns, as NumPy saves it, stays."""
     width = _width([line for line in lines if not line.cells[0].startswith("#")] or lines)
     kept: list[Line] = []
@@ -147,39 +145,37 @@ def _without_comments(lines: Sequence[Line], separator: str, reading: Reading) -
         has_values = any(numbers_among(rest)) or not is_word(mark)  # as `#N/A` is
         is_row = is_full and mark[1:2].strip() != "" and has_values
         if not mark.startswith("#") or starts_header or is_row:
-            if is_full and (any(numbers_among(line.cells)) or _names_labels(line.cells, reading)):
+            if is_full and (any(numbers_among(line.cells)) or _names_labels(line.cells, task)):
                 return [*kept, *lines[index:]]
             kept.append(line)
             continue
         cells = list(filter(None, [mark.lstrip("# "), *rest]))
         below = lines[index + 1].cells if index + 1 < len(lines) else []
         is_last = any(numbers_among(below)) and not below[0].startswith("#")
-        if is_last and not kept and len(cells) == width > 1 and _names_labels(cells, reading):
+        if is_last and not kept and len(cells) == width > 1 and _names_labels(cells, task):
             return [line._replace(cells=cells), *lines[index + 1 :]]
     return kept
 
 
-def _table_start(lines: Sequence[Line], separator: str, reading: Reading, source: str) -> int:
+def _table_start(lines: Sequence[Line], separator: str, task: Task, source: str) -> int:
     """How many of the lines are a title."""
     width = _width(lines)
-    for index, (line, below) in enumerate(
-        pairwise(() if reading.options.header is False else lines)
-    ):
-        if len(line.cells) >= width and _names_labels(line.cells, reading):
+    for index, (line, below) in enumerate(pairwise(() if task.options.header is False else lines)):
+        if len(line.cells) >= width and _names_labels(line.cells, task):
             rows = [own.cells for own in lines[index:]]
-            if starts_with_an_example(rows, reading):  # `y` may be a category
+            if starts_with_an_example(rows, task):  # `y` may be a category
                 break
             return 0 if any(map(is_fraction, numbers_among(line.cells))) else index
         is_set_apart = below.number > line.number + 1
         if _is_mostly_numbers(line) or (_is_full_row(line, width) and not is_set_apart):
             break
-    if reading.purpose.values_are_text:
+    if task.purpose.values_are_text:
         return 0
     for index, line in enumerate(lines[:-1]):
         if len(line.cells) < width and _is_row_with_another_separator(line, width):
             problem = "this row has a different separator from the rows below it. Use only one."
             raise UserError(problem, f"{source}, line {line.number}")
-        if not _is_title(line, lines[index + 1 :], width, reading):
+        if not _is_title(line, lines[index + 1 :], width, task):
             return index
         if separator == "," and _may_head_decimal_commas(line, lines[index + 1 :]):
             raise UserError(
@@ -203,7 +199,7 @@ def _is_full_row(line: Line, width: int) -> bool:
     return len(line.cells) >= width and any(numbers_among(line.cells))
 
 
-def _is_title(line: Line, below: Sequence[Line], width: int, reading: Reading) -> bool:
+def _is_title(line: Line, below: Sequence[Line], width: int, task: Task) -> bool:
     if (
         _is_mostly_numbers(line)
         or _is_full_row(line, width)
@@ -213,10 +209,10 @@ def _is_title(line: Line, below: Sequence[Line], width: int, reading: Reading) -
     is_set_apart = below[0].number > line.number + 1
     words_follow = not any(numbers_among(below[0].cells))
     if len(line.cells) >= width:
-        return is_set_apart and words_follow and not _names_labels(line.cells, reading)
-    if words_follow or reading.options.header is False:
+        return is_set_apart and words_follow and not _names_labels(line.cells, task)
+    if words_follow or task.options.header is False:
         return True
-    if _names_labels(line.cells, reading) or _has_row_names(line, below):
+    if _names_labels(line.cells, task) or _has_row_names(line, below):
         return False
     return is_set_apart or len(line.cells) == 1 or len(line.cells) < width - 1
 
@@ -226,11 +222,9 @@ def _may_head_decimal_commas(line: Line, below: Sequence[Line]) -> bool:
     return len(line.cells) == 1 and below[0].number == line.number + 1 and rows_fit
 
 
-def _heads_an_example(name: str, reading: Reading) -> bool:
+def _heads_an_example(name: str, task: Task) -> bool:
     may_be_corner = names.role_key(name) in names.LABEL + names.ID
-    return bool(names.labelled_example(name)) or bool(
-        reading.options.transpose and not may_be_corner
-    )
+    return bool(names.labelled_example(name)) or bool(task.options.transpose and not may_be_corner)
 
 
 def _has_unnamed_last_column(header: Line, rows: Sequence[Line]) -> bool:

@@ -8,15 +8,15 @@ from svmloss_cli.errors import UserError, listing, quote
 from svmloss_cli.readers.cells import as_text, is_number
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import pattern_of
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.purpose import PURPOSES
 from svmloss_cli.readers.records import Record, Records, RecordShape
 from svmloss_cli.readers.table import HEAD_ROWS, Table, check_width, grid
 
 
-def record_table(records: Records, reading: Reading) -> Table:
+def record_table(records: Records, task: Task) -> Table:
     keyed = [{"scores": held} if isinstance(held, list) else held for _, held in records.head]
-    shape = _shape(keyed, reading, records.source)._replace(bare_list_key="scores")
+    shape = _shape(keyed, task, records.source)._replace(bare_list_key="scores")
     head = shape.rows(records.source, records.head, records.unit)
     table = Table(records.source, shape.names, head, partial(records.read, shape))
     return _with_list(table, shape)._replace(
@@ -24,9 +24,9 @@ def record_table(records: Records, reading: Reading) -> Table:
     )
 
 
-def record_grid(source: str, records: Sequence[object], reading: Reading) -> Table:
+def record_grid(source: str, records: Sequence[object], task: Task) -> Table:
     """The table of records that are in memory."""
-    shape = _shape(records[:HEAD_ROWS], reading, source)
+    shape = _shape(records[:HEAD_ROWS], task, source)
     return _with_list(grid(source, shape.names, shape.rows(source, enumerate(records, 1))), shape)
 
 
@@ -38,17 +38,17 @@ def _with_list(table: Table, shape: RecordShape) -> Table:
     )
 
 
-def _shape(head: Sequence[object], reading: Reading, source: str) -> RecordShape:
+def _shape(head: Sequence[object], task: Task, source: str) -> RecordShape:
     records = [record for record in head if isinstance(record, dict)]
     first: Record = records[0] if records else {}
     containers = [key for key, value in first.items() if _holds_numbers(value)]
     loose = [key for key, value in first.items() if type(value) is float and value % 1]
     container = None
-    if not _are_chosen(first.keys() - containers, reading):
-        _refuse_a_batch(first, reading, source)
+    if not _are_chosen(first.keys() - containers, task):
+        _refuse_a_batch(first, task, source)
         regular = [key for key in containers if not _is_ragged_and_whole(records, key)]
         container = choose_container(
-            regular if regular or len(loose) > 1 else containers, loose, reading, source
+            regular if regular or len(loose) > 1 else containers, loose, task, source
         )
     held = [] if container is None else first[container]
     check_width(len(held), source)
@@ -66,14 +66,14 @@ def _holds_numbers(value: object) -> bool:
     return any(isinstance(entry, float) or is_number(as_text(entry)) for entry in entries)
 
 
-def _are_chosen(fields: Collection[str], reading: Reading) -> bool:
+def _are_chosen(fields: Collection[str], task: Task) -> bool:
     """Whether --score-columns asks only for fields that are no lists."""
-    patterns = [pattern_of(given) for given in reading.options.score_columns or ()]
+    patterns = [pattern_of(given) for given in task.options.score_columns or ()]
     return bool(patterns) and all(any(map(matches, fields)) for matches in patterns)
 
 
-def _refuse_a_batch(first: Record, reading: Reading, source: str) -> None:
-    for key in first.keys() & (reading.options.score_columns or reading.purpose.list_names):
+def _refuse_a_batch(first: Record, task: Task, source: str) -> None:
+    for key in first.keys() & (task.options.score_columns or task.purpose.list_names):
         if isinstance(first[key], list) and any(isinstance(item, list) for item in first[key]):
             raise UserError(f"{quote(key)} holds a batch. Write a record for each example.", source)
 
@@ -90,18 +90,18 @@ def _is_ragged_and_whole(records: Sequence[Record], key: str) -> bool:
 
 
 def choose_container(
-    containers: Sequence[str], loose: Sequence[str], reading: Reading, source: str
+    containers: Sequence[str], loose: Sequence[str], task: Task, source: str
 ) -> str | None:
     """Which of the lists holds the scores; None if the loose numbers beside them do."""
-    wanted = {name.casefold() for name in reading.options.score_columns or ()}
+    wanted = {name.casefold() for name in task.options.score_columns or ()}
     if chosen := [name for name in containers if name.casefold() in wanted]:
         return chosen[0]
-    for usual in reading.purpose.list_names:
+    for usual in task.purpose.list_names:
         if chosen := [name for name in containers if names.role_key(name) == usual]:
             return chosen[0]
     containers = [name for name in containers if not names.is_label_name(name)]
     loose = [name for name in loose if names.role_key(name) not in names.ALWAYS_SKIPPED]
-    if not containers or reading.purpose.values_are_text or (wanted and loose):
+    if not containers or task.purpose.values_are_text or (wanted and loose):
         return None
     if len(containers) > 1 or len(loose) > 1:
         raise UserError(

@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 
 from svmloss_cli.errors import UserError, listing, quote
 from svmloss_cli.readers.cells import is_number, plain, spelling_key, to_number
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.purpose import SCORES
 from svmloss_cli.readers.table import Table, matrix_grid
 
@@ -40,16 +40,16 @@ def is_typed(argument: str) -> bool:
     return bool(looks_typed) and not os.path.exists(argument)
 
 
-def typed_table(flag: str, texts: Sequence[str], reading: Reading) -> Table:
+def typed_table(flag: str, texts: Sequence[str], task: Task) -> Table:
     """The numbers given to a flag, perhaps several times, as rows."""
-    names, transpose = None, reading.options.transpose
+    names, transpose = None, task.options.transpose
     try:
-        if reading.purpose.columns_are_classes and any(map(_has_class_names, texts)):
+        if task.purpose.columns_are_classes and any(map(_has_class_names, texts)):
             if transpose:
                 raise UserError("scores that name their classes cannot go with --transpose.")
             names, rows = _named_rows(list(texts))
         else:
-            rows = [row for text in texts for row in typed_cells(flag, text, reading)]
+            rows = [row for text in texts for row in typed_cells(flag, text, task)]
         rows = [list(map(_as_decimal, row)) for row in rows]
     except UserError as error:
         raise error.at(flag) from None
@@ -61,17 +61,17 @@ def typed_table(flag: str, texts: Sequence[str], reading: Reading) -> Table:
     return table._replace(classes=names, is_vector=is_vector and transpose is None)
 
 
-def typed_cells(flag: str, text: str, reading: Reading) -> list[list[str]]:
+def typed_cells(flag: str, text: str, task: Task) -> list[list[str]]:
     """The rows of a typed list or matrix, with each number as it was written."""
     if _is_latex_matrix(text):
         return _latex_rows(text)
     return [
-        re.split(r"\s*,\s*|\s+", row if "[" in text else _with_points(flag, row, reading))
+        re.split(r"\s*,\s*|\s+", row if "[" in text else _with_points(flag, row, task))
         for row in _rows(flag, re.sub(r" */ *", "/", text))
     ]
 
 
-def _with_points(flag: str, row: str, reading: Reading) -> str:
+def _with_points(flag: str, row: str, task: Task) -> str:
     """The row with points for its decimal commas, if that is what they are."""
     words = re.split(r",?\s+", row)
     commas = sum("," in word for word in words)
@@ -79,7 +79,7 @@ def _with_points(flag: str, row: str, reading: Reading) -> str:
     if not commas or not are_numbers or any(word != word.strip(",") for word in words):
         return row
     # Other than in scores, the flag may be there for a file, and a lone `1,2` is two numbers.
-    if reading.options.decimal_comma and (len(words) > 1 or reading.purpose is SCORES):
+    if task.options.decimal_comma and (len(words) > 1 or task.purpose is SCORES):
         return " ".join(words).replace(",", ".")
     if commas > 1:
         raise UserError(
@@ -87,8 +87,8 @@ def _with_points(flag: str, row: str, reading: Reading) -> str:
             'are. If not, separate the numbers in one way, and the rows with ";".',
             flag,
         )
-    if reading.options.decimal_comma or len(words) > 1:
-        reading.notes.note(
+    if task.options.decimal_comma or len(words) > 1:
+        task.notes.note(
             f"{flag}: the comma in {quote(row)} separates two numbers. Write decimals with a point."
         )
     return row

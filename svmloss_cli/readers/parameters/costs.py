@@ -8,15 +8,15 @@ from svmloss_cli.errors import UserError, counted, listing, quote
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.matching import class_index
 from svmloss_cli.readers.layouts.typed import is_typed, typed_list, typed_number, typed_table
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.parameters.matrices import in_class_order, matrix_of, read_matrix
 from svmloss_cli.readers.purpose import MATRIX
 
 
-def read_per_pair(option: LossOption, argument: str, classes: Classes, reading: Reading) -> Matrix:
+def read_per_pair(option: LossOption, argument: str, classes: Classes, task: Task) -> Matrix:
     """A row for each true class and a column for each rival, in class order."""
     what = option.key.replace("_", " ")
-    matrix = read_matrix(option.flag, argument, reading, classes.count)
+    matrix = read_matrix(option.flag, argument, task, classes.count)
     if matrix.values.shape != (classes.count, classes.count):
         raise UserError(
             f"the {what} is {matrix.size}, but {counted(classes.count, 'class')} need "
@@ -29,15 +29,15 @@ def read_per_pair(option: LossOption, argument: str, classes: Classes, reading: 
     transposed = NamedMatrix(matrix.source, rows.T, matrix.columns or matrix.rows)
     values = in_class_order(transposed, classes).T
     if values.diagonal().any():
-        reading.notes.note(f"the {what}'s diagonal is not used: a class is not its own rival.")
+        task.notes.note(f"the {what}'s diagonal is not used: a class is not its own rival.")
     return values
 
 
-def read_per_class(flag: str, text: str, classes: Classes, reading: Reading) -> Vector:
+def read_per_class(flag: str, text: str, classes: Classes, task: Task) -> Vector:
     """`1,2,3` in class order, or `frog=3` with the other classes at 1."""
     if "=" not in text or (is_typed(text) and "(" in text):
-        table = typed_table(flag, [text], reading.side_file(MATRIX))
-        values = matrix_of(table, reading.notes).values.ravel()
+        table = typed_table(flag, [text], task.side_file(MATRIX))
+        values = matrix_of(table, task.notes).values.ravel()
         if len(values) != classes.count:
             raise UserError(
                 f"{counted(len(values), 'number')} for {counted(classes.count, 'class')} "
@@ -47,7 +47,7 @@ def read_per_class(flag: str, text: str, classes: Classes, reading: Reading) -> 
             )
     else:
         try:
-            values = _by_name(typed_list(flag, text), classes, reading.options.label_base)
+            values = _by_name(typed_list(flag, text), classes, task.options.label_base)
         except UserError as error:
             raise error.at(flag) from None
     _check_not_negative(values, flag)

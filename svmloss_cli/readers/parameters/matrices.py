@@ -13,7 +13,7 @@ from svmloss_cli.readers.columns.spellings import Names, numbering, order_of
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.layouts.find import open_table
 from svmloss_cli.readers.layouts.typed import is_typed, typed_table
-from svmloss_cli.readers.options import Reading
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.purpose import MATRIX
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Table, Wanted, present
@@ -42,9 +42,9 @@ def without_bias(matrix: NamedMatrix) -> NamedMatrix:
     return split_bias(split_bias(matrix)[0].transposed())[0].transposed()
 
 
-def read_matrix(flag: str, argument: str, reading: Reading, rows: int | None = None) -> NamedMatrix:
+def read_matrix(flag: str, argument: str, task: Task, rows: int | None = None) -> NamedMatrix:
     """The matrix given to a flag. `rows`, if known, shows whether a row 0, 1, 2… is a header."""
-    side = reading.side_file(MATRIX)
+    side = task.side_file(MATRIX)
     side = side if rows is None else side._replace(numbered_header=False)
     if is_typed(argument):
         return matrix_of(typed_table(flag, [argument], side), side.notes)
@@ -121,7 +121,7 @@ def in_class_order(matrix: NamedMatrix, classes: Classes) -> Matrix:
 def read_gradient(
     argument: str,
     right: NamedMatrix,
-    reading: Reading,
+    task: Task,
     kept: AnyArray | None = None,
     flag: str = "--against",
     with_bias: NamedMatrix | None = None,
@@ -131,7 +131,7 @@ def read_gradient(
     `kept` says which rows of the input are examples. A gradient may have rows for the others too.
     `with_bias` is the right one with the entries for b, which the user's may have too.
     """
-    written = read_matrix(flag, argument, reading, len(right.values))
+    written = read_matrix(flag, argument, task, len(right.values))
     if with_bias:
         is_row = len(with_bias.values) > len(right.values)
         turned = _bias_last(written.transposed() if is_row else written).transposed()
@@ -140,7 +140,7 @@ def read_gradient(
         return like_the_right_one(whole, with_bias if has_bias else right)
     theirs = without_bias(written)
     if theirs.values.shape != written.values.shape:
-        reading.notes.note(f"{written.source}: only the part for W is checked, not the bias.")
+        task.notes.note(f"{written.source}: only the part for W is checked, not the bias.")
     if kept is not None and len(theirs.values) == len(kept) > len(right.values):
         if theirs.values[~kept].any():
             raise UserError("it is not 0 for the examples that are left out.", theirs.source)

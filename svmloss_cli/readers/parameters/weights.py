@@ -15,9 +15,9 @@ from svmloss_cli.readers.columns.spellings import (
     share_a_name,
     spellings_of,
 )
-from svmloss_cli.readers.deciding.reading import Dataset
+from svmloss_cli.readers.deciding.reading import Reading
 from svmloss_cli.readers.labels.classes import Classes
-from svmloss_cli.readers.options import WEIGHT_LAYOUTS, Reading
+from svmloss_cli.readers.options import WEIGHT_LAYOUTS, Task
 from svmloss_cli.readers.parameters.matrices import (
     bias_columns,
     in_class_order,
@@ -27,17 +27,17 @@ from svmloss_cli.readers.parameters.matrices import (
 )
 
 
-def read_penalised_weights(argument: str, reading: Reading) -> Matrix:
+def read_penalised_weights(argument: str, task: Task) -> Matrix:
     """W for the penalty alone, where only the bias has to be told from the rest."""
-    return without_bias(read_matrix("--weights", argument, reading)).values.T
+    return without_bias(read_matrix("--weights", argument, task)).values.T
 
 
 def align_weights(
-    written: NamedMatrix, bias: str | None, layout: str | None, dataset: Dataset
+    written: NamedMatrix, bias: str | None, layout: str | None, reading: Reading
 ) -> tuple[LinearModel, Classes | None]:
     """The model and its classes, which the labels decide if W has one row."""
-    given = dataset.given_classes()
-    is_transposed = _is_features_by_classes(written, layout, dataset, given)
+    given = reading.given_classes()
+    is_transposed = _is_features_by_classes(written, layout, reading, given)
     matrix, own_bias = split_bias(written.transposed() if is_transposed else written)
     count = len(matrix.values)
     if own_bias is not None and (len(own_bias) != count or not np.isfinite(own_bias).all()):
@@ -61,15 +61,15 @@ def align_weights(
     order = classes.line_up(rows, count, written.source) if classes else None
     ordered = slice(None) if order is None else order
     if bias is not None:
-        offsets = _read_bias(bias, count, classes, ordered, dataset.reading)
+        offsets = _read_bias(bias, count, classes, ordered, reading.task)
     else:
         offsets = np.zeros(count) if own_bias is None else own_bias[ordered]
     model = LinearModel(
         matrix.values[ordered],
         offsets,
         None
-        if dataset.first.table.declared.is_sparse
-        else _feature_names(matrix, dataset.first.names),
+        if reading.first.table.declared.is_sparse
+        else _feature_names(matrix, reading.first.names),
         features_by_classes=is_transposed,
         written_order=None if order is None else np.argsort(order),
         has_bias=bias is not None or own_bias is not None,
@@ -78,13 +78,13 @@ def align_weights(
 
 
 def _is_features_by_classes(
-    written: NamedMatrix, layout: str | None, dataset: Dataset, given: Classes | None
+    written: NamedMatrix, layout: str | None, reading: Reading, given: Classes | None
 ) -> bool:
-    features = dataset.first.width
+    features = reading.first.width
 
     def fits(width: int) -> bool:
         """Sparse examples may lack the last features."""
-        is_open = dataset.first.table.declared.is_sparse and features not in written.values.shape
+        is_open = reading.first.table.declared.is_sparse and features not in written.values.shape
         return width == features or (is_open and width > features)
 
     readings = {False: written, True: written.transposed()}
@@ -100,16 +100,16 @@ def _is_features_by_classes(
     if not fitting:
         raise UserError(
             f"W is {written.size}{f', {layout}' if layout else ''}, which does not fit examples "
-            f"of {counted(features, 'feature')}. {_advice_on_size(written, dataset)}",
+            f"of {counted(features, 'feature')}. {_advice_on_size(written, reading)}",
             written.source,
         )
     if len(fitting) == 1 or written.values.size == 1:
         return min(fitting)
-    class_names = [*dataset.label_sample, *(given.names if given else ())]
+    class_names = [*reading.label_sample, *(given.names if given else ())]
     by_name = [
         is_transposed
         for is_transposed, matrix in fitting.items()
-        if _names_some(matrix.columns, dataset.first.names or ())
+        if _names_some(matrix.columns, reading.first.names or ())
         or _names_some(matrix.rows, class_names)
     ]
     if len(by_name) != 1:
@@ -121,11 +121,11 @@ def _is_features_by_classes(
     return by_name[0]
 
 
-def _advice_on_size(written: NamedMatrix, dataset: Dataset) -> str:
-    first, sizes = dataset.first, without_bias(written).values.shape
+def _advice_on_size(written: NamedMatrix, reading: Reading) -> str:
+    first, sizes = reading.first, without_bias(written).values.shape
     of_bias = 'A bias goes in --bias, or in a row or column named "bias".'
-    has_own_labels = dataset.has_labels and not dataset.labels_apart
-    if has_own_labels or dataset.options.transpose or len(first.table.head) not in sizes:
+    has_own_labels = reading.has_labels and not reading.labels_apart
+    if has_own_labels or reading.options.transpose or len(first.table.head) not in sizes:
         return of_bias
     sideways = "If each column is an example, pass --transpose."
     return f"{sideways} {of_bias}" if first.width + 1 in sizes else sideways
@@ -152,9 +152,9 @@ def _read_bias(
     count: int,
     classes: Classes | None,
     ordered: slice | Indexes,
-    reading: Reading,
+    task: Task,
 ) -> Vector:
-    bias = read_matrix("--bias", argument, reading, rows=1)
+    bias = read_matrix("--bias", argument, task, rows=1)
     column = bias.transposed() if len(bias.values) == 1 else bias
     if column.values.shape != (count, 1):
         raise UserError(

@@ -209,11 +209,11 @@ def _remarks(optimum: Optimum, names: ProblemNames, precision: int | None) -> li
     return remarks
 
 
-def given_table(problem: MarginProblem, names: ProblemNames) -> list[doc.Table]:
+def given_table(problem: MarginProblem, names: ProblemNames) -> list[doc.TableBlock]:
     """The examples as they were given, if they are few and short enough to work with on paper."""
     cells = _given_cells(problem, names)
     is_small = len(names.ids) <= MOST_LISTED and problem.feature_count <= MOST_COORDINATES
-    return [doc.Table(list(cells), list(zip(*cells.values(), strict=True)))] * is_small
+    return [doc.TableBlock(list(cells), list(zip(*cells.values(), strict=True)))] * is_small
 
 
 def _given_cells(
@@ -230,7 +230,7 @@ def _given_cells(
     return cells | {doc.Column("t", True): [str(sign) for sign in problem.signs]}
 
 
-def examples_table(optimum: Optimum, names: ProblemNames, precision: int | None) -> doc.Table:
+def examples_table(optimum: Optimum, names: ProblemNames, precision: int | None) -> doc.TableBlock:
     """Where each example lies, with its α and ξ."""
     problem, plane = optimum.problem, optimum.plane
     scores, cells = problem.signed_scores(plane), _given_cells(problem, names)
@@ -248,7 +248,7 @@ def examples_table(optimum: Optimum, names: ProblemNames, precision: int | None)
         "misclassified. The distance is to the boundary. α is the example's Lagrange multiplier, "
         "and an example with α > 0 is a support vector."
     )
-    table = doc.Table(list(cells), list(zip(*cells.values(), strict=True)), caption)
+    table = doc.TableBlock(list(cells), list(zip(*cells.values(), strict=True)), caption)
     if all(map(is_short, [*scores, *optimum.alphas])):
         return table
     return table._replace(

@@ -6,7 +6,7 @@ from fractions import Fraction
 from svmloss_cli.core.solving.algebra import dot
 from svmloss_cli.core.solving.optimum import BiasLimit, Optimum
 from svmloss_cli.core.solving.problem import ProblemNames
-from svmloss_cli.render.document import Block, Equation, Equations, Heading, Line, Paragraph
+from svmloss_cli.render.document import Block, Equation, EquationLine, Equations, Heading, Paragraph
 from svmloss_cli.views.arithmetic import enclosed, operand, squared
 from svmloss_cli.views.solving.answer import MOST_COORDINATES, examples_table, result_equation
 from svmloss_cli.views.solving.writing import ExactWriter, summed, times
@@ -196,7 +196,7 @@ class _Working:
             if are_known:
                 writer.line(writer.exact(self.plane.weights[n]))
             equations.append(writer.one_line(name))
-        general = [Equation("w", "", [Line("=", [_SUM])])] if len(equations) > 1 else []
+        general = [Equation("w", "", [EquationLine("=", [_SUM])])] if len(equations) > 1 else []
         return [*general, *equations, *self._unknown_balance()]
 
     def _found_alphas(self) -> list[Equation]:
@@ -217,7 +217,7 @@ class _Working:
     def _scores_from_alphas(self) -> list[Equation]:
         if len(self.free) > MOST_EQUATIONS:
             pieces = ["Σ α_j t_j (x_j·x_i)", *["+ b"] * self.problem.has_bias, "= t_i"]
-            return [Equation("s", "i", [Line("=", pieces)])]
+            return [Equation("s", "i", [EquationLine("=", pieces)])]
         points, signs = self.problem.points, self.problem.signs
         equations = []
         for i in self.free:

@@ -5,7 +5,16 @@ from collections.abc import Mapping
 from svmloss_cli.core.judging.conventions import for_case
 from svmloss_cli.core.judging.diagnosis import Diagnosis, Explanation
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.render.document import Block, Column, Facts, Heading, Paragraph, Span, Table, Text
+from svmloss_cli.render.document import (
+    Block,
+    Column,
+    Facts,
+    Heading,
+    Paragraph,
+    Span,
+    TableBlock,
+    Text,
+)
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.summary import setting_fields, settings_text
 from svmloss_cli.views.verdicts.expected import with_cause
@@ -34,7 +43,7 @@ def comparison(
         Column("how it differs"),
         Column("call", if_narrow="stack"),
     ]
-    blocks: list[Block] = [Table(columns, rows), Facts([("Settings", settings_text(problem))])]
+    blocks: list[Block] = [TableBlock(columns, rows), Facts([("Settings", settings_text(problem))])]
     return blocks + (_diagnosis(problem, found, precision) if found else [])
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from svmloss_cli.render.document import Block, Facts, Paragraph, Table, Worked
+from svmloss_cli.render.document import Block, Facts, Paragraph, TableBlock, Worked
 from svmloss_cli.render.numbers import as_typed, for_people, for_programs
 
 
 class Finding(NamedTuple):
     ok: bool
     verdict: str
-    table: Table | None = None
+    table: TableBlock | None = None
     table_lead: str = ""
     """Words after the verdict that introduce the table."""
     slips: Sequence[tuple[str, str]] = ()

@@ -7,7 +7,7 @@ from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.judging.gradients import SLIPS, GradientVerdict, NumericCheck, Probe
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
-from svmloss_cli.render.document import Column, Table, numeric_columns
+from svmloss_cli.render.document import Column, TableBlock, numeric_columns
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.verdicts.finding import Finding, coincidence, would_get
 
@@ -45,7 +45,7 @@ def numeric_finding(
     ]
     columns = [Column("cell"), *numeric_columns("analytic", "numeric")]
     verdict = f"✗ Central differences disagree at {len(failed):,} of {tried}."
-    return Finding(False, verdict, Table(columns, rows))
+    return Finding(False, verdict, TableBlock(columns, rows))
 
 
 def verdict_finding(verdict: GradientVerdict, right: NamedMatrix, precision: int | None) -> Finding:
@@ -68,7 +68,7 @@ def verdict_finding(verdict: GradientVerdict, right: NamedMatrix, precision: int
             for row, column in verdict.wrong_cells[:MOST_CELLS]
         ]
         columns = [Column("row"), Column("column"), *numeric_columns("yours", "right")]
-        table = Table(columns, rows)
+        table = TableBlock(columns, rows)
         found = Finding(False, f"✗ Your gradient differs in {cells}.", table, "The worst cells:")
         if verdict.at_kink:
             remark = f"{_KINK} Yours is none of them. The cells are compared with only one."

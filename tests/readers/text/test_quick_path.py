@@ -15,7 +15,7 @@ from svmloss_cli.errors import UserError
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.formats import json as json_format
 from svmloss_cli.readers.layouts.find import open_table
-from svmloss_cli.readers.options import InputOptions, Reading
+from svmloss_cli.readers.options import InputOptions, Task
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Wanted, parse_rows
 from svmloss_cli.readers.text import blocks, rows
@@ -65,7 +65,7 @@ class Sample(NamedTuple):
             closing(Source(write("in.txt", text))) as source,
         ):
             try:
-                table = open_table(source, Reading(self.options, Notes()))
+                table = open_table(source, Task(self.options, Notes()))
                 found = [row for chunk in table.chunks(self.wanted) for row in cells(chunk)]
             except UserError as error:
                 found = str(error)
