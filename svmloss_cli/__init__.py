@@ -1,3 +1,3 @@
 """A calculator for the multiclass SVM loss. The command line is public; these modules are not."""
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
