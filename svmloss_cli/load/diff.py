@@ -22,8 +22,11 @@ from svmloss_cli.readers.columns.lookup import chosen_columns
 from svmloss_cli.readers.columns.names import is_prediction_name
 from svmloss_cli.readers.columns.roles import skipped_columns
 from svmloss_cli.readers.columns.spellings import numbering
+from svmloss_cli.readers.deciding import which_kind
 from svmloss_cli.readers.deciding.kinds import apparent_certainty
 from svmloss_cli.readers.deciding.statistics import ENOUGH
+from svmloss_cli.readers.deciding.trial import Trial
+from svmloss_cli.readers.deciding.weighing import unlike_the_others
 from svmloss_cli.readers.source import size_of
 
 COMPUTED = column_names(is_standard=False)
@@ -227,3 +230,10 @@ def _require_same_kind(old: Loaded, new: Loaded) -> None:
             f"but those of {found[other]} do not, so their losses cannot be compared. Save both in "
             "the same way. If both are raw scores, pass --raw-scores."
         )
+    surveys = [own.stream.survey_of(own.reading.first) for own in (old, new)]
+    seen = {
+        own.reading.first.table.source: which_kind.lowest_wins(Trial(own, own.first_rows))
+        for own in surveys
+    }
+    if len(seen) == 2 and len(odd := [(name, doubt) for name, doubt in seen.items() if doubt]) == 1:
+        raise unlike_the_others(odd[0][0], odd[0][1].seen)

@@ -135,7 +135,7 @@ def test_an_array_formula_fills_several_cells():
 
 def test_an_old_workbook_cannot_show_whether_a_row_is_empty():
     refuse_empty_rows([["Title", ""], ["", ""], ["a", "b"], [1.5, 2]], "in.xls")
-    with pytest.raises(UserError, match="rows 3 look empty"):
+    with pytest.raises(UserError, match="row 3 looks empty"):
         refuse_empty_rows([["a", "b"], [1.5, 2], ["", ""], [1.5, 2]], "in.xls")
 
 

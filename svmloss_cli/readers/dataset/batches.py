@@ -20,8 +20,8 @@ from svmloss_cli.readers.columns.roles import Roles
 from svmloss_cli.readers.dataset.categories import how_to_encode, set_apart
 from svmloss_cli.readers.dataset.gaps import advice_on_gap, complete_rows, tell_of_incomplete
 from svmloss_cli.readers.dataset.stream import Stream
-from svmloss_cli.readers.deciding.kinds import as_scores, certainty, impossible_rows
-from svmloss_cli.readers.deciding.notes import note_positions, note_scores
+from svmloss_cli.readers.deciding.kinds import SLACK, as_scores, certainty, impossible_rows
+from svmloss_cli.readers.deciding.notes import note_positions
 from svmloss_cli.readers.deciding.reading import Alignment, Part, Reading
 from svmloss_cli.readers.deciding.weighing import weigh
 from svmloss_cli.readers.labels.feed import Labels
@@ -60,10 +60,7 @@ def _weighed(batches: Iterator[Batch], stream: Stream) -> Iterator[Batch]:
             while held:
                 yield held.pop(0)
             yield from batches
-    for survey in stream.surveys.values():
-        survey.is_complete = True
-        weigh(survey)
-        note_scores(survey)
+    stream.weigh_all()
     yield from held
 
 
@@ -192,7 +189,8 @@ def _survey(
     stream: Stream,
 ) -> None:
     survey, (table, roles) = stream.survey_of(part), part
-    survey.add(chunk.numbers, rows, coded)
+    for own in filter(None, (survey, stream.of_this_file)):
+        own.add(chunk.numbers, rows, coded)
     if roles.mask is not None:
         survey.masked += _count_zeros(roles.column_in(chunk, roles.mask), rows)
     if stream.feed and labels:
@@ -219,7 +217,7 @@ def _check_probabilities(
 ) -> None:
     numbers, most = part.roles.values_in(chunk), certainty(options)
     numbers = numbers if rows is None else numbers[rows]
-    for row, place in np.argwhere((numbers < 0) | (numbers > most))[:1].tolist():
+    for row, place in np.argwhere((numbers < 0) | (numbers > most * (1 + SLACK)))[:1].tolist():
         noun = "probability" if most == 1 else "percentage"
         raise UserError(
             f"{numbers[row, place]:.10g} is not a {noun}, which lies between 0 and {most}. If "

@@ -8,15 +8,18 @@ import numpy as np
 from svmloss_cli.errors import Offer, Question, UserError
 from svmloss_cli.readers.arrays import InMemory, array_table
 from svmloss_cli.readers.dataset.files import Files
-from svmloss_cli.readers.deciding.notes import note_columns
+from svmloss_cli.readers.deciding.notes import note_columns, note_scores
 from svmloss_cli.readers.deciding.reading import Part, Reading, decide
 from svmloss_cli.readers.deciding.samples import Survey
-from svmloss_cli.readers.deciding.weighing import weigh
+from svmloss_cli.readers.deciding.trial import Trial
+from svmloss_cli.readers.deciding.weighing import doubt_about_one_file, unlike_the_others, weigh
 from svmloss_cli.readers.labels.feed import LabelFeed
 from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.source import size_of
 from svmloss_cli.readers.table import Table, Wanted
 from svmloss_cli.scanner import HOW_TO_BUILD, has_scanner
+
+MOST_FILES_SURVEYED = 100  # one by one, since that takes some milliseconds for each
 
 
 class ReadingTally:
@@ -47,6 +50,10 @@ class Stream:
         self.files, self.tally = Files(task), ReadingTally()
         self.surveys: dict[tuple[str | None, ...], Survey] = {}
         """One for each set of columns."""
+        self.of_this_file: Survey | None = None
+        """One more, where there are several files."""
+        self._odd_file: UserError | None = None
+        self._files_surveyed = 0
         self._tables, self._task, self._known = self.files.tables(), task, known
         with self.files.damage_first():
             self._first = typed or next(self._tables)
@@ -74,7 +81,30 @@ class Stream:
                 f"large files are read much faster with the scanner. {HOW_TO_BUILD}"
             )
         note_columns(reading)
+        self._end_file()
+        self._files_surveyed += 1
+        if (
+            self.files.has_more or self._files_surveyed > 1
+        ) and self._files_surveyed <= MOST_FILES_SURVEYED:
+            self.of_this_file = Survey(reading)
         return reading
+
+    def _end_file(self) -> None:
+        survey, self.of_this_file = self.of_this_file, None
+        if survey and survey.has_kept and not self._odd_file:
+            survey.is_complete = True
+            if seen := doubt_about_one_file(Trial(survey, survey.kept)):
+                self._odd_file = unlike_the_others(survey.reading.first.table.source, seen)
+
+    def weigh_all(self) -> None:
+        """At the end. A doubt about all the files goes before one about a single file."""
+        for survey in self.surveys.values():
+            survey.is_complete = True
+            weigh(survey)
+            note_scores(survey)
+        self._end_file()
+        if self._odd_file:
+            raise self._odd_file
 
     def survey_of(self, part: Part) -> Survey:
         return self.surveys[tuple(part.table.names)]

@@ -6,6 +6,8 @@ from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix
 from svmloss_cli.readers.options import InputOptions
 
+SLACK = 1e-6  # by which float32 arithmetic can leave a probability above 1
+
 
 def certainty(options: InputOptions) -> int:
     """The number that stands for a probability of 1."""
@@ -67,10 +69,12 @@ def apparent_certainty(numbers: Matrix) -> int | None:
     if numbers.min() < 0:
         return None
     for total in (1, 100):
-        # Rounding can lose much of a sum, where there are many classes.
-        is_near = (np.abs(numbers.sum(axis=1) / total - 1) < 0.02).all() or add_up_to(
-            total, numbers
-        )
-        if numbers.max() <= total and (is_near or loss.is_binary(numbers)):
-            return total
+        if numbers.max() <= total * (1 + SLACK):
+            errors = numbers.sum(axis=1) / total - 1
+            # With many classes and few decimals, rounding can move a sum far.
+            rounding = 0.5 * numbers.shape[1] * 10.0 ** -decimals_of(numbers, 5) / total
+            is_rounded = len(numbers) > 1 and abs(errors.mean()) < 0.1 and (numbers % 1).any()
+            most = max(0.02, min(rounding, 0.35) * is_rounded)
+            if loss.is_binary(numbers) or np.abs(errors).max() < most or add_up_to(total, numbers):
+                return total
     return None

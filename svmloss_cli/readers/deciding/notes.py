@@ -1,6 +1,5 @@
 """Notes on a reading that is not in doubt: what was skipped, and what may be worth a look."""
 
-import math
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
@@ -18,7 +17,7 @@ from svmloss_cli.readers.columns.roles import skipped_columns
 from svmloss_cli.readers.deciding.kinds import apparent_certainty
 from svmloss_cli.readers.deciding.reading import Reading
 from svmloss_cli.readers.deciding.samples import Survey
-from svmloss_cli.readers.deciding.statistics import ENOUGH, PLENTY
+from svmloss_cli.readers.deciding.statistics import ENOUGH, PLENTY, chance_accuracy
 from svmloss_cli.readers.deciding.trial import Trial
 from svmloss_cli.readers.deciding.weighing import PLENTY_FOR_A_CLASS
 from svmloss_cli.readers.labels.classes import pairwise_advice
@@ -66,14 +65,19 @@ def note_scores(survey: Survey) -> None:
         return
     trial, notes = Trial(survey, survey.kept), task.notes
     width, labelled = trial.width, trial.labelled
-    is_open = not options.kinds and not options.checks_a_number and not trial.has_enough
     matters = task.needs_labels if width > 1 else len(trial) > 1
-    if is_open and matters and len(trial) and apparent_certainty(trial.numbers) == 1:
-        notes.note(
-            "the numbers were taken as scores, though they look like probabilities. If they are, "
-            "pass --from-probabilities. --raw-scores hides this note.",
-            [["--from-probabilities"]],
-        )
+    if not options.kinds and not options.checks_a_number and matters and len(trial):
+        if apparent_certainty(trial.numbers) == 1:
+            notes.note(
+                "the numbers were taken as scores, though they look like probabilities. If they "
+                "are, pass --from-probabilities. --raw-scores hides this note.",
+                [["--from-probabilities"]],
+            )
+        elif trial.has_enough and 0 <= trial.numbers.min() < 0.5 < trial.numbers.max() <= 1:
+            notes.note(
+                "the numbers were taken as scores. They lie between 0 and 1, as a sigmoid's do, so "
+                "they meet a margin of 1 only at the very ends. --raw-scores hides this note."
+            )
     if options.score_columns or options.classes or not 0 < len(labelled) < width:
         return
     is_first_few = trial.has_positions and labelled[-1] <= len(labelled) and not trial.has_enough
@@ -118,11 +122,8 @@ def noting_chance(batches: Iterable[Batch], classes: int, notes: Notes) -> Itera
         yield batch
     if count < PLENTY or np.count_nonzero(outcomes[0]) < 2:
         return
-    size = outcomes[0].sum()
-    true, guessed, right = outcomes / size
-    chance = true @ guessed  # the accuracy of the same predictions in shuffled order
-    variance = (chance + chance**2 - true * guessed @ (true + guessed)) / (size - 1)
-    if right.sum() - chance <= BEYOND_CHANCE * math.sqrt(max(variance, 0)) + 1e-9:
+    chance, spread = chance_accuracy(outcomes[0], outcomes[1])
+    if outcomes[2].sum() / outcomes[0].sum() - chance <= BEYOND_CHANCE * spread:
         notes.note(
             "the accuracy is not clearly better than chance. Either the model is untrained, or the "
             "labels are misaligned: they do not belong to these rows or these columns."

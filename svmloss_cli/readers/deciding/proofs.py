@@ -37,6 +37,9 @@ def _one_family(table: Table, roles: Roles, labels: Collection[str]) -> Roles | 
     if len(of_scores or fitting) != 1:
         return None
     family = (of_scores or fitting)[0].members
+    others = (table.names[column] or "" for column in roles.values if column not in family)
+    if not of_scores and all(map(is_number, labels)) and any(map(names.says_score, others)):
+        return None  # `f0` and `f1` beside `score` are features
     # `a0` and `a26` among 40 names are no family, merely because the first label is 0.
     is_scattered = len(labels) == 1 and not merely_numbers(list(family.values()))
     if is_scattered and all(map(is_number, labels)) and 2 * len(family) < len(roles.values):

@@ -83,6 +83,10 @@ class Survey:
         self._counts, self.count = before + added, self.count + len(codes)
 
     @property
+    def has_kept(self) -> bool:
+        return bool(self._kept)
+
+    @property
     def is_sorted(self) -> bool:
         """Whether the first rows have their labels in long runs, and so are no fair sample."""
         if not self._kept or not any(self.labels) or self.count < PLENTY:

@@ -38,18 +38,30 @@ class Sample(NamedTuple):
         true = self.scores[loss.true_cells(self.labels)]
         return float(loss.clamp(self.scores[:, columns] - true[:, None] + 1).sum(axis=1).mean() - 1)
 
-    def is_clearly_better(self, other: Indexes, present: Indexes) -> bool:
+    def is_clearly_better(self, other: Indexes, present: Indexes, by: float = CLEARLY) -> bool:
         """Compares two predictions, by the examples that just one of them gets right."""
         lead = (other == self.labels).astype(int) - (present == self.labels)
-        needed = max(CLEARLY * np.sqrt(np.abs(lead).sum()), LEAST_GAIN * len(lead))
-        return bool(lead.sum() > needed) and self.has_skill(other)
+        matters = min(LEAST_GAIN * len(lead), (present != self.labels).sum() / 2)
+        is_clear = lead.sum() > max(by * np.sqrt(np.abs(lead).sum()), matters)
+        return bool(is_clear) and self.has_skill(other, by)
 
-    def has_skill(self, predicted: Indexes) -> bool:
+    def has_skill(self, predicted: Indexes, by: float = CLEARLY) -> bool:
         """Whether these predictions are clearly better than the same ones in shuffled order."""
-        size, counts = len(predicted), np.bincount(self.labels, minlength=predicted.max() + 1)
-        chance = counts[predicted].mean() / size
-        gain = (predicted == self.labels).mean() - chance
-        return bool(gain > max(LEAST_GAIN, CLEARLY * np.sqrt(chance * (1 - chance) / size)))
+        classes = max(predicted.max(), self.labels.max()) + 1
+        counts = (np.bincount(own, minlength=classes) for own in (self.labels, predicted))
+        chance, spread = chance_accuracy(*counts)
+        return bool(
+            (predicted == self.labels).mean() - chance > max(LEAST_GAIN * (1 - chance), by * spread)
+        )
+
+
+def chance_accuracy(labels: AnyArray, predictions: AnyArray) -> tuple[float, float]:
+    """The accuracy of shuffled predictions and its standard deviation, from the counts by class."""
+    size = labels.sum()
+    true, guessed = labels / size, predictions / size
+    chance = float(true @ guessed)
+    variance = (chance + chance**2 - true * guessed @ (true + guessed)) / max(size - 1, 1)
+    return chance, math.sqrt(max(variance, 0)) + 1e-9
 
 
 def separation(values: Vector, is_in: AnyArray) -> float:
@@ -93,10 +105,15 @@ def as_it_stands(sample: Sample) -> Matching:
     return Matching(labels, labels)
 
 
+def is_hard_to_beat(sample: Sample, predicted: Indexes) -> bool:
+    """With so few mistakes, no other prediction can be clearly better."""
+    return bool((predicted != sample.labels).sum() <= CLEARLY**2)
+
+
 def best_matching(sample: Sample) -> Matching:
     """The present one, unless another is clearly better. A shift goes before a reordering."""
     labels, _ = best = as_it_stands(sample)
-    if (best.predictions(sample) == sample.labels).mean() > 1 - LEAST_GAIN:
+    if is_hard_to_beat(sample, best.predictions(sample)):
         return best
     room = min(sample.scores.shape[1] - 1 - labels[-1], 10 * MANY_CLASSES // max(len(labels), 10))
     shifts = [Matching(labels, labels + by) for by in range(-min(labels[0], 1), room + 1)]
@@ -109,8 +126,11 @@ def best_matching(sample: Sample) -> Matching:
         return best
     if not sample.is_clearly_better(_held_out_predictions(sample, labels), so_far):
         return best
-    # In a file of a model's mistakes, another order is more often right, but has a higher loss.
+    # In a file of a model's mistakes, another order is more often right, but not nearly always.
     learned = learned_matching(sample)
+    is_never_right = not (so_far == sample.labels).any()
+    if is_never_right and (learned.predictions(sample) != sample.labels).mean() > OFTEN:
+        return best
     return learned if learned.loss(sample) < best.loss(sample) else best
 
 
@@ -140,15 +160,10 @@ def learned_matching(sample: Sample, labels: Indexes | None = None) -> Matching:
     return Matching(labels, columns)
 
 
-def votes(sample: Sample) -> Indexes | None:
+def votes(sample: Sample, classes: int) -> Indexes:
     """The predictions if each column is for a pair of classes, and above 0 for the first."""
-    scores = sample.scores
-    classes = round((2 * scores.shape[1]) ** 0.5 + 0.5)
-    is_possible = max(2, sample.labels.max()) < classes <= MANY_CLASSES
-    if not is_possible or scores.shape[1] != math.comb(classes, 2):
-        return None
     first, second = np.eye(classes)[np.array(np.triu_indices(classes, 1))]
-    return np.asarray((np.sign(scores) @ (first - second)).argmax(axis=1))
+    return np.asarray((np.sign(sample.scores) @ (first - second)).argmax(axis=1))
 
 
 class Strangers(NamedTuple):

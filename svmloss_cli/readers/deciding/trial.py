@@ -11,7 +11,7 @@ from svmloss_cli.core.arrays import Indexes, Matrix
 from svmloss_cli.core.categories import encode
 from svmloss_cli.errors import UserError, comma_list, listing, quote
 from svmloss_cli.notes import Notes
-from svmloss_cli.readers.cells import spelling_key
+from svmloss_cli.readers.cells import spelling_key, whole_number
 from svmloss_cli.readers.columns.lookup import called
 from svmloss_cli.readers.columns.names import start_of
 from svmloss_cli.readers.columns.roles import skipped_columns
@@ -192,6 +192,16 @@ class Trial:
         """Whether the labels count the columns, so that one column too many shifts them."""
         is_forced = self.options.label_base is not None or bool(self.reading.one_hot_width)
         return self._all_matched[1] or (self.fits and is_forced)
+
+    @property
+    def labels_are_places(self) -> bool:
+        """Whether label 2 means the third column, be it as a position or as the name `p2`."""
+        places = self._all_matched[0]
+        return places is not None and places.tolist() == list(map(whole_number, self.all_labels))
+
+    @property
+    def counts_columns(self) -> bool:
+        return self.has_positions or self.labels_are_places
 
     @cached_property
     def labelled(self) -> Indexes:

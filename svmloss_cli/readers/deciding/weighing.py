@@ -23,6 +23,7 @@ from svmloss_cli.readers.deciding import (
 from svmloss_cli.readers.deciding.kinds import apparent_certainty, conversion
 from svmloss_cli.readers.deciding.samples import Survey
 from svmloss_cli.readers.deciding.trial import Choice, Doubt, Proposer, Trial
+from svmloss_cli.readers.table import HEAD_ROWS
 
 MOST_OFFERED, MOST_TRIED = 4, 100
 PLENTY_FOR_A_CLASS = 10  # examples
@@ -56,14 +57,15 @@ FOR_THE_TABLE: Sequence[Proposer] = (
 # These need only the scores and the labels, so the survey of the whole input serves too.
 FOR_THE_SCORES: Sequence[Proposer] = (
     which_scores.one_for_each_pair,
+    which_kind.predicted_classes,
     which_of_two.one_score_among_others,
     which_labels.labels_that_fit_no_class,
-    which_kind.predicted_classes,
     which_kind.probabilities,
     which_kind.lowest_wins,
     which_scores.labels_from_one,
     which_scores.columns_in_another_order,
     which_scores.columns_that_are_no_classes,
+    which_kind.features,
     which_kind.certain_probabilities,
     _doubts_to_come,
 )
@@ -97,7 +99,31 @@ def weigh(survey: Survey, is_stuck: bool = False) -> None:
     if is_stuck or is_in_doubt:
         _ask(first_rows, [*FOR_THE_TABLE, *FOR_THE_SCORES])
     if not is_stuck and survey.count and _is_fair(kept := Trial(survey, survey.kept)):
+        if _doubt_about(kept, FOR_THE_SCORES) is None:
+            return
+        if not survey.is_sorted and len(first_rows) >= min(len(kept), HEAD_ROWS / 2):
+            _ask(first_rows, [*FOR_THE_TABLE, *FOR_THE_SCORES])  # whose choices see more columns
         _ask(kept, FOR_THE_SCORES)
+
+
+def doubt_about_one_file(trial: Trial) -> str | None:
+    """What shows that one of several files holds another kind of number, or of label."""
+    usual = (
+        which_kind.probabilities,
+        which_kind.lowest_wins,
+        which_scores.labels_from_one,
+        which_scores.columns_in_another_order,
+    )
+    doubt = _doubt_about(trial, usual) if trial.task.purpose.columns_are_classes else None
+    return doubt and doubt.seen
+
+
+def unlike_the_others(source: str, seen: str) -> UserError:
+    return UserError(
+        f"{seen}, which is not so in every file. A flag applies to all the files, so save them in "
+        "the same way, or give this one alone.",
+        source,
+    )
 
 
 def _is_fair(trial: Trial) -> bool:
@@ -125,7 +151,9 @@ def _ask(first: Trial, proposers: Sequence[Proposer]) -> None:
     offers = [Offer(trial.words(), trial.flags) for trial in found]
     seen = ", and ".join([seen for seen, _ in found[0].path if seen][:2])
     looked_at, survey = len(found[0]), first.survey
-    may_be_more = looked_at < survey.count or (found[0].has_enough and not survey.is_complete)
+    may_be_more = looked_at < survey.count or (
+        looked_at >= HEAD_ROWS / 2 and not survey.is_complete
+    )
     basis = (
         f"The figures are for {looked_at:,} examples." if may_be_more and found[0].figures() else ""
     )

@@ -3,7 +3,13 @@
 import re
 
 from svmloss_cli.errors import listing, quote
-from svmloss_cli.readers.cells import begins_like_number, is_number, spelling_key, whole_number
+from svmloss_cli.readers.cells import (
+    begins_like_number,
+    is_bit,
+    is_number,
+    spelling_key,
+    whole_number,
+)
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.categorical import is_first_a_category, named_categories
 from svmloss_cli.readers.columns.lookup import called, chosen_columns
@@ -41,7 +47,16 @@ def label_by_an_ordinary_word(trial: Trial) -> Doubt | None:
         others = list(filter(table.is_text, repeating))
         if key in ("gold", "gt"):
             others = others or list(filter(table.is_whole, repeating))
-    seen = f"{table.title(roles.label)} has the name of a label, but may be a feature"
+    elif (
+        not names.says_label(trial.name(roles.label))
+        and not table.marked("nominal")
+        and not trial.task.feature_counts
+    ):
+        ends = (c for c in (columns[0], columns[-1]) if c in roles.values and _repeats(table, c))
+        others = [
+            c for c in ends if len(table.head) >= ENOUGH and all(map(is_bit, table.sample(c)))
+        ]
+    seen = f"{table.title(roles.label)} may be the label or a feature"
     return Doubt(seen, [as_label(table, c) for c in (*others, roles.label)]) if others else None
 
 

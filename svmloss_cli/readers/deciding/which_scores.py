@@ -1,5 +1,6 @@
 """Proposers for the second question: which columns are the scores, and in what order?"""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -10,10 +11,11 @@ from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.core.categories import encode
 from svmloss_cli.errors import UserError, listing
-from svmloss_cli.readers.cells import as_text, is_number, spelling_key, whole_number
+from svmloss_cli.readers.cells import as_text, is_number, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import chosen_columns, columns_named
 from svmloss_cli.readers.columns.roles import skipped_columns
+from svmloss_cli.readers.columns.spellings import merely_numbers
 from svmloss_cli.readers.deciding import statistics
 from svmloss_cli.readers.deciding.kinds import add_up_to, apparent_certainty
 from svmloss_cli.readers.deciding.proofs import families_of
@@ -23,7 +25,9 @@ from svmloss_cli.readers.labels.classes import PAIRWISE
 from svmloss_cli.readers.labels.matching import NEEDS_EACH_CLASS, sorted_classes
 
 A_FEW = 10  # columns
-_UNLIKELY_CLASSES = ("weight", "weights", "losses", "entropy", "max", "min", "mean", "std", "sum")
+_UNLIKELY_CLASSES = (
+    "weight", "weights", "losses", "l_i", "hinge", "entropy", "max", "min", "mean", "std", "sum",
+)  # fmt: skip
 
 
 def _are_chosen(trial: Trial) -> bool:
@@ -33,7 +37,15 @@ def _are_chosen(trial: Trial) -> bool:
 
 def ranked_list(trial: Trial) -> None:
     """Refuses columns of classes that alternate with columns of scores that never rise."""
-    table = trial.table
+    table, problem = trial.table, "a ranked list: a class and its score, the best first."
+    has_list = trial.width > 1 and any(isinstance(cell, list) for cell in table.head[0])
+    if (
+        has_list
+        and not trial.options.score_columns
+        and len(trial) > 2
+        and (np.diff(trial.numbers) <= 0).all()
+    ):
+        raise UserError(f"each example is {problem} {NEEDS_EACH_CLASS}", table.source)
     if table.list_columns or trial.options.score_columns or not 4 <= len(table.names) <= 200:
         return
     scores = list(filter(table.has_fractions, table.columns))
@@ -45,8 +57,7 @@ def ranked_list(trial: Trial) -> None:
             are_rankings = all(len(set(row)) == len(row) for row in rows)
             is_shared = not {row[0] for row in rows}.isdisjoint(row[1] for row in rows)
             if are_rankings and is_shared and (np.diff(table.numbers_in(scores)) <= 0).all():
-                problem = "the columns are a ranked list: a class and its score, the best first."
-                raise UserError(f"{problem} {NEEDS_EACH_CLASS}", table.source)
+                raise UserError(f"the columns are {problem} {NEEDS_EACH_CLASS}", table.source)
 
 
 def sideways(trial: Trial) -> Doubt | None:
@@ -194,19 +205,26 @@ def _is_a_rival(other: Matrix, taken: Matrix, labels: set[str]) -> bool:
 
 def one_for_each_pair(trial: Trial) -> None:
     """Refuses the scores that `SVC` gives with `decision_function_shape="ovo"`."""
-    if _are_chosen(trial) or not trial.has_enough or (trial.fits and not trial.has_positions):
-        return
-    order = {
-        key: at
-        for at, key in enumerate(sorted_classes(list(set(map(spelling_key, trial.all_labels)))))
-    }
-    if not trial.labels or trial.width != len(order) * (len(order) - 1) // 2:
-        return
-    sample = trial.sample._replace(labels=np.array([order[spelling_key(y)] for y in trial.labels]))
-    voted = statistics.votes(sample)
-    if voted is not None and sample.is_clearly_better(
-        voted, statistics.best_matching(sample).predictions(sample)
+    classes = sorted_classes(set(map(spelling_key, trial.all_labels)))
+    if (
+        _are_chosen(trial)
+        or not 3 <= len(classes) <= statistics.MANY_CLASSES
+        or trial.width != math.comb(len(classes), 2)
     ):
+        return
+    if len(trial.labels) < statistics.ENOUGH or (trial.fits and not trial.counts_columns):
+        return
+    sample = trial.sample._replace(
+        labels=np.array([classes.index(spelling_key(y)) for y in trial.labels])
+    )
+    voted, best = (
+        statistics.votes(sample, len(classes)),
+        statistics.best_matching(sample).predictions(sample),
+    )
+    # Three classes have three pairs, so there the columns may as well be the classes.
+    rival = best if len(classes) == 3 else loss.predictions(sample.scores)
+    is_best = (voted == sample.labels).sum() > (best == sample.labels).sum()
+    if is_best and sample.is_clearly_better(voted, rival):
         raise UserError(f"the columns predict the labels only as {PAIRWISE}", trial.table.source)
 
 
@@ -214,31 +232,30 @@ def labels_from_one(trial: Trial) -> Doubt | None:
     """Where the last class has no example, a label that counts from 1 is not out of range."""
     if trial.options.label_base is not None or trial.width < 2 or not trial.can_compare:
         return None
-    if (
-        set(map(whole_number, trial.all_labels)) != set(trial.labelled.tolist())
-        or trial.labelled[0] == 0
-    ):
+    labels = trial.labelled
+    if not trial.labels_are_places or labels[0] == 0 or trial.reading.one_hot_width:
         return None
-    if (
-        not np.array_equal(trial.matching.columns + 1, trial.matching.labels)
-        or trial.reading.one_hot_width
-    ):
+    # That no label is 0 is evidence already, so less is needed from the scores.
+    then, now = (
+        statistics.Matching(labels, labels - by).predictions(trial.sample) for by in (1, 0)
+    )
+    is_best = np.array_equal(trial.matching.columns, labels - 1) or np.array_equal(
+        trial.matching.columns, labels
+    )
+    if not is_best or not trial.sample.is_clearly_better(then, now, by=2):
         return None
     choices = [
         Choice(f"The labels count from {base}.", {"label_base": base}, is_likely=bool(base))
         for base in (1, 0)
     ]
-    return Doubt("the scores predict the labels clearly better if those count from 1", choices)
+    return Doubt("the scores predict the labels better if those count from 1", choices)
 
 
 def columns_in_another_order(trial: Trial) -> Doubt | None:
     """Other columns may stand before the scores, or the labels may count the classes sorted."""
-    if (
-        trial.options.score_columns
-        or trial.width < 2
-        or not trial.can_compare
-        or not trial.has_positions
-    ):
+    if trial.options.score_columns or trial.width < 2 or not trial.can_compare:
+        return None
+    if not trial.counts_columns:
         return None
     labels, columns = matching = trial.matching
     if np.array_equal(labels, columns):
@@ -247,7 +264,8 @@ def columns_in_another_order(trial: Trial) -> Doubt | None:
     if not trial.are_one_kind and not trial.options.classes:
         odd = statistics.strangers(matching.applied_to(trial.sample), np.sort(columns)).likely
     shift = int(columns[0] - labels[0])
-    if shift > 0 and np.array_equal(labels + shift, columns) and not _are_chosen(trial):
+    is_shifted = shift > 0 and np.array_equal(labels + shift, columns)
+    if is_shifted and trial.has_positions and not _are_chosen(trial):
         before = trial.at(range(shift))
         choices = [trial.skipping(trial.at(sorted({*range(shift), *odd})))]
         if trial.are_one_kind:
@@ -261,12 +279,16 @@ def columns_in_another_order(trial: Trial) -> Doubt | None:
     column_of = dict(zip(labels.tolist(), columns.tolist(), strict=True))
     order = [column_of[at] if at in column_of else next(spare) for at in range(labels[-1] + 1)]
     order = trial.at(order + [place for place in spare if place not in odd])
+    other = trial.taking(
+        order, f"In the order of the labels, the scores are {trial.titles(order)}."
+    )
+    has_numbers = any(char.isdigit() for column in order for char in trial.name(column))
+    if has_numbers and trial.labels_are_places and trial.options.label_base is None:
+        # Otherwise the name `p2` would still say which column label 2 means.
+        other = other._replace(options={**other.options, "label_base": 0})
     return Doubt(
-        "the labels are predicted clearly better if they count the columns in another order",
-        [
-            trial.taking(order, f"The labels count {trial.titles(order)}."),
-            trial.taking(trial.roles.values, "They count the columns as they stand.", False),
-        ],
+        "the labels are predicted clearly better if the columns are in another order",
+        [other, trial.taking(trial.roles.values, "The columns are in the right order.", False)],
     )
 
 
@@ -305,9 +327,16 @@ def _odd_by_their_looks(trial: Trial) -> tuple[list[int], str]:
 def _unlikely_names(trial: Trial) -> list[int]:
     if not trial.table.has_names:
         return []
-    last_words = [names.role_key(trial.name(c)).rpartition("_")[2] for c in trial.roles.values]
+    keys = (names.role_key(trial.name(column)) for column in trial.roles.values)
+    last_words = [key if key == "l_i" else key.rpartition("_")[2] for key in keys]
     unlikely = (at for at, word in enumerate(last_words) if word in _UNLIKELY_CLASSES)
-    return [at for at in unlikely if last_words.count(last_words[at]) == 1]
+    found = [at for at in unlikely if last_words.count(last_words[at]) == 1]
+    for at, column in enumerate(trial.roles.values[:2]):
+        is_named_so = names.role_key(trial.name(column)) in names.ROW_NUMBER
+        found += [at] * (
+            is_named_so and len(trial) > 2 and merely_numbers(list(trial.table.sample(column)))
+        )
+    return found
 
 
 def _beyond_the_labels(trial: Trial) -> list[int]:

@@ -112,8 +112,8 @@ def refuse_empty_rows(rows: Sequence[Row], place: str) -> None:
     below_a_number = dropwhile(lambda pair: not _has_number([pair[1]]), enumerate(rows, 1))
     if empty := [str(number) for number, row in below_a_number if all(c == "" for c in row)]:
         raise UserError(
-            f"the rows {listing(empty)} look empty, but in an .xls file so do cells such as #N/A, "
-            "and formulas that were never computed. Delete the rows, or save the file as .xlsx.",
+            f"row {listing(empty)} looks empty, but in an .xls file so do cells such as #N/A, "
+            "and formulas that were never computed. Delete such rows, or save the file as .xlsx.",
             place,
         )
 

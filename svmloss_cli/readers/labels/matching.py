@@ -1,5 +1,6 @@
 """From a label, as it was written, to the index of its class."""
 
+import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -176,7 +177,9 @@ class ClassMatcher(Matcher):
             f"{self._called}{quote(label)} is not one of the classes "
             f"({listing(self._classes.names)})."
         )
-        if whole_number(label) is not None:
+        if len(parts := re.split(r"\s*[;,|]\s*", label)) > 1 and all(map(self.has_class, parts)):
+            advice = " An example has several labels, but this loss needs one true class."
+        elif whole_number(label) is not None:
             advice = " If labels are positions, pass --label-base 0 or --label-base 1."
         elif not self._exact and not is_number(label):
             advice = " Name the classes, in the order of the scores, with --classes."

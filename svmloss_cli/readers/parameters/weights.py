@@ -114,7 +114,7 @@ def _is_features_by_classes(
     ]
     if len(by_name) != 1:
         raise UserError(
-            f"W is square ({written.size}), so its rows could be classes or features. Pass "
+            f"W ({written.size}) fits both ways: its rows could be classes or features. Pass "
             f"--weights-layout {WEIGHT_LAYOUTS[0]} or --weights-layout {WEIGHT_LAYOUTS[1]}.",
             written.source,
         )

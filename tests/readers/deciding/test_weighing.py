@@ -99,6 +99,10 @@ TRAPS = {
         family("", 100 * CHANCES) | {"ms": SIZES[0] / 9, "Actual Class": LABELS},
         LOSS,
     ),
+    "percentages beside a small timing": (
+        family("", 100 * CHANCES) | {"s": SIZES[0] / 9} | NAMED,
+        LOSS,
+    ),
     "distances": (family("", -LOGITS) | COUNTED, LOSS),
     "distances in another order": (
         {name: -SCORES[name] for name in NAMES[[2, 0, 1]]} | COUNTED,
@@ -128,6 +132,15 @@ TRAPS = {
     ),
     "one score, and a feature that falls with it": (
         {"area": 100 * SIZES[0] - 150 * BITS, "output": MARGINS, "y_true": BITS},
+        BINARY_LOSS,
+    ),
+    "columns whose numbers are in another order": (
+        dict(zip(("p0", "p1", "p2"), LOGITS.T[[2, 0, 1]], strict=True)) | COUNTED,
+        LOSS,
+    ),
+    "a confidence beside numbered features": (
+        {"f0": SIZES[0], "f1": SIZES[1], "target": BITS, "prediction_label": CONFIDENCE["y_pred"]}
+        | {"prediction_score": CONFIDENCE["confidence"]},
         BINARY_LOSS,
     ),
     "one probability": ({"p": CHANCE, "y_true": BITS}, BINARY_LOSS),
@@ -178,7 +191,11 @@ def test_the_first_reading_is_right_and_each_gives_what_it_showed(columns, right
 
 
 # These are asked about from the first rows alone, which here have only one class.
-UNSORTED_ONLY = ("an attention mask", "two labels by their words")
+UNSORTED_ONLY = (
+    "a confidence beside numbered features",
+    "an attention mask",
+    "two labels by their words",
+)
 
 
 @pytest.mark.parametrize("name", [name for name in TRAPS if name not in UNSORTED_ONLY])
@@ -200,6 +217,31 @@ def test_every_command_asks(command, name):
 
 OTHER_DOUBTS = {
     "a row number": ("train", {"n": range(5, 5 + COUNT), "x": SIZES[0]} | COUNTED, "--id-column n"),
+    "a yes-or-no column first": (
+        "train",
+        {"survived": BITS} | FEATURES | {"port": NAMES[LABELS]},
+        "--label-column survived",
+    ),
+    "a numbered row of homework": (
+        "",
+        {"No.": [1, 2, 3], "a": [3, 1, 2], "b": [5, 4, 2], "label": "aba"},
+        "--skip-columns No.",
+    ),
+    "a few distances": (
+        "",
+        only(family("distance_", 5 - LOGITS) | NAMED, slice(6)),
+        "--lower-is-better",
+    ),
+    "a few scores for the class no": (
+        "",
+        {"logit_no": [2.5, -1], "label": ["no", "yes"]},
+        "--lower-is-better",
+    ),
+    "a classifier's own output": (
+        "predict",
+        {"label": ["neg", "pos"], "score": [0.9, 0.8]},
+        "--confidence-of label",
+    ),
     "a coordinate": ("train", {"x": [1, 2], "y": [0, 1], "kind": "ab"}, "--label-column kind"),
     "a count of medals": (
         "train",
@@ -234,6 +276,33 @@ OTHER_DOUBTS = {
 def test_other_doubts(command, columns, flags):
     write("y.csv", ",label\n2,cat\n0,car\n1,frog\n")
     assert followed(command, table(columns))[0].offers[0] == flags.split()
+
+
+@pytest.mark.parametrize("order", [[1, 0, 2], [0, 2, 1]])
+def test_another_order_shows_also_where_one_class_is_nearly_all(order):
+    random = np.random.default_rng(0)
+    labels = random.choice(3, 1000, p=[0.94, 0.03, 0.03])
+    scores = random.normal(size=(1000, 3)) + 6 * np.eye(3)[labels]
+    _, results = followed("--summary", table(family("", scores[:, order]) | {"label": labels}))
+    assert results[0]["loss"] == pytest.approx(hinge(scores, labels))
+
+
+@pytest.mark.parametrize("name", ["probabilities", "distances"])
+@pytest.mark.parametrize(
+    "command", ["usual.csv odd.csv", "odd.csv usual.csv", "diff usual.csv odd.csv"]
+)
+def test_one_file_that_is_unlike_the_others_is_an_error(name, command):
+    write("usual.csv", table(SCORES | COUNTED))
+    write("odd.csv", table(family("", CHANCES if name == "probabilities" else -LOGITS) | COUNTED))
+    run = svmloss(command)
+    assert run.refused("odd.csv", "same way") and not run.offers
+
+
+def test_features_and_sorted_lists_are_no_scores():
+    amounts = {"length": SIZES[0], "mass": 100 * SIZES[1], "age": SIZES[0][::-1]}
+    assert svmloss("", table(amounts | COUNTED)).refused("features", "train")
+    record = '{"labels": ["b", "a"], "scores": [0.75, 0.25]}\n'
+    assert svmloss("predict", record * 3).refused("ranked list")
 
 
 def test_index_labels_beside_keys_that_move():
@@ -277,6 +346,14 @@ HOPELESS = {
     "the top probability": (COUNTED | PREDICTED | {"prob": CHANCES.max(axis=1)}, "each class"),
     "the top confidence": (COUNTED | PREDICTED | {"confidence": CHANCES.max(axis=1)}, "each class"),
     "several labels": (SCORES | family("is_", 1 * (LOGITS > 0)), "several labels"),
+    "several models' predictions": (
+        COUNTED | {"svm": LOGITS.argmax(1), "tree": LABELS},
+        "only classes",
+    ),
+    "two labels in a cell": (
+        only(SCORES, slice(2)) | {"label": ["cat", "cat;frog"]},
+        "several labels",
+    ),
     "a ranked list": (ranked(), "ranked list"),
     "pairs of classes": (pairwise(), "pair of classes"),
     "a class too many": (family("", LOGITS) | {"label": np.arange(COUNT) % 4}, "each class"),
