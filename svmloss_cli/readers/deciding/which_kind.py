@@ -1,5 +1,7 @@
 """Proposers for the third question: what kind of number are the scores?"""
 
+import re
+
 import numpy as np
 
 from svmloss_cli.core import loss
@@ -185,7 +187,7 @@ def _is_named_so(trial: Trial) -> bool:
     """With a name such as `distance_cat` or `logit_no`, a few rows are enough."""
     start, _, end = names.role_key(trial.name(trial.roles.values[0])).rpartition("_")
     is_negative = trial.width == 1 and start and end == spelling_key(trial.classes.names[0])
-    if not is_negative and not (start or end).startswith("dist"):
+    if not is_negative and not re.fullmatch(r"dist(ance)?s?\d*", start or end):
         return False
     lowest, highest = (
         (loss.predictions(sign * trial.sample.scores) == trial.sample.labels).sum()
