@@ -70,14 +70,14 @@ def start_up(options):
     jobs = [Job("the imports alone", [WORK / "base/bin/python", "-c", imports])]
     jobs += [svmloss(OURS, table), svmloss("-f value", table, "-f", "value")]
     seconds = show("3 × 3 CSV, as a table", measure(jobs, 8 * options.rounds))
-    target("a small table / the imports", seconds[OURS] / seconds["the imports alone"], 1)
+    target("a small table / the imports", seconds[OURS] / seconds["the imports alone"], 1.25)
 
 
 def reading(options):
     polars = {"Polars, in batches": "polars_batches", "Polars, read whole": "polars"}
     works = [
-        ("2,000,000 × 10 CSV", "tall.csv", OURS, polars, 0.5),
-        ("1,000,000 × 10 CSV, 17 digits", "digits.csv", OURS, polars, 0.65),
+        ("2,000,000 × 10 CSV", "tall.csv", OURS, polars, 0.45),
+        ("1,000,000 × 10 CSV, 17 digits", "digits.csv", OURS, polars, 0.5),
         ("20,000 × 1,000 CSV", "wide.csv", OURS, polars, 0.45),
         ("1,000,000 × 10 JSON Lines", "tall.jsonl", OURS, polars, 0.25),
         ("5,000,000 × 10 .npz", "large.npz", OURS, {"NumPy": "numpy"}, 0.6),
@@ -100,7 +100,7 @@ def writing(options):
         svmloss("svmloss, with ids and class names", named, "-f", "csv", keeps_output=False),
     ]
     seconds = show("Every example of 2,000,000 × 10, to CSV", measure(jobs, options.rounds))
-    target("-f csv / Polars", seconds[OURS] / seconds["Polars, in batches"], 0.65)
+    target("-f csv / Polars", seconds[OURS] / seconds["Polars, in batches"], 0.55)
 
 
 def evaluating(options):

@@ -82,9 +82,9 @@ def test_a_file_may_lack_features_of_the_model_and_have_others():
     assert "no weights for" in run.err
 
 
-def test_the_note_on_word_counts_comes_only_with_standardising():
+def test_the_note_on_word_counts_stops_once_both_flags_are_given():
     assert "--no-standardize" in svmloss(f"train {as_svmlight()}").err
-    assert svmloss(f"train {as_svmlight()} --no-standardize").err == ""
+    assert svmloss(f"train {as_svmlight()} --no-standardize --reg 0.01").err == ""
 
 
 def test_without_scipy_the_zeros_are_filled_in_up_to_a_limit():
