@@ -201,7 +201,9 @@ def strangers(sample: Sample, labelled: Indexes) -> Strangers:
 def _in_a_constant_sum(scores: Matrix, is_labelled: AnyArray) -> AnyArray | None:
     """Which columns add up to the same in each row, as many models' scores do; None if none do."""
     means = scores.mean(axis=0)
-    centred, variances = scores - means, scores.var(axis=0)
+    centred = scores - scores[0]  # which is exactly 0 for a constant column, unlike the mean
+    variances = centred.var(axis=0)
+    centred -= centred.mean(axis=0)
     for start in (np.ones_like(is_labelled), is_labelled):
         is_in = _steadiest(centred, variances, start, is_labelled)
         noise = (centred @ is_in).var()

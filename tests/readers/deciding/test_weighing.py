@@ -502,6 +502,10 @@ def test_the_samples_of_features_are_answered(path):
     assert svmloss(["train", path, "--strict"]).status == 0
 
 
+def test_one_row_repeated_is_answered():
+    assert value("", "cat,car,frog,label\n" + "3.2,5.1,-1.7,cat\n" * 1500) == 2.9
+
+
 def test_a_column_of_zeros_does_not_make_whole_scores_odd():
     assert value("", "a,b,c,label\n" + "0,-3,-1,a\n0,4,2,b\n" * 5) == 0
 
