@@ -66,10 +66,10 @@ class Survey:
         codes, texts = labels or (np.zeros(numbers.shape[0], np.intp), [""])
         own = np.array([self.labels.setdefault(text, len(self.labels)) for text in texts], np.intp)
         before = np.append(self._counts, np.zeros(len(self.labels) - len(self._counts), np.intp))
-        added = np.bincount(own, np.bincount(codes, minlength=len(own)), len(before)).astype(
-            np.intp
-        )
-        is_wanted = self.count < self._first or ((added > 0) & (before < self._quota)).any()
+        is_wanted = self.count < self._first or (before[own] < self._quota).any()
+        # The counts then only weight a question's figures, so every 16th label is enough.
+        step = 16 if self.count > 100 * HEAD_ROWS and not is_wanted else 1
+        added = step * np.bincount(own[codes[::step]], minlength=len(before))
         if self._room and is_wanted:
             found = own[codes]
             order = np.argsort(found, kind="stable")
@@ -97,7 +97,10 @@ class Survey:
 
     def kept(self, task: Task | None = None) -> Examples:
         """Until the input ends, these are only its first rows, if those are a fair sample."""
-        numbers, labels, positions = map(np.concatenate, zip(*self._kept, strict=True))
+        if self._kept[1:]:
+            numbers, labels, positions = map(np.concatenate, zip(*self._kept, strict=True))
+            self._kept = [(numbers, labels, positions)]
+        [(numbers, labels, positions)] = self._kept
         is_all = self.is_complete or self.is_sorted
         if not is_all:
             numbers, labels = numbers[positions < HEAD_ROWS], labels[positions < HEAD_ROWS]
@@ -105,6 +108,8 @@ class Survey:
         place_of = {column: place for place, column in enumerate(roles.wanted.numbers)}
 
         def cells(columns: Sequence[int]) -> Matrix:
+            if columns is roles.values and len(columns) == numbers.shape[1]:
+                return np.asarray(numbers, np.float64)
             if not place_of.keys() >= set(columns):
                 return np.full((len(numbers), len(columns)), np.nan)
             return np.asarray(numbers.take([place_of[c] for c in columns], axis=1), np.float64)

@@ -105,15 +105,10 @@ def as_it_stands(sample: Sample) -> Matching:
     return Matching(labels, labels)
 
 
-def is_hard_to_beat(sample: Sample, predicted: Indexes) -> bool:
-    """With so few mistakes, no other prediction can be clearly better."""
-    return bool((predicted != sample.labels).sum() <= CLEARLY**2)
-
-
 def best_matching(sample: Sample) -> Matching:
     """The present one, unless another is clearly better. A shift goes before a reordering."""
     labels, _ = best = as_it_stands(sample)
-    if is_hard_to_beat(sample, best.predictions(sample)):
+    if (best.predictions(sample) != sample.labels).sum() <= CLEARLY**2:  # too few to beat clearly
         return best
     room = min(sample.scores.shape[1] - 1 - labels[-1], 10 * MANY_CLASSES // max(len(labels), 10))
     shifts = [Matching(labels, labels + by) for by in range(-min(labels[0], 1), room + 1)]

@@ -95,9 +95,7 @@ class Trial:
     @cached_property
     def _rows(self) -> Indexes:
         """The examples that count, and whose numbers can be read."""
-        is_kept = ~np.isnan(self._all_numbers).any(axis=1) & (self._all_numbers < np.inf).all(
-            axis=1
-        )
+        is_kept = self._all_numbers.max(axis=1, initial=0) < np.inf  # which is false for NaN too
         if (labels := self._examples.labels) is not None:
             codes, texts = encode(labels)
             is_kept &= np.array([self._counts(text) for text in texts])[codes]
@@ -128,7 +126,8 @@ class Trial:
     @cached_property
     def numbers(self) -> Matrix:
         """The score columns, as they were written."""
-        return self._all_numbers[self._rows]
+        numbers = self._all_numbers
+        return numbers if len(self) == len(numbers) else numbers[self._rows]
 
     def numbers_in(self, columns: Sequence[int]) -> Matrix:
         return self._examples.numbers(columns)[self._rows]

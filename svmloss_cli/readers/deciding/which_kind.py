@@ -198,6 +198,8 @@ def _is_named_so(trial: Trial) -> bool:
 
 def _is_upside_down(trial: Trial) -> bool:
     sample = trial.sample
+    if trial.width > 1 and sample.has_skill(loss.predictions(sample.scores)):
+        return False
     negated = sample._replace(scores=-sample.scores)
     if trial.width == 1:
         return sample.is_clearly_better(
@@ -210,8 +212,6 @@ def _is_upside_down(trial: Trial) -> bool:
     best = trial.matching.predictions(sample)
     if sample.is_clearly_better(lowest, highest):
         return not sample.is_clearly_better(best, lowest)
-    if statistics.is_hard_to_beat(sample, best):
-        return False
     other = statistics.best_matching(negated)
     is_lower = other.loss(negated) < trial.matching.loss(sample)
     return is_lower and sample.is_clearly_better(other.predictions(negated), best)

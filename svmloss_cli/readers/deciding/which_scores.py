@@ -11,7 +11,7 @@ from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.core.categories import encode
 from svmloss_cli.errors import UserError, listing
-from svmloss_cli.readers.cells import as_text, is_number, spelling_key
+from svmloss_cli.readers.cells import as_text, is_fraction, is_number, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import chosen_columns, columns_named
 from svmloss_cli.readers.columns.roles import skipped_columns
@@ -48,6 +48,8 @@ def ranked_list(trial: Trial) -> None:
         raise UserError(f"each example is {problem} {NEEDS_EACH_CLASS}", table.source)
     if table.list_columns or trial.options.score_columns or not 4 <= len(table.names) <= 200:
         return
+    if any(map(all, pairwise(is_fraction(as_text(cell)) for cell in table.head[0]))):
+        return  # two scores side by side
     scores = list(filter(table.has_fractions, table.columns))
     if len(scores) < 2 or any(after - before != 2 for before, after in pairwise(scores)):
         return
