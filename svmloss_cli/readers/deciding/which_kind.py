@@ -198,7 +198,7 @@ def _is_named_so(trial: Trial) -> bool:
 
 def _is_upside_down(trial: Trial) -> bool:
     sample = trial.sample
-    if trial.width > 1 and sample.has_skill(loss.predictions(sample.scores)):
+    if (loss.predictions(sample.scores) == sample.labels).mean() > 0.5:
         return False
     negated = sample._replace(scores=-sample.scores)
     if trial.width == 1:
