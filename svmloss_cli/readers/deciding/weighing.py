@@ -91,7 +91,8 @@ def weigh(survey: Survey, is_stuck: bool = False) -> None:
     """
     first_rows = Trial(survey, survey.first_rows)
     if not survey.reading.task.purpose.columns_are_classes:
-        _ask(first_rows, FOR_FEATURES)
+        if _doubt_about(first_rows, FOR_FEATURES):
+            _ask(first_rows, FOR_FEATURES)
         return
     is_in_doubt = _doubt_about(first_rows, FOR_THE_TABLE)
     if is_stuck and survey.is_sorted and not is_in_doubt:

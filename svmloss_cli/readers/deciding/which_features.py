@@ -31,7 +31,7 @@ def label_by_an_ordinary_word(trial: Trial) -> Doubt | None:
     table, roles = trial.table, trial.roles
     if roles.label is None or trial.options.label_column or table.marked("class"):
         return None
-    if not trial.task.needs_labels or not table.has_names:
+    if not trial.task.needs_labels or trial.name(roles.label) in ("", "label"):
         return None
     keys = [names.role_key(name or "") for name in table.names]
     columns = [c for c in table.columns if c not in (roles.id, roles.sample_weight)]
