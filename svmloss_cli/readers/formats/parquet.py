@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
@@ -150,10 +151,17 @@ def _records(batch: pa.RecordBatch, before_times: str = "") -> list[Any]:
 def _values(column: pa.Array, before_times: str) -> list[Any]:
     """Times become text, since Python's dates cannot hold every time."""
     if pa.types.is_temporal(column.type):
-        return [before_times + (time or "") for time in column.cast(pa.string()).to_pylist()]
+        zone = "Z" if _lacks_its_zone(column) else ""
+        times = (column.cast(pa.timestamp(column.type.unit)) if zone else column).cast(pa.string())
+        return [before_times + (time + zone if time else "") for time in times.to_pylist()]
     if re.search(r"timestamp\[|duration\[|time64\[", str(column.type)):
         return ["nested times"] * len(column)
     return list(_storage(column).to_pylist())
+
+
+def _lacks_its_zone(column: pa.Array) -> bool:
+    """On Windows, Arrow has no table of time zones, so such times are written in UTC."""
+    return sys.platform == "win32" and bool(getattr(column.type, "tz", None))
 
 
 class _IrregularError(Exception):
@@ -213,7 +221,8 @@ def _list_matrix(lists: pa.Array, width: int) -> AnyArray:
 
 
 def _texts(array: pa.Array) -> pa.Array:
-    if pa.types.is_floating(array.type):  # Arrow and Python spell floats differently
+    # Arrow and Python spell floats differently.
+    if pa.types.is_floating(array.type) or _lacks_its_zone(array):
         raise _IrregularError
     return array.cast(pa.string())
 
