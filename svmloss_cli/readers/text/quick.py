@@ -176,7 +176,7 @@ def _with_loadtxt(
     shape: RowShape, wanted: Wanted, block: TextBlock, locate: Locate
 ) -> Chunk | None:
     has_quotes = b'"' in block.data
-    if shape.decimal_comma or block.data.isspace():
+    if shape.decimal_comma or block.data.isspace() or b"\0" in block.data:
         return None
     if has_quotes and paired_quotes(block.data, shape.separator) is None:
         return None

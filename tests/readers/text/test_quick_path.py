@@ -165,6 +165,14 @@ def test_without_the_scanner_numpy_takes_a_regular_table():
     assert (found, declined) == ([(np.array([2.5, 0.5]).tobytes(), "b")] * 30, 0)
 
 
+def test_numpy_leaves_a_nul_to_the_careful_reader():
+    sample = Sample("id,a\n" + "x,1\n" * 16, '"\0cat","0.5"\n', Wanted([1], [], [0]))
+    with without_scanner():
+        quickly, _ = sample.read(20)
+        with patch.object(rows, "can_separate", return_value=False):
+            assert sample.read(20)[0] == quickly
+
+
 def test_keys_that_change_places_are_followed():
     with tiny_blocks(400):
         assert value("--reduction sum", RECORD * 30 + '{"b": 2.5, "a": 0.5, "label": "a"}\n') == 3
