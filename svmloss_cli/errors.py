@@ -68,6 +68,13 @@ def reason_of(error: OSError) -> str:
     return "it is closed" if error.errno == EBADF else str(error.strerror or error)
 
 
+def unreadable(what: str, error: BaseException, source: str) -> UserError:
+    """For a library's error. Only its own words say whether the file is at fault."""
+    reason = str(error).partition("\n")[0].rstrip(".") or type(error).__name__
+    advice = "It may be damaged, or of a kind that is not read. Try to save it again."
+    return UserError(f"cannot read it as {what}: {reason}. {advice}", source)
+
+
 def quote(text: str) -> str:
     """In quotes, and cut short if it is long."""
     return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'

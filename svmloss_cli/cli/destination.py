@@ -13,6 +13,8 @@ import click
 from svmloss_cli.cli.options.values import InputPath
 from svmloss_cli.cli.process import end_tidily_on_signals, writing
 from svmloss_cli.errors import UserError
+from svmloss_cli.notes import Notes
+from svmloss_cli.readers.dataset.files import files_in
 
 
 class Destination:
@@ -137,7 +139,11 @@ def _refuse_to_replace(path: str, ctx: click.Context) -> None:
 
 
 def _input_that_is(output: str | TextIO, ctx: click.Context) -> str | None:
-    sources: list[str | int] = [*input_paths(ctx), 0]  # 0: standard input may be a file
+    files = list(input_paths(ctx))
+    for folder in list(filter(os.path.isdir, files)):
+        with suppress(UserError):  # it is told when the folder is read
+            files += [file for file, _ in files_in(folder, Notes())]
+    sources: list[str | int] = [*files, 0]  # 0: standard input may be a file
     for source in sources:
         with suppress(OSError, ValueError):
             written = os.stat(output if isinstance(output, str) else output.fileno())

@@ -15,7 +15,7 @@ from svmloss_cli.core.training.folds import fold_numbers, folds_of
 from svmloss_cli.core.training.outcome import Outcome, cross_validate, measure, only_prediction
 from svmloss_cli.core.training.preparation import Recipe
 from svmloss_cli.core.training.solution import settled
-from svmloss_cli.core.training.trainer import Plan, Trainer, TrainingSet
+from svmloss_cli.core.training.trainer import NEGLIGIBLE, Plan, Trainer, TrainingSet
 from svmloss_cli.errors import counted, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.render.numbers import as_typed, for_people
@@ -58,6 +58,11 @@ class Fitter:
                 "margin. For a hard margin, use `svmloss solve`."
             )
         totals = measure(problem, model, trainer.examples.batches)
+        if problem.settings.reg and totals.loss < NEGLIGIBLE * trainer.history[0]:
+            self._notes.warn(
+                "the penalty is too small to be minimised, so the loss is only known to be near 0, "
+                "and other weights may have a wider margin. Raise --reg, or lower -C."
+            )
         tested = None if held_out is None else measure(problem, model, held_out)
         return Outcome(totals, tested, trainer.history, trainer.converged, model)
 

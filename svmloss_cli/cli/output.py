@@ -14,7 +14,6 @@ from svmloss_cli.cli.destination import Destination, destination
 from svmloss_cli.cli.options.values import FigurePath, figure_kind
 from svmloss_cli.cli.process import say
 from svmloss_cli.errors import UserError, quote
-from svmloss_cli.extras import require_extra
 from svmloss_cli.load.options import Request
 from svmloss_cli.notes import Notes
 from svmloss_cli.render import json_text
@@ -235,5 +234,7 @@ def open_figure(path: str | None) -> FigureFile | None:
     """The file of `--plot`. It is opened before the work, so that an error comes at once."""
     if path is None:
         return None
-    require_extra("plot", "--plot")
+    from svmloss_cli.render.figures import load_matplotlib
+
+    load_matplotlib()
     return FigureFile(destination(path), figure_kind(path))

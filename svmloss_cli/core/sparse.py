@@ -7,13 +7,17 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Indexes, Vector
-from svmloss_cli.extras import has_extra
+from svmloss_cli.extras import has_extra, require_extra
 
 Sparse: TypeAlias = Any  # a scipy.sparse.csr_array
 Rows: TypeAlias = Any  # a `Sparse`, or a NumPy matrix
 
 SMALL_CELLS = 2_000_000  # a table of fewer is quick as it is, and spares the import of SciPy
 MOST_FILLED = 0.2  # of the cells; beyond this, dense products are the quicker
+
+
+def _scipy() -> Any:
+    return require_extra("scipy", "sparse data")
 
 
 def is_sparse(rows: Rows) -> bool:
@@ -47,18 +51,14 @@ def as_dense(rows: Rows) -> AnyArray:
 
 
 def as_sparse(rows: Rows) -> Sparse:
-    from scipy import sparse
-
-    return sparse.csr_array(rows, dtype=np.float64)
+    return _scipy().csr_array(rows, dtype=np.float64)
 
 
 def from_entries(values: Vector, columns: Indexes, starts: Indexes, width: int) -> Sparse:
     """A sparse matrix whose row i has the entries from `starts[i]` up to `starts[i + 1]`."""
-    from scipy import sparse
-
     index_type = np.int32 if len(values) < 2**31 else np.int64
     indexes = (np.asarray(given, index_type) for given in (columns, starts))
-    return sparse.csr_array((values, *indexes), shape=(len(starts) - 1, width))
+    return _scipy().csr_array((values, *indexes), shape=(len(starts) - 1, width))
 
 
 def rearranged(rows: Rows, order: Indexes) -> Rows:
@@ -85,15 +85,11 @@ def stacked(parts: Sequence[Rows]) -> Rows:
     """The parts one below the other. The result is sparse if any part is."""
     if not any(map(is_sparse, parts)):
         return np.concatenate(parts)
-    from scipy import sparse
-
-    return as_sparse(sparse.vstack(list(map(as_sparse, parts)), format="csr"))
+    return as_sparse(_scipy().vstack(list(map(as_sparse, parts)), format="csr"))
 
 
 def side_by_side(parts: Sequence[Rows]) -> Rows:
     """The parts one beside the other. The result is sparse if any part is."""
     if not any(map(is_sparse, parts)):
         return np.hstack(parts)
-    from scipy import sparse
-
-    return as_sparse(sparse.hstack(list(map(as_sparse, parts)), format="csr"))
+    return as_sparse(_scipy().hstack(list(map(as_sparse, parts)), format="csr"))

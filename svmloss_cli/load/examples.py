@@ -20,8 +20,8 @@ def open_examples(task: Task, known: Collection[str] = (), flag: str = "-s") -> 
     }
     if len(given := [flag for flag, value in sources.items() if value]) > 1:
         raise UserError(f"{' and '.join(given)} cannot go together.")
-    if inputs.labels_in_order and not inputs.labels_file:
-        raise UserError("--labels-in-order applies only with --labels-file.")
+    if inputs.labels_in_order and not (inputs.labels_file or (inputs.labels and inputs.files)):
+        raise UserError("--labels-in-order applies only with --labels-file, or -y beside a FILE.")
     _check_probability_options(task)
     if not inputs.typed_rows:
         if not inputs.files and not inputs.has_pipe:

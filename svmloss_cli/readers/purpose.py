@@ -37,7 +37,7 @@ SCORES = Purpose(
     more_axes="positions",
     has_examples=True,
     columns_are_classes=True,
-    unused_marks=("class", "index", "ignore", "nominal"),
+    unused_marks=("class", "index", "ignore", "nominal", "partition"),
     unused_if_whole=names.NO_SCORES_IF_WHOLE,
 )
 FEATURES = Purpose(

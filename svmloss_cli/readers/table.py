@@ -1,5 +1,6 @@
 """What every input becomes: named columns, a look at the first rows, then all rows in chunks."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
@@ -104,7 +105,7 @@ class Chunk(NamedTuple):
         return lambda row: self.locate(row, column)
 
 
-Mark = Literal["class", "nominal", "index", "weight", "meta", "ignore"]
+Mark = Literal["class", "nominal", "index", "weight", "meta", "ignore", "partition"]
 
 
 class Declared(NamedTuple):
@@ -166,6 +167,22 @@ class Table(NamedTuple):
     def unchecked_chunks(self, wanted: Wanted) -> Iterator[Chunk]:
         """All rows, for a caller that itself passes the right numbers to `Chunk.check`."""
         return self.read(self, wanted)
+
+    def in_order_of(self, names: Sequence[str | None]) -> "Table":
+        """The table with its columns in this order, if they have these names."""
+        if list(self.names) == list(names) or Counter(self.names) != Counter(names):
+            return self
+        place_of = {name: place for place, name in enumerate(self.names)}
+        order = [place if name is None else place_of[name] for place, name in enumerate(names)]
+
+        def read(_: Table, wanted: Wanted) -> Iterator[Chunk]:
+            numbers, categories, texts = ([order[c] for c in columns] for columns in wanted[:3])
+            for chunk in self.unchecked_chunks(Wanted(numbers, categories, texts)):
+                faults = {row: (order.index(c), error) for row, (c, error) in chunk.faults.items()}
+                yield chunk._replace(locate=moved(chunk.locate, order), faults=faults)
+
+        head = [[row[column] for column in order] for row in self.head]
+        return self._replace(names=names, head=head, read=read)
 
     def sample(self, column: int | None) -> Iterator[str]:
         """A column's first cells; none for no column."""
@@ -230,6 +247,11 @@ class Table(NamedTuple):
     def counting_from(self, first: int, unit: str = "row") -> Locate:
         """The `Locate` of a chunk that starts at this row of the file."""
         return lambda row, column: self.place(f"{unit} {first + row}", column)
+
+
+def moved(locate: Locate, columns: Sequence[int]) -> Locate:
+    """The `Locate` of a table whose columns stand at these places in the file."""
+    return lambda row, column: locate(row, None if column is None else columns[column])
 
 
 def present(*columns: int | None) -> list[int]:

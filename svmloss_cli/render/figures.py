@@ -7,7 +7,6 @@ import re
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +16,7 @@ from svmloss_cli.core.arrays import Matrix, Vector
 from svmloss_cli.core.evaluation.margins import Histogram
 from svmloss_cli.core.pictures import MarginPicture, Regions, View
 from svmloss_cli.core.sweep import Sweep
+from svmloss_cli.extras import require_extra
 from svmloss_cli.render.document import Curve
 from svmloss_cli.render.escaping import printable
 from svmloss_cli.render.numbers import as_typed, for_people
@@ -46,20 +46,20 @@ _MARKERS = "os^DvPX*"
 
 def saved(draw: Draw, kind: str) -> tuple[bytes, str]:
     """The figure as a file, and the characters that no installed font has."""
-    matplotlib = _matplotlib()
+    matplotlib = load_matplotlib()
     data, missing = _drawn(matplotlib, draw, kind, [])
     fonts = _fonts_with(missing) if missing else []
     return _drawn(matplotlib, draw, kind, fonts) if fonts else (data, missing)
 
 
-def _matplotlib() -> ModuleType:
+def load_matplotlib() -> ModuleType:
     """Matplotlib, imported so that it ignores MPLBACKEND and the user's `matplotlibrc` files."""
     os.environ |= {"MPLBACKEND": "agg", "MATPLOTLIBRC": os.devnull}
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
     folder = os.getcwd()
     os.chdir(os.path.dirname(__file__))
     try:
-        return import_module("matplotlib")
+        return require_extra("plot", "--plot")
     finally:
         os.chdir(folder)
 

@@ -47,6 +47,8 @@ def check(
         svmloss check -s "0.001 -0.002 0.003; 0 0.002 -0.001" -y 0,1
         svmloss check --num-classes 3 --margin 2 --squared -f value
     """
+    if tolerance and tolerance > 1e6:
+        raise UserError("it is a share of the expected loss, as 0.1 is for 10%.", "--tolerance")
     inputs = request.inputs
     has_examples = inputs.files or inputs.typed_rows or request.model.features
     needs_none = num_classes or observed is not None or (inputs.classes and not inputs.has_pipe)

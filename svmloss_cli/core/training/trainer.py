@@ -18,6 +18,7 @@ from svmloss_cli.core.training.coordinates import Coordinates
 from svmloss_cli.core.training.features import moments, sparse_moments
 from svmloss_cli.core.training.objective import Objective, Point, SmoothDataLoss, SmoothPenalty
 from svmloss_cli.core.training.optimisers import Lbfgs, Newton, newton_for
+from svmloss_cli.errors import UserError
 
 NEGLIGIBLE = 1e-12  # of the initial loss
 POLISHING_STEPS = 60
@@ -57,10 +58,18 @@ class TrainingSet:
         return Sum(0, float(self.sample_weights.sum()), len(self.labels)).denominator(settings)
 
 
+def _check_sizes(settings: Settings) -> None:
+    """The trainer multiplies and squares these, which must neither overflow nor vanish."""
+    for name, size in (("the margin", settings.delta), ("λ", settings.reg)):
+        if size and not 1e-50 <= abs(size) <= 1e50:
+            raise UserError(f"{name} is {size:g}, but training needs 0, or 1e-50 to 1e+50.")
+
+
 class Trainer:
     def __init__(self, problem: Problem, examples: TrainingSet, plan: Plan) -> None:
         self.problem, self._plan, self.examples = problem, plan, examples
         settings, self._labels = problem.settings, examples.labels
+        _check_sizes(settings)
         self._shares = examples.sample_weights / examples.denominator(settings)
         self._zeros = np.zeros((len(self._labels), len(problem.score_names)))
 

@@ -76,6 +76,7 @@ class Stream:
         if not reading.has_labels_and_values:
             weigh(survey, is_stuck=True)
         reading.require_labels_and_values()
+        reading.require_known_order()
         if table.is_large_text and not has_scanner():
             reading.task.notes.note(
                 f"large files are read much faster with the scanner. {HOW_TO_BUILD}"

@@ -140,6 +140,19 @@ class Reading(NamedTuple):
             )
             raise UserError(f"{problem} Choose it with --score-columns.", table.source)
 
+    def require_known_order(self) -> None:
+        """Refuses to match labels by position with rows that partitions have regrouped."""
+        (table, roles), file = self.first, self.labels_file
+        have_ids = file and None not in (roles.id, file.roles.id)
+        is_by_position = self.labels_apart and not have_ids and not self.options.labels_in_order
+        if is_by_position and table.marked("partition"):
+            raise UserError(
+                "partitions change the order of the rows, so labels cannot be matched by position. "
+                "Give both files a column of ids. If the labels are in the order of the folders, "
+                "pass --labels-in-order.",
+                table.source,
+            )
+
     def given_classes(self) -> Classes | None:
         """The classes of --classes, or those that the first file lists."""
         table = self.first.table

@@ -8,7 +8,7 @@ import scipy.io
 import scipy.sparse
 
 from svmloss_cli.core.arrays import AnyArray
-from svmloss_cli.errors import UserError, quote
+from svmloss_cli.errors import UserError, quote, unreadable
 from svmloss_cli.readers.formats.catalog import Arrays, ParseOptions
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.sparse import check_indexes
@@ -25,9 +25,10 @@ def parse(source: Source, options: ParseOptions) -> Arrays:
     except NotImplementedError:
         problem = "a version 7.3 file is not read. In MATLAB, save it again with the option -v7."
         raise UserError(problem, source.name) from None
-    except Exception as error:  # SciPy raises errors of many types for damaged bytes
-        problem = f"this is not a MATLAB file, or it is damaged ({error}). Save it with -v7."
-        raise UserError(problem, source.name) from None
+    except MemoryError:
+        raise
+    except Exception as error:  # SciPy raises errors of many types for bytes that it cannot read
+        raise unreadable("a MATLAB file", error, source.name) from None
     return Arrays(
         {
             name: _Variable(value, f"{source.name}, array {quote(name)}")

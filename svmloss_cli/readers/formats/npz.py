@@ -11,7 +11,7 @@ from typing import IO
 import numpy as np
 
 from svmloss_cli.core.sparse import Sparse, as_sparse
-from svmloss_cli.errors import UserError, quote
+from svmloss_cli.errors import UserError, quote, unreadable
 from svmloss_cli.extras import require_extra
 from svmloss_cli.readers.formats.catalog import Arrays, ParseOptions
 from svmloss_cli.readers.formats.npy import NpyArray
@@ -74,7 +74,7 @@ def _unzipping(source: Source) -> Iterator[None]:
         with source.reading():
             yield
     except (zipfile.BadZipFile, RuntimeError, ValueError) as error:
-        raise UserError(f"the archive is cut short or damaged ({error}).", source.name) from None
+        raise unreadable("an .npz archive", error, source.name) from None
 
 
 def _sparse_table(source: Source) -> Table:
@@ -103,9 +103,10 @@ def _sparse_matrix(source: Source) -> Sparse:
         matrix = load_npz(file)
         check_indexes(matrix)
         count, width = matrix.shape
-    except Exception as error:  # SciPy raises errors of many types for damaged bytes
-        problem = f"this is not a sparse matrix of SciPy's, or it is damaged ({error})."
-        raise UserError(problem, source.name) from None
+    except (Warning, MemoryError):
+        raise
+    except Exception as error:  # SciPy raises errors of many types for bytes that it cannot read
+        raise unreadable("a sparse matrix of SciPy's", error, source.name) from None
     check_classes(width, source.name)
     if count > ROW_LIMIT:
         raise UserError(f"it has {count:,} rows, over the limit of {ROW_LIMIT:,}.", source.name)

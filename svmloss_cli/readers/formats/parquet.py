@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 
 from svmloss_cli.core.arrays import AnyArray
 from svmloss_cli.core.categories import Coded
-from svmloss_cli.errors import UserError
+from svmloss_cli.errors import UserError, unreadable
 from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.records import Records, RecordShape
 from svmloss_cli.readers.source import FolderColumns, Source
@@ -23,6 +23,7 @@ from svmloss_cli.readers.table import (
     Chunk,
     Declared,
     Locate,
+    Mark,
     Table,
     Wanted,
     parse_rows,
@@ -38,7 +39,7 @@ Index = Mapping[str | None, range | None]
 
 def parse(source: Source, options: ParseOptions) -> Records:
     """Each row as a record. Regular batches skip the records, and go straight to arrays."""
-    with _task(source):
+    with _reading(source):
         # The default read-ahead makes memory grow with the rows.
         file = pq.ParquetFile(
             source.file(), pre_buffer=False, buffer_size=1 << 16, page_checksum_verification=True
@@ -54,7 +55,7 @@ def parse(source: Source, options: ParseOptions) -> Records:
 
     def read(shape: RecordShape, table: Table, wanted: Wanted) -> Iterator[Chunk]:
         first = 1
-        with _task(source):
+        with _reading(source):
             needed = {
                 shape.container if c < len(shape.entries) else shape.names[c]
                 for c in wanted.columns
@@ -68,7 +69,8 @@ def parse(source: Source, options: ParseOptions) -> Records:
                 )
                 first += len(batch)
 
-    declared = Declared(dict.fromkeys(index, "index"), _class_names(file))
+    marks: dict[str | None, Mark] = dict.fromkeys(constants, "partition")
+    declared = Declared(marks | dict.fromkeys(index, "index"), _class_names(file))
     return Records(source.name, head, "row", read, declared=declared)
 
 
@@ -130,12 +132,13 @@ def _typed(text: str | None) -> int | date | str | None:
 
 
 @contextmanager
-def _task(source: Source) -> Iterator[None]:
+def _reading(source: Source) -> Iterator[None]:
     try:
         yield
+    except MemoryError:  # Arrow's own is an `ArrowException` too
+        raise
     except (pa.ArrowException, OSError, ValueError) as error:
-        problem = f"the Parquet file is cut short or damaged ({str(error).splitlines()[0]})"
-        raise UserError(problem, source.name) from None
+        raise unreadable("Parquet", error, source.name) from None
 
 
 def _first_records(batches: Callable[[int], Iterator[pa.RecordBatch]], count: int) -> list[Any]:

@@ -1,6 +1,7 @@
 """Workbooks: .xlsx, .xls and .ods. A sheet is read as the text table that it would be saved as."""
 
 import csv
+import inspect
 import io
 import re
 import zipfile
@@ -9,9 +10,9 @@ from itertools import dropwhile
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from svmloss_cli.errors import UserError, listing, quote
+from svmloss_cli.errors import UserError, listing, quote, unreadable
 from svmloss_cli.readers.cells import UNCOMPUTED, is_number
 from svmloss_cli.readers.formats import delimited
 from svmloss_cli.readers.formats.catalog import ParseOptions
@@ -68,7 +69,10 @@ class _Workbook:
     def rows_of(self, name: str) -> Sequence[Row]:
         if self._xlsx:
             self._check(_xlsx_extent(self._xlsx, name), f"the sheet {quote(name)}")
-        return self.book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        # The newest releases warn unless they are told this. Those for Python 3.10 do not know it.
+        get, unmerged = self.book.get_sheet_by_name, {"load_merged_cells": False}
+        is_known = unmerged.keys() <= inspect.signature(get).parameters.keys()
+        return get(name, **(unmerged if is_known else {})).to_python(skip_empty_area=False)
 
     def _check(self, extent: _Extent, sheet: str) -> None:
         if extent.columns * extent.rows > max(CELL_LIMIT, CELLS_FOR_EACH_FILLED * extent.filled):
@@ -87,11 +91,12 @@ def parse(source: Source, options: ParseOptions) -> TextRows:
     try:
         workbook = _Workbook(data, source.name)
         name, rows = _sheet(workbook, source.name, options)
-    except (UserError, MemoryError, KeyboardInterrupt, SystemExit):
+    except (UserError, Warning, MemoryError, KeyboardInterrupt, SystemExit):
         raise
-    except BaseException as error:  # damage raises errors of many types, even the library's panic
-        problem = f"the workbook is damaged, or has a password ({error}). Save it again, or as CSV."
-        raise UserError(problem, source.name) from None
+    except PasswordError:
+        raise UserError("the workbook has a password. Save it without one.", source.name) from None
+    except BaseException as error:  # the library's panic is no `Exception`
+        raise unreadable("a workbook", error, source.name) from None
     place = f"{source.name}, sheet {quote(name)}"
     if not workbook.shows_errors:
         refuse_empty_rows(rows, place)
@@ -157,9 +162,7 @@ def _as_shown(cell: object) -> str:
 
 def _with_faults_as_text(archive: zipfile.ZipFile) -> io.BytesIO:
     """A copy of the workbook, in which `#N/A` and a formula that was never computed are text."""
-    copy, names = io.BytesIO(), archive.namelist()
-    settings = archive.read("xl/workbook.xml") if "xl/workbook.xml" in names else b""
-    is_stale = bool(re.search(rb"""fullCalcOnLoad=["'](1|true)""", settings))
+    copy, names, is_stale = io.BytesIO(), archive.namelist(), _is_stale(archive)
     with zipfile.ZipFile(copy, "w") as written:
         for name in names:
             content = archive.read(name)
@@ -171,8 +174,17 @@ def _with_faults_as_text(archive: zipfile.ZipFile) -> io.BytesIO:
     return copy
 
 
+def _is_stale(archive: zipfile.ZipFile) -> bool:
+    """Whether the values that are stored with the formulas may be only placeholders."""
+    names = archive.namelist()
+    settings = archive.read("xl/workbook.xml") if "xl/workbook.xml" in names else b""
+    is_due = re.search(rb"""fullCalcOnLoad=["'](1|true)|calcCompleted=["'](0|false)""", settings)
+    # In manual mode nothing asks for a calculation. Excel leaves a calcChain once it has made one.
+    is_manual = re.search(rb"""calcOnSave=["'](0|false)""", settings)
+    return bool(is_due or (is_manual and "xl/calcChain.xml" not in names))
+
+
 def _with_uncomputed_marked(content: bytes, is_stale: bool) -> bytes:
-    """`is_stale` is for a workbook that asks to be recalculated, whose values are placeholders."""
     mark = UNCOMPUTED.encode()
 
     def marked(found: re.Match[bytes]) -> bytes:

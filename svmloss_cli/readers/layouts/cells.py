@@ -1,7 +1,7 @@
 """Columns of text that stand for numbers: a list in one cell, and true or false."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import cast
 
@@ -13,7 +13,7 @@ from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.cells import as_text, is_fraction, is_gap, is_number
 from svmloss_cli.readers.layouts.records import choose_container
 from svmloss_cli.readers.options import Task
-from svmloss_cli.readers.table import Chunk, Locate, Row, Table, Wanted, parse_rows
+from svmloss_cli.readers.table import Chunk, Row, Table, Wanted, moved, parse_rows
 
 _LIST = r"\s*(?:(?:np\.|torch\.)?(?:tensor|array)\()?\[+([^\[\]]*)\]+(?:,\s*\w+=.*\)|\))?\s*"
 
@@ -52,7 +52,7 @@ def with_list_spread(table: Table, task: Task) -> Table:
             for row, (code, *cells) in enumerate(zip(codes.tolist(), *chunk.texts, strict=True)):
                 entries = row_of(texts[code], partial(chunk.locate, row, source))
                 rows.append(dict(zip([*range(width), *others], [*entries, *cells], strict=True)))
-            locate = partial(_moved, chunk.locate, [source] * width + kept)
+            locate = moved(chunk.locate, [source] * width + kept)
             yield parse_rows(cast(list[Row], rows), wanted, locate)
 
     head = [
@@ -72,10 +72,6 @@ def _entries(cell: str) -> list[str]:
 
 def _is_list_of_numbers(cell: str) -> bool:
     return sum(map(is_number, _entries(cell))) > 1
-
-
-def _moved(locate: Locate, columns: Sequence[int], row: int, column: int | None) -> str:
-    return locate(row, None if column is None else columns[column])
 
 
 def with_booleans(table: Table, booleans: Collection[int]) -> Table:

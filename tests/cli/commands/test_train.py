@@ -120,3 +120,14 @@ def test_the_advice_on_word_counts_has_both_flags():
     assert flags in svmloss("train in.svm").err
     assert flags in svmloss("train in.svm --no-standardize").err
     assert "word counts" not in svmloss(f"train in.svm {flags}").err
+
+
+@pytest.mark.parametrize("flag", ["--margin 1e160", "--margin -1e160", "--reg 5e-324"])
+def test_a_size_that_would_overflow_is_refused(flag):
+    assert svmloss(f"train samples/points.csv {flag}").refused("1e-50 to 1e+50")
+
+
+def test_a_penalty_too_small_to_minimise_is_no_silent_answer():
+    typed = 'train -s "1,1; 2,3; 0,0" -y -1,1,-1 --binary -f json'
+    assert svmloss(f"{typed} -C 1e30 --strict").refused("too small")
+    assert svmloss(f"{typed} -C 1e8 --strict").json["weights"] == [pytest.approx([0.4, 0.8], 1e-3)]

@@ -7,6 +7,7 @@ import lzma
 import os
 import subprocess
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +16,8 @@ import pytest
 import scipy.io
 import scipy.sparse
 from helpers import AVERAGE, LECTURE, PROGRAM, ROOT, SCORES, svmloss, tiny_batches, value, write
+
+from svmloss_cli import extras
 
 COLUMNS = dict(zip(["cat", "car", "frog"], np.transpose(SCORES), strict=True))
 TABLE = pa.table(COLUMNS | {"label": [0, 1, 2]})
@@ -138,3 +141,65 @@ def test_damaged_compressed_text_is_called_damaged():
     packed = gzip.compress(b"a,b,label\n" + b"1.5,2.5,a\n" * 800_000, compresslevel=0)
     damaged = packed[:50_000] + packed[50_000:].replace(b"2.5", b"2?5", 1)
     assert svmloss(write("in.csv.gz", damaged)).refused("damaged")
+
+
+def parts(*tables):
+    os.makedirs("out", exist_ok=True)
+    for number, table in enumerate(tables):
+        pq.write_table(table, f"out/part-{number}.parquet")
+    return "out"
+
+
+def test_no_output_replaces_a_part_of_an_input_folder():
+    before = Path(parts(TABLE), "part-0.parquet").read_bytes()
+    assert svmloss("out -f csv -o out/part-0.parquet").refused("is an input")
+    assert svmloss("train out --save out/part-0.parquet").refused("is an input")
+    assert Path("out/part-0.parquet").read_bytes() == before
+    assert [svmloss("out -o out/report.json").status for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("log", "name"),
+    [
+        ("out/_delta_log/0.json", "Delta"),
+        ("metadata/v1.metadata.json", "Iceberg"),
+        ("out/.hoodie/hoodie.properties", "Hudi"),
+    ],
+)
+def test_a_folder_with_a_log_may_hold_deleted_rows(log, name):
+    os.makedirs(os.path.dirname(log))
+    write(log, "{}")
+    assert svmloss(parts(TABLE)).refused(name, "Export")
+
+
+NAMED = pa.table(dict(zip("abc", zip(*SCORES, strict=True), strict=True)) | {"label": [0, 1, 2]})
+
+
+def test_parts_are_matched_by_name():
+    turned = NAMED.select(["c", "label", "a", "b"])
+    assert svmloss(f"{parts(NAMED[:1], turned[1:])} -f json").losses == [2.9, 0, 12.9]
+    gap = turned.set_column(0, "c", pa.array([1.0, None, 2.0]))
+    assert svmloss(parts(NAMED, gap)).refused('part-1.parquet, row 2, column "c"')
+
+
+@pytest.mark.parametrize("sites", [["west", None, "east"], [2021, None, 2020]])
+def test_a_partition_is_no_score_and_may_have_gaps(sites):
+    pq.write_to_dataset(NAMED.append_column("site", pa.array(sites)), "out", ["site"])
+    assert svmloss("out -f json").losses == [12.9, 2.9, 0]
+
+
+def test_partitions_regroup_the_rows_so_labels_need_ids():
+    table = NAMED.drop_columns("label").append_column("site", pa.array(["b", "a", "b"]))
+    pq.write_to_dataset(table.append_column("id", pa.array(["x", "y", "z"])), "out", ["site"])
+    for labels in ("-y 1,0,2", f"--labels-file {write('y.txt', '1 0 2')}"):
+        assert svmloss(f"out {labels}").refused("order of the rows")
+        assert svmloss(f"out {labels} --labels-in-order -f json").losses == [0, 2.9, 12.9]
+    write("y.csv", "id,label\nx,0\ny,1\nz,2\n")
+    assert svmloss("out --labels-file y.csv -f json").losses == [0, 2.9, 12.9]
+
+
+@pytest.mark.parametrize("error", [ImportError, ValueError])
+def test_an_extra_that_cannot_be_loaded_gives_its_own_reason(error):
+    with patch.object(extras, "import_module", side_effect=error("this build needs NumPy 2")):
+        assert svmloss(parts(TABLE)).refused("parquet extra", "needs NumPy 2")
+        assert svmloss("sweep samples/lecture.csv --plot a.png").refused("needs NumPy 2")

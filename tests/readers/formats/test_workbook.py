@@ -112,3 +112,22 @@ def test_the_same_in_libreoffice_files():
     assert value(ods(*table, empty)) == 1.5
     assert svmloss(ods(*table, ods_row(*["#N/A"] * 3, about=error))).refused("line 3", "#N/A")
     assert svmloss(ods(*table, empty, ods_row(1))).refused("C1000000")
+
+
+def test_a_formula_in_manual_mode_is_uncomputed_unless_excel_has_computed_it():
+    name = saved(Only=[["a", "b", "label"], [1.5, "=1+1", "a"]])
+    rewritten(name, b'fullCalcOnLoad="1"', b'calcMode="manual" calcOnSave="0"')
+    for empty in (b"<v></v>", b"<v/>", b"<v />"):
+        rewritten(name, empty, b"<v>2</v>")
+    assert svmloss(name).refused("B2", "never computed")
+    with zipfile.ZipFile(name, "a") as archive:
+        archive.writestr("xl/calcChain.xml", "<calcChain/>")
+    assert value(name) == 1.5
+
+
+def test_a_warning_of_the_library_is_no_damage():
+    with (
+        patch.object(workbook._Workbook, "rows_of", side_effect=DeprecationWarning("soon")),
+        pytest.raises(DeprecationWarning),
+    ):
+        svmloss(saved(Only=TABLE))
