@@ -1,7 +1,7 @@
 """The one error that users see, and the helpers that word it."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any
 
 
 class UserError(Exception):
@@ -20,45 +20,60 @@ class UserError(Exception):
         return UserError(f"{self.problem} {advice}", self.place)
 
 
-class Offer(NamedTuple):
-    """One way to read an input: what it means, and the flags that choose it."""
+class Offer:
+    """One answer to a question: what it means, and the options that say so."""
 
-    words: str
-    flags: Sequence[str]
+    def __init__(self, words: str, **options: Any) -> None:
+        self.words, self.options = words, options
+
+    @property
+    def flags(self) -> list[str]:
+        flags = []
+        for name, value in self.options.items():
+            if isinstance(value, bool):
+                flags += [flag_of(name if value else f"no_{name}")]
+            elif name == "ignore_label":
+                flags += [word for label in value for word in (flag_of(name), label)]
+            else:
+                flags += [
+                    flag_of(name),
+                    comma_list(value) if isinstance(value, tuple) else str(value),
+                ]
+        return flags
 
 
 class Question(UserError):
     """The input can be read in more than one way, or not in the usual way. The user chooses."""
 
-    def __init__(self, source: str, seen: str, offers: Sequence[Offer], basis: str = "") -> None:
-        """`seen` follows the word "because". `basis` says which examples the figures are for."""
-        source = "the input" if source.startswith("-") else source
-        if len(offers) == 1:
-            self.opening, request = (
-                f"{source}: {seen}.",
-                "Add the flags of this reading if it is right.",
-            )
-        else:
-            ways = ("two", "three", "four")[len(offers) - 2]
-            self.opening = f"{source} can be read in {ways} ways, because {seen}."
-            request = "Add the flags of the one that you mean."
-        self.opening = f"{self.opening} {basis}".strip()
-        super().__init__(f"{self.opening} {request}")
-        self.offers, self.can_run_again = offers, False
+    def __init__(
+        self, source: str, sentence: str, offers: Sequence[Offer], otherwise: str = ""
+    ) -> None:
+        """`otherwise` says what the user can do if no offer is right."""
+        super().__init__(sentence, source)
+        self.sentence, self.offers, self.otherwise = sentence, offers, otherwise
+        self.reading: Any = None
+        """What the question is about, if the offers can be tried on its first rows."""
+        self.has_all_rows = False
+        """Whether those rows are the whole input."""
+        self.is_settled = False
+        """Whether the only offer is known to be right, and needs only a new start."""
+        self.can_run_again = False
 
     def at(self, place: str) -> "Question":
         return self  # it names its input already
 
-    def offer_lines(self) -> list[str]:
-        return [
-            line
-            for number, (words, flags) in enumerate(self.offers, 1)
-            for line in (f"{number}. {words}", f"   {to_paste(flags)}")
-        ]
+    def about(self, reading: object) -> "Question":
+        self.reading = reading
+        return self
 
 
 class NoInputError(Exception):
     """Nothing was given to read, and standard input is a terminal."""
+
+
+def flag_of(name: str) -> str:
+    """The flag that sets the option of this name."""
+    return "--" + name.replace("_", "-")
 
 
 def reason_of(error: OSError) -> str:

@@ -89,7 +89,7 @@ class Case(NamedTuple):
         ]
         header = [*names, "label", "sample_weight"][: len(columns)]
         path = write("case.csv", typed([header, *zip(*columns, strict=True)]).replace("; ", "\n"))
-        found = [path]
+        found = [path, "--score-columns", "v*", "--raw-scores"]
         if self.weights is not None:
             found = [
                 "--features",

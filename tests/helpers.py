@@ -55,8 +55,9 @@ class Run(NamedTuple):
     def refused(self, *words):
         assert self.status == 2, self.out
         assert self.err.startswith("Error: "), self.err
-        assert self.err.count("\n") == (2 + 2 * len(self.offers) if self.offers else 1), self.err
-        assert [word for word in words if word not in self.err] == [], self.err
+        assert self.offers or self.err.count("\n") == 1, self.err
+        said = " ".join(self.err.split()) if self.offers else self.err
+        assert [word for word in words if word not in said] == [], self.err
         return True
 
 

@@ -101,6 +101,10 @@ class Command(click.Command):
             return 0 if ending.ok else CHECK_FAILED
         except Question as question:
             question.can_run_again = can_run_again(ctx)
+            if question.reading:
+                from svmloss_cli.load.preview import add_figures
+
+                add_figures(question, arguments["request"])
             raise
         except NoInputError:
             formatter = ctx.make_formatter()

@@ -66,10 +66,10 @@ class KeyCount:
 
     def __init__(self) -> None:
         self._keys, self._held = np.empty(self.ROOM, np.uint64), 0
-        self._seen, self._halvings, self._has_repeats = 0, 0, False
+        self.seen, self._halvings, self._has_repeats = 0, 0, False
 
     def add(self, keys: Keys) -> None:
-        self._seen += len(keys)
+        self.seen += len(keys)
         for start in range(0, len(keys), self.ROOM // 4):
             part = self._share_of(keys[start : start + self.ROOM // 4])
             if self._held + len(part) > self.ROOM:
@@ -79,7 +79,7 @@ class KeyCount:
 
     def result(self) -> int:
         self._drop_repeats()
-        return self._held << self._halvings if self._has_repeats else self._seen
+        return self._held << self._halvings if self._has_repeats else self.seen
 
     def _share_of(self, keys: Keys) -> Keys:
         return keys[keys < np.uint64(2 ** (64 - self._halvings))] if self._halvings else keys

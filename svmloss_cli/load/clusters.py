@@ -1,4 +1,4 @@
-"""Which examples go together: by `--cluster`, an array's shape, or an id that repeats."""
+"""Which examples go together: by `--cluster`, or by an array's shape."""
 
 import math
 from collections.abc import Sequence
@@ -8,17 +8,11 @@ import numpy as np
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.clusters import Keys, keys_of_column, keys_of_numbers
-from svmloss_cli.core.evaluation.halves import FEWEST_CLUSTERS
 from svmloss_cli.core.training.folds import copies_among, count_of, joined, numbered
 from svmloss_cli.core.training.preparation import Recipe
-from svmloss_cli.errors import Offer, Question, UserError, counted, quote
+from svmloss_cli.errors import UserError, counted, quote
 from svmloss_cli.load.options import Request
-from svmloss_cli.readers.columns.lookup import called, chosen_columns
-from svmloss_cli.readers.columns.roles import skipped_columns
-from svmloss_cli.readers.dataset.stream import Stream
-from svmloss_cli.readers.deciding.reading import Part, Reading
-from svmloss_cli.readers.labels.ids import keys_of_ids, repeating_ids
-from svmloss_cli.readers.table import present
+from svmloss_cli.readers.deciding.reading import Reading
 
 NONE = "none"
 
@@ -38,45 +32,20 @@ class Clusters:
         shapes = (reading.first.table.position_shape for reading in datasets)
         self._in_a_row = next((math.prod(shape[1:]) for shape in shapes if shape), None)
 
-    def keys(self, batch: Batch, ids: Sequence[str] | None) -> Keys | None:
+    def keys(self, batch: Batch) -> Keys | None:
         """Each example's cluster; None if each stands by itself."""
         if self._column is not None:
             return None if self._column == NONE else keys_of_column(batch.carried[self._column])
         if self._in_a_row:
             return keys_of_numbers((batch.positions - 1) // self._in_a_row)
-        return keys_of_ids(ids) if ids else None
+        return None
 
     @property
     def in_common(self) -> str:
         """What the examples of a cluster have."""
         if self._column is not None:
             return f"the same {quote(self._column)}"
-        return "the same place on the array's first axis" if self._in_a_row else "the same id"
-
-
-def take_a_second_id(stream: Stream) -> None:
-    """Beside each example's own id, a column such as `patient_id` may name its cluster."""
-    (table, roles), task = stream.reading.first, stream.reading.task
-    if task.options.cluster is not None or table.position_shape:
-        return
-    unused = {*skipped_columns(table, roles), *roles.carried.values()} - {roles.id}
-    unused -= set(chosen_columns(table, task.options.skip_columns, "--skip-columns"))
-    found = repeating_ids(table, sorted(unused))
-    if not (found := [c for c in found if len(set(table.sample(c))) >= FEWEST_CLUSTERS]):
-        return
-    name, *others = called(table, [*repeating_ids(table, present(roles.id)), *found])
-    if others:
-        offers = [
-            Offer(f"Examples with the same {quote(own)} go together.", ["--cluster", own])
-            for own in [name, *others][:3]
-        ]
-        offers.append(Offer("Each example stands by itself.", ["--cluster", NONE]))
-        raise Question(table.source, "several of its ids repeat", offers)
-    carried = (*task.options.carried_columns, name)
-    stream.reading = stream.reading._replace(
-        task=task.with_options(cluster=name, carried_columns=carried),
-        first=Part(table, roles._replace(carried={**roles.carried, name: found[0]})),
-    )
+        return "the same place on the array's first axis"
 
 
 def clusters_for_folds(
@@ -85,7 +54,7 @@ def clusters_for_folds(
     """The number of each example's cluster, in which its exact copies are too."""
     if reading.options.cluster == NONE:
         return None
-    clusters, notes = _given_or_by_id(reading, batches, folds), reading.task.notes
+    clusters, notes = _given(reading, batches, folds), reading.task.notes
     copies = copies_among(batches, list(recipe.encoding.categories) if recipe.encoding else [])
     if copies is None or count_of(copies) < max(folds, 2 * len(recipe.problem.classes)):
         return clusters  # so few different rows are a list of the cases, and no sample
@@ -107,9 +76,9 @@ def clusters_for_folds(
     return both
 
 
-def _given_or_by_id(reading: Reading, batches: Sequence[Batch], folds: int) -> Indexes:
+def _given(reading: Reading, batches: Sequence[Batch], folds: int) -> Indexes:
     rule, size = Clusters(reading), sum(map(len, batches))
-    keys = [own for batch in batches if (own := rule.keys(batch, batch.ids)) is not None]
+    keys = [own for batch in batches if (own := rule.keys(batch)) is not None]
     clusters = numbered(np.concatenate(keys)) if len(keys) == len(batches) else np.arange(size)
     if (count := count_of(clusters)) < min(folds, size):
         raise UserError(

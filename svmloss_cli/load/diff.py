@@ -8,13 +8,13 @@ import numpy as np
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.core.batch import Batch, Scored, score
-from svmloss_cli.core.diff import LABEL
+from svmloss_cli.core.diff import LABEL, Pairs
 from svmloss_cli.core.evaluation.columns import column_names
 from svmloss_cli.errors import Offer, Question, UserError, comma_list, listing, quote, to_paste
-from svmloss_cli.load.clusters import Clusters, take_a_second_id, with_cluster
+from svmloss_cli.load.clusters import Clusters, with_cluster
 from svmloss_cli.load.options import LossOptions, Request
 from svmloss_cli.load.pairing import Pairing, Side
-from svmloss_cli.load.scores import Loaded, in_batches, load, open_input
+from svmloss_cli.load.scores import Loaded, load
 from svmloss_cli.notes import Notes
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.cells import spelling_key, whole_number
@@ -22,11 +22,6 @@ from svmloss_cli.readers.columns.lookup import chosen_columns
 from svmloss_cli.readers.columns.names import is_prediction_name
 from svmloss_cli.readers.columns.roles import skipped_columns
 from svmloss_cli.readers.columns.spellings import numbering
-from svmloss_cli.readers.deciding import which_kind
-from svmloss_cli.readers.deciding.kinds import apparent_certainty
-from svmloss_cli.readers.deciding.statistics import ENOUGH
-from svmloss_cli.readers.deciding.trial import Trial
-from svmloss_cli.readers.deciding.weighing import unlike_the_others
 from svmloss_cli.readers.source import size_of
 
 COMPUTED = column_names(is_standard=False)
@@ -45,9 +40,7 @@ def load_old(
     old = request.with_inputs(
         files=files[:1], carried_columns=tuple(carried), has_other_inputs=True
     )
-    opened = open_input(with_cluster(old, cluster))
-    take_a_second_id(opened.stream.decide())
-    return in_batches(opened)
+    return load(with_cluster(old, cluster), needs_clusters=True)
 
 
 class Inputs:
@@ -57,7 +50,6 @@ class Inputs:
         self.old, self.new = old, _load_new(request, old)
         self.clusters = Clusters(old.reading, self.new.reading)
         self._keeps_scores = not set(shown).isdisjoint(COMPUTED)
-        _require_same_kind(old, self.new)
         self._require_same_weighting()
         order = class_order(old, self.new)
         takes_new_names = names_its_classes(self.new) and not names_its_classes(old)
@@ -70,6 +62,11 @@ class Inputs:
         self.pairing = Pairing(*self._sides, classes, self._label_advice(order))
         if self.pairing.paired_by == "position":
             _check_unused_ids(old, self.new)
+
+    def pairs(self) -> Iterator[Pairs]:
+        """Batches of pairs. After the last, a question about either file is asked."""
+        yield from self.pairing.pairs()
+        self.old.stream.check(self.new.stream)
 
     def notes(self) -> Notes:
         """The notes of both files, each naming its file. They are complete after the last pair."""
@@ -189,15 +186,16 @@ def _check_unused_ids(old: Loaded, new: Loaded) -> None:
         differing = (pair for pair in zip(ids, others, strict=False) if pair[0] != pair[1])
         if (pair := next(differing, None)) is None:
             continue
-        seen = (
-            f"column {quote(name)} has {quote(pair[0])} in {sources[0]} where {sources[1]} has "
-            f"{quote(pair[1])}"
+        question = (
+            f"the column {quote(name)} has {quote(pair[0])} where {sources[1]} has "
+            f"{quote(pair[1])}. Does it name the examples?"
         )
         offers = [
-            Offer("It names the examples, which are paired by it.", ["--id-column", name]),
-            Offer("The examples are paired by position.", ["--skip-columns", name]),
+            Offer("Yes, pair the examples by it.", id_column=name),
+            Offer("No, pair them by position.", skip_columns=(name,)),
         ]
-        raise Question("the pair of files", seen, offers[set(ids).isdisjoint(others) :])
+        otherwise = "If the files have other examples, they cannot be compared."
+        raise Question(sources[0], question, offers[set(ids).isdisjoint(others) :], otherwise)
 
 
 def _unused_ids(loaded: Loaded) -> dict[str, list[str]]:
@@ -211,29 +209,3 @@ def _unused_ids(loaded: Loaded) -> dict[str, list[str]]:
         if name and len(set(cells)) == len(cells) > 2 and table.is_text(column) and not is_result:
             found[name] = cells
     return found
-
-
-def _require_same_kind(old: Loaded, new: Loaded) -> None:
-    """A flag applies to both files, so no reading suits probabilities beside raw scores."""
-    if old.reading.options.kinds:
-        return
-    found = {}
-    for table, roles in (old.reading.first, new.reading.first):
-        total = apparent_certainty(table.numbers_in(roles.values))
-        fewest = 1 if roles.values[1:] else 2 if total == 1 else ENOUGH
-        found[total if len(table.head) >= fewest else None] = table.source
-    if len(found) > 1:
-        total, other = sorted(found, key=lambda total: total or np.inf)
-        kind = "probabilities" if total == 1 else "percentages"
-        raise UserError(
-            f"the scores of {found[total]} look like {kind}, "
-            f"but those of {found[other]} do not, so their losses cannot be compared. Save both in "
-            "the same way. If both are raw scores, pass --raw-scores."
-        )
-    surveys = [own.stream.survey_of(own.reading.first) for own in (old, new)]
-    seen = {
-        own.reading.first.table.source: which_kind.lowest_wins(Trial(own, own.first_rows))
-        for own in surveys
-    }
-    if len(seen) == 2 and len(odd := [(name, doubt) for name, doubt in seen.items() if doubt]) == 1:
-        raise unlike_the_others(odd[0][0], odd[0][1].seen)

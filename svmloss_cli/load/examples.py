@@ -3,13 +3,13 @@
 from collections.abc import Collection
 
 from svmloss_cli.errors import NoInputError, UserError
-from svmloss_cli.readers.dataset.stream import Stream
+from svmloss_cli.readers.dataset.stream import Input
 from svmloss_cli.readers.layouts.typed import is_typed, typed_table
 from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.purpose import FEATURES
 
 
-def open_examples(task: Task, known: Collection[str] = (), flag: str = "-s") -> Stream:
+def open_examples(task: Task, known: Collection[str] = (), flag: str = "-s") -> Input:
     """FILE, a pipe, or what follows `flag`. A column with a `known` name is data."""
     inputs = task.options
     sources = {
@@ -26,7 +26,7 @@ def open_examples(task: Task, known: Collection[str] = (), flag: str = "-s") -> 
     if not inputs.typed_rows:
         if not inputs.files and not inputs.has_pipe:
             raise NoInputError
-        return Stream(task.with_options(files=inputs.files or ("-",)), known=known)
+        return Input(task.with_options(files=inputs.files or ("-",)), known=known)
     if inputs.files:
         raise UserError(
             f"{inputs.files[0]} is read as a file name, and cannot go with {flag}. If it is part "
@@ -37,7 +37,7 @@ def open_examples(task: Task, known: Collection[str] = (), flag: str = "-s") -> 
         raise UserError("--header and --no-header apply only to a table in a file.", flag)
     if inputs.sheet is not None:
         raise UserError("--sheet applies only to a workbook.", flag)
-    return Stream(task, typed_table(flag, inputs.typed_rows, task))
+    return Input(task, typed_table(flag, inputs.typed_rows, task))
 
 
 def _check_probability_options(task: Task) -> None:
@@ -53,14 +53,14 @@ def _check_probability_options(task: Task) -> None:
         raise UserError(f"{kinds[0]} applies to scores, and these are features.")
     if floor is not None and not inputs.are_probabilities:
         raise UserError(
-            "--probability-floor applies only with --from-probabilities, --from-percentages or "
-            "--confidence-of."
+            "--probability-floor applies only with --from-probabilities, --from-percentages, "
+            "--from-sigmoids or --confidence-of."
         )
     if floor is not None and not 0 <= floor < 1:
         raise UserError("it must be at least 0 and below 1, as in 1e-6.", "--probability-floor")
 
 
-def open_features(task: Task, features: tuple[str, ...], known: Collection[str]) -> Stream:
+def open_features(task: Task, features: tuple[str, ...], known: Collection[str]) -> Input:
     """What --features gives: files, or typed numbers."""
     typed = tuple(filter(is_typed, features))
     files = tuple(argument for argument in features if argument not in typed)

@@ -14,7 +14,7 @@ from svmloss_cli.load.options import ModelOptions
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.columns.spellings import order_of
 from svmloss_cli.readers.dataset.features import ExpectedFeatures, read_features
-from svmloss_cli.readers.dataset.stream import Stream
+from svmloss_cli.readers.dataset.stream import Input, Stream
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.parameters.matrices import read_matrix, without_bias
@@ -28,7 +28,7 @@ class SavedModel(NamedTuple):
     path: str
 
 
-def open_for_model(task: Task, options: ModelOptions) -> tuple[Stream, SavedModel | NamedMatrix]:
+def open_for_model(task: Task, options: ModelOptions) -> tuple[Input, SavedModel | NamedMatrix]:
     """Reads W first, since it says which columns of the features to look for."""
     if (path := options.model_file) is None:
         written = read_matrix("--weights", options.weights or "", task)
@@ -44,8 +44,8 @@ def open_for_model(task: Task, options: ModelOptions) -> tuple[Stream, SavedMode
         _refuse_typed_words(options.features)
     expected, weighted_by = ExpectedFeatures.by(model, path), problem.settings.sample_weight_column
     task = expected.applied_to(task)._replace(usual_sample_weight_column=weighted_by)
-    stream = open_features(task, options.features, expected.columns or ())
-    return stream, SavedModel(problem, model, path)
+    opened = open_features(task, options.features, expected.columns or ())
+    return opened, SavedModel(problem, model, path)
 
 
 def computed_scores(

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from svmloss_cli.core.settings import Settings
 from svmloss_cli.errors import UserError
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.options import InputOptions, Task
@@ -39,8 +38,7 @@ class Request(NamedTuple):
             sample_weight_column=given.get("sample_weight_column"),
             checks_a_number=self.inputs.checks_a_number or self.loss.convention is not None,
         )
-        hinge = {name: given[name] for name in ("delta", "squared", "formulation") if name in given}
-        return Task(inputs, Notes(inputs.strict, inputs.quiet), purpose, Settings(**hinge))
+        return Task(inputs, Notes(inputs.strict, inputs.quiet), purpose)
 
     def with_inputs(self, **changes: Any) -> "Request":
         return self._replace(inputs=self.inputs._replace(**changes))

@@ -1,25 +1,24 @@
 """From a request to a problem and its batches of scores."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from svmloss_cli.core.arrays import Matrix, NamedMatrix
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
-from svmloss_cli.errors import UserError
+from svmloss_cli.errors import UserError, flag_of
 from svmloss_cli.load.examples import open_examples
 from svmloss_cli.load.options import ModelOptions, Request, check_model_options
 from svmloss_cli.load.settings import settings_from, with_convention
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.dataset.scores import read_scores
-from svmloss_cli.readers.dataset.stream import Stream
+from svmloss_cli.readers.dataset.stream import Input, Stream
 from svmloss_cli.readers.deciding.kinds import conversion
-from svmloss_cli.readers.deciding.notes import noting_chance
 from svmloss_cli.readers.deciding.reading import Reading
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.matching import class_index
-from svmloss_cli.readers.options import InputOptions, Task, flag_of
+from svmloss_cli.readers.options import InputOptions, Task
 
 if TYPE_CHECKING:
     from svmloss_cli.load.linear import SavedModel
@@ -62,17 +61,17 @@ class Loaded(NamedTuple):
 
 class Opened(NamedTuple):
     request: Request
-    stream: Stream
+    input: Input
     weights: "SavedModel | NamedMatrix | None"
     """What computes the scores, if the input holds features."""
 
 
-def open_input(request: Request, sweeps_reg: bool = False, needs_labels: bool = True) -> Opened:
-    """Opens the first file as a table, with its labels if they are apart."""
+def open_input(request: Request, sweeps_reg: bool = False, **needs: Any) -> Opened:
+    """Opens the first file, with its labels if they are apart. `needs` are fields of its `Task`."""
     if request.model.model_file:
         request = request.with_file_as_features()
     check_model_options(request, sweeps_reg)
-    task = request.task()._replace(needs_labels=needs_labels)
+    task = request.task()._replace(**needs)
     if not request.model.features:
         return Opened(request, open_examples(task), None)
     from svmloss_cli.load.linear import open_for_model
@@ -80,9 +79,9 @@ def open_input(request: Request, sweeps_reg: bool = False, needs_labels: bool = 
     return Opened(request, *open_for_model(task, request.model))
 
 
-def in_batches(opened: Opened, may_be_untrained: bool = False) -> Loaded:
+def in_batches(opened: Opened, reading: Reading) -> Loaded:
     """The problem, and its scores in class order. The rows are read as the batches are taken."""
-    (request, stream, weights), task = opened, opened.stream.reading.task
+    (request, _, weights), stream, task = opened, Stream(opened.input, reading), reading.task
     if weights is None:
         classes, batches = read_scores(stream)
         penalised = _weights_for_penalty(request.model, task)
@@ -97,21 +96,13 @@ def in_batches(opened: Opened, may_be_untrained: bool = False) -> Loaded:
         settings=settings._replace(sample_weight_column=stream.reading.sample_weight_column),
         conversion=conversion(request.inputs, problem.binary),
     )
-    if task.needs_labels and not may_be_untrained and request.model.weights is None:
-        batches = noting_chance(batches, classes.count, task.notes)
     return Loaded(with_convention(problem, request.loss), batches, classes, stream, problem)
 
 
-def load(
-    request: Request,
-    sweeps_reg: bool = False,
-    needs_labels: bool = True,
-    may_be_untrained: bool = False,
-) -> Loaded:
+def load(request: Request, sweeps_reg: bool = False, **needs: Any) -> Loaded:
     """The first three steps of `svmloss loss`, for the other commands."""
-    opened = open_input(request, sweeps_reg, needs_labels)
-    opened.stream.decide()
-    return in_batches(opened, may_be_untrained)
+    opened = open_input(request, sweeps_reg, **needs)
+    return in_batches(opened, opened.input.decide())
 
 
 def load_without_examples(request: Request, class_count: int | None) -> tuple[Problem, Notes]:

@@ -24,9 +24,9 @@ from svmloss_cli.readers.columns.lookup import as_argument
 from svmloss_cli.readers.dataset.categories import NO_CATEGORIES, category_places, column_names
 from svmloss_cli.readers.dataset.features import ExpectedFeatures, read_features, read_training_set
 from svmloss_cli.readers.dataset.stream import Stream
+from svmloss_cli.readers.deciding.counts import ENOUGH
+from svmloss_cli.readers.deciding.feature_rules import MOSTLY_DISTINCT
 from svmloss_cli.readers.deciding.reading import Part, Reading
-from svmloss_cli.readers.deciding.statistics import ENOUGH
-from svmloss_cli.readers.deciding.which_features import MOSTLY_DISTINCT
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.sparse import check_cells
 from svmloss_cli.readers.table import check_weights
@@ -200,10 +200,15 @@ def _held_out(
     classes: Classes,
 ) -> list[Batch]:
     task = reading.task.with_options(
-        files=files, typed_rows=(), labels=(), labels_file=labels_file, sample_weight_column=None
+        files=files,
+        typed_rows=(),
+        labels=(),
+        labels_file=labels_file,
+        sample_weight_column=None,
+        cluster="none",
     )._replace(usual_sample_weight_column=reading.sample_weight_column)
     if reading.first.table.has_names:  # the column of --cluster is not needed here
         task = task.with_options(may_lack_carried=True)
-    tested = open_examples(expected.applied_to(task), expected.columns or ()).decide()
+    tested = open_examples(expected.applied_to(task), expected.columns or ()).stream()
     reading.options.refuse_index_base(reading.first.table, tested.reading.first.table)
     return list(read_features(tested, expected, tested.reading.class_matcher(classes)))

@@ -4,8 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, Literal, NamedTuple
 
 from svmloss_cli.core.encoding import Encoding
-from svmloss_cli.core.settings import Settings
-from svmloss_cli.errors import UserError
+from svmloss_cli.errors import UserError, flag_of
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import spelling_key
 from svmloss_cli.readers.columns.names import PADDING_LABEL, start_of
@@ -14,7 +13,8 @@ from svmloss_cli.readers.table import Table
 
 WEIGHT_LAYOUTS = ("classes-by-features", "features-by-classes")
 AUTO = "auto"
-KINDS = ("confidence_of", "from_probabilities", "from_percentages", "lower_is_better", "raw_scores")
+_PROBABILITIES = ("confidence_of", "from_probabilities", "from_percentages", "from_sigmoids")
+KINDS = (*_PROBABILITIES, "lower_is_better", "raw_scores")
 
 
 class InputOptions(NamedTuple):
@@ -33,6 +33,7 @@ class InputOptions(NamedTuple):
     sample_weight_column: str | None = None
     from_probabilities: bool = False
     from_percentages: bool = False
+    from_sigmoids: bool = False
     confidence_of: str | None = None
     lower_is_better: bool = False
     probability_floor: float | None = None
@@ -65,7 +66,13 @@ class InputOptions(NamedTuple):
 
     @property
     def are_probabilities(self) -> bool:
-        return self.from_probabilities or self.from_percentages or self.confidence_of is not None
+        return any(getattr(self, name) for name in _PROBABILITIES)
+
+    @property
+    def say_everything(self) -> bool:
+        """Whether the flags say where the labels and the scores are, and what kind these are."""
+        has_labels = self.label_column or self.labels or self.labels_file or self.one_hot_columns
+        return bool(has_labels and self.score_columns and self.kinds)
 
     @property
     def kinds(self) -> list[str]:
@@ -97,11 +104,6 @@ class InputOptions(NamedTuple):
             )
 
 
-def flag_of(name: str) -> str:
-    """The flag that sets the field of this name."""
-    return "--" + name.replace("_", "-")
-
-
 class Preparation(NamedTuple):
     """What is done about categories and missing numbers among the features."""
 
@@ -112,7 +114,6 @@ class Preparation(NamedTuple):
     """The model's, if it has been trained already."""
     is_training: bool = True
     """False for the examples that a saved model is applied to."""
-    has_folds: bool = False
 
 
 class Task(NamedTuple):
@@ -121,8 +122,11 @@ class Task(NamedTuple):
     options: InputOptions
     notes: Notes
     purpose: Purpose = SCORES
-    hinge: Settings = Settings()
-    """The loss that a question shows for each reading."""
+    needs_clusters: bool = False
+    """Whether it matters which examples go together, as in `diff` and with --folds."""
+    may_be_untrained: bool = False
+    is_preview: bool = False
+    """Whether an answer to a question is only being tried on the first rows."""
     is_binary: bool = False
     """Whether the command needs exactly two classes, of which the second is the positive one."""
     usual_sample_weight_column: str | None = None

@@ -23,6 +23,7 @@ class Purpose(NamedTuple):
     booleans_are_numbers: bool = False
     unused_marks: tuple[Mark, ...] = ()
     """How a file marks the columns that hold no such values."""
+    unused_names: tuple[str, ...] = names.ALWAYS_SKIPPED
     unused_if_whole: tuple[str, ...] = ()
     """The names of more such columns, unless they hold fractions."""
     values_are_text: bool = False
@@ -38,6 +39,7 @@ SCORES = Purpose(
     has_examples=True,
     columns_are_classes=True,
     unused_marks=("class", "index", "ignore", "nominal", "partition"),
+    unused_names=("epoch",),
     unused_if_whole=names.NO_SCORES_IF_WHOLE,
 )
 FEATURES = Purpose(

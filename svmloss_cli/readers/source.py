@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import stat
 import sys
 import zlib
@@ -21,6 +22,7 @@ COMPRESSIONS = {
 }
 MOST_MEGABYTES_CHECKED = 1000  # after an error, which should still come quickly
 PIECE_BYTES = 1 << 20
+_ENDS_IN_A_ROW = rb"(^\{.*|^-?\d*\.\d.*|\n.*[\s,;|]-?\d.*|\n-?\d.*)\n\Z"
 
 FolderColumns = Mapping[str, str | None]
 """The columns that a Parquet part has in the names of its folders, as in `label=cat/`."""
@@ -37,7 +39,10 @@ class Source:
         self.name = "standard input" if path == "-" else path
         self.checksummed: list[Read] = []
         """A way to read on in each part whose checksum is tested only at its end."""
+        self.is_live = False
+        """Whether the first rows may be as few as a pipe sends before it pauses."""
         self._peeked, self._is_at_start = b"", True
+        self._has_paused: Callable[[], bool] = bool
         self._damage: tuple[type[Exception], ...] = (EOFError, zlib.error)
         stem, self.extension = os.path.splitext(path.lower())
         self._compression = self.extension if self.extension in COMPRESSIONS else None
@@ -68,7 +73,9 @@ class Source:
         if self.is_pipe:
             from svmloss_cli.readers.pipe import PipeReader
 
-            return PipeReader(self._raw.fileno()).read
+            pipe = PipeReader(self._raw.fileno())
+            self._has_paused = pipe.has_paused
+            return pipe.read
         return self._raw.read
 
     def peek(self, size: int) -> bytes:
@@ -80,6 +87,17 @@ class Source:
                 missing -= len(more)
         self._peeked = b"".join(parts)
         return self._peeked[:size]
+
+    def glance(self, size: int) -> bytes:
+        """Like `peek`, but a live pipe that has sent a row is not waited for."""
+        while self.is_live and len(self._peeked) < size and not self.pauses_after(self._peeked):
+            if len(self._peeked) == len(self.peek(len(self._peeked) + 1)):
+                break
+        return self._peeked[:size] if self.is_live else self.peek(size)
+
+    def pauses_after(self, text: bytes) -> bool:
+        """Whether this is a live pipe with no more to read yet, whose text ends in a row."""
+        return self.is_live and self._has_paused() and bool(re.search(_ENDS_IN_A_ROW, text[-9999:]))
 
     def read(self, size: int) -> bytes:
         data = self.peek(size)

@@ -226,6 +226,9 @@ class Table(NamedTuple):
         """Whether the first cells are all whole numbers."""
         return all(whole_number(cell) is not None for cell in self.sample(column))
 
+    def name(self, column: int | None) -> str:
+        return "" if column is None else self.names[column] or ""
+
     def name_or_number(self, column: int) -> str:
         """How an option would name a column."""
         return self.names[column] or str(column + 1)

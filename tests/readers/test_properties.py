@@ -148,8 +148,10 @@ STREAMED = text_files() | record_files(["jsonl"])
 @given(ANY_FILE)
 def test_any_layout_reads_back(saved):
     run = saved.run("-f", "json")
-    if "the labels stand between" in run.err:  # so the columns on one side may be no classes
-        run = saved.run("-f", "json", *run.offers[-1])
+    flags = []
+    while run.offers and len(flags) < 6:  # the last answer changes nothing
+        flags += run.offers[-1]
+        run = saved.run("-f", "json", *flags)
     assert run.losses == approx(saved.losses)
 
 

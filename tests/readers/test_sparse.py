@@ -69,7 +69,7 @@ def test_the_zeros_are_not_filled_in(saved):
     with always_sparse():
         file, _, labels = saved().partition(" --labels-file ")
         request = Request(InputOptions((file,), labels_file=labels or None))
-        _, _, batches = read_training_set(open_examples(request.task(FEATURES)).decide())
+        _, _, batches = read_training_set(open_examples(request.task(FEATURES)).stream())
     assert sum(batch.values.nnz for batch in batches) == np.count_nonzero(COUNTS)
 
 

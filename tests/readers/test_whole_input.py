@@ -125,7 +125,7 @@ def test_a_formula_that_was_never_computed(rows, options, cell, changes):
 def test_a_formula_that_was_computed_or_is_not_needed():
     rows = [["a", "b", "sum", "label"], [1, 2, "=A2+B2", 0]]
     assert value(f"{workbook(rows)} --skip-columns sum") == 2
-    assert value(f"{workbook(rows, STORED, UP_TO_DATE)} --score-columns a,sum") == 0
+    assert value(f"{workbook(rows, STORED, UP_TO_DATE)} --score-columns a,sum --raw-scores") == 0
 
 
 def test_an_array_formula_fills_several_cells():

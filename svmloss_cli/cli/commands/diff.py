@@ -97,10 +97,10 @@ def diff(
     rows = RowStream(output, partial(pair_columns, inputs.problem, shown))
 
     def added(pairs: Pairs) -> Pairs:
-        comparer.add(pairs, inputs.clusters.keys(pairs.old.batch, pairs.ids))
+        comparer.add(pairs, inputs.clusters.keys(pairs.old.batch))
         return pairs
 
-    batches = map(added, inputs.pairing.pairs())
+    batches = map(added, inputs.pairs())
     # A small input is written only once it is known to have no error.
     first = list(islice(batches, BATCHES_OF_A_SMALL_INPUT * writes_all))
     if len(first) == BATCHES_OF_A_SMALL_INPUT:

@@ -48,6 +48,9 @@ def loss(
     FILE has a row of scores for each example: CSV, JSON, NumPy and more. Several files are one
     data set, and - is standard input.
 
+    If the header leaves a doubt, svmloss asks a question, with exit status 2. It never asks how
+    to read the scores if you give --label-column, --score-columns and a flag such as --raw-scores.
+
     Examples:
         svmloss samples/lecture.csv --margin 2 --squared
         svmloss -s 3.2,5.1,-1.7 -y cat --classes cat,car,frog --expect 2.9
@@ -67,8 +70,8 @@ def loss(
     request = evaluation.applied_to(request).with_inputs(checks_a_number=expected.has_answers)
 
     opened = open_input(request)  # 1. Open the table.
-    opened.stream.decide()  # 2. Decide the reading.
-    loaded = in_batches(opened)  # 3. Read it in batches of scores.
+    reading = opened.input.decide()  # 2. Decide the reading.
+    loaded = in_batches(opened, reading)  # 3. Read it in batches of scores.
 
     expectation = Expectation(
         expected,

@@ -89,7 +89,7 @@ def solve(
         output.check_can_pause(request)
     exact_cost = None if cost is None else _parsed("-C", _cost, cost)
     figure, model_file = open_figure(plot), None if save is None else destination(save)
-    stream = open_examples(request.task(FEATURES)._replace(is_binary=True)).decide()
+    stream = open_examples(request.task(FEATURES)._replace(is_binary=True)).stream()
     examples = load_examples(stream, exact_cost, not no_bias)
     problem, names, notes = examples.problem, examples.names, stream.reading.task.notes
     width = problem.feature_count

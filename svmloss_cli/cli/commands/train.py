@@ -136,10 +136,9 @@ def train(
     if features and (request.inputs.files or request.inputs.typed_rows):
         raise UserError("give the features once: as FILE, with -s or with --features.")
     task = with_cluster(request, cluster).task(FEATURES)
-    task = task._replace(preparation=preparation._replace(has_folds=bool(folds)), is_binary=binary)
-    stream = open_features(task, features, ()) if features else open_examples(task)
-    notes = task.notes
-    stream.decide()
+    task = task._replace(preparation=preparation, needs_clusters=bool(folds), is_binary=binary)
+    opened = open_features(task, features, ()) if features else open_examples(task)
+    stream, notes = opened.stream(), task.notes
     if watch and not stream.reading.first.roles.categories:
         _check_watched(stream.reading.first.width)
     data = load_training(stream, request.loss, test, test_labels_file, binary)

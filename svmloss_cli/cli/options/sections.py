@@ -84,6 +84,7 @@ FEATURES_INPUT = _input_section("features", "1,1; 2,3; 0,0", "a feature", [])
 INPUT = _input_section("scores", "3.2 5.1 -1.7; 1.3 4.9 2", "a class", [
     flag("--from-probabilities", help="The numbers are probabilities. Take their logarithms."),
     flag("--from-percentages", help="The numbers are probabilities times 100."),
+    flag("--from-sigmoids", help="Each number is a sigmoid's output p. Take log(p / (1 - p))."),
     option("--confidence-of", metavar="COLUMN",
            help="The one number is the probability of the class that this column names."),
     flag("--lower-is-better", help="The numbers are distances or costs. Negate them."),

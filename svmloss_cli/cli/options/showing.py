@@ -11,10 +11,9 @@ from svmloss_cli.cli.options.values import ColumnName, Names
 from svmloss_cli.cli.output import PLOT
 from svmloss_cli.core.evaluation.columns import TO_GROUP_BY, column_names
 from svmloss_cli.core.evaluation.report import First, Named, Picker, Report, Worst
-from svmloss_cli.errors import UserError, either
+from svmloss_cli.errors import UserError, either, flag_of
 from svmloss_cli.load.options import Request
 from svmloss_cli.notes import Notes
-from svmloss_cli.readers.options import flag_of
 
 
 class Selection(NamedTuple):

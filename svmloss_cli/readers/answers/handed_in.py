@@ -99,8 +99,8 @@ def _columns(rows: Rows, chosen: AnswerColumns, has_roster: bool) -> tuple[list[
         raise UserError(problem, rows.source)
     if not chosen.answer and len(questions := _questions(header)) > 1 and answer[0] in questions:
         titles = [" ".join(header[column].split()) for column in questions[:MOST_OFFERS]]
-        offers = [Offer(f"The answers are in {quote(t)}.", ["--answer-column", t]) for t in titles]
-        raise Question(rows.source, f"the quiz has {len(questions)} questions", offers)
+        offers = [Offer(f"The answers are in {quote(t)}.", answer_column=t) for t in titles]
+        raise Question(rows.source, f"the quiz has {len(questions)} questions. Which one?", offers)
     name = students.chosen_columns(header, chosen.name) or students.numbered_columns(
         chosen.name, width
     )

@@ -9,9 +9,9 @@ from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.table import Table
 
 
-def find_column(table: Table, wanted: str | None, role: str) -> int | None:
+def find_column(table: Table, wanted: str | None, role: str, flag: str = "") -> int | None:
     """The column that `--ROLE-column` names, or numbers from 1."""
-    return None if wanted is None else column_called(table, wanted, f"--{role}-column")
+    return None if wanted is None else column_called(table, wanted, flag or f"--{role}-column")
 
 
 def column_called(table: Table, wanted: str, flag: str) -> int:

@@ -39,14 +39,31 @@ NO_SCORES_IF_WHOLE = (
     "predict", "response", "pred_class", "pred_label", "predicted_class", "prediction_label",
     "row_ids", "repeat", "sample",
 )  # fmt: skip
-ALWAYS_SKIPPED = ("epoch", "loss", "confidence")
+REMARK_COLUMNS = ("loss", "confidence")  # which may also be classes
+ALWAYS_SKIPPED = ("epoch", *REMARK_COLUMNS)
 HAVE_A_ROLE = frozenset(LABEL + ID + SKIPPED_IF_WHOLE) - set(ALSO_DATA)
+
+# What the words in a name say about the numbers.
+SIGNED_WORDS = frozenset(("logit", "logits", "decision"))
+RAW_WORDS = SIGNED_WORDS | {"score", "scores"}
+PROBABILITY_WORDS = frozenset((
+    "p", "pr", "prob", "probs", "proba", "probability", "probabilities", "sigmoid", "conf",
+    "confidence",
+))  # fmt: skip
+LOWER_WORDS = frozenset(("dist", "dists", "distance", "distances", "nll", "cost", "energy", "loss"))
+SCORE_WORDS = RAW_WORDS | PROBABILITY_WORDS | (LOWER_WORDS - {"loss", "cost", "energy"}) | {
+    "s", "class", "pred", "prediction", "output", "distribution", "logp", "logprob",
+}  # fmt: skip
+_REMARKS = (
+    "loss", "losses", "hinge", "margin", "confidence", "weight", "weights", "entropy", "max", "min",
+    "mean", "average", "std", "sum", "total", "scale", "threshold", "temperature",
+)  # fmt: skip
 
 _PREDICTION = r"(.*_)?(pred|predict(ed|ion)?|response|guess|argmax|y?hat|top_?\d)s?(_.*)?"
 
 _TRUTH = r"(.*_)?(y?true|truth|actuals?|gold|gt|observed|reference)(_.*)?"
 _LABEL = r"(.*_)?(labels?|targets?|class|outcome)(_.*)?|y_?(test|val|valid|train)"
-_SCORE = r"(.*[\W_])?(scores?|prob(a|s|ability)?|logits?|conf(idence)?|decision|margin)([\W_\d].*)?"
+_EXAMPLE_WORD = "image|img|pic|picture|photo|sample|example|ex|x|point|input|instance|observation"
 _AS_THEY_ARE = frozenset(LABEL + ID)
 _NEW_WORD, _BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])"), re.compile(r"[\s_.-]+")
 _START = re.compile(r"\W?[^\W\d_]*(?:[\W_]|(?=\d))")
@@ -88,8 +105,34 @@ def says_label(name: str) -> bool:
     return bool(has_word) and not is_prediction_name(name)
 
 
-def says_score(name: str) -> bool:
-    return bool(re.fullmatch(_SCORE, role_key(name)))
+def has_another_role(name: str) -> bool:
+    """Whether a column of this name is known to hold something else than the labels."""
+    return is_prediction_name(name) or role_key(name) in ID + SKIPPED_IF_WHOLE + ALWAYS_SKIPPED + (
+        "repeat",
+    )
+
+
+def words_of(name: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", _NEW_WORD.sub("_", name).casefold())
+
+
+def has_word(name: str, words: frozenset[str]) -> bool:
+    return not words.isdisjoint(words_of(name))
+
+
+def says_log_probability(name: str) -> bool:
+    return bool(re.search(r"\b(log|ln) ?(p|prob\w*|lik\w*)\b", " ".join(words_of(name))))
+
+
+def is_remark(name: str) -> bool:
+    """Whether a name, such as `loss` or `score_margin`, is that of something else than a class."""
+    words = words_of(name)
+    return words[-2:] == ["l", "i"] or (bool(words) and words[-1] in _REMARKS)
+
+
+def is_example_name(name: str) -> bool:
+    """Whether a name is like `Image 1`."""
+    return bool(re.fullmatch(rf"(.*_)?({_EXAMPLE_WORD})[\W_]*\d+\W*", role_key(name)))
 
 
 def start_of(name: str) -> str:

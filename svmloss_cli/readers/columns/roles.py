@@ -27,8 +27,12 @@ class Roles(NamedTuple):
     """In place of a label: a column for each class, which is 1 for the true class."""
     spelling: Sequence[str] | None = None
     """What the labels call each score, where the data shows that: `2` for `p2`."""
-    mask: int | None = None
-    """A column that may be meant to leave examples out. It is read only to ask about that."""
+    watched: Mapping[str, int] = {}
+    """Columns that are read only to ask about them, such as a second column of labels."""
+    other_ids: Sequence[int] = ()
+    """Likewise, the columns that are named like an id, and whose values may repeat."""
+    unwanted: Collection[int] = ()
+    """The columns of --skip-columns."""
     prediction: int | None = None
     """The column of --confidence-of."""
     categories: Collection[int] = ()
@@ -36,19 +40,26 @@ class Roles(NamedTuple):
 
     @property
     def _as_categories(self) -> list[int]:
-        return [*present(self.label), *self.carried.values(), *present(self.mask, self.prediction)]
+        return [
+            *present(self.label),
+            *self.carried.values(),
+            *self.watched.values(),
+            *present(self.prediction),
+        ]
 
     @property
     def wanted(self) -> Wanted:
         beside = [*self.one_hot, *present(self.sample_weight)]
         numbers = [*self.values, *beside] if beside else self.values
-        return Wanted(numbers, self._as_categories, present(self.id))
+        return Wanted(numbers, self._as_categories, [*present(self.id), *self.other_ids])
 
     def column_in(self, chunk: Chunk, column: int) -> Coded:
         return chunk.categories[self._as_categories.index(column)]
 
     def carried_in(self, chunk: Chunk) -> dict[str, Coded]:
-        return {name: self.column_in(chunk, column) for name, column in self.carried.items()}
+        """The carried columns, and the watched ones."""
+        columns = {**self.watched, **self.carried}
+        return {name: self.column_in(chunk, column) for name, column in columns.items()}
 
     def values_in(self, chunk: Chunk) -> AnyArray:
         width = len(self.values)
@@ -98,9 +109,24 @@ def id_by_name(table: Table, free: Sequence[int]) -> int | None:
     return next((c for c in named if not table.has_fractions(c) and not table.is_blank(c)), None)
 
 
+def other_labels(table: Table, roles: Roles) -> dict[str, int]:
+    """The columns without a role that are named like labels too."""
+    named = {
+        name: c
+        for c in unasked_columns(table, roles)
+        if (name := table.names[c]) and names.says_label(name)
+    }
+    return {name: c for name, c in named.items() if c not in table.marked("ignore", "partition")}
+
+
+def unasked_columns(table: Table, roles: Roles) -> list[int]:
+    """The columns that have no role, though the user did not ask to skip them."""
+    return [column for column in skipped_columns(table, roles) if column not in roles.unwanted]
+
+
 def skipped_columns(table: Table, roles: Roles) -> list[int]:
     """The columns that have no role, apart from empty ones without a name."""
-    used = {*roles.wanted.columns} - ({roles.mask} - {*roles.values})
+    used = set(roles._replace(watched={}, other_ids=()).wanted.columns)
     return [
         c
         for c, name in enumerate(table.names)

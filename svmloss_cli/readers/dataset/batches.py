@@ -1,10 +1,11 @@
 """The chunks of every file, with their labels, as batches of examples."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,14 +21,15 @@ from svmloss_cli.readers.columns.roles import Roles
 from svmloss_cli.readers.dataset.categories import how_to_encode, set_apart
 from svmloss_cli.readers.dataset.gaps import advice_on_gap, complete_rows, tell_of_incomplete
 from svmloss_cli.readers.dataset.stream import Stream
+from svmloss_cli.readers.deciding.counts import Counts
 from svmloss_cli.readers.deciding.kinds import SLACK, as_scores, certainty, impossible_rows
 from svmloss_cli.readers.deciding.notes import note_positions
 from svmloss_cli.readers.deciding.reading import Alignment, Part, Reading
-from svmloss_cli.readers.deciding.weighing import weigh
 from svmloss_cli.readers.labels.feed import Labels
+from svmloss_cli.readers.labels.ids import keys_of_ids
 from svmloss_cli.readers.labels.matching import LabelError, Matcher
 from svmloss_cli.readers.options import InputOptions, Task
-from svmloss_cli.readers.table import HEAD_ROWS, Chunk
+from svmloss_cli.readers.table import HEAD_ROWS, Chunk, Locate
 
 MOST_CELLS_HELD, MOST_CHUNKS_READ_ON = 1 << 20, 50
 _TRUE_CLASS_MASKED = "the true class is masked: its score is -inf, so the loss is infinite."
@@ -37,6 +39,13 @@ _TRUE_CLASS_IMPOSSIBLE = (
 )
 
 
+class _File(NamedTuple):
+    part: Part
+    aligned: Alignment
+    counts: Sequence[Counts]
+    """What its rows add to."""
+
+
 def read_batches(stream: Stream, align: Callable[[Part], Alignment]) -> Iterator[Batch]:
     """The first file is aligned at once, so that its classes are known before any batch."""
     first = set_apart(stream.reading.first, align(stream.reading.first))
@@ -44,71 +53,68 @@ def read_batches(stream: Stream, align: Callable[[Part], Alignment]) -> Iterator
 
     def batches() -> Iterator[Batch]:
         with stream.files.damage_first():
-            yield from _weighed(_batches(stream, chain([first], later)), stream)
+            yield from _held_back(_batches(stream, chain([first], later)), stream)
 
     return batches()
 
 
-def _weighed(batches: Iterator[Batch], stream: Stream) -> Iterator[Batch]:
-    """Holds the first rows back until the reading is weighed, and weighs it again at the end."""
-    held: list[Batch] = []
+def _held_back(batches: Iterator[Batch], stream: Stream) -> Iterator[Batch]:
+    """A small input gives no batch until it is known to raise no question."""
+    task, held = stream.reading.task, []
     rows = min(HEAD_ROWS, MOST_CELLS_HELD // stream.reading.first.width + 1)
+    rows *= not (task.options.say_everything or task.is_preview)
+    is_pipe = stream.files.total_bytes is None
     for batch in batches:
         held.append(batch)
-        if sum(map(len, held)) >= rows:
-            weigh(stream.survey_of(stream.reading.first))
+        if sum(map(len, held)) >= rows and (is_pipe or len(held) > 1 or not rows):
             while held:
                 yield held.pop(0)
             yield from batches
-    stream.weigh_all()
+    if not task.options.has_other_inputs:
+        stream.check()
     yield from held
 
 
 def _batches(stream: Stream, parts: Iterator[tuple[Part, Alignment]]) -> Iterator[Batch]:
-    reading, tally = stream.reading, stream.tally
-    count = before_labels = 0  # rows in all, and before the labels last began
+    reading, tally, before_labels = stream.reading, stream.tally, 0
+    files = (_File(part, aligned, stream.start_file(part, aligned)) for part, aligned in parts)
+    chunks = ((file, chunk) for file in files for chunk in _chunks(file.part, reading))
     current = reading.first
-    chunks = ((part, aligned, chunk) for part, aligned in parts for chunk in _chunks(part, reading))
-    for part, aligned, chunk in chunks:
-        is_next_file = part.table is not current.table and reading.options.by_file
+    for file, chunk in chunks:
+        is_next_file = file.part.table is not current.table and reading.options.by_file
         if is_next_file and stream.feed and stream.feed.is_spent():
-            stream.restart_labels(part)
-            before_labels = count
-        current, size = part, chunk.size
-        labels = _labels(chunk, part.roles, stream)
-        if labels and len(labels.coded.codes) < size:
-            count += size + sum(later.size for _, _, later in chunks)
+            stream.restart_labels(file.part)
+            before_labels = tally.rows
+        current, labels = file.part, _labels(chunk, file.part.roles, stream)
+        if labels and len(labels.coded.codes) < chunk.size:
+            tally.rows += chunk.size + sum(later.size for _, later in chunks)
             break
         try:
-            batch = _batch(chunk, labels, count, part, aligned, stream)
+            batch = _batch(chunk, labels, file, stream)
         except LabelError:
-            if reading.task.purpose.columns_are_classes:
-                _look_for_another_reading(stream, part, chunks)
+            if reading.task.purpose.columns_are_classes and labels and all(labels.coded.texts):
+                _ask_about_labels(stream, chunks)
             raise
         if len(batch):
             yield batch
-        tally.positions_used |= aligned.matcher.positions_used
-        count += size
+        tally.positions_used |= file.aligned.matcher.positions_used
     if feed := stream.feed:
         unused = None if current.roles.id is None else feed.unused_id()
-        if (labelled := feed.count()) != (examples := count - before_labels):
+        if (labelled := feed.count()) != (examples := tally.rows - before_labels):
             counts = f"{counted(labelled, 'label')} for {counted(examples, 'example')}."
             counts += f" No example is left for the id {quote(unused)}." if unused else ""
             raise UserError(counts + _advice_on_counts(reading, labelled, examples), feed.source)
-    note_positions(tally.positions_used, count, reading)
-    _tell_of_ignored(reading, tally.ignored, count)
-    tell_of_incomplete(tally, count, reading.task, reading.first.table.source)
+    note_positions(tally.positions_used, tally.rows, reading)
+    _tell_of_ignored(reading, tally.ignored, tally.rows)
+    tell_of_incomplete(tally, tally.rows, reading.task, reading.first.table.source)
 
 
-def _look_for_another_reading(
-    stream: Stream, part: Part, rest: Iterator[tuple[Part, Alignment, Chunk]]
-) -> None:
-    """A file that is sorted by class is first read on, since its other labels are needed."""
-    survey = stream.survey_of(part)
-    for later, aligned, chunk in islice(rest, MOST_CHUNKS_READ_ON * survey.is_sorted):
+def _ask_about_labels(stream: Stream, rest: Iterator[tuple[_File, Chunk]]) -> None:
+    """It reads on first, since the answers depend on which other labels there are."""
+    for file, chunk in islice(rest, MOST_CHUNKS_READ_ON):
         with suppress(LabelError):
-            _batch(chunk, _labels(chunk, later.roles, stream), 0, later, aligned, stream)
-    weigh(survey, is_stuck=True)
+            _batch(chunk, _labels(chunk, file.part.roles, stream), file, stream)
+    stream.check()
 
 
 def _chunks(part: Part, reading: Reading) -> Iterator[Chunk]:
@@ -135,69 +141,79 @@ def _labels(chunk: Chunk, roles: Roles, stream: Stream) -> Labels | None:
     return None
 
 
-def _batch(
-    chunk: Chunk,
-    labels: Labels | None,
-    before: int,
-    part: Part,
-    aligned: Alignment,
-    stream: Stream,
-) -> Batch:
+def _batch(chunk: Chunk, labels: Labels | None, file: _File, stream: Stream) -> Batch:
     """The examples that are not left out. Without labels, all count as the first class."""
-    (table, roles), size, options = part, chunk.size, stream.reading.options
+    (part, aligned, _), tally, task = file, stream.tally, stream.reading.task
+    (table, roles), size = part, chunk.size
     kept = None if labels is None else _kept_rows(labels.coded, aligned.matcher, stream)
-    has_masks = _check_numbers(chunk, kept, part, stream.reading.task)
-    if (preparation := stream.reading.task.preparation) and preparation.missing == "skip":
-        kept = complete_rows(chunk, kept, labels, part, stream.tally)
-    coded = labels and (labels.coded if kept is None else labels.coded.take(kept))
-    _survey(chunk, kept, labels, coded, part, stream)
-    values, sample_weights = (
-        _values(chunk, kept, part, stream.reading),
-        roles.sample_weights_in(chunk),
-    )
+    has_masks = _check_numbers(chunk, kept, part, task)
+    if task.preparation and task.preparation.missing == "skip":
+        kept = complete_rows(chunk, kept, labels, part, tally)
     carried = roles.carried_in(chunk) | dict(labels.carried if labels else {})
-    if options.by_file:
+    if task.options.by_file:
         carried["file"] = Coded(np.zeros(size, np.intp), [table.source])
+    weights = roles.sample_weights_in(chunk)
     batch = Batch(
-        values if aligned.order is None else rearranged(values, aligned.order),
+        _values(chunk, kept, part, stream.reading),
         np.zeros(size, np.intp),
-        np.arange(before + 1, before + size + 1),
+        np.arange(tally.rows + 1, tally.rows + size + 1),
         None if roles.id is None else chunk.texts[0],
-        labels.sample_weights if labels and sample_weights is None else sample_weights,
+        labels.sample_weights if labels and weights is None else weights,
         carried=carried,
     )
-    if labels is None or coded is None:
+    tally.rows += size
+    coded = labels.coded if labels else Coded(batch.labels, [""])
+    if kept is not None:
+        batch, coded = batch.take(kept), coded.take(kept)
+    if len(batch):
+        _count(chunk, kept, batch, coded, file, stream)
+    if aligned.order is not None:
+        batch = batch.with_values(rearranged(batch.values, aligned.order))
+    if labels is None:
         return batch
-    rows = range(size) if kept is None else kept.tolist()
-    classes = aligned.matcher.encode(coded, lambda row: labels.locate(rows[row]))
-    batch = replace(batch if kept is None else batch.take(kept), labels=classes)
-    if has_masks or options.are_probabilities:
-        for row in impossible_rows(batch.values, classes)[:1].tolist():
-            place = classes[row] if aligned.order is None else aligned.order[classes[row]]
-            column = roles.values[min(place, part.width - 1)]
-            problem = _TRUE_CLASS_MASKED if has_masks else _TRUE_CLASS_IMPOSSIBLE
-            raise UserError(problem, chunk.locate(rows[row], column))
-    return batch
+
+    def row_in_chunk(row: int) -> int:
+        return row if kept is None else int(kept[row])
+
+    classes = aligned.matcher.encode(coded, lambda row: labels.locate(row_in_chunk(row)))
+    if has_masks or task.options.are_probabilities:
+        _refuse_impossible(
+            batch.values,
+            classes,
+            file,
+            lambda row, c: chunk.locate(row_in_chunk(row), c),
+            has_masks,
+        )
+    return replace(batch, labels=classes)
 
 
-def _survey(
-    chunk: Chunk,
-    rows: Indexes | None,
-    labels: Labels | None,
-    coded: Coded | None,
-    part: Part,
-    stream: Stream,
+def _refuse_impossible(
+    scores: AnyArray, classes: Indexes, file: _File, locate: Locate, has_masks: bool
 ) -> None:
-    survey, (table, roles) = stream.survey_of(part), part
-    for own in filter(None, (survey, stream.of_this_file)):
-        own.add(chunk.numbers, rows, coded)
-    if roles.mask is not None:
-        survey.masked += _count_zeros(roles.column_in(chunk, roles.mask), rows)
-    if stream.feed and labels:
-        survey.is_matched_by_id = stream.feed.is_matched_by_id
-        codes, texts = labels.coded
-        lacking = max(0, len(table.head) - len(survey.labels_apart))
-        survey.labels_apart += [texts[code] for code in codes[:lacking].tolist()]
+    order, values = file.aligned.order, file.part.roles.values
+    for row in impossible_rows(scores, classes)[:1].tolist():
+        place = classes[row] if order is None else order[classes[row]]
+        problem = _TRUE_CLASS_MASKED if has_masks else _TRUE_CLASS_IMPOSSIBLE
+        raise UserError(problem, locate(row, values[min(place, len(values) - 1)]))
+
+
+def _count(
+    chunk: Chunk, rows: Indexes | None, batch: Batch, labels: Coded, file: _File, stream: Stream
+) -> None:
+    """Adds the examples that are kept to the running counts."""
+    (table, roles), reading = file.part, stream.reading
+    numbers = roles.values_in(chunk) if rows is None else roles.values_in(chunk)[rows]
+    watched = [*roles.watched, *(reading.labels_file.roles.watched if reading.labels_file else ())]
+    for counts in file.counts:
+        if reading.task.purpose.columns_are_classes:
+            counts.add_scores(numbers, batch.values, labels)
+        elif counts.rising and not (table.list_columns or table.declared.omits_zeros):
+            counts.add_features(numbers)
+        counts.add_labels(labels, {name: batch.carried[name] for name in watched})
+        counts.were_looked_up = bool(stream.feed and stream.feed.is_matched_by_id)
+    for column, ids in zip(roles.other_ids, chunk.texts[roles.id is not None :], strict=True):
+        keys = keys_of_ids(ids)
+        file.counts[0].ids[column].add(keys if rows is None else keys[rows])
 
 
 def _values(chunk: Chunk, rows: Indexes | None, part: Part, reading: Reading) -> AnyArray:
@@ -224,11 +240,6 @@ def _check_probabilities(
             f"the numbers are scores, leave out {options.kinds[0]}.",
             chunk.locate(row if rows is None else int(rows[row]), part.roles.values[place]),
         )
-
-
-def _count_zeros(column: Coded, rows: Indexes | None) -> int:
-    is_zero = np.array([spelling_key(text) in ("0", "false") for text in column.texts])
-    return int(is_zero[column.codes if rows is None else column.codes[rows]].sum())
 
 
 def _kept_rows(labels: Coded, matcher: Matcher, stream: Stream) -> Indexes | None:

@@ -11,7 +11,7 @@ from svmloss_cli.core.encoding import Encoding
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.sparse import rearranged
 from svmloss_cli.errors import Offer, Question, UserError, listing
-from svmloss_cli.readers.columns.spellings import check_distinct, order_of, spellings_of
+from svmloss_cli.readers.columns.spellings import order_of, spellings_of
 from svmloss_cli.readers.dataset.batches import read_batches
 from svmloss_cli.readers.dataset.categories import (
     category_places,
@@ -95,7 +95,6 @@ def _order(
                 error.with_advice(_OTHER_ROLES) if len(part.table.names) > width else error
             ) from None
         return None
-    check_distinct(own, "feature", source)
     if (order := order_of(own, names)) is None:
         raise UserError(
             f"its features ({listing(own)}) are not those of {owner} ({listing(names)}). "
@@ -119,10 +118,11 @@ def _sparse_order(
     if not has_indexes and base is None and own[0] == "1" and len(own) < width:
         raise Question(
             source,
-            f"its indexes run from 1 to {own[-1]}, and the model has {width:,} features",
+            f"its indexes run from 1 to {own[-1]}, and the model has {width:,} features. Which "
+            "index has the first feature?",
             [
-                Offer("The first feature has the index 1, as in LIBSVM.", ["--index-base", "1"]),
-                Offer("It has the index 0, as in scikit-learn.", ["--index-base", "0"]),
+                Offer("The index 1, as in LIBSVM.", index_base=1),
+                Offer("The index 0, as in scikit-learn.", index_base=0),
             ],
         )
     if not names or not has_indexes or (base == 1 and names[0] == "0"):

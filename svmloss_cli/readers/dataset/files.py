@@ -47,6 +47,7 @@ class Files:
         while self._paths:
             path, columns, given = self._paths.pop(0)
             source = self._source = Source(path, in_folder=columns)
+            source.is_live = source.is_pipe and self._task.options.say_everything
             try:
                 table = open_table(source, self._task)
             except EmptyTableError:

@@ -7,7 +7,6 @@ import numpy as np
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.errors import UserError
 from svmloss_cli.readers.cells import whole_number
-from svmloss_cli.readers.columns.spellings import order_of
 from svmloss_cli.readers.dataset.batches import read_batches
 from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.deciding.reading import Alignment, Part
@@ -18,7 +17,9 @@ from svmloss_cli.readers.options import InputOptions
 def read_scores(stream: Stream) -> tuple[Classes, Iterator[Batch]]:
     """The classes, and batches of float64 scores in class order."""
     reading = stream.reading
-    classes = reading.score_classes()
+    first = reading.first
+    given = reading.binary_classes() if first.width == 1 else reading.given_classes()
+    classes = given or Classes(first.width, first.table.source)
     reading.require_one_hot_width(classes)
 
     def align(part: Part) -> Alignment:
@@ -31,23 +32,18 @@ def read_scores(stream: Stream) -> tuple[Classes, Iterator[Batch]]:
             )
         return aligned
 
-    if reading.first.width > 1:
-        _refuse_classes_down_the_rows(reading.first, reading.options)
+    _refuse_classes_down_the_rows(reading.first, reading.options)
     batches = read_batches(stream, align)
     return classes, (b.with_values(np.asarray(b.values, np.float64)) for b in batches)
 
 
 def _refuse_classes_down_the_rows(first: Part, options: InputOptions) -> None:
-    if options.classes is None or options.id_column or options.transpose is not None:
-        return
-    names_rows = order_of(list(first.table.sample(first.roles.id)), options.classes) is not None
-    if names_rows and Classes.named(options.classes).find(first.names or []) is None:
-        raise UserError(
-            "--classes names its rows, not its columns. Pass --transpose, or --id-column if "
-            "each row is an example.",
-            first.table.source,
-        )
-    if len(first.table.head) == len(options.classes) > first.width:
+    is_open = options.transpose is None and not options.id_column
+    if (
+        is_open
+        and options.classes
+        and len(first.table.head) == len(options.classes) > first.width > 1
+    ):
         raise UserError(
             f"--classes has {len(options.classes)} names, but there are {first.width} columns of "
             "scores. If each row is a class, pass --transpose. Otherwise choose the columns with "

@@ -2,30 +2,33 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from contextlib import suppress
+from itertools import accumulate
 
 import numpy as np
 
 from svmloss_cli.errors import Offer, Question, UserError
 from svmloss_cli.readers.arrays import InMemory, array_table
 from svmloss_cli.readers.dataset.files import Files
+from svmloss_cli.readers.deciding.counts import Counts
+from svmloss_cli.readers.deciding.evidence import Evidence
 from svmloss_cli.readers.deciding.notes import note_columns, note_scores
-from svmloss_cli.readers.deciding.reading import Part, Reading, decide
-from svmloss_cli.readers.deciding.samples import Survey
-from svmloss_cli.readers.deciding.trial import Trial
-from svmloss_cli.readers.deciding.weighing import doubt_about_one_file, unlike_the_others, weigh
+from svmloss_cli.readers.deciding.reading import Alignment, Part, Reading, decide
+from svmloss_cli.readers.deciding.rules import check_counts, check_header, odd_file
 from svmloss_cli.readers.labels.feed import LabelFeed
 from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.source import size_of
 from svmloss_cli.readers.table import Table, Wanted
 from svmloss_cli.scanner import HOW_TO_BUILD, has_scanner
 
-MOST_FILES_SURVEYED = 100  # one by one, since that takes some milliseconds for each
+MOST_FILES_CHECKED = 100  # one by one, since that takes some milliseconds for each
 
 
 class ReadingTally:
     """What the examples have shown. It is complete once all of them have been read."""
 
     def __init__(self) -> None:
+        self.rows = 0
         self.ignored: Counter[str] = Counter()
         """How many examples have been left out, by their label."""
         self.incomplete = 0
@@ -41,80 +44,106 @@ class ReadingTally:
         return self.ignored.total() + self.incomplete
 
 
-class Stream:
-    reading: Reading
-    """How the input is read. `decide` sets it."""
+class Input:
+    """The first table, with its labels if they are apart, and the files that are still to come."""
 
     def __init__(self, task: Task, typed: Table | None = None, known: Collection[str] = ()) -> None:
         """Opens `typed`, or else the options' files. Columns with a `known` name are data."""
-        self.files, self.tally = Files(task), ReadingTally()
-        self.surveys: dict[tuple[str | None, ...], Survey] = {}
-        """One for each set of columns."""
-        self.of_this_file: Survey | None = None
-        """One more, where there are several files."""
-        self._odd_file: UserError | None = None
-        self._files_surveyed = 0
-        self._tables, self._task, self._known = self.files.tables(), task, known
+        self.files, self.task, self._known = Files(task), task, known
+        self.tables = self.files.tables()
         with self.files.damage_first():
-            self._first = typed or next(self._tables)
+            self._first = typed or next(self.tables)
             self.feed = _labels_apart(task, self._first)
 
-    def decide(self) -> "Stream":
-        """Takes the reading that the flags and the names give. It is weighed as the rows come."""
-        table, apart = self._first, self.feed.apart if self.feed else None
-        if not (self._task.preparation and self._task.preparation.is_training):
-            self._task.options.refuse_index_base(table)  # `train` must see --test first
+    def decide(self) -> Reading:
+        """The reading that the flags and the header give, or a question."""
+        table, task = self._first, self.task
+        if not (task.preparation and task.preparation.is_training):
+            task.options.refuse_index_base(table)  # `train` must see --test first
         with self.files.damage_first():
             if self.feed and not self.files.has_more:
-                table = _oriented(table, self.feed, self._task)
-            self.reading = self._accepted(decide(table, self._task, apart, self._known))
-        return self
+                table = _oriented(table, self.feed, task)
+            apart = self.feed.apart if self.feed else None
+            try:
+                return _checked(decide(table, task, apart, self._known, None))
+            except Question as question:
+                question.has_all_rows = not (
+                    self.files.has_more or task.options.has_other_inputs
+                ) and _ends_with_its_head(table)
+                raise
 
-    def _accepted(self, reading: Reading) -> Reading:
-        table = reading.first.table
-        survey = self.surveys.setdefault(tuple(table.names), Survey(reading))
-        if not reading.has_labels_and_values:
-            weigh(survey, is_stuck=True)
-        reading.require_labels_and_values()
-        reading.require_known_order()
-        if table.is_large_text and not has_scanner():
-            reading.task.notes.note(
-                f"large files are read much faster with the scanner. {HOW_TO_BUILD}"
-            )
-        note_columns(reading)
+    def stream(self) -> "Stream":
+        return Stream(self, self.decide())
+
+
+def _checked(reading: Reading) -> Reading:
+    check_header(reading)
+    reading.require_labels_and_values()
+    if reading.first.table.is_large_text and not has_scanner():
+        reading.task.notes.note(
+            f"large files are read much faster with the scanner. {HOW_TO_BUILD}"
+        )
+    note_columns(reading)
+    return reading
+
+
+def _ends_with_its_head(table: Table) -> bool:
+    with suppress(UserError):
+        sizes = (chunk.size for chunk in table.unchecked_chunks(Wanted(categories=[0])))
+        return all(rows <= len(table.head) for rows in accumulate(sizes))
+    return False
+
+
+class Stream:
+    """An input whose reading is known, and what its rows have shown so far."""
+
+    def __init__(self, opened: Input, reading: Reading) -> None:
+        self.reading, self.files, self.feed = reading, opened.files, opened.feed
+        self.tally, self._tables = ReadingTally(), opened.tables
+        self._by_header: dict[tuple[str | None, ...], Evidence] = {}
+        self._of_this_file: Evidence | None = None
+        self._odd_file: UserError | None = None
+        self._file_count = 0
+
+    def start_file(self, part: Part, aligned: Alignment) -> list[Counts]:
+        """The counts that this file's rows add to."""
         self._end_file()
-        self._files_surveyed += 1
-        if (
-            self.files.has_more or self._files_surveyed > 1
-        ) and self._files_surveyed <= MOST_FILES_SURVEYED:
-            self.of_this_file = Survey(reading)
-        return reading
+        self._file_count += 1
+        reading, header = self.reading._replace(first=part), tuple(part.table.names)
+        if header not in self._by_header:
+            self._by_header[header] = Evidence(reading, aligned)
+        if (self.files.has_more or self._file_count > 1) and self._file_count <= MOST_FILES_CHECKED:
+            self._of_this_file = Evidence(reading, aligned)
+        return [seen.counts for seen in (self._by_header[header], self._of_this_file) if seen]
 
     def _end_file(self) -> None:
-        survey, self.of_this_file = self.of_this_file, None
-        if survey and survey.has_kept and not self._odd_file:
-            survey.is_complete = True
-            if seen := doubt_about_one_file(Trial(survey, survey.kept)):
-                self._odd_file = unlike_the_others(survey.reading.first.table.source, seen)
+        seen, self._of_this_file = self._of_this_file, None
+        self._odd_file = self._odd_file or (odd_file(seen) if seen else None)
 
-    def weigh_all(self) -> None:
-        """At the end. A doubt about all the files goes before one about a single file."""
-        for survey in self.surveys.values():
-            survey.is_complete = True
-            weigh(survey)
-            note_scores(survey)
-        self._end_file()
-        if self._odd_file:
-            raise self._odd_file
-
-    def survey_of(self, part: Part) -> Survey:
-        return self.surveys[tuple(part.table.names)]
+    def check(self, *others: "Stream") -> None:
+        """After the last row: raises a question if the counts leave a doubt, or else adds notes."""
+        streams = [self, *others]
+        tables = [seen for stream in streams for seen in stream._by_header.values()]
+        try:
+            check_counts(tables)
+        except Question as question:
+            is_alone = self._file_count == 1 and not others and not self.files.has_more
+            question.has_all_rows = is_alone and self.tally.rows <= len(
+                self.reading.first.table.head
+            )
+            raise
+        for stream in streams:
+            stream._end_file()
+            if stream._odd_file:
+                raise stream._odd_file
+        for seen in tables if self.reading.task.purpose.columns_are_classes else ():
+            note_scores(seen)
 
     def later_parts(self) -> Iterator[Part]:
         """The files after the first."""
         task, first, apart, known = self.reading
         for table in self._tables:
-            part = self._accepted(decide(table, task, apart, known, first)).first
+            part = _checked(decide(table, task, apart, known, first)).first
             if (part.roles.sample_weight is None) != (first.roles.sample_weight is None):
                 problem = f"only one of this and {first.table.source} has sample weights."
                 raise UserError(problem, table.source)
@@ -151,10 +180,15 @@ def _oriented(table: Table, feed: LabelFeed, task: Task) -> Table:
         if turns and feed.looks_one_hot() and task.options.transpose is None:
             raise Question(
                 table.source,
-                "there is a label for each score, but the labels look one-hot (if they are, give "
-                "only the position of the 1, counting from 0)",
-                [Offer("Each number is an example with one score.", ["--transpose"])],
+                "there is a 0 or 1 for each score. Is this one example?",
+                [
+                    Offer("Yes, and the 1 marks its true class.", transpose=False),
+                    Offer("No, each number is an example with one score.", transpose=True),
+                ],
             )
+        if turns and feed.looks_one_hot() and task.options.transpose is False:
+            feed.take_as_one_hot()
+            turns = False
     if not turns:
         return table
     chunks = list(table.unchecked_chunks(Wanted(table.columns)))

@@ -26,7 +26,7 @@ def as_scores(numbers: AnyArray, options: InputOptions, predicted: Indexes | Non
     )
     with np.errstate(divide="ignore"):  # a probability of 0 masks its class
         scores = np.log(np.maximum(own, least))
-        if loss.is_binary(own):
+        if options.from_sigmoids or loss.is_binary(own):
             scores -= np.log(np.maximum(1 - own, least))
     return scores if predicted is None else np.where(predicted[:, None], scores, 0 - scores)
 
@@ -37,7 +37,7 @@ def conversion(options: InputOptions, is_binary: bool) -> str | None:
         return "each number negated"
     if not options.are_probabilities:
         return None
-    words = f"scores = {'log(p / (1 - p))' if is_binary else 'log p'}"
+    words = f"scores = {'log(p / (1 - p))' if is_binary or options.from_sigmoids else 'log p'}"
     words += " from percentages" if options.from_percentages else ""
     words += " for the predicted class" if options.confidence_of is not None else ""
     floor = options.probability_floor
@@ -51,30 +51,6 @@ def impossible_rows(scores: Matrix, labels: Indexes) -> Indexes:
     return np.flatnonzero(scores[loss.true_cells(labels)] == -np.inf)
 
 
-def decimals_of(numbers: Matrix, most: int) -> int:
-    """How many decimals the numbers were rounded to, or else `most`."""
-    return next((d for d in range(most) if np.array_equal(numbers.round(d), numbers)), most)
-
-
-def add_up_to(total: int, numbers: Matrix) -> bool:
-    """Whether each row adds up to this total, as nearly as its rounding allows."""
-    if not ((numbers >= 0) & (numbers <= total)).all():
-        return False
-    rounding = min(0.51 * numbers.shape[1] * 10.0 ** -decimals_of(numbers, 5), 0.03 * total)
-    return bool((np.abs(numbers.sum(axis=1) - total) <= rounding).all())
-
-
-def apparent_certainty(numbers: Matrix) -> int | None:
-    """1 for numbers that look like probabilities, 100 for percentages, and else None."""
-    if numbers.min() < 0:
-        return None
-    for total in (1, 100):
-        if numbers.max() <= total * (1 + SLACK):
-            errors = numbers.sum(axis=1) / total - 1
-            # With many classes and few decimals, rounding can move a sum far.
-            rounding = 0.5 * numbers.shape[1] * 10.0 ** -decimals_of(numbers, 5) / total
-            is_rounded = len(numbers) > 1 and abs(errors.mean()) < 0.1 and (numbers % 1).any()
-            most = max(0.02, min(rounding, 0.35) * is_rounded)
-            if loss.is_binary(numbers) or np.abs(errors).max() < most or add_up_to(total, numbers):
-                return total
-    return None
+def rounding_of(count: int) -> float:
+    """How far from 1 the sum of so many probabilities may be, once each has been rounded."""
+    return min(0.015 + count / 300, 0.35)

@@ -1,31 +1,15 @@
 """Notes on a reading that is not in doubt: what was skipped, and what may be worth a look."""
 
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
-
-import numpy as np
-
-from svmloss_cli.core import loss
-from svmloss_cli.core.arrays import Indexes
-from svmloss_cli.core.batch import Batch
 from svmloss_cli.errors import listing, quote
-from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import is_word
 from svmloss_cli.readers.columns.categorical import advice_on_text
-from svmloss_cli.readers.columns.lookup import chosen_columns
-from svmloss_cli.readers.columns.roles import skipped_columns
-from svmloss_cli.readers.deciding.kinds import apparent_certainty
+from svmloss_cli.readers.columns.roles import unasked_columns
+from svmloss_cli.readers.deciding.counts import ENOUGH
+from svmloss_cli.readers.deciding.evidence import Evidence
 from svmloss_cli.readers.deciding.reading import Reading
-from svmloss_cli.readers.deciding.samples import Survey
-from svmloss_cli.readers.deciding.statistics import ENOUGH, PLENTY, chance_accuracy
-from svmloss_cli.readers.deciding.trial import Trial
-from svmloss_cli.readers.deciding.weighing import PLENTY_FOR_A_CLASS
 from svmloss_cli.readers.labels.classes import pairwise_advice
 
-BEYOND_CHANCE = 3  # standard deviations
-# To predict every example would slow a large file. So all of the first 5,000 are predicted, then
-# one in 37, and from the 200,000th on, one in 373.
-STEPS = {0: 1, 5000: 37, 200_000: 373}
+PLENTY_FOR_A_CLASS = 10  # examples
 
 
 def note_columns(reading: Reading) -> None:
@@ -34,8 +18,7 @@ def note_columns(reading: Reading) -> None:
     if options.score_columns:
         return
     notes, noun = task.notes, task.purpose.noun
-    asked = chosen_columns(table, options.skip_columns, "--skip-columns")
-    if skipped := [column for column in skipped_columns(table, roles) if column not in asked]:
+    if skipped := unasked_columns(table, roles):
         titles = [quote(name) if (name := table.names[c]) else table.title(c) for c in skipped]
         why = "--score-columns chooses the columns."
         if table.declared.is_sparse and task.model_features:
@@ -58,36 +41,33 @@ def note_columns(reading: Reading) -> None:
         notes.note(f"{table.source}: took {table.title(roles.id)} as the id. {advice}")
 
 
-def note_scores(survey: Survey) -> None:
-    """Says what the examples were too few to ask about, and which classes have none."""
-    task, options = survey.reading.task, survey.reading.options
-    if not task.purpose.columns_are_classes or not survey.count:
-        return
-    trial, notes = Trial(survey, survey.kept), task.notes
-    width, labelled = trial.width, trial.labelled
-    matters = task.needs_labels if width > 1 else len(trial) > 1
-    if not options.kinds and not options.checks_a_number and matters and len(trial):
-        if apparent_certainty(trial.numbers) == 1:
-            notes.note(
-                "the numbers were taken as scores, though they look like probabilities. If they "
-                "are, pass --from-probabilities. --raw-scores hides this note.",
-                [["--from-probabilities"]],
-            )
-        elif trial.has_enough and 0 <= trial.numbers.min() < 0.5 < trial.numbers.max() <= 1:
-            notes.note(
-                "the numbers were taken as scores. They lie between 0 and 1, as a sigmoid's do, so "
-                "they meet a margin of 1 only at the very ends. --raw-scores hides this note."
-            )
-    if options.score_columns or options.classes or not 0 < len(labelled) < width:
-        return
-    is_first_few = trial.has_positions and labelled[-1] <= len(labelled) and not trial.has_enough
-    if is_first_few and (advice := pairwise_advice(width, len(labelled))):
-        notes.note(advice.strip())
-    if survey.count >= PLENTY_FOR_A_CLASS * len(labelled):
-        unlabelled = trial.at(sorted(set(range(width)) - set(labelled.tolist())))
+def note_scores(seen: Evidence) -> None:
+    """Says what is worth a look, though it raises no question."""
+    options, notes, labelled = seen.options, seen.task.notes, set(seen.places.values())
+    is_open = not options.kinds and not options.checks_a_number and seen.task.needs_labels
+    fewest = 2 if seen.width == 1 else ENOUGH
+    is_sigmoid = seen.counts.rows >= fewest and seen.counts.high.max() > 0.5
+    if is_open and seen.lie_below(1) and (seen.row_total or is_sigmoid):
+        flag = "--from-probabilities" if seen.row_total or seen.width == 1 else "--from-sigmoids"
+        finding = "the numbers were taken as scores, though they look like probabilities."
+        notes.note(f"{finding} If they are, pass {flag}. --raw-scores hides this note.", [[flag]])
+    accuracy = seen.accuracy()
+    is_guessing = accuracy.total >= ENOUGH and accuracy.lead < 3 and accuracy.skill < 0.25
+    if is_guessing and len(labelled) > 1 and not seen.task.may_be_untrained:
         notes.note(
-            f"no label names {trial.titles(unlabelled)}. Each score column counts as a class; "
-            "--skip-columns leaves one out."
+            "the accuracy is not clearly better than guessing. Either the model is untrained, or "
+            "the labels are misaligned: they do not belong to these rows or these columns."
+        )
+    if seen.are_chosen or not 0 < len(labelled) < seen.width:
+        return
+    if seen.are_positions and max(labelled) <= len(labelled) and seen.counts.rows < ENOUGH:
+        if advice := pairwise_advice(seen.width, len(labelled)):
+            notes.note(advice.strip())
+    elif seen.counts.rows >= PLENTY_FOR_A_CLASS * len(labelled):
+        unlabelled = seen.titles(seen.at(sorted(set(range(seen.width)) - labelled)))
+        notes.note(
+            f"no label names {unlabelled}. Each score column counts as a class; --skip-columns "
+            "leaves one out."
         )
 
 
@@ -106,31 +86,3 @@ def note_positions(positions: set[int], examples: int, reading: Reading) -> None
         "--label-base 1.",
         [["--label-base", "1"]],
     )
-
-
-def noting_chance(batches: Iterable[Batch], classes: int, notes: Notes) -> Iterator[Batch]:
-    """The same batches. After the last, a note says if the accuracy is no better than chance."""
-    outcomes, count = np.zeros((3, classes)), 0
-    for batch in batches:
-        rows = _sampled(count, count + len(batch)) - count
-        labels, predicted = batch.labels[rows], loss.predictions(batch.values[rows])
-        for tally, found in zip(
-            outcomes, (labels, predicted, labels[labels == predicted]), strict=True
-        ):
-            tally += np.bincount(found, minlength=classes)
-        count += len(batch)
-        yield batch
-    if count < PLENTY or np.count_nonzero(outcomes[0]) < 2:
-        return
-    chance, spread = chance_accuracy(outcomes[0], outcomes[1])
-    if outcomes[2].sum() / outcomes[0].sum() - chance <= BEYOND_CHANCE * spread:
-        notes.note(
-            "the accuracy is not clearly better than chance. Either the model is untrained, or the "
-            "labels are misaligned: they do not belong to these rows or these columns."
-        )
-
-
-def _sampled(first: int, end: int) -> Indexes:
-    edges = [*(min(max(place, first), end) for place in STEPS), end]
-    stretches = zip(pairwise(edges), STEPS.values(), strict=True)
-    return np.concatenate([np.arange(a + -a % step, b, step) for (a, b), step in stretches])

@@ -1,28 +1,28 @@
 """A reading: one complete way to take a table. It follows from the flags and the first rows."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.errors import UserError, counted, listing
-from svmloss_cli.readers.cells import is_fraction, is_gap, spelling_key
+from svmloss_cli.readers.cells import is_gap, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.categorical import advice_on_text
 from svmloss_cli.readers.columns.roles import Roles, skipped_columns
-from svmloss_cli.readers.columns.spellings import spellings_of
-from svmloss_cli.readers.deciding.by_name import Draft, feature_roles, score_roles
-from svmloss_cli.readers.deciding.proofs import proven_roles
+from svmloss_cli.readers.columns.spellings import numbering, spellings_of
+from svmloss_cli.readers.deciding.by_name import Draft, feature_roles, score_roles, with_watched
+from svmloss_cli.readers.labels import matching
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.feed import LabelsApart, LabelsFile
-from svmloss_cli.readers.labels.matching import (
-    NEEDS_EACH_CLASS,
-    BinaryMatcher,
-    ClassMatcher,
-    Matcher,
-    binary_names,
-)
+from svmloss_cli.readers.labels.matching import BinaryMatcher, ClassMatcher, Matcher
 from svmloss_cli.readers.options import InputOptions, Task
-from svmloss_cli.readers.table import Declared, Table, check_classes
+from svmloss_cli.readers.table import Table, check_classes
+
+_REGROUPED = (
+    "partitions change the order of the rows, so labels cannot be matched by position. Give both "
+    "files a column of ids. If the labels are in the order of the folders, pass --labels-in-order."
+)
 
 
 class Part(NamedTuple):
@@ -37,9 +37,13 @@ class Part(NamedTuple):
 
     @property
     def names(self) -> list[str] | None:
-        """The names of the score or feature columns, if they have any."""
-        found = [self.table.names[column] or "" for column in self.roles.values]
-        return found if any(found) else None
+        """The names of the score or feature columns, if they have any. No two are the same."""
+        found = list(map(self.table.name, self.roles.values))
+        times = Counter(found)
+        if not any(times) or (len(times) == len(found) and "" not in times):
+            return found if any(times) else None
+        both = zip(self.roles.values, found, strict=True)
+        return [name if name and times[name] == 1 else f"column {c + 1}" for c, name in both]
 
     @property
     def has_moving_keys(self) -> bool:
@@ -87,10 +91,6 @@ class Reading(NamedTuple):
         return bool(self.labels_apart or roles.one_hot) or roles.label is not None
 
     @property
-    def has_labels_and_values(self) -> bool:
-        return bool(self.first.width) and (self.has_labels or not self.task.needs_labels)
-
-    @property
     def one_hot_width(self) -> int | None:
         """The number of classes, if the labels are one-hot rows that do not name them."""
         apart = self.labels_apart
@@ -106,19 +106,13 @@ class Reading(NamedTuple):
     @property
     def label_names(self) -> Sequence[str] | None:
         """What the labels 0, 1, 2… stand for, if their file says so."""
-        return self._of_label_column(lambda declared: declared.value_names)
+        table, roles = (self.labels_file or self.first)[:2]
+        return table.declared.value_names.get(table.name(roles.label))
 
     @property
     def declared_labels(self) -> Sequence[str]:
-        return self._of_label_column(lambda declared: declared.nominal) or ()
-
-    def _of_label_column(
-        self, by_column: Callable[[Declared], Mapping[str | None, Sequence[str]]]
-    ) -> Sequence[str] | None:
         table, roles = (self.labels_file or self.first)[:2]
-        if roles.label is None:
-            return None
-        return by_column(table.declared).get(table.names[roles.label])
+        return table.declared.nominal.get(table.name(roles.label), ())
 
     @property
     def sample_weight_column(self) -> str | None:
@@ -128,30 +122,17 @@ class Reading(NamedTuple):
         return None
 
     def require_labels_and_values(self) -> None:
-        (table, roles), task = self.first, self.task
+        (table, roles), task, file = self.first, self.task, self.labels_file
         if not roles.values:
-            raise UserError(_why_no_values(self), table.source)
+            raise UserError(_why_no_values(table, roles, task), table.source)
         check_classes(len(roles.values), table.source)
-        if task.needs_labels and not self.has_labels:
-            raise UserError(_why_no_labels(table), table.source)
         if roles.prediction is not None and self.first.width > 1:
-            problem = (
-                f"--confidence-of needs one column of numbers, but there are {len(roles.values)}."
-            )
+            problem = f"--confidence-of needs one column of numbers, not {len(roles.values)}."
             raise UserError(f"{problem} Choose it with --score-columns.", table.source)
-
-    def require_known_order(self) -> None:
-        """Refuses to match labels by position with rows that partitions have regrouped."""
-        (table, roles), file = self.first, self.labels_file
         have_ids = file and None not in (roles.id, file.roles.id)
         is_by_position = self.labels_apart and not have_ids and not self.options.labels_in_order
         if is_by_position and table.marked("partition"):
-            raise UserError(
-                "partitions change the order of the rows, so labels cannot be matched by position. "
-                "Give both files a column of ids. If the labels are in the order of the folders, "
-                "pass --labels-in-order.",
-                table.source,
-            )
+            raise UserError(_REGROUPED, table.source)
 
     def given_classes(self) -> Classes | None:
         """The classes of --classes, or those that the first file lists."""
@@ -162,21 +143,12 @@ class Reading(NamedTuple):
             return Classes.named(self.label_names, table.source, may_rename=True)
         return None if table.classes is None else Classes.named(table.classes, table.source)
 
-    def score_classes(self) -> Classes:
-        """The classes that the columns are scores for. `align_scores` adds each file's names."""
-        given, source = self.given_classes(), self.first.table.source
-        return (
-            self.binary_classes()
-            if self.first.width == 1
-            else given or Classes(self.first.width, source)
-        )
-
     def binary_classes(self) -> Classes:
         """The negative and the positive class, for one score an example."""
         if (given := self.given_classes()) is None:
             table, roles = self.first
             labels = self.label_sample or list(table.sample(roles.prediction))
-            return Classes.named(binary_names(labels, self._label_base))
+            return Classes.named(matching.binary_names(labels, self._label_base))
         if given.count != 2:
             raise UserError(
                 f"one score per example is the binary case, but {counted(given.count, 'class')} "
@@ -200,17 +172,12 @@ class Reading(NamedTuple):
             return Alignment(None, self.binary_matcher())
         if (own := part.names or part.table.classes) is not None:
             part.require_width(len(own), "score", 'its "classes"')
-        order = classes.line_up(own, part.width, part.table.source, part.roles.spelling)
+        also = None if part.roles.spelling == numbering(part.width) else part.roles.spelling
+        order = classes.line_up(own, part.width, part.table.source, also)
         # An index then counts the classes as they are listed, since the file has no own order.
         is_listed = self.label_names or (self.options.classes and part.has_moving_keys)
-        counted_in = None if is_listed else order
-        return Alignment(
-            order, ClassMatcher(classes, self._label_base, counted_in, self.label_sample)
-        )
-
-    def lined_up(self) -> tuple[Classes, Alignment]:
-        classes = self.score_classes()
-        return classes, self.align_scores(classes, self.first)
+        counted_in, first = None if is_listed else order, self.label_sample
+        return Alignment(order, ClassMatcher(classes, self._label_base, counted_in, first))
 
     @property
     def _label_base(self) -> int | None:
@@ -227,23 +194,20 @@ class Reading(NamedTuple):
 
 
 def decide(
-    table: Table,
-    task: Task,
-    apart: LabelsApart | None,
-    known: Collection[str],
-    first: Part | None = None,
+    table: Table, task: Task, apart: LabelsApart | None, known: Collection[str], first: Part | None
 ) -> Reading:
-    """The reading that the flags, the names and exact sums give. A later file follows `first`."""
+    """The reading that the flags, the names and exact sums give. A like file follows `first`."""
     own = _beside_labels_file(task, apart.file) if apart and apart.file else task
-    labels = apart.sample if apart else None
-    if not task.purpose.columns_are_classes:
-        roles = feature_roles(Draft(table, own, labels, known))
-        table = _with_booleans(table, [*roles.values, *roles.one_hot])
-        return Reading(task, Part(table, roles), apart, known)
-    roles = score_roles(Draft(table, own, labels, task.options.classes or table.classes or known))
-    by_name = Reading(task, Part(table, roles), apart, known)
-    roles = _one_hot_by_name(table, _proven(by_name, first), bool(task.options.score_columns))
-    return by_name._replace(first=Part(_with_booleans(table, roles.one_hot), roles))
+    if first and first.table.has_names and first.table.names == table.names:
+        roles = first.roles
+    elif task.purpose.columns_are_classes:
+        draft = Draft(table, own, bool(apart), task.options.classes or table.classes or known)
+        roles = score_roles(draft, apart.sample if apart else None)
+        roles = with_watched(table, _one_hot_by_name(table, roles, task), task)
+    else:
+        roles = with_watched(table, feature_roles(Draft(table, own, bool(apart), known)), task)
+    numbers = [*roles.one_hot, *(roles.values if task.purpose.booleans_are_numbers else ())]
+    return Reading(task, Part(_with_booleans(table, numbers), roles), apart, known)
 
 
 def _beside_labels_file(task: Task, file: LabelsFile) -> Task:
@@ -256,37 +220,18 @@ def _beside_labels_file(task: Task, file: LabelsFile) -> Task:
     return task.with_options(carried_columns=tuple(own))
 
 
-def _proven(by_name: Reading, first: Part | None) -> Roles:
-    """The first file decides which columns are scores, so that all files agree."""
-    (table, roles), options = by_name.first, by_name.options
-    if first is not None:
-        if table.names == first.table.names and set(first.roles.values) <= set(roles.values):
-            return roles._replace(values=first.roles.values, spelling=first.roles.spelling)
-        if first.width == len(roles.values):
-            return proven_roles(table, roles, first.roles.spelling or (), is_chosen=True)
-    is_chosen = bool(options.score_columns) or len(options.classes or ()) == len(roles.values)
-    return proven_roles(table, roles, by_name.label_sample, is_chosen)
-
-
-def _one_hot_by_name(table: Table, roles: Roles, is_chosen: bool) -> Roles:
+def _one_hot_by_name(table: Table, roles: Roles, task: Task) -> Roles:
     """`is_cat` belongs to the score `cat`, wherever it stands. Other columns are then no scores."""
-    if not roles.one_hot or not table.has_names:
-        return roles
-    classes = spellings_of([table.names[column] or "" for column in roles.one_hot])[0]
+    classes = spellings_of(list(map(table.name, roles.one_hot)))[0]
     one_hot = dict(zip(map(spelling_key, classes), roles.one_hot, strict=True))
-    found = {}
-    for column in roles.values:
-        name = table.names[column] or ""
-        for key in {
-            spelling_key(name),
-            spelling_key(name.removeprefix(names.start_of(name))),
-        } & one_hot.keys():
-            found[column] = one_hot[key]
-    if sorted(found.values()) != sorted(roles.one_hot) or (
-        is_chosen and len(found) < len(roles.values)
-    ):
-        return roles
-    return roles._replace(values=list(found), one_hot=list(found.values()))
+    own = {column: table.name(column) for column in roles.values if one_hot}
+    keys = {c: spelling_key(name.removeprefix(names.start_of(name))) for c, name in own.items()}
+    keys |= {c: spelling_key(name) for c, name in own.items() if spelling_key(name) in one_hot}
+    found = {column: one_hot[key] for column, key in keys.items() if key in one_hot}
+    keeps_the_chosen = not task.options.score_columns or len(found) == len(own)
+    if found and sorted(found.values()) == sorted(roles.one_hot) and keeps_the_chosen:
+        return roles._replace(values=list(found), one_hot=list(found.values()), spelling=None)
+    return roles
 
 
 def _with_booleans(table: Table, columns: Sequence[int]) -> Table:
@@ -301,30 +246,13 @@ def _with_booleans(table: Table, columns: Sequence[int]) -> Table:
     return with_booleans(table, booleans)
 
 
-def _why_no_values(reading: Reading) -> str:
-    (table, roles), task = reading.first, reading.task
+def _why_no_values(table: Table, roles: Roles, task: Task) -> str:
     skipped = skipped_columns(table, roles)
-    predictions = [c for c in skipped if names.is_prediction_name(table.names[c] or "")]
-    if predictions and task.purpose.columns_are_classes:
-        return f"{table.title(predictions[0])} holds only the predicted class. {NEEDS_EACH_CLASS}"
-    return (
-        f"no column is left for the {task.purpose.noun}: each is a label, an id, a prediction "
-        "or text. Name them with --score-columns, or see --delimiter."
-        + advice_on_text(table, task, skipped)
-    )
-
-
-def _why_no_labels(table: Table) -> str:
-    cause = "no column is known to hold the labels."
-    for column, name in enumerate(table.names):
-        is_named_so = name and names.is_label_name(name) and names.role_key(name) != "y"
-        if is_named_so and (fraction := next(filter(is_fraction, table.sample(column)), None)):
-            cause = (
-                f"{table.title(column)} holds the fraction {fraction}, so it cannot be the labels."
+    for column in skipped if task.purpose.columns_are_classes else ():
+        if names.is_prediction_name(table.name(column)):
+            return (
+                f"{table.title(column)} holds only the predicted class. {matching.NEEDS_EACH_CLASS}"
             )
-    texts = [name for c, name in enumerate(table.names[:100]) if name and table.is_text(c)]
-    choice = f" The columns of text are {listing(texts)}." if texts else ""
-    return (
-        f"{cause} Name the column with --label-column, or give the labels with --labels (-y) or "
-        f"--labels-file.{choice}"
-    )
+    problem = f"no column is left for the {task.purpose.noun}: each is a label, an id, a prediction"
+    advice = "or text. Name them with --score-columns, or see --delimiter."
+    return f"{problem} {advice}{advice_on_text(table, task, skipped)}"

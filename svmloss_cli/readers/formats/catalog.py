@@ -136,7 +136,7 @@ def find_format(source: Source, encoding: str | None) -> Format:
         if source.extension in extensions and not is_known:
             raise UserError(advice, source.name)
     # With an encoding the bytes are text, and the decoder must be the first to see them.
-    start = b"" if encoding else source.peek(64)
+    start = b"" if encoding else source.glance(64)
     if found := _fitting(source.extension, start, is_text=False):
         return found
     for extension, (name, signature) in COMPRESSIONS.items():
@@ -144,7 +144,7 @@ def find_format(source: Source, encoding: str | None) -> Format:
             advice = f"Unpack it, or give it a name ending in {extension}."
             raise UserError(f"this is compressed with {name}. {advice}", source.name)
     source.as_utf8(encoding)
-    start = source.peek(1 << 13)
+    start = source.glance(1 << 13)
     # The reader of text tables explains an empty file, and one that is not UTF-8.
     is_readable = start.strip() and b"\0" not in start[:256]
     return _fitting(source.extension if is_readable else "", start, is_text=True) or DELIMITED

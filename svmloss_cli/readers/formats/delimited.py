@@ -39,7 +39,9 @@ def text_rows(source: Source, text: Iterator[TextBlock], options: ParseOptions) 
     opening = _from_last_comments(TextBlock(b"", source.name, skip + 1), rest)
     lines, size = HEAD_ROWS + 1, blocks.HEAD_BYTES
     while True:
-        while (end := _end_of_head(opening, lines, size)) is None and (block := next(rest, None)):
+        while (end := _end_of_head(opening, lines, size)) is None:
+            if source.pauses_after(opening.data) or not (block := next(rest, None)):
+                break
             opening = blocks.joined([opening, block])
         part = opening.with_data(opening.data[:end])
         is_last_try = end is None or end > blocks.LINE_LIMIT // 2
@@ -57,7 +59,9 @@ def text_rows(source: Source, text: Iterator[TextBlock], options: ParseOptions) 
             break
     may_end_in_quotes = end is not None and QUOTE in part.data and len(head) > 2
     head = (head[:-1] if may_end_in_quotes else head)[:HEAD_ROWS]
-    return TextRows(source.name, separator, head, opening, rest, options.decimal_comma, is_large)
+    return TextRows(
+        source.name, separator, head, opening, rest, options.decimal_comma, is_large, source.is_live
+    )
 
 
 def _in_whole_rows(

@@ -71,7 +71,9 @@ def _first_of_several(source: Source) -> bytes | None:
     """The first record, if the source has several. It is empty if only the file's name says so."""
     size = 1 << 12
     while True:
-        data = source.peek(size)
+        data = source.glance(size)
+        if source.pauses_after(data) and data.count(b"[") + data.count(b"{") <= 2:
+            return data.strip()  # one example, and more may follow
         line = re.match(rb"\s*([^\r\n]*)(\s*\S)?", data)
         assert line
         if line[2] and _is_valid(line[1], source.name):
@@ -80,7 +82,9 @@ def _first_of_several(source: Source) -> bytes | None:
         end = re.search(rb"\n[{\[]", data) and re.search(_BETWEEN_RECORDS, data)
         if end and _is_valid(data[: end.end()], source.name):
             return data[: end.end()].strip()
-        if len(data) < size or size > (blocks.LINE_LIMIT // 8 if line[2] else blocks.LINE_LIMIT):
+        if len(source.peek(size)) < size or size > (
+            blocks.LINE_LIMIT // 8 if line[2] else blocks.LINE_LIMIT
+        ):
             break
         size = min(8 * size, blocks.LINE_LIMIT + 1)
     has_lines = line[1].strip() not in (b"[", b"{") if line[2] else len(data) > blocks.LINE_LIMIT
@@ -145,13 +149,14 @@ def _on_one_line(lines: bytes) -> bytes:
 
 def _records(source: Source, text: Iterator[TextBlock]) -> Records:
     is_large = blocks.is_large(source)
-    opening, text = blocks.first_lines(text, _filled_lines, HEAD_ROWS)
+    opening, text = blocks.first_lines(text, _filled_lines, 1 if source.is_live else HEAD_ROWS)
 
     def records_of(lines: Iterable[NumberedLine]) -> Iterator[tuple[int, Any]]:
         return ((number, _value(line, source.name, number)) for number, line in lines)
 
     def read(shape: RecordShape, table: Table, wanted: Wanted) -> Iterator[Chunk]:
-        is_quick = sum(len(line) for _, line in opening) >= blocks.QUICK_BYTES and has_scanner()
+        size = sum(len(line) for _, line in opening)
+        is_quick = (size >= blocks.QUICK_BYTES or source.is_live) and has_scanner()
         template = _template(opening[0][1], shape, wanted) if is_quick else None
 
         def parse(block: TextBlock) -> Chunk:

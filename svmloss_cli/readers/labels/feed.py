@@ -79,6 +79,14 @@ class LabelFeed:
         texts = list(self._texts)
         return is_one_hot([texts[code] for code in self._codes])
 
+    def take_as_one_hot(self) -> None:
+        """Makes these labels one: the position of their 1."""
+        is_one = np.array([spelling_key(text) in ("1", "true") for text in self._texts])[
+            self._codes
+        ]
+        label, self._codes = str(is_one.argmax()), np.zeros(1, np.intp)
+        self._texts, self.apart = {label: 0}, LabelsApart(self.source, [label], None, len(is_one))
+
     def take(self, count: int, ids: Sequence[str] | None) -> Labels:
         """The labels of the next examples; fewer if they run out."""
         self._fill(count)

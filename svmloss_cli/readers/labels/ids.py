@@ -15,7 +15,7 @@ from svmloss_cli.readers.cells import numbers_among, spelling_key, whole_number
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import columns_named, find_column, has_column
 from svmloss_cli.readers.columns.roles import id_by_name
-from svmloss_cli.readers.options import InputOptions
+from svmloss_cli.readers.options import AUTO, InputOptions, Task
 from svmloss_cli.readers.table import Table, present
 from svmloss_cli.readers.text.quick import ScannedCells
 
@@ -110,15 +110,27 @@ class RowsById:
         return rows
 
 
-def repeating_ids(table: Table, columns: Iterable[int]) -> list[int]:
-    """Those of these columns that are named like `patient_id`, and repeat in the first rows."""
-    found = []
-    for column in columns_named(table, columns, ("id", "ids", "*_id")):
-        name, cells = table.names[column] or "", list(filter(None, table.sample(column)))
-        is_class = names.says_label(name[:-3]) or names.is_prediction_name(name[:-3])
-        if len(set(cells)) < len(cells) and not is_class and not table.has_fractions(column):
-            found.append(column)
-    return found
+def named_like_ids(
+    table: Table, columns: Sequence[int], own_id: int | None, task: Task
+) -> list[int]:
+    """Those of these columns that may name clusters or categories, if that matters and is open."""
+    options, preparation = task.options, task.preparation
+    for_clusters = task.needs_clusters and options.cluster is None and not table.position_shape
+    for_categories = preparation and preparation.is_training and AUTO in preparation.categorical
+    if options.cluster == "none" or not (for_clusters or for_categories):
+        return []
+    found = {*columns_named(table, columns, ("id", "ids", "*_id")), *present(own_id)}
+    found -= {own_id} if options.id_column and not for_clusters else set()
+    stems = {
+        c: table.name(c)[:-3]
+        for c in sorted(found)
+        if table.name(c).casefold() != (options.cluster or "").casefold() or not options.cluster
+    }
+    return [
+        c
+        for c, stem in stems.items()
+        if not names.says_label(stem) and not names.is_prediction_name(stem)
+    ]
 
 
 def file_name_key(name: str) -> str:

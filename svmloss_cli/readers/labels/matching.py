@@ -4,7 +4,6 @@ import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
-from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -64,11 +63,12 @@ class Matcher(ABC):
     @abstractmethod
     def index(self, label: str) -> int: ...
 
-    def anew(self) -> "Matcher":
-        """A copy that has seen no labels, if this one has seen none."""
-        other = copy(self)
-        Matcher.__init__(other)
-        return other
+    def class_of(self, label: str) -> int:
+        if not label:
+            raise UserError("the label is missing: it is empty, null or NaN.")
+        if label not in self._known:
+            self._known[label] = self.index(label)
+        return self._known[label]
 
     def has_class(self, name: str) -> bool:
         """Whether a class is known by this very name."""
@@ -79,10 +79,7 @@ class Matcher(ABC):
         errors: dict[int, UserError] = {}
         for code, text in enumerate(labels.texts):
             try:
-                if not text:
-                    raise UserError("the label is missing: it is empty, null or NaN.")
-                if text not in self._known:
-                    self._known[text] = self.index(text)
+                self.class_of(text)
             except UserError as error:
                 errors[code] = error
                 if len(errors) > 20:  # each may have cost a search for a near miss
@@ -228,6 +225,12 @@ class BinaryMatcher(Matcher):
             f"{problem}, such as -1/+1, 0/1 or no/yes. Name others with --classes "
             "negative,positive."
         )
+
+
+def is_binary_pair(labels: Sequence[str]) -> bool:
+    """Whether these are the usual names of two classes, such as 0 and 1, or no and yes."""
+    signs = _SIGNS | _SIGNED_WORDS
+    return sorted(signs.get(spelling_key(label), -1) for label in labels) == [0, 1]
 
 
 def binary_names(labels: Sequence[str], base: int | None) -> Names:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from svmloss_cli.core.categories import encode
-from svmloss_cli.errors import UserError, quote
+from svmloss_cli.errors import Offer, Question, UserError, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import (
     as_category,
@@ -16,8 +16,14 @@ from svmloss_cli.readers.cells import (
     whole_number,
 )
 from svmloss_cli.readers.columns import names
-from svmloss_cli.readers.columns.lookup import column_called, columns_named, find_column, has_column
-from svmloss_cli.readers.columns.roles import Roles
+from svmloss_cli.readers.columns.lookup import (
+    called,
+    column_called,
+    columns_named,
+    find_column,
+    has_column,
+)
+from svmloss_cli.readers.columns.roles import Roles, other_labels
 from svmloss_cli.readers.columns.spellings import numbering
 from svmloss_cli.readers.labels.feed import LabelFeed, Labels, LabelsFile, is_one_hot
 from svmloss_cli.readers.labels.ids import find_key
@@ -89,6 +95,8 @@ def _from_file(path: str, task: Task, examples: Table) -> LabelFeed:
             f"{table.source}: took the labels in order, since no column holds the examples' ids."
         )
     roles = Roles([], label, None if options.labels_in_order else id_, sample_weight, carried)
+    if label is not None and not options.label_column:
+        roles = roles._replace(watched=other_labels(table, roles))
     file = LabelsFile(table, roles, None if key is None else examples.name_or_number(key))
     if label is not None:
         return LabelFeed(table.source, _pieces(source, file, None), task.notes, file)
@@ -98,11 +106,12 @@ def _from_file(path: str, task: Task, examples: Table) -> LabelFeed:
         source.close()
         return _listed(table.source, list(map(as_category, table.head[0])), task.notes)
     if len(bits) < 2 or not all(is_bit(cell) or whole_number(cell) for cell in first_row):
-        raise UserError(
-            "say which column holds the labels with --label-column, or write one-hot rows in 0s "
-            "and 1s.",
-            table.source,
-        )
+        offers = [
+            Offer(f"The labels are in {table.title(column)}.", label_column=name)
+            for column, name in zip(bits[::-1], called(table, bits[::-1]), strict=True)
+        ]
+        otherwise = "If the rows are meant to be one-hot, write them in 0s and 1s."
+        raise Question(table.source, "which column has the labels?", offers, otherwise)
     classes = [one_hot.get(column, table.names[column] or "") for column in bits]
     table = with_booleans(table, set(filter(table.is_boolean, set(bits) - set(table.list_columns))))
     file = file._replace(table=table, roles=roles._replace(one_hot=bits))

@@ -106,7 +106,13 @@ def _main_array(arrays: Mapping[str, StoredArray], task: Task, source: str) -> s
         and not set(usual) & set(candidates)
         else candidates
     )
-    if (chosen := choose_container(candidates, [], task, source)) is None:
+    chosen = choose_container(candidates, [], task, source)
+    if chosen is None and task.purpose.has_examples:  # one score an example is a flat array
+        flat = [
+            name for name, array in arrays.items() if array.rows > 1 and not names.says_label(name)
+        ]
+        chosen = choose_container(flat, [], task, source)
+    if chosen is None:
         raise UserError(
             f"there is no array named {quote(usual[0])}, only: {listing(list(arrays)) or 'none'}.",
             source,
@@ -131,10 +137,10 @@ def _class_axis(scores: StoredArray, labels: Shape | None, task: Task) -> int:
     if len(fitting) > 1:
         raise Question(
             scores.source,
-            f"the labels fit two axes of the scores' shape {scores.shape}",
+            f"the scores have the shape {scores.shape}. Which axis has the classes?",
             [
-                Offer("The classes are on the last axis.", ["--no-transpose"]),
-                Offer("The classes are on the second axis.", ["--transpose"]),
+                Offer("The last axis.", transpose=False),
+                Offer("The second axis.", transpose=True),
             ],
         )
     return fitting[0]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from svmloss_cli.errors import UserError
+from svmloss_cli.errors import Offer, Question, UserError
 from svmloss_cli.readers.cells import is_bit, is_fraction, is_number, is_word, numbers_among
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.categorical import starts_with_an_example
@@ -67,10 +67,11 @@ def _is_header(rows: Sequence[Sequence[str]], task: Task, source: str) -> bool:
         return not starts_with_an_example(rows, task)
     if len(first) > 1 and all(cell == str(index) for index, cell in enumerate(first)):
         if task.numbered_header is None:
-            raise UserError(
-                "the first row, 0, 1…, could be a header or data. Pass --header or --no-header.",
-                source,
-            )
+            offers = [
+                Offer("Yes, it numbers the columns, as pandas does.", header=True),
+                Offer("No, it is data.", header=False),
+            ]
+            raise Question(source, "the first row is 0, 1 and so on. Is it a header?", offers)
         return task.numbered_header
     if any(map(is_fraction, first)):
         return False

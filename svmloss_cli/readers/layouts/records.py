@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from functools import partial
 from itertools import chain
 
-from svmloss_cli.errors import UserError, listing, quote
+from svmloss_cli.errors import Offer, Question, UserError, listing, quote
 from svmloss_cli.readers.cells import as_text, is_number
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import pattern_of
@@ -104,9 +104,12 @@ def choose_container(
     if not containers or task.purpose.values_are_text or (wanted and loose):
         return None
     if len(containers) > 1 or len(loose) > 1:
-        raise UserError(
-            f"the numbers could be in any of {listing([*containers, *loose])}. "
-            "Choose with --score-columns.",
-            source,
+        offers = [Offer(f"Use {quote(name)}.", score_columns=(name,)) for name in containers]
+        offers[3:] = (
+            [Offer(f"Use {listing(loose)}.", score_columns=tuple(loose))] if loose else offers[3:]
         )
+        problem = f"the numbers could be in {listing([*containers, *loose])}."
+        if not task.purpose.has_examples or wanted:
+            raise UserError(f"{problem} Keep only one of them.", source)
+        raise Question(source, f"{problem} Which are the {task.purpose.noun}?", offers)
     return containers[0]

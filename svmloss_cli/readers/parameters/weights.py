@@ -6,7 +6,7 @@ import numpy as np
 
 from svmloss_cli.core.arrays import Indexes, Matrix, NamedMatrix, Vector
 from svmloss_cli.core.linear import LinearModel
-from svmloss_cli.errors import UserError, counted
+from svmloss_cli.errors import Offer, Question, UserError, counted
 from svmloss_cli.readers.cells import is_number
 from svmloss_cli.readers.columns.spellings import (
     Names,
@@ -113,11 +113,12 @@ def _is_features_by_classes(
         or _names_some(matrix.rows, class_names)
     ]
     if len(by_name) != 1:
-        raise UserError(
-            f"W ({written.size}) fits both ways: its rows could be classes or features. Pass "
-            f"--weights-layout {WEIGHT_LAYOUTS[0]} or --weights-layout {WEIGHT_LAYOUTS[1]}.",
-            written.source,
-        )
+        offers = [
+            Offer(f"Each row is a {row}.", weights_layout=layout)
+            for row, layout in zip(("class", "feature"), WEIGHT_LAYOUTS, strict=True)
+        ]
+        question = f"W is {written.size}, which fits both ways. Is each row a class, or a feature?"
+        raise Question(written.source, question, offers)
     return by_name[0]
 
 

@@ -39,6 +39,7 @@ class TextRows(NamedTuple):
     rest: Iterator[TextBlock]
     decimal_comma: bool
     is_large: bool
+    is_live: bool = False
     has_formulas: bool = False
     """Whether it is a sheet with formulas that were never computed."""
 
@@ -79,9 +80,8 @@ class TextBody:
         return [line for block in self._blocks for line in self._lines_of(block)]
 
     def _read(self, table: Table, wanted: Wanted) -> Iterator[Chunk]:
-        is_quick = len(self._text.opening.data) >= blocks.QUICK_BYTES and can_separate(
-            self.shape.separator
-        )
+        is_long = self._text.is_live or len(self._text.opening.data) >= blocks.QUICK_BYTES
+        is_quick = is_long and can_separate(self.shape.separator)
         quickly = None
         if is_quick:
             from svmloss_cli.readers.text.quick import quick_parser

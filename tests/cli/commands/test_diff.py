@@ -137,16 +137,15 @@ def test_the_tolerance_is_a_share_of_the_old_mean_loss():
         assert above.status == 0 and above.out.startswith("✓")
 
 
-def test_clusters_by_shape_by_id_and_by_flag_are_the_same():
+def test_clusters_by_shape_and_by_flag_are_the_same():
     (old, labels), (new, _), sentences = model(), model(lead=0.9), np.arange(200) // 10
     labels[::7] = -100
     runs = [
         gate(old.reshape(20, 10, 3), new.reshape(20, 10, 3), labels.reshape(20, 10), "-f json"),
-        gate(old, new, labels, "-f json", sentence_id=sentences),
-        gate(old, new, labels, "-f json", id=np.arange(200), sentence_id=sentences),
+        gate(old, new, labels, "-f json --cluster sentence_id", sentence_id=sentences),
         gate(old, new, labels, "-f json --cluster text", text=sentences),
     ]
-    assert ["20 clusters" in run.err for run in runs] == [True, True, True, False]
+    assert ["20 clusters" in run.err for run in runs] == [True, False, False]
     for run in runs:
         assert run.json["clusters"] == 20
         assert run.json["interval"] == pytest.approx(runs[0].json["interval"])
@@ -154,9 +153,9 @@ def test_clusters_by_shape_by_id_and_by_flag_are_the_same():
     assert alone["clusters"] == alone["count"] == 171
 
 
-def test_which_second_ids_are_clusters():
+def test_an_id_that_repeats_is_a_question_unless_it_is_constant_or_a_class():
     (scores, labels), rows = model(), np.arange(200)
-    run = gate(scores, scores, labels, "-f json", id=rows, run_id=rows % 2, pred_id=rows % 9)
+    run = gate(scores, scores, labels, "-f json", id=rows, run_id=rows * 0, pred_id=rows % 9)
     assert run.json["clusters"] == 200
     run = gate(scores, scores, labels, token_id=rows % 10, text_id=rows // 10)
     assert run.offers == [["--cluster", name] for name in ("token_id", "text_id", "none")]
@@ -164,7 +163,14 @@ def test_which_second_ids_are_clusters():
 
 def test_a_group_is_judged_by_its_clusters():
     (old, labels), (new, _), rows = model(), model(lead=0), np.arange(200)
-    run = gate(old, new, labels, "--by site -f json", patient_id=rows // 10, site=rows // 150)
+    run = gate(
+        old,
+        new,
+        labels,
+        "--by site --cluster patient_id -f json",
+        patient_id=rows // 10,
+        site=rows // 150,
+    )
     assert [group["verdict"] for group in run.json["groups"]] == ["worse", "unclear"]
     assert run.json["groups"][1]["interval"] is None
 
@@ -232,7 +238,7 @@ def test_probabilities():
         change
     )
     for files in ("old.npz newp.npz", "newp.npz old.npz"):
-        assert svmloss(f"diff {files} --strict").refused("scores of newp.npz look like")
+        assert svmloss(f"diff {files} --strict").refused("newp.npz: only some of the files")
         assert "--from-probabilities" not in svmloss(f"diff {files}").err
         assert svmloss(f"diff {files} --strict --raw-scores").status == 0
 
@@ -240,7 +246,7 @@ def test_probabilities():
 @pytest.mark.parametrize("column", ["filename", "uuid", "text"])
 def test_a_skipped_column_that_shows_another_order_is_an_error(column):
     def saved(name, order):
-        rows = "".join(f"pic {n},{n}.5,1.5,a\n" for n in order)
+        rows = "".join(f"pic {n},{n}.5,1.{n},a\n" for n in order)
         return write(name, f"{column},a,b,label\n{rows}")
 
     both = f"diff {saved('old.csv', range(5))} {saved('new.csv', [0, 2, 1, 3, 4])} -f value"

@@ -65,7 +65,7 @@ def test_columns_that_start_alike_are_no_scores_either(scores, labels):
         ("a,b,c", "a b", "a"),
         ("a,b,c", "0 2", "a"),
         ("p0,p1,p2", "0 1", "p0,p2"),
-        ("s_a,s_b,s_c", "0 1", "s_a"),
+        ("s_a,s_b,s_c", "0 0", "s_a"),
         ("s_a,s_b,s_c", "a b", "s_a,s_b,s_c"),
     ],
 )

@@ -86,17 +86,18 @@ def test_an_id_that_repeats_is_a_question_whose_answers_all_work(flags):
     write("in.csv", noise(jitter=0.05, id=lambda which: np.arange(200), ward_id=lambda w: w % 9))
     offers = svmloss(f"train in.csv {flags}").offers
     offers.sort()
-    assert offers == [["--categorical", "ward_id"], ["--cluster", "none"], ["--cluster", "ward_id"]]
+    every = [["--categorical", "ward_id"], ["--cluster", "none"], ["--cluster", "ward_id"]]
+    assert offers == every[: 2 + ("--folds" in flags)]
     runs = [svmloss(f"train in.csv {flags} {' '.join(offer)} -f json") for offer in offers]
-    assert [len(run.json["features"]) for run in runs] == [54, 45, 45]
+    assert [len(run.json["features"]) for run in runs] == [54, 45, 45][: len(offers)]
     assert svmloss("train in.csv -f json").json["cv_loss"] is None
 
 
-def test_an_id_that_repeats_only_far_down_is_kept_together():
+def test_an_id_that_repeats_only_far_down_is_a_question():
     which = np.arange(2400) % 1200
     x = np.random.default_rng(0).normal(size=2400).round(6)
     run = svmloss("train --folds 2", table({"patient_id": which, "x": x, "label": x > 0}))
-    assert run.status == 0 and "the same id were kept in one fold" in run.err
+    assert run.offers[0] == ["--cluster", "patient_id"]
 
 
 def test_copies_stay_in_one_fold():

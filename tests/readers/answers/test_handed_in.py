@@ -1,5 +1,6 @@
 """With the seed hw1, the linear answers of Ann Lee, Ben Lee and Wei Zhang: 5.95, 7.45 and 6.75."""
 
+import shlex
 from datetime import datetime
 
 import openpyxl
@@ -106,7 +107,7 @@ def test_a_quiz_with_two_questions_is_a_question():
     answers = CANVAS.format('"102: And now, L?",1.0,') + "Ann Lee,501,11,A,7,,1,3,0,5.95,0,0\n"
     run = mark(answers)
     assert run.refused("2 questions")
-    assert results(answers, None, run.err.splitlines()[-1]) == ["right"]
+    assert results(answers, None, shlex.join(run.offers[-1])) == ["right"]
     assert results(answers, None, "--answer-column 10") == ["right"]
     assert mark("Name,Response 1,Response 2\nAnn Lee,1,2\n").refused("2 questions")
 

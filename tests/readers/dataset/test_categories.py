@@ -173,7 +173,7 @@ def test_a_first_row_whose_label_recurs_is_doubted():
         ("", {"colour": np.where(HAS_GAP, "NA", COLOUR)}, 'took "NA" as a category'),
         ("", {"colour": np.where(HAS_GAP, "R", "r")}, '"R" and "r" as two categories'),
         ("", {"colour": np.where(HAS_GAP, "Red.", "red")}, 'took "Red." as "red"'),
-        ("", with_gaps("n.d."), 'because column "size" looks like numbers'),
+        ("", with_gaps("n.d."), '"size" has numbers, and text'),
         ("", {"code": [f"k{n % 30}" for n in range(40)]}, "by heart"),
         ("", {"label": np.where(HAS_GAP, "?", LABEL)}, '--ignore-label "?"'),
         ("--missing skip", with_gaps() | {"label": np.where(HAS_GAP, "z", LABEL)}, "no such class"),

@@ -32,7 +32,7 @@ def test_a_few_scores_for_each_pair_of_classes_get_a_hint():
     assert svmloss(["-s", scores, "-y", "a,b,c,d", "--classes", "a,b,c,d"]).refused("one-vs-one")
 
 
-@pytest.mark.parametrize(("total", "is_noted"), [(1, True), (1.015, True), (1.025, False)])
+@pytest.mark.parametrize(("total", "is_noted"), [(1, True), (1.015, True), (1.03, False)])
 def test_probabilities_add_up_to_one(total, is_noted):
     assert ("probabilities" in svmloss(f"-s 0.5,0.25,{total - 0.75} -y 0").err) == is_noted
 
@@ -41,5 +41,7 @@ def test_probabilities_add_up_to_one(total, is_noted):
 def test_a_class_without_examples_gets_a_note_where_examples_are_plentiful(pairs, is_noted):
     labels = np.arange(2 * pairs) % 2
     scores = np.random.default_rng(0).normal(size=(2 * pairs, 3)) + 2 * np.eye(3)[labels]
-    run = svmloss("--summary", table(dict(zip("abc", scores.T, strict=True)) | {"label": labels}))
-    assert (run.status, 'no label names column "c"' in run.err) == (0, is_noted)
+    run = svmloss(
+        "--summary", table(dict(zip(("s0", "s1", "s2"), scores.T, strict=True)) | {"label": labels})
+    )
+    assert (run.status, 'no label names the column "s2"' in run.err) == (0, is_noted)

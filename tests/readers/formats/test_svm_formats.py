@@ -55,7 +55,7 @@ def test_svmlight_gives_labels_but_no_scores():
 def test_the_first_column_of_libsvm_output_is_the_prediction():
     path = "samples/layouts/libsvm_output.txt"
     assert svmloss(path).refused("--labels-file")
-    assert svmloss(f"{path} -y 0,1,2 -f json").losses == [2.4, 0.6, 2.7]
+    assert svmloss(f"{path} -y 0,1,2 --raw-scores -f json").losses == [2.4, 0.6, 2.7]
     assert value("", "labels 0 1\n0 1.5 2\n") == 1.5
 
 
@@ -71,7 +71,7 @@ def test_arff_as_openml_writes_predictions():
         f"@ATTRIBUTE {n}\t{k}\n" for n, k in kinds.items()
     )
     rows = "@DATA\n0,7,0.9,0.1,a,a % first\n\n0 9 0.6 0.4 'b\\'s c' a\n"
-    assert svmloss("--strict -f json", header + rows).losses == [0.2, 1.2]
+    assert svmloss("--raw-scores --strict -f json", header + rows).losses == [0.2, 1.2]
 
 
 @pytest.mark.parametrize(

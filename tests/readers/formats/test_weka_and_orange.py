@@ -59,7 +59,7 @@ def test_wekas_classification_is_a_prediction_only_beside_the_class():
         "@attribute distribution_a real\n@attribute distribution_b real\n"
         "@attribute error {no,yes}\n@data\na,b,0.25,0.75,yes\n",
     )
-    assert value("in.arff --strict") == 1.5
+    assert value("in.arff --raw-scores --strict") == 1.5
     write(
         "in.arff",
         "@relation r\n@attribute f real\n@attribute classification {a,b}\n@data\n1,a\n2,b",
@@ -75,15 +75,15 @@ WEKA += "1,1:b,1:b,,*0.9,0.1,0\n2,2:1,3:'a c',+,0,0.4,*0.6\n"
     "text", [WEKA, f"\n=== Predictions on test data ===\n\n{WEKA}", WEKA.replace(",", "\t")]
 )
 def test_wekas_predictions(text):
-    run = svmloss("--strict -f json", text)
+    run = svmloss("--raw-scores --strict -f json", text)
     assert (run.json["classes"], run.losses) == (["b", "1", "a c"], [0.3, 1.8])
     with tiny_blocks():
-        assert svmloss("-f json", text).losses == [0.3, 1.8]
+        assert svmloss("--raw-scores -f json", text).losses == [0.3, 1.8]
 
 
 def test_wekas_predictions_with_attributes_or_without_the_distribution():
     text = "inst#,actual,predicted,error,distribution,,size\n1,2:b,2:b,,0.25,*0.75,7.5\n"
-    run = svmloss("-f json", text)
+    run = svmloss("--raw-scores -f json", text)
     assert (run.json["classes"], run.losses) == (["class 1", "b"], [0.5])
     assert svmloss("", "inst#,actual,predicted,error,prediction\n1,1:a,1:a,,0.9\n").refused(
         "-distribution"

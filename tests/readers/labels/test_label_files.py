@@ -85,7 +85,7 @@ def test_ids_on_the_labels_alone_get_a_note():
 def test_ids_that_fall_out_of_step_late():
     order = [*range(60), *range(99, 59, -1)]
     write("y.csv", "id,label\n" + "".join(f"e{n},{n % 2}\n" for n in order))
-    scores = "id,a,b\n" + "".join(f"e{n},1.5,2.5\n" for n in range(100))
+    scores = "id,s0,s1\n" + "".join(f"e{n},1.5,2.5\n" for n in range(100))
     with tiny_blocks():
         assert svmloss("--labels-file y.csv -f json", scores).losses == [2, 0] * 50
 

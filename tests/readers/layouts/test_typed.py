@@ -57,7 +57,9 @@ def test_negative_numbers_without_quotes():
 
 
 def test_binary_labels_that_may_be_one_hot():
-    assert "one-hot" in svmloss("-s 3.2,5.1,-1.7 -y 0,1,0").err
+    one, three = svmloss("-s 3.2,5.1,-1.7 -y 1,0,0").offers
+    assert svmloss(f"-s 3.2,5.1,-1.7 -y 1,0,0 {one[0]} -f json").losses == [2.9]
+    assert svmloss(f"-s 3.2,5.1,-1.7 -y 1,0,0 {three[0]} -f json").losses == [0, 6.1, 0]
     assert svmloss("-s 3.2,5.1,-1.7 -y 0,1,1").err == ""
 
 

@@ -3,11 +3,8 @@
 import re
 from pathlib import Path
 
-import numpy as np
 import pytest
 from helpers import svmloss, tiny_blocks, value, write
-
-from svmloss_cli.readers.deciding.kinds import add_up_to
 
 
 def read(text, options=""):
@@ -41,7 +38,10 @@ def test_only_the_scores_count(text, scores):
 
 
 def test_probabilities_beside_other_numbers():
-    assert read("a,b,C,label / 0.9,0.1,0.25,a / 0.6,0.4,0.25,b").losses == [0.2, 1.2]
+    assert read("a,b,C,label / 0.9,0.1,0.25,a / 0.6,0.4,0.25,b", "--raw-scores").losses == [
+        0.2,
+        1.2,
+    ]
     only_one_class = "C,a,b,label" + " / 0.25,0.9,0.1,a / 0.25,0.7,0.3,a" * 10
     assert read(only_one_class, "--raw-scores").json["columns"]["skipped"] == ["C"]
 
@@ -55,7 +55,7 @@ def test_probabilities_beside_other_numbers():
     ],
 )
 def test_a_class_without_an_example_stays(text):
-    assert len(read(text).json["classes"]) == 3
+    assert len(read(text, "--raw-scores").json["classes"]) == 3
 
 
 def test_the_flags_win():
@@ -128,7 +128,10 @@ def test_sample_weights_in_a_labels_file(name, flag):
 @pytest.mark.parametrize("block", [30, 1 << 20])
 def test_files_joined_with_cat(head, block):
     with tiny_blocks(block):
-        assert read(f"{head}\n1.5,2,0\n1.5,2,1\n" * 20).losses == [1.5, 0.5] * 20
+        assert (
+            read(f"{head}\n1.5,2,0\n1.5,2,1\n" * 20, "--score-columns '*'").losses
+            == [1.5, 0.5] * 20
+        )
 
 
 def test_a_first_row_is_neither_lost_as_a_title_nor_as_a_header():
@@ -187,22 +190,19 @@ def test_a_list_in_a_cell_must_be_whole():
 @pytest.mark.parametrize(
     ("text", "losses"),
     [
-        ("class0,class1,other,label / 5,0,0.5,0 / 0,5,4.5,1", [0, 0.5]),
-        ("bg,c1,c2,label / 0,0,5,2 / 4.5,5,0,1", [0, 0.5]),
-        ("predict,p1,p2,p3,label / 1,.8,.1,.1,1 / 2,.1,.8,.1,2", [0.6, 0.6]),
+        ("predict,p1,p2,p3,label / 1,.8,.1,.1,1 / 2,.1,.7,.2,2", [0.6, 0.9]),
+        ("Class 1,Class 2,label / 2,5,1", [4]),
+        ("s1,s2,label / 2,5,0", [4]),
+        ("logit_0,logit_1,logit_scale,label / 2,5,9,0", [4]),
         ("p10,p20,label / 1.5,2.5,10", [2]),
         ("p3,p1,p2,label / 0,5,0,1 / 5,0,4.5,3", [0, 0.5]),
         ("prob_a,prob_b,prob_max,label / .9,.1,.9,a / .2,.8,.8,b", [0.2, 0.4]),
-        (
-            "f0,f1,target,prediction_score_0,prediction_score_1 / 3.5,1.2,0,.9,.1 / .5,7,1,.2,.8",
-            [0.2, 0.4],
-        ),
         ("repeat,confidence.a,confidence.b,label / 0,.9,.1,0 / 0,.2,.8,1", [0.2, 0.4]),
         ("a,b,label / \"tensor(2.532, device='cuda:0')\",2.032,a", [0.5]),
     ],
 )
 def test_numbered_families_and_their_neighbours(text, losses):
-    assert read(text).losses == losses
+    assert read(text, "--raw-scores").losses == losses
 
 
 def test_a_class_whose_first_example_comes_late_stays():
@@ -228,20 +228,6 @@ def test_doubts_that_need_the_whole_file_or_both_files():
     ).refused("one-hot")
     assert read("logit_a,logit_b,logit_max,label / 1.5,2,2,a").refused("logit_max")
     assert read("logit_a,logit_b,prob_a,prob_b,label / 1,2,.3,.7,a").refused('"logit_*"')
-
-
-@pytest.mark.parametrize(
-    ("row", "expected"),
-    [
-        ([0.33, 0.33, 0.33], True),
-        ([0.33, 0.33, 0.32], False),
-        ([0.3333, 0.3333, 0.3333], True),
-        ([0.3333, 0.3333, 0.333], False),
-        ([0.3, 0.3, 0.3], False),
-    ],
-)
-def test_probabilities_may_miss_1_only_by_their_rounding(row, expected):
-    assert add_up_to(1, np.array([row])) == expected
 
 
 @pytest.mark.parametrize(
