@@ -123,7 +123,7 @@ def commit_all(ctx: click.Context) -> None:
 def can_run_again(ctx: click.Context) -> bool:
     """Whether nothing has come out yet, and no input is a pipe, which can be read only once."""
     pipes = (
-        path == "-"
+        (path == "-" and not sys.stdin.isatty())
         or (os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path))
         for path in input_paths(ctx)
     )

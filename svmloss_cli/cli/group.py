@@ -120,8 +120,6 @@ def svmloss() -> None:
     """The multiclass SVM (hinge) loss, and where its value comes from.
 
     Without a command, `loss` runs. A command's -h shows its options.
-
-    If a file can be read in two ways, svmloss asks a question, and shows the flags that answer it.
     """
 
 

@@ -9,8 +9,8 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import partial
-from typing import Any, BinaryIO, cast
+from functools import lru_cache, partial
+from typing import Any, BinaryIO, TextIO, cast
 
 from svmloss_cli.errors import UserError, reason_of, suggestion
 
@@ -175,7 +175,18 @@ class Source:
 
 
 def _opened(path: str) -> BinaryIO:
-    return sys.stdin.buffer if path == "-" else open(path, "rb")
+    if path != "-":
+        return open(path, "rb")
+    return io.BytesIO(pasted(sys.stdin)) if sys.stdin.isatty() else sys.stdin.buffer
+
+
+@lru_cache(1)
+def pasted(terminal: TextIO) -> bytes:
+    """What the user pastes. It is kept, for the next run after a question."""
+    if sys.stderr.isatty():
+        end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        print(f"Paste the table. Then press Enter, and {end}.", file=sys.stderr, flush=True)
+    return terminal.buffer.read()
 
 
 def _is_pipe(file: BinaryIO) -> bool:

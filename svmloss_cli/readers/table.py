@@ -136,6 +136,7 @@ class Table(NamedTuple):
     """Names for the numbers, where the file has them apart from the columns."""
     is_vector: bool = False
     """One list of numbers, held as a column, that may as well be a row."""
+    is_typed: bool = False
     is_large_text: bool = False
     declared: Declared = Declared()
     key_orders: Collection[tuple[str, ...]] = ()

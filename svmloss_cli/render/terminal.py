@@ -110,12 +110,19 @@ class Terminal:
 
                 return [list(map(_segment, row)) for row in curve_rows(block, prose_width)]
             case doc.Map(rows):
-                return [[_in_class_colour(text, index) for text, index in row] for row in rows]
+                return self._picture(rows)
             case doc.Commands(lines):
                 # A script reads a command a line, and the shells of Windows take no backslash.
                 if self.console.is_terminal and sys.platform != "win32":
                     lines = block.continued(self.width - MARGIN)
                 return [[_segment(doc.Span(" " * MARGIN + line, "true"))] for line in lines]
+
+    def _picture(self, rows: Sequence[Sequence[tuple[str, int | None]]]) -> Lines:
+        """A picture would be unreadable if it wrapped. Its last line is a caption."""
+        *lines, caption = ([_in_class_colour(text, index) for text, index in row] for row in rows)
+        if (width := max(map(Segment.get_line_length, lines))) > self.width:
+            return self._block(doc.Hint(f"(A picture is left out. It needs {width} columns.)"))
+        return [*lines, *self._prose([part.text for part in caption], self.width)]
 
     def _prose(self, texts: Iterable[doc.Text], width: int, lead: str = "") -> Lines:
         """The texts, wrapped to the right of the lead."""

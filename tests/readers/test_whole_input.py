@@ -227,7 +227,7 @@ def test_records_over_several_lines(indent, size):
 
 
 def test_a_document_with_a_comma_missing_is_not_taken_for_records():
-    assert svmloss("-y 0,1", "[\n[1, 2]\n[3, 4]\n]\n").refused("line 3", "JSON")
+    assert svmloss("-y 0,1", '[\n{"a": 1}\n{"a": 3}\n]\n').refused("line 3", "JSON")
 
 
 @pytest.mark.parametrize("option", ["", f"{LECTURE} --labels-file", "practice --roster"])

@@ -21,7 +21,7 @@ BLOCKS = [
     doc.Equations([EQUATION]),
     doc.Worked(doc.Heading("Example"), [], TABLE, EQUATION),
     doc.Curve("417", "loss", np.arange(3.0), np.arange(3.0)),
-    doc.Map([[("417", 0)]]),
+    doc.Map([[("417", 0)], [("a caption", None)]]),
     doc.Hint("417"),
     doc.Commands(["svmloss -s 417"]),
 ]

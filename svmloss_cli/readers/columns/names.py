@@ -65,9 +65,9 @@ _TRUTH = r"(.*_)?(y?true|truth|actuals?|gold|gt|observed|reference)(_.*)?"
 _LABEL = r"(.*_)?(labels?|targets?|class|outcome)(_.*)?|y_?(test|val|valid|train)"
 _EXAMPLE_WORD = "image|img|pic|picture|photo|sample|example|ex|x|point|input|instance|observation"
 _AS_THEY_ARE = frozenset(LABEL + ID)
-_NEW_WORD, _BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])"), re.compile(r"[\s_.-]+")
+_NEW_WORD, _BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])"), re.compile(r"[\s_.:-]+")
 _START = re.compile(r"\W?[^\W\d_]*(?:[\W_]|(?=\d))")
-_UNNAMED = re.compile(r"unnamed:_\d+|index_level_\d+")
+_UNNAMED = re.compile(r"unnamed_\d+|index_level_\d+")
 _EXAMPLE = r"(.+?)\s*[(\[\uff08]\s*(\w[\w ]*?)\s*[=:]\s*(.+?)\s*[)\]\uff09]"
 
 

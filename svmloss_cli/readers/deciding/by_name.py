@@ -183,7 +183,7 @@ def score_roles(draft: Draft, labels_apart: Sequence[str] | None) -> Roles:
         members = families.the_scores(table, values, labels, beside)
         spelling = list(members.values()) if all(members.values()) else None
         roles = roles._replace(values=list(members), spelling=spelling)
-    own = (options.typed_rows and table.classes) or list(map(table.name, roles.values))
+    own = (table.is_typed and table.classes) or list(map(table.name, roles.values))
     if (numbers := families.numbers_in(own)) is None:
         return roles
     if len(options.score_columns or ()) == 1 and not table.list_columns:  # which is a pattern

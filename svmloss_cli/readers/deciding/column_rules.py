@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from svmloss_cli.errors import Question, UserError, listing
+from svmloss_cli.errors import Question, UserError, counted
 from svmloss_cli.readers.cells import spelling_key
-from svmloss_cli.readers.columns import lookup, names
+from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.spellings import spellings_of
 from svmloss_cli.readers.deciding.counts import ENOUGH, Accuracy, pair_classes
 from svmloss_cli.readers.deciding.evidence import Evidence
@@ -58,11 +58,12 @@ def one_score_or_two(seen: Evidence) -> Question | None:
         return None
     named.sort(key=lambda column: not names.has_word(seen.name(column), names.RAW_WORDS))
     likely = (named or seen.values)[:MOST_TRIED]
-    sets = [*(pairwise(likely) if seen.width > max(2, len(named)) else ()), *zip(likely)]
-    offers = [seen.taking(own, f"Use only {seen.titles(own)}.") for own in sets]
-    every = seen.taking(seen.values, "Each column is the score of a class.")
-    if seen.fit or seen.width == 2:
-        offers.insert(len(offers) if named or seen.width > 2 else 0, every)
+    pairs = pairwise(seen.values if seen.width == 2 else likely if len(named) < seen.width else [])
+    two = [seen.in_order(pair[::way]) for pair in pairs for way in (-1, 1)]
+    one = [seen.taking([column], f"Use only {seen.titles([column])}.") for column in likely]
+    offers = one + two if named else two + one
+    if seen.fit and seen.width > 2:
+        offers.append(seen.taking(seen.values, "Each column is the score of a class."))
     question = f"there are two labels, and {seen.titles(seen.values)}. Which are the scores?"
     return seen.ask(question, *offers, otherwise=_OR_TRAIN)
 
@@ -108,15 +109,13 @@ def columns_without_a_label(seen: Evidence) -> Question | None:
     if not sets:
         return None
     if sets[1:] or not set(spare[0]).isdisjoint(labelled):
-        question = "some columns of numbers have no example. Which columns are the classes?"
-        offers = [
-            seen.skipping(own, f"All but {seen.titles(own)}.", bool(sets[1:])) for own in sets
-        ]
-        offers.append(seen.taking(seen.values, "All of them."))
-        return seen.ask(question, *offers, otherwise=_OR_TRAIN)
+        counts = f"{seen.width:,} columns of numbers, but {counted(len(labelled), 'label')}"
+        offers = [seen.skipping(c, f"Leave out {seen.titles(c)}.", bool(sets[1:])) for c in sets]
+        offers.append(seen.taking(seen.values, "Every column is a class."))
+        return seen.ask(f"there are {counts}. Which are the classes?", *offers, otherwise=_OR_TRAIN)
     it, is_it = ("them", "Are they classes?") if sets[0][1:] else ("it", "Is it a class?")
     yes = seen.taking(seen.values, f"Yes, keep {it}, though no example belongs to {it}.")
-    question = f"no label names {seen.titles(sets[0])}. {is_it}"
+    question = f"no label points to {seen.titles(sets[0])}. {is_it}"
     return seen.ask(question, seen.skipping(sets[0], f"No, leave {it} out."), yes)
 
 
@@ -132,7 +131,8 @@ def _odd_places(seen: Evidence) -> list[int]:
         return np.flatnonzero(is_odd).tolist()
     if counts.rows >= 6:  # a few typed scores may well be whole, or all above the others
         is_odd |= is_whole & (low < high) & ~is_whole.all()
-        is_odd |= (low > np.sort(high)[(seen.width - 1) // 2]) & (len(seen.labels) != 1)
+        is_above = low > np.sort(high)[(seen.width - 1) // 2]
+        is_odd |= is_above & (low < high) & (len(seen.labels) != 1)
     elif not is_whole.all():
         is_odd |= is_whole & (low > 3 * np.maximum(high, -low)[~is_whole].max())
     is_odd[0] |= is_whole[0] and low[0] in (0, 1) and high[0] - low[0] + 1 == counts.rows > 2
@@ -146,11 +146,12 @@ def _odd_places(seen: Evidence) -> list[int]:
 def columns_in_another_order(seen: Evidence) -> Question | None:
     """The labels may count the classes in the order of the alphabet, and the columns may not."""
     is_open = seen.is_order_open and not seen.options.score_columns
-    if not is_open or not seen.best_order[1].beats(seen.accuracy()):
+    best, lowest = seen.best_order[1], seen.accuracy("lowest")
+    is_next_question = seen.is_kind_open and lowest.right >= best.right
+    if not is_open or not best.beats(seen.accuracy()) or is_next_question:
         return None
     place_for = {place: seen.best_order[0][label] for label, place in seen.places.items()}
     spare = iter(sorted(set(range(seen.width)) - set(place_for.values())))
     order = seen.at(place_for[at] if at in place_for else next(spare) for at in range(seen.width))
-    other = seen.taking(order, f"In the order {listing(lookup.called(seen.table, order))}.")
-    question = "the scores fit the labels badly. In which order do the labels count the columns?"
-    return seen.ask(question, other, seen.taking(seen.values, "From left to right."))
+    question = "the scores fit the labels badly. Which column is for which label?"
+    return seen.ask(question, seen.in_order(order), seen.in_order(seen.values))

@@ -53,18 +53,22 @@ class Header:
 
     def taking(self, columns: Sequence[int], words: str = "") -> Offer:
         """The choice of these columns, in this order, as the scores or features."""
-        own, numbers = called(self.table, columns), tuple(str(column + 1) for column in columns)
-        if len(",".join(own)) > LONGEST_LIST and not self.options.has_other_inputs:
-            own = numbers if set(numbers).isdisjoint(self.table.names) else own
-            own = ("*",) if list(columns) == list(self.values) and not self.skipped else own
-        return Offer(words or f"Use {self.titles(columns)}.", score_columns=own)
+        words, own = words or f"Use {self.titles(columns)}.", called(self.table, columns)
+        if len(",".join(own)) <= LONGEST_LIST or self.options.has_other_inputs:
+            return Offer(words, score_columns=own)
+        rest = sorted({*self.values, *self.skipped, *self.roles.carried.values()} - set(columns))
+        if len(rest) < len(own) / 2 and list(columns) == sorted(columns):
+            skips = {"skip_columns": called(self.table, rest)} if rest else {}
+            return Offer(words, score_columns=("*",), **skips)
+        numbers = tuple(str(column + 1) for column in columns)
+        return Offer(words, score_columns=own if {*numbers} & {*self.table.names} else numbers)
 
     def skipping(self, columns: Sequence[int], words: str, is_final: bool = False) -> Offer:
         """`is_final` names the other columns instead, so that nothing more is asked about them."""
         others_may_lack_them = self.options.has_other_inputs or self.options.files[1:]
         if is_final or others_may_lack_them or len(columns) > max(12, self.width / 2):
             return self.taking([c for c in self.values if c not in columns], words)
-        return Offer(words, skip_columns=self.taking(columns).options["score_columns"])
+        return Offer(words, skip_columns=called(self.table, columns))
 
 
 class Evidence(Header):
@@ -76,6 +80,15 @@ class Evidence(Header):
 
     def at(self, places: Iterable[int]) -> list[int]:
         return [self.values[place] for place in places]
+
+    def in_order(self, columns: Sequence[int]) -> Offer:
+        """The choice of these columns as the scores, with the label that each is then for."""
+        base, own = self.options.label_base or 0, called(self.table, columns)
+        labels = self.labels if len(self.labels) == len(own) else range(base, base + len(own))
+        pairs = [f"{label} = {quote(name)}" for label, name in zip(labels, own, strict=True)]
+        offer = self.taking(columns, f"Label {listing(pairs, 6)}.")
+        offer.options |= {} if self.fit else {"classes": tuple(self.labels)}
+        return offer
 
     def places_of(self, labels: Iterable[str]) -> dict[str, int]:
         """The place that each label means, by its spelling key, if it means one."""

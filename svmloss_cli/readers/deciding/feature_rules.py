@@ -131,14 +131,14 @@ def id_that_repeats(seen: Evidence) -> Question | None:
     column, [name], offers = found[0], called(seen.table, found[:1]), []
     if seen.task.needs_clusters and seen.options.cluster is None:
         offers = [
-            Offer(f"Examples with the same {quote(own)} go together.", cluster=own)
+            Offer(f"Examples with the same {quote(own)} depend on each other.", cluster=own)
             for own in called(seen.table, found[:2])
         ]
     is_given = column == seen.roles.id and seen.options.id_column
     has_few_values = counts[column] < MOSTLY_DISTINCT * seen.counts.rows
     if seen.task.preparation and has_few_values and not is_given:
         offers.append(Offer("It is a category to learn from.", categorical=(name,)))
-    neither = Offer("Each example stands by itself.", cluster="none")
+    neither = Offer("Nothing: the examples are independent.", cluster="none")
     return seen.ask(
         f"some examples have the same value in {seen.titles([column])}. What does that mean?",
         *offers,

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from svmloss_cli.errors import Offer, Question, UserError, listing
+from svmloss_cli.errors import Offer, Question, UserError, listing, quote
 from svmloss_cli.readers.cells import as_text, is_bit, is_fraction, is_number, spelling_key
 from svmloss_cli.readers.columns import lookup, names
 from svmloss_cli.readers.columns.roles import SEVERAL_LABELS
@@ -27,17 +27,17 @@ def as_label(table: Table, column: int) -> Offer:
 
 def sideways(seen: Header) -> Question | None:
     """On a slide, each row is a class and each column an example."""
-    table, rows = seen.table, list(seen.table.sample(0))
-    has_ids = seen.options.id_column or names.role_key(seen.name(0)) in (
-        "id",
-        "ids",
-        "*_id",
-        "file",
-    )
+    table, rows = seen.table, [row.removesuffix(":") for row in seen.table.sample(0)]
+    corner = names.role_key(seen.name(0))
+    has_ids = seen.options.id_column or corner in ("id", "ids", "*_id", "file")
     if seen.options.transpose is not None or has_ids or table.list_columns:
         return None
     named = [row for row in (table.head[0], *table.head[-2:]) if names.says_label(as_text(row[0]))]
-    of_labels = [as_text(row[0]) for row in named if not any(map(is_fraction, map(as_text, row)))]
+    of_labels = [
+        as_text(row[0]).removesuffix(":")
+        for row in named
+        if not any(map(is_fraction, map(as_text, row)))
+    ]
     classes = [row for row in rows if not names.is_remark(row) and row not in of_labels]
     are_distinct = len(set(classes)) == len(classes) > 1
     if not are_distinct or not (of_labels or _may_be_classes(seen, classes)):
@@ -52,6 +52,9 @@ def sideways(seen: Header) -> Question | None:
         turned = Offer(words, transpose=True, labels=tuple(classes))
     across = listing(list(map(as_text, table.head[0][1:])), 6)
     as_it_is = Offer(f"Each row is an example. The first is {across}.", transpose=False)
+    if of_labels:
+        question = f"the row {quote(of_labels[0])} holds the labels. Is each other row a class?"
+        return seen.ask(question, turned, otherwise="If it is not, pass --no-transpose.")
     otherwise = "For other true classes, pass --transpose and -y." * ("labels" in turned.options)
     return seen.ask("is each row a class, or an example?", turned, as_it_is, otherwise=otherwise)
 
@@ -143,9 +146,14 @@ def unusable_names(seen: Header) -> Question | None:
     if seen.options.score_columns or not odd or not any(times):
         return None
     numbers, noun = listing([str(column + 1) for column in odd]), seen.task.purpose.noun
-    offers = [seen.taking(seen.values, f"Use all {seen.width:,} columns of numbers.")]
-    offers += [seen.skipping(odd, f"Leave out column {numbers}.")] if len(odd) < seen.width else []
-    question = f"the name of column {numbers} is empty or repeated. Which columns are the {noun}?"
+    offers = [seen.taking(seen.values, "Use every column of numbers.")]
+    if len(odd) < seen.width:
+        offers += [seen.skipping(odd, f"Leave out column {numbers}.")]
+    elif len(times) > 1:  # two sets of scores, with the same names
+        first, last = ({seen.name(c): c for c in own}.values() for own in (odd[::-1], odd))
+        offers += [seen.taking(sorted(first), "Use the first column of each name.")]
+        offers += [seen.taking(sorted(last), "Use the last column of each name.")]
+    question = f"some columns have no name of their own ({numbers}). Which columns are the {noun}?"
     return seen.ask(question, *offers, otherwise="--score-columns also takes numbers, from 1.")
 
 

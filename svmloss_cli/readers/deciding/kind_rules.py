@@ -35,14 +35,17 @@ def probabilities(seen: Evidence) -> Question | None:
     if not seen.lie_below(1) or not seen.are_named(names.PROBABILITY_WORDS):
         return None
     each = _converted(seen, "Each is a probability by itself, from a sigmoid.", from_sigmoids=True)
-    some = _converted(seen, "They are some of the classes of a softmax.", from_probabilities=True)
+    some = _converted(seen, "A softmax, but some classes are missing.", from_probabilities=True)
     question = "the numbers lie between 0 and 1, but a row does not add up to 1. What are they?"
     return seen.ask(question, each, some, _AS_THEY_ARE)
 
 
 def _as_shares_of(seen: Evidence, total: int) -> Offer:
     noun = "probabilities" if total == 1 else "percentages"
-    return _converted(seen, f"They are {noun}.", **{f"from_{noun}": True})
+    whose = (
+        f" of the class {quote(seen.reading.binary_classes().names[1])}" if seen.width < 2 else ""
+    )
+    return _converted(seen, f"They are {noun}{whose}.", **{f"from_{noun}": True})
 
 
 def _converted(seen: Evidence, words: str, **options: object) -> Offer:

@@ -4,6 +4,7 @@ from svmloss_cli.errors import Offer, Question, listing, quote
 from svmloss_cli.readers.cells import is_number, spelling_key, whole_number
 from svmloss_cli.readers.columns import lookup, names
 from svmloss_cli.readers.columns.spellings import merely_numbers
+from svmloss_cli.readers.deciding.counts import ENOUGH
 from svmloss_cli.readers.deciding.evidence import Evidence
 from svmloss_cli.readers.deciding.header_rules import as_label
 from svmloss_cli.readers.labels.matching import marks_no_label, sorted_classes
@@ -84,7 +85,7 @@ def labels_that_fit_no_class(seen: Evidence) -> Question | None:
         offers += [Offer("It marks examples to leave out.", ignore_label=markers)]
     elif not offers and len(labels) == count and (len(odd) == count or is_number(odd[0])):
         offers = [] if seen.options.classes else _as_class_names(seen)
-    sentence = f"no column of scores is for the label {quote(odd[0])}. What does that label mean?"
+    sentence = f"no column of scores has the name {quote(odd[0])}. What do the labels stand for?"
     if seen.width == 1:
         sentence = f"the labels are {listing(labels)}. Which class does a high score mean?"
     otherwise = "If no answer fits, correct the labels, or list the classes with --classes."
@@ -130,7 +131,10 @@ def labels_from_one(seen: Evidence) -> Question | None:
     shifted = {label: place - 1 for label, place in seen.places.items()}
     is_said = seen.options.label_base is not None or seen.reading.one_hot_width
     is_open = seen.is_order_open and not is_said and -1 not in shifted.values()
-    if not is_open or not seen.accuracy(places=shifted).beats(seen.accuracy()):
+    # Without the answer, the next question would be whether the first column is a class.
+    is_first_spare = len(shifted) == seen.width - 1 > 1 and seen.counts.rows >= ENOUGH
+    is_first_spare &= not (seen.is_family or seen.is_matrix or seen.are_chosen or seen.row_total)
+    if not is_open or not (is_first_spare or seen.accuracy(places=shifted).beats(seen.accuracy())):
         return None
     yes = Offer("Yes, label 1 is the first column.", label_base=1)
     no = Offer("No, label 1 is the second column.", label_base=0)

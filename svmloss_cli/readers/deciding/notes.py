@@ -66,7 +66,7 @@ def note_scores(seen: Evidence) -> None:
     elif seen.counts.rows >= PLENTY_FOR_A_CLASS * len(labelled):
         unlabelled = seen.titles(seen.at(sorted(set(range(seen.width)) - labelled)))
         notes.note(
-            f"no label names {unlabelled}. Each score column counts as a class; --skip-columns "
+            f"no label points to {unlabelled}. Each score column counts as a class; --skip-columns "
             "leaves one out."
         )
 

@@ -58,9 +58,9 @@ COUNTS_OF_SCORES: Sequence[Rule] = (
     column_rules.columns_without_a_label,
     kind_rules.probabilities,
     kind_rules.one_probability,
+    column_rules.columns_in_another_order,
     kind_rules.lowest_wins,
     kind_rules.probability_of_which_class,
-    column_rules.columns_in_another_order,
     feature_rules.id_that_repeats,
 )
 COUNTS_OF_FEATURES: Sequence[Rule] = (

@@ -43,7 +43,7 @@ class Arrays(NamedTuple):
     named: Mapping[str, "StoredArray"]
 
 
-Content: TypeAlias = "Table | TextRows | Records | Document | Arrays"
+Content: TypeAlias = "Table | TextRows | Records | Document | Arrays | str"
 """A table; or, where the file does not say where its columns are, what it does hold."""
 
 

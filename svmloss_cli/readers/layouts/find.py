@@ -9,6 +9,7 @@ from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.names import is_label_name, labelled_example, role_key
 from svmloss_cli.readers.formats.catalog import Arrays, Content, Document, ParseOptions, find_format
 from svmloss_cli.readers.layouts.header import find_header
+from svmloss_cli.readers.layouts.typed import pasted_text, typed_table, typed_words
 from svmloss_cli.readers.options import InputOptions, Task
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import CLASS_LIMIT, Table, check_classes, check_width, grid
@@ -31,6 +32,9 @@ def parsed(source: Source, task: Task, rank_header: RankHeader | None = None) ->
         options.refuse_text_options(source.name)
     if options.sheet is not None and not found.has_sheets:
         raise UserError("--sheet applies only to a workbook.", source.name)
+    is_plain = found.is_text and not (rank_header or options.delimiter or options.skip_lines)
+    if is_plain and (text := pasted_text(source)):
+        return text
     parsing = ParseOptions(
         task.notes,
         options.delimiter,
@@ -59,6 +63,10 @@ def open_table(source: Source, task: Task) -> Table:
 
 
 def table_in(content: Content, source: str, task: Task) -> Table:
+    if isinstance(content, str) and task.purpose.values_are_text:
+        return grid(source, [None], [[label] for label in typed_words(source, content)])
+    if isinstance(content, str):
+        return typed_table(source, [content], task)
     if isinstance(content, TextRows):
         return _text_table(content, task)
     if isinstance(content, Arrays):
@@ -136,7 +144,7 @@ def _transposed(body: TextBody, options: InputOptions) -> Table:
     rows = [body.cells_of(line) for line in lines]
     numbers = [line.number for line in lines]
     skip = int(_first_column_names_classes(table))
-    names: list[str | None] = [row[0] if skip else None for row in rows]
+    names: list[str | None] = [row[0].removesuffix(":") if skip else None for row in rows]
     columns: list[Sequence[str]] = [row[skip:] for row in rows]
 
     if header:

@@ -1,22 +1,33 @@
-"""Numbers and labels typed on the command line: as on paper, or as NumPy or PyTorch prints them.
-
-Only the command line takes fractions. In a file, `1/3` is more often a date.
-"""
+"""Numbers and labels as on paper, or as Python prints them: after a flag, or as a small file."""
 
 import os
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 from svmloss_cli.errors import UserError, listing, quote
-from svmloss_cli.readers.cells import is_number, plain, spelling_key, to_number
+from svmloss_cli.readers.cells import is_number, is_word, plain, spelling_key, to_number
 from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.purpose import SCORES
+from svmloss_cli.readers.source import Source, decode
 from svmloss_cli.readers.table import Table, matrix_grid
 
 # Compiled on first use, which spares start-up the time where nothing is typed.
 _TYPED_START = r"[\s\[(]*((np\.|torch\.)?(tensor|array)\(|[-+−–]?\.?\d)|\s*\[|-?\\[dt]?frac"
 _FILE_NAME = r"(?s).*(/.*[^\W\de]|\.[^\W\d]\w\w)\w*"
-_CALL = r"(?s)\s*(?:(?:np\.|torch\.)?(?:tensor|array))?\((.*?)(?:,\s*\w+=.*)?\)\s*"
+_MAKER = r"(?:<tf\.Tensor: [^\[]*numpy=\s*)?(?:\w+\.)?(?:[tT]ensor|[aA]rray|matrix)"
+_CALL = rf"(?s)\s*(?:{_MAKER})?\((.*?)(?:,\s*\w+=.*)?\)>?\s*"
+_PROMPT = r"(?m)^\s*(?:>>>.*|In \[\d+\]:.*|Out ?\[\d+\]:)"
+_ASSIGNMENT = rf"\s*([^\W\d][\w ]*=)\s*(?:[\[(]|{_MAKER}\()"
+_FORM = "Give only the numbers, with ; or a new line between examples: 3.2 5.1 -1.7; 1.3 4.9 2"
+# How a file begins that is no table: brackets, LaTeX, named scores, or ; between rows of numbers.
+_NO_TABLE = (
+    rf"\s*({_MAKER}\(\s*\[|[\[(][\s\[(]*(np\.|'|[-+−]?\.?\d)|{_ASSIGNMENT}|.{{0,40}}\s*\\begin\{{[bBp]?matrix)"
+    r"|(\s*\{?'?[^\W\d][\w ]*'?\s*[=:]\s*[-+−]?\.?\d[\d.]*\s*[,;}]?)+\s*\Z"
+    r"|[-+−\d.]+((,? +[-+−\d.]+)+|(\.\d+,[-+−\d]+)+[.\d]*) *;[^\n]*\s*\Z"
+    r"|(?=[^/]*\d/\d)(?!.*\d/\d+/)[-+−\d./,;\s]+\Z"
+)
+MOST_PASTED = 1 << 16  # bytes
 _SCALAR = r"np\.\w+\(([^()]*)\)"
 _ITEM = r"""\s*(?:"([^"]*)"|'([^']*)'(?=[\s,;]|$)|([^,;\n]*))\s*(?:[,;\n]|$|(?=['"]))"""
 
@@ -29,7 +40,7 @@ _NAME_OF_MATRIX = r"(?:[^\W\d]\w*|\\\w+\{\w+\})(?:_\{\w+\})?="
 _SPACING = r"\\[,;:!]|\\q?quad|\\hline|\\phantom\{[^{}]*\}|~"
 # Within double quotes, a shell turns the \\ that ends a row into one backslash.
 _ROW_END = r"\\\\(?:\[[^\]]*\])?|\\(?=[-\s\d.]|$)"
-_NAMED_SCORE = r"\s*([^=,]+?)\s*=\s*([^\s,=]+(?:,\d+(?![^\s,]))?)\s*,?"
+_NAMED_SCORE = r"""\s*['"]?([^=,]+?)['"]?\s*=\s*([^\s,=]+(?:,\d+(?![^\s,]))?)\s*,?"""
 
 
 def is_typed(argument: str) -> bool:
@@ -40,10 +51,34 @@ def is_typed(argument: str) -> bool:
     return bool(looks_typed) and not os.path.exists(argument)
 
 
+def pasted_text(source: Source) -> str | None:
+    """The text of a small file that holds what `-s` reads, and neither a table nor JSON."""
+    text = re.sub(_PROMPT, "", source.glance(1 << 13).decode(errors="replace"))
+    if not re.match(_NO_TABLE, text) or len(data := source.peek(MOST_PASTED)) == MOST_PASTED:
+        return None
+    import json
+
+    text = decode(data, source.name)
+    for part in (text, text.strip().partition("\n")[0]):
+        with suppress(ValueError, RecursionError):
+            json.loads(part)
+            return None
+    return text
+
+
+def is_table(text: str) -> bool:
+    """Whether typed text has several rows, and names for its rows or columns."""
+    has_name = re.search(r"(?m)(^|;)[\s|,]*[^\W\d_]", text) and not re.search(r"[\[(\\=]", text)
+    return bool(has_name and re.search(r"[;\n].*\d", text) and not re.match(_NO_TABLE, text))
+
+
 def typed_table(flag: str, texts: Sequence[str], task: Task) -> Table:
     """The numbers given to a flag, perhaps several times, as rows."""
     names, transpose = None, task.options.transpose
+    texts = [re.sub(_PROMPT, "", text).strip() for text in texts]
     try:
+        for found in filter(None, (re.match(_ASSIGNMENT, text) for text in texts)):
+            raise UserError(f"leave out {quote(found[1])}, and any other code. {_FORM}")
         if task.purpose.columns_are_classes and any(map(_has_class_names, texts)):
             if transpose:
                 raise UserError("scores that name their classes cannot go with --transpose.")
@@ -51,6 +86,8 @@ def typed_table(flag: str, texts: Sequence[str], task: Task) -> Table:
         else:
             rows = [row for text in texts for row in typed_cells(flag, text, task)]
         rows = [list(map(_as_decimal, row)) for row in rows]
+        for word in (cell for row in rows for cell in row if is_word(cell)):
+            raise UserError(f"{quote(word)} is not a number. {_FORM}")
     except UserError as error:
         raise error.at(flag) from None
     if not rows:
@@ -58,7 +95,7 @@ def typed_table(flag: str, texts: Sequence[str], task: Task) -> Table:
     # On paper, one example's scores or features stand in a column.
     is_vector = len(texts) == 1 and _is_latex_matrix(texts[0]) and len(rows[0]) == 1
     table = matrix_grid(flag, rows, transpose)
-    return table._replace(classes=names, is_vector=is_vector and transpose is None)
+    return table._replace(classes=names, is_vector=is_vector and transpose is None, is_typed=True)
 
 
 def typed_cells(flag: str, text: str, task: Task) -> list[list[str]]:
@@ -141,7 +178,7 @@ def typed_words(flag: str, text: str, known: Collection[str] = ()) -> list[str]:
 
 def _items(flag: str, text: str) -> list[tuple[str, bool]]:
     text = text.strip()
-    if re.match(r"(np\.|torch\.)?(tensor|array)\(|\[.*\]$", text, re.DOTALL):
+    if re.match(rf"{_MAKER}\(|\[.*\]$", text, re.DOTALL):
         text = re.sub(r"\][\s,]*\[", ",", _unwrap(flag, text)).strip("[] \n")
     found = [
         (match[match.lastindex or 3].strip(), match.lastindex != 3)
@@ -206,13 +243,17 @@ def _latex_rows(text: str) -> list[list[str]]:
 
 
 def _has_class_names(text: str) -> bool:
-    """Whether scores are typed as in `cat=3.2,car=5.1`."""
-    return bool(re.match(r"[^=(\[\\]+=\s*[^\s(\[\\$]", text))
+    """Whether scores are typed as in `cat=3.2,car=5.1`, or `cat: 3.2, car: 5.1`."""
+    return bool(re.match(r"[^=:(\[\\<]+[=:]\s*[^\s(\[\\$]", text))
 
 
 def _named_rows(texts: list[str]) -> tuple[list[str], list[list[str]]]:
     """The classes of the first row, and every row's scores in that order."""
-    rows = [_named_row(row) for text in texts for row in re.split(r"[;\r\n]", text) if row.strip()]
+    texts = [text if "=" in text else text.replace(":", "=") for text in texts]
+    lines = [line.strip("{} ") for text in texts for line in re.split(r"[;\r\n]", text)]
+    rows = list(map(_named_row, filter(None, lines)))
+    if all(len(row) == 1 for row in rows) and len(set(map(min, rows))) > 1:  # a class on each line
+        rows = [_named_row(",".join(line.rstrip(",") for line in lines if line))]
     names = [name for name, _ in rows[0].values()]
     for number, row in enumerate(rows, 1):
         if row.keys() != rows[0].keys():
@@ -226,7 +267,9 @@ def _named_row(row: str) -> dict[str, tuple[str, str]]:
     # In `cat=3.2 5.1 frog=1`, a score without a class would become part of the next name.
     has_strays = any(" " in name and is_number(name.split()[0]) for name, _ in pairs)
     if has_strays or re.sub(_NAMED_SCORE, "", row).strip():
-        raise UserError(f"in {quote(row.strip())}, give every score a class: cat=3.2,car=5.1.")
+        raise UserError(
+            f"in {quote(row.strip())}, give every score a class, as in cat=3.2,car=5.1, or none."
+        )
     found = {spelling_key(name): (name, score) for name, score in pairs}
     if len(found) < len(pairs):
         raise UserError(f"{quote(row.strip())} names a class twice.")

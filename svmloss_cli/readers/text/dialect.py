@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -15,6 +16,7 @@ MOST_TRIED_ROWS = 5000  # with each separator
 MOST_TITLE_LINES = 10  # above a header that is found by its names
 
 _COMMENT_OR_QUOTED = rf"""(?m)(?:{COMMENT}|^#\t.*)\n|(?P<quoted>(?<![^\s,;|])(?:"[^"]*")+)"""
+_NUMBERED_NAME = r"(?<!\S)((?i:class|image|img|example|sample|score|point)) (\d{1,3}):?(?!\S)"
 _FENCE = re.compile(r"\s*(```|~~~)[\w\s]*")
 _RULE = re.compile(r"[\s|:+-]*---[\s|:+-]*|\s*\|?(\s*:?-+:?\s*\|)+[\s:-]*")
 _EMPHASIS = re.compile(r"(\*\*|__|`)(.+)\1")
@@ -64,6 +66,7 @@ def split_lines(text: str, separator: str, first_line: int = 1) -> Iterator[Line
 def _cells(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """The cells of each row, with the number of lines above it. Empty rows cost next to nothing."""
     is_markdown = separator == MARKDOWN
+    text = _with_names_quoted(text) if separator == SPACES and len(text) < 1 << 16 else text
     next_line = re.compile(rf"(?:[\s{'|' if is_markdown else re.escape(separator)}]*\n)?(.*\n?)")
     start = end = 0  # of the row that is being split
 
@@ -86,6 +89,20 @@ def _cells(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
         offset += text.count("\n", counted, start)
         counted, start = start, end
         yield offset, cells
+
+
+def _with_names_quoted(text: str) -> str:
+    """Where spaces separate, `Image 1 Image 2` and `True class` are still one name each."""
+    numbers = defaultdict(list)
+    for word, number in re.findall(_NUMBERED_NAME, text):
+        numbers[word].append(int(number))
+    words = [
+        word
+        for word, own in numbers.items()
+        if own[1:] and own == [*range(own[0], own[0] + len(own))]
+    ]
+    names = "|".join([*(rf"{word} \d+" for word in words), "(?i:(?:true|correct) (?:class|label))"])
+    return re.sub(rf"(?<!\S)((?:{names}):?)(?!\S)", r'"\1"', text) if '"' not in text else text
 
 
 def _csv(lines: Iterable[str], separator: str) -> Iterator[list[str]]:

@@ -44,4 +44,4 @@ def test_a_class_without_examples_gets_a_note_where_examples_are_plentiful(pairs
     run = svmloss(
         "--summary", table(dict(zip(("s0", "s1", "s2"), scores.T, strict=True)) | {"label": labels})
     )
-    assert (run.status, 'no label names the column "s2"' in run.err) == (0, is_noted)
+    assert (run.status, 'no label points to the column "s2"' in run.err) == (0, is_noted)

@@ -111,7 +111,7 @@ def test_a_coordinate_taken_for_the_label_is_told():
         ("1,other,label / 1.5,2,0", "", ["--label-base"]),
         ("a,b,label / 1,2,0.5", "", ["0.5", "--label-column"]),
         ("win,draw,loss,label / 1.5,2.5,.5,win", "", ['"loss"', "--score-columns"]),
-        ("a,a,label / 1,2,0", "", ["repeated", "--score-columns 1,2"]),
+        ("a,a,label / 1,2,0", "", ["no name of their own", "--score-columns 1,2"]),
         ("a,b,c,label / 1,2,,a", "", ['"c"', "empty"]),
         ("a,b,c,label / 1,2,NA,a", "", ['"c"', "NA"]),
         ("a,b,c,label / 1,2,oops,c", "", ['"c"', "oops"]),

@@ -317,7 +317,7 @@ def test_index_labels_beside_keys_that_move():
 
 
 def test_one_hot_labels_beside_one_row_of_scores():
-    assert followed("-s 1,2,3 -y 0,1,0", "")[1][0]["count"] == 3
+    assert [result["count"] for result in followed("-s 1,2,3 -y 0,1,0", "")[1]] == [1, 3]
 
 
 def test_one_hot_rows_beside_columns_that_are_numbered_out_of_order():
@@ -508,3 +508,17 @@ def test_the_flags_that_an_error_names_give_the_right_loss(command, text, right)
     assert refusal.refused()
     flags = re.search(r"(?:[Pp]ass|with) (--[a-z-]+(?: (?:code|1e-6))?)", refusal.err)[1]
     assert value(f"{command} {flags}", text) == pytest.approx(right), refusal.err
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "loss"),
+    [
+        ("label,cat,dog,frog", "1,3.5,1.5,0.5 2,0.5,3.5,1.5 1,4.5,0.5,1.5 2,0.5,1.5,2.5", 0.5),
+        ("label,dog,cat", "0,0.5,2.5 1,2.5,0.5 0,0.2,1.5 1,1.9,0.3", 0),
+        ("label,cat,dog,cat,dog", "cat,2.5,2,1.5,0.2 dog,0.5,2.5,1.5,0.2", 0.25),
+    ],
+    ids=["from 1, without the last class", "two in another order", "two models"],
+)
+def test_the_true_reading_is_among_the_answers(header, rows, loss):
+    text = "\n".join([header, *rows.split() * 5])
+    assert pytest.approx(loss) in [result["loss"] for result in followed("--summary", text)[1]]

@@ -1,0 +1,99 @@
+"""Homework as it is copied from a slide, a worksheet or a Python prompt."""
+
+import pytest
+from helpers import AVERAGE, svmloss, write
+
+SLIDE = "cat   3.2  1.3  2.2\ncar   5.1  4.9  2.5\nfrog -1.7  2.0 -3.1\n"
+ROWS = "[[ 3.2  5.1 -1.7]\n [ 1.3  4.9  2. ]\n [ 2.2  2.5 -3.1]]"
+LISTS = "[[3.2, 5.1, -1.7],\n [1.3, 4.9, 2.0],\n [2.2, 2.5, -3.1]]"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ROWS,
+        f"array({LISTS})",
+        f">>> scores\ntensor({LISTS}, grad_fn=<AddmmBackward0>)\n>>> ",
+        f"Out[3]: Array({LISTS}, dtype=float32)",
+        f"tf.Tensor(\n{ROWS}, shape=(3, 3), dtype=float32)",
+        f"<tf.Tensor: shape=(3, 3), dtype=float32, numpy=\narray({LISTS}, dtype=float32)>",
+        r"S = \begin{bmatrix} 3.2 & 5.1 & -1.7 \\ 1.3 & 4.9 & 2 \\ 2.2 & 2.5 & -3.1 \end{bmatrix}",
+        "[3.2 5.1 -1.7; 1.3 4.9 2; 2.2 2.5 -3.1]",
+        "3.2 5.1 -1.7; 1.3 4.9 2; 2.2 2.5 -3.1",
+        "3.2,5.1,-1.7;1.3,4.9,2;2.2,2.5,-3.1",
+        "16/5 5.1 -1.7\n1.3 4.9 2\n2.2 5/2 -3.1",
+        "(3.2, 5.1, -1.7)\n(1.3, 4.9, 2)\n(2.2, 2.5, -3.1)",
+        "a: 3.2, b: 5.1, c: -1.7\na: 1.3, b: 4.9, c: 2\nc: -3.1, a: 2.2, b: 2.5",
+        "a b c\n3.2 5.1 -1.7\n1.3 4.9 2\n2.2 2.5 -3.1",
+    ],
+)
+def test_a_flag_a_file_and_a_pipe_read_the_same(text):
+    labels = ["-y", "0,1,2", "-f", "value"]
+    runs = [["-s", text], [write("in.txt", text + "\n")], []]
+    assert [svmloss([*run, *labels], text).json for run in runs] == [pytest.approx(AVERAGE)] * 3
+
+
+@pytest.mark.parametrize(
+    "text", ["cat: 3.2\ncar: 5.1\nfrog: -1.7\n", "{'cat': 3.2, 'car': 5.1, 'frog': -1.7}"]
+)
+def test_one_example_with_named_scores(text):
+    assert (
+        svmloss("-y cat -f value", text).json
+        == svmloss(["-s", text, "-y", "cat", "-f", "value"]).json
+        == 2.9
+    )
+
+
+@pytest.mark.parametrize("labels", ["[0 1 2]", "tensor([0, 1, 2])"])
+def test_printed_labels(labels):
+    run = svmloss(f"--labels-file {write('y.txt', labels)} -f value", ROWS)
+    assert run.json == pytest.approx(AVERAGE)
+
+
+@pytest.mark.parametrize("text", [f"scores = np.array({LISTS})", f"s = {LISTS}"])
+def test_code_is_refused_with_a_form_that_works(text):
+    for run in (svmloss(["-s", text, "-y", "0,1,2"]), svmloss("-y 0,1,2", text)):
+        assert run.refused("leave out", "3.2 5.1 -1.7; 1.3 4.9 2")
+
+
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        (SLIDE, ""),
+        (SLIDE, "--classes cat,car,frog"),
+        (SLIDE, "-y 0,1,2"),
+        (SLIDE.replace("t ", "t:").replace("r ", "r:").replace("g ", "g: "), ""),
+        (f"     Image 1 Image 2 Image 3\n{SLIDE}", ""),
+        (f"{SLIDE}True class cat car frog\n", ""),
+        (f"{SLIDE}Losses: 2.9 0 12.9\n", ""),
+        (f"{SLIDE}Losses: 2.9 0 12.9\n", "--transpose -y cat,car,frog"),
+        ("Class 1 3.2 1.3 2.2\nClass 2 5.1 4.9 2.5\nClass 3 -1.7 2.0 -3.1\n", "-y 1,2,3"),
+    ],
+)
+def test_the_first_answers_lead_from_the_slide_to_its_loss(text, flags):
+    arguments = [*flags.split(), "-f", "value"]
+    run = svmloss(arguments, text)
+    assert run.offers
+    for _ in range(2):
+        arguments += run.offers[0] if run.offers else []
+        run = svmloss(arguments, text)
+    assert run.json == pytest.approx(AVERAGE)
+
+
+def test_the_question_shows_the_first_example_both_ways():
+    assert svmloss("", SLIDE).refused("3.2, 5.1, -1.7", "3.2, 1.3, 2.2")
+
+
+def test_what_is_pasted_into_a_terminal_is_kept_for_the_answer(monkeypatch):
+    monkeypatch.setattr("svmloss_cli.readers.source.pasted", lambda terminal: SLIDE.encode())
+    assert svmloss("- -f value", "1\n", terminal=("in", "err")).json == pytest.approx(AVERAGE)
+
+
+@pytest.mark.parametrize(
+    "command", ["solve -s '1,1; 2,3' -y 0,1", "demo max-margin", "demo training"]
+)
+def test_a_picture_that_would_wrap_is_left_out(command, monkeypatch):
+    assert "┌" in svmloss(command).out
+    monkeypatch.setenv("COLUMNS", "40")
+    lines = svmloss(command).out.splitlines()
+    assert max(len(line) for line in lines if not line.lstrip().startswith("svmloss")) <= 40
