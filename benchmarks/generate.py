@@ -45,9 +45,9 @@ def named(path):
     frame.select(ids, pl.all()).write_csv(path)
 
 
-def grouped(path):
-    """With a column of text that puts each example in one of a few groups."""
-    sources = np.random.default_rng(1).choice(["web", "phone", "scanner", "studio"], 2_000_000)
+def grouped(path, groups=("web", "phone", "scanner", "studio")):
+    """With a column of text that puts each example in one of these groups."""
+    sources = np.random.default_rng(1).choice(groups, 2_000_000)
     table(2_000_000, 10).with_columns(source=sources).write_csv(path)
 
 
@@ -121,6 +121,8 @@ def main(folder):
         "named.csv": named,
         "grouped.csv": grouped,
         "grouped10.csv": lambda path: ten_times(folder / "grouped.csv", path, has_header=True),
+        "groups.csv": lambda path: grouped(path, [f"g{n}" for n in range(100_000)]),
+        "groups.new.csv": lambda path: retrained(folder / "groups.csv", path),
         "large.npz": lambda path: archive(path, 5_000_000),
         "tall.jsonl": json_lines,
         "tall10.csv": lambda path: ten_times(folder / "tall.csv", path, has_header=True),

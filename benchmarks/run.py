@@ -70,18 +70,18 @@ def start_up(options):
     jobs = [Job("the imports alone", [WORK / "base/bin/python", "-c", imports])]
     jobs += [svmloss(OURS, table), svmloss("-f value", table, "-f", "value")]
     seconds = show("3 × 3 CSV, as a table", measure(jobs, 8 * options.rounds))
-    target("a small table / the imports", seconds[OURS] / seconds["the imports alone"], 1.25)
+    target("a small table / the imports", seconds[OURS] / seconds["the imports alone"], 1.2)
 
 
 def reading(options):
     polars = {"Polars, in batches": "polars_batches", "Polars, read whole": "polars"}
     works = [
-        ("2,000,000 × 10 CSV", "tall.csv", OURS, polars, 0.45),
+        ("2,000,000 × 10 CSV", "tall.csv", OURS, polars, 0.5),
         ("1,000,000 × 10 CSV, 17 digits", "digits.csv", OURS, polars, 0.5),
-        ("20,000 × 1,000 CSV", "wide.csv", OURS, polars, 0.45),
+        ("20,000 × 1,000 CSV", "wide.csv", OURS, polars, 0.5),
         ("1,000,000 × 10 JSON Lines", "tall.jsonl", OURS, polars, 0.25),
-        ("5,000,000 × 10 .npz", "large.npz", OURS, {"NumPy": "numpy"}, 0.6),
-        ("2,000,000 × 10 CSV, no compiler", "tall.csv", NO_SCANNER, {"loadtxt": "loadtxt"}, 1.2),
+        ("5,000,000 × 10 .npz", "large.npz", OURS, {"NumPy": "numpy"}, 0.7),
+        ("2,000,000 × 10 CSV, no compiler", "tall.csv", NO_SCANNER, {"loadtxt": "loadtxt"}, 1.05),
     ]
     for title, name, ours, scripts, most in works:
         path = DATA / name
@@ -100,7 +100,7 @@ def writing(options):
         svmloss("svmloss, with ids and class names", named, "-f", "csv", keeps_output=False),
     ]
     seconds = show("Every example of 2,000,000 × 10, to CSV", measure(jobs, options.rounds))
-    target("-f csv / Polars", seconds[OURS] / seconds["Polars, in batches"], 0.55)
+    target("-f csv / Polars", seconds[OURS] / seconds["Polars, in batches"], 0.5)
 
 
 def evaluating(options):
@@ -118,8 +118,8 @@ def evaluating(options):
     check_same_groups(results["--by label"].output, results[f"{polars} label"].output)
     seconds = show("2,000,000 × 10 CSV, with a column of 4 groups", results)
     target("--by / the plain run", seconds["--by"] / seconds[OURS], 1.3)
-    target("--by / Polars", seconds["--by"] / seconds[polars], 1)
-    target("--by label / Polars", seconds["--by label"] / seconds[f"{polars} label"], 0.55)
+    target("--by / Polars", seconds["--by"] / seconds[polars], 0.5)
+    target("--by label / Polars", seconds["--by label"] / seconds[f"{polars} label"], 0.5)
     target("--histogram / the plain run", seconds["--histogram"] / seconds[OURS], 1.3)
 
     def streams(path):
@@ -136,13 +136,13 @@ def evaluating(options):
 
 
 def comparing(options):
-    def diff(name, old, new):
-        return svmloss(name, "diff", DATA / f"{old}.csv", DATA / f"{new}.csv", "-f", "json")
+    def diff(name, old, new, *more):
+        return svmloss(name, "diff", DATA / f"{old}.csv", DATA / f"{new}.csv", "-f", "json", *more)
 
     works = [
-        ("by position", "tall", "tall.new", [], 0.65, 200),
-        ("by id", "named", "named.new", [], 0.65, 200),
-        ("by id, in another order", "named", "named.shuffled", ["join"], 1, 400),
+        ("by position", "tall", "tall.new", [], 0.55, 200),
+        ("by id", "named", "named.new", [], 0.55, 200),
+        ("by id, in another order", "named", "named.shuffled", ["join"], 0.85, 400),
     ]
     for how, old, new, join, most, megabytes in works:
         polars = peer("Polars", "polars_diff", DATA / f"{old}.csv", DATA / f"{new}.csv", *join)
@@ -154,6 +154,8 @@ def comparing(options):
     results = measure([diff(OURS, "tall10", "tall10.new")], 1)
     show("diff by position, at ten times the rows", results)
     target("peak MB, diff at ten times the rows", results[OURS].megabytes, 200)
+    results = measure([diff(OURS, "groups", "groups.new", "--by", "source")], 3)
+    target("seconds, diff --by", show("diff --by, with 100,000 groups", results)[OURS], 8)
 
 
 def memory(_):
@@ -192,7 +194,7 @@ def training(options):
     seconds = show(
         f"Training on the {kind} images, to a loss of {results[OURS].output}"[:-1], results
     )
-    target("train / SGDClassifier", seconds[OURS] / seconds["SGDClassifier(alpha=1)"], 0.6)
+    target("train / SGDClassifier", seconds[OURS] / seconds["SGDClassifier(alpha=1)"], 0.3)
     target("train / LinearSVC", seconds[OURS] / seconds["LinearSVC(C=1e-4)"], 0.1)
 
     full = DATA / "images50000.bin"
@@ -222,7 +224,7 @@ def sparse_training(options):
     results = measure(jobs, options.rounds)
     results |= measure([train("ten times the rows", "text200000.svm", *as_counts)], 1)
     seconds = show("Training on 20,000 documents of 50,000 words, in 10 classes", results)
-    target("sparse train / LinearSVC", seconds[OURS] / seconds["LinearSVC"], 1)
+    target("sparse train / LinearSVC", seconds[OURS] / seconds["LinearSVC"], 0.7)
     target("peak MB, sparse train", results[OURS].megabytes, 400)
     target("sparse train at ten times the rows", seconds["ten times the rows"] / seconds[OURS], 11)
 

@@ -36,7 +36,8 @@ def distinct_values(values: AnyArray) -> tuple[AnyArray, Indexes]:
         low, high = int(values.min()), int(values.max())
         if high - low < 8 * len(values) and high < 2**62:
             shifted = values.astype(np.intp) - low  # counting is quicker than sorting
-            occurs = np.bincount(shifted) > 0
-            return np.flatnonzero(occurs) + low, (np.cumsum(occurs) - 1)[shifted]
+            found = np.flatnonzero(places := np.bincount(shifted))
+            places[found] = np.arange(len(found))
+            return found + low, places[shifted]
     distinct, places = np.unique(values, return_inverse=True)
     return distinct, places

@@ -9,11 +9,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Indexes, Matrix, Vector, finite
+from svmloss_cli.core.arrays import Indexes, Vector, finite
 from svmloss_cli.core.batch import Scored, gather_scored
 from svmloss_cli.core.clusters import KeyCount, Keys, keys_of_numbers
 from svmloss_cli.core.evaluation.groups import Groups
-from svmloss_cli.core.evaluation.halves import ClusterSums, Interval, interval
+from svmloss_cli.core.evaluation.halves import ClusterSums, Interval, intervals
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import GroupTotals, Sum, Tally, sum_of
 from svmloss_cli.errors import UserError
@@ -85,17 +85,17 @@ def _side(ends: Interval | None) -> int:
     return (low > 0) - (high < 0)
 
 
-def _change_of(sums: Matrix) -> Change:
-    """`sums` has a column for each cluster."""
-    changes, weights, gains, counts = sums
-    if not len(weights):
-        return Change()
-    return Change(
-        finite(float(changes.sum() / weights.sum())),
-        interval(changes, weights, LOSS_LEVEL),
-        float(gains.sum() / counts.sum()),
-        interval(gains, counts, ACCURACY_LEVEL),
-    )
+def _changes(held: ClusterSums, groups: int = 1) -> list[Change]:
+    """How each group changed."""
+    found = [Change()] * groups
+    for some, (changes, weights, gains, counts) in held.each(groups):
+        if weights.size:
+            means, accuracies = changes.sum(1) / weights.sum(1), gains.sum(1) / counts.sum(1)
+            of_loss = zip(means.tolist(), intervals(changes, weights, LOSS_LEVEL), strict=True)
+            of_accuracy = intervals(gains, counts, ACCURACY_LEVEL)
+            for n, (mean, ends) in enumerate(of_loss):
+                found[some[n]] = Change(finite(mean), ends, float(accuracies[n]), of_accuracy[n])
+    return found
 
 
 class Counts(NamedTuple):
@@ -128,6 +128,8 @@ class Comparison(NamedTuple):
     old: Sum
     new: Sum
     overall: Change
+    one_by_one: Change
+    """The same, if each example were a cluster."""
     clusters: int
     standard_error: float | None
     """None for a single cluster."""
@@ -152,7 +154,7 @@ class Comparer:
         self._problem, self._most_kept = problem, most_kept
         self._old, self._new, self._counts = Sum(), Sum(), Counts()
         self._old_groups, self._new_groups = Groups(problem, keys, [LABEL]), Tally()
-        self._overall, self._by_group = ClusterSums(), ClusterSums()
+        self._overall, self._alone, self._by_group = ClusterSums(), ClusterSums(), ClusterSums()
         self._clusters = KeyCount()
         self._spreads: list[tuple[float, float, float]] = []
         self._unit = 0.0  # of the sample weights, so that their squares fit a float
@@ -171,13 +173,14 @@ class Comparer:
         self._counts = Counts(*map(add, self._counts, map(int, map(np.count_nonzero, kinds))))
 
         self._unit = self._unit or float(weights.max())
-        weights = weights / (self._unit or 1)
+        weights = np.maximum(weights / (self._unit or 1), 1e-300)
         gains = (is_now.view(np.int8) - was.view(np.int8)).astype(float)
         rows = slice(None) if has_weight.all() else has_weight
         amounts = [own[rows] for own in (weights * changes, weights, gains, np.ones(len(pairs)))]
-        keys = (keys_of_numbers(old.batch.positions) if clusters is None else clusters)[rows]
-        self._overall.add(keys, 0, amounts)
+        keys = keys_of_numbers(old.batch.positions)[rows]
+        self._alone.add(keys, 0, amounts)
         if clusters is not None:
+            self._overall.add(keys := clusters[rows], 0, amounts)
             self._clusters.add(keys)
         self._spreads.append(_spread(changes, weights))
         if self._old_groups.keys:
@@ -187,25 +190,27 @@ class Comparer:
         self._offer(pairs)
 
     def result(self) -> Comparison:
-        [sums], clusters = self._overall.each(1), self._clusters.result() or self._counts.weighted
-        if (overall := _change_of(sums)).mean is None:
+        held = self._overall if self._clusters.seen else self._alone
+        [overall], clusters = _changes(held), self._clusters.result() or self._counts.weighted
+        if overall.mean is None:
             raise UserError("every sample weight is 0, so there is no average.")
         return Comparison(
             self._problem,
             self._old,
             self._new,
             overall,
+            _changes(self._alone)[0] if self._clusters.seen else overall,
             clusters,
-            self._standard_error(sums, overall.mean, clusters) if clusters > 1 else None,
+            self._standard_error(held, overall.mean, clusters) if clusters > 1 else None,
             self._counts,
             self._worst(),
             self._old_groups.keys,
             self._groups() if self._old_groups.keys else [],
         )
 
-    def _standard_error(self, sums: Matrix, mean: float, clusters: int) -> float:
+    def _standard_error(self, held: ClusterSums, mean: float, clusters: int) -> float:
         """√( n / (n - 1) · Σ over the n clusters of (Σ v_i (d_i - mean))² ) / Σ v_i"""
-        changes, weights = sums[:2]
+        [(_, ([changes], [weights], _, _))] = held.each(1)
         if clusters < self._counts.weighted:
             clusters, spread = len(weights), np.square(changes - mean * weights).sum()
         else:  # each example is a cluster, so this is exact also where they were too many to hold
@@ -217,7 +222,7 @@ class Comparer:
     def _groups(self) -> list[GroupChange]:
         old = self._old_groups.rows()
         new = self._new_groups.rows((group.names for group in old), self._problem.settings)
-        return list(map(GroupChange, old, new, map(_change_of, self._by_group.each(len(old)))))
+        return list(map(GroupChange, old, new, _changes(self._by_group, len(old))))
 
     def _offer(self, pairs: Pairs) -> None:
         rows = np.flatnonzero(pairs.changes > self._to_beat)

@@ -141,11 +141,11 @@ def _load_new(request: Request, old: Loaded) -> Loaded:
         table.names[roles.carried[key]] or key if key in roles.carried else key
         for key in old.reading.options.carried_columns
     )
-    inputs = old.reading.options._replace(
-        files=request.inputs.files[1:], carried_columns=carried, may_lack_carried=True
-    )
+    old_ids = tuple(map(table.name, [roles.id, *roles.other_ids]))
+    inputs = old.reading.options._replace(files=request.inputs.files[1:], old_ids=old_ids)
+    inputs = inputs._replace(carried_columns=carried, may_lack_carried=True)
     given = {name: v for name, v in request.loss.given.items() if name == "sample_weight_column"}
-    return load(Request(inputs, loss=LossOptions(given)))
+    return load(Request(inputs, loss=LossOptions(given)), needs_clusters=True)
 
 
 def class_order(old: Loaded, new: Loaded) -> Indexes | None:

@@ -57,6 +57,8 @@ class InputOptions(NamedTuple):
     """The carried column whose values say which examples go together, or "none"."""
     may_lack_carried: bool = False
     """Whether a carried column that is not there is simply left out."""
+    old_ids: tuple[str, ...] | None = None
+    """For the new file of `diff`: the name of the old file's id, and those of its other ids."""
     by_file: bool = False
     """Whether each file is a set of its own, whose name goes along as the column `file`."""
     checks_a_number: bool = False

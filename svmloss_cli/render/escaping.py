@@ -23,7 +23,7 @@ def json_string(text: str) -> str:
     """The text as a JSON string, in which no character is left that a terminal would act on."""
     import json
 
-    quoted = json.dumps(text, ensure_ascii=False)
+    quoted = json.encoder.encode_basestring(text)
     if quoted.isprintable():
         return quoted
     return re.sub(_UNSAFE, lambda match: f"\\u{ord(match[0]):04x}", quoted)
@@ -31,6 +31,8 @@ def json_string(text: str) -> str:
 
 def csv_cell(text: str) -> str:
     """The text as a cell. An apostrophe keeps a spreadsheet from running it as a formula."""
+    if text.isalnum():
+        return text
     safe = _printable_lines(text)
     return _quoted(f"'{safe}" if re.match(_FORMULA, safe) else safe)
 

@@ -1,7 +1,7 @@
 """What `diff` says: the verdict first, and then where it comes from."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from svmloss_cli.core.batch import Scored
 from svmloss_cli.core.categories import Coded
@@ -10,6 +10,7 @@ from svmloss_cli.core.evaluation.columns import column_names
 from svmloss_cli.core.evaluation.halves import FEWEST_CLUSTERS, Interval
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
+from svmloss_cli.notes import Notes
 from svmloss_cli.render import json_text
 from svmloss_cli.render.document import (
     Block,
@@ -92,24 +93,29 @@ def too_few(comparison: Comparison, in_common: str) -> str:
     )
 
 
-def remarks(comparison: Comparison, in_common: str, is_asked: bool) -> Iterator[str]:
+def add_remarks(notes: Notes, comparison: Comparison, in_common: str, is_asked: bool) -> None:
     """`is_asked` says whether the user chose the clusters."""
     overall, counts = comparison.overall, comparison.counts
+    if is_asked and overall.verdict == "unclear" and comparison.one_by_one.verdict == "worse":
+        notes.warn(
+            "one by one, the examples are clearly worse. The verdict is unclear only because those "
+            f"with {in_common} count as one. If they are independent, pass --cluster none."
+        )
     if overall.interval is None:
-        yield too_few(comparison, in_common)
+        notes.note(too_few(comparison, in_common))
     elif _has_clusters(comparison) and not is_asked:
-        yield (
+        notes.note(
             f"examples with {in_common} go together, so they were judged as "
             f"{counted(comparison.clusters, 'cluster')}. --cluster names another column, or none."
         )
     if (overall.mean or 0) * overall.accuracy > 0:
         way = "higher" if overall.accuracy > 0 else "lower"
-        yield (
+        notes.note(
             f"loss and accuracy point in opposite directions: the new model has a {way} loss, but "
             f"also a {way} accuracy. {_SCALE}"
         )
     elif overall.verdict != "unclear" and not counts.fixed and not counts.broken:
-        yield f"both models predict the same examples correctly. {_SCALE}"
+        notes.note(f"both models predict the same examples correctly. {_SCALE}")
 
 
 def _losses_are_means(comparison: Comparison) -> bool:

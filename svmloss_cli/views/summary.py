@@ -187,7 +187,7 @@ def groups_as_csv(
     def cell(value: object) -> str:
         if isinstance(value, float):
             return for_programs(value, precision)
-        return "" if value is None else csv_cell(str(value))
+        return csv_cell(value) if isinstance(value, str) else "" if value is None else str(value)
 
     header = [*(f"input_{key}" if key in titles else key for key in keys), *titles]
     return "".join(",".join(map(cell, row)) + "\n" for row in (header, *rows))

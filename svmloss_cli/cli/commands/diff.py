@@ -19,12 +19,12 @@ from svmloss_cli.load.options import Request
 from svmloss_cli.notes import Notes
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.views.diff import (
+    add_remarks,
     comparison_document,
     comparison_fields,
     finding,
     group_lines,
     pair_columns,
-    remarks,
     too_few,
 )
 from svmloss_cli.views.summary import setting_fields
@@ -111,8 +111,7 @@ def diff(
     if fail_if_worse and comparison.overall.interval is None:
         reason = too_few(comparison, inputs.clusters.in_common)
         raise UserError(f"there are too few to judge: {reason}", "--fail-if-worse")
-    for remark in remarks(comparison, inputs.clusters.in_common, cluster is not None):
-        notes.note(remark)
+    add_remarks(notes, comparison, inputs.clusters.in_common, cluster is not None)
     gate = finding(comparison, tolerance or 0, precision)
 
     if output.format == "value":

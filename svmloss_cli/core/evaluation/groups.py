@@ -7,6 +7,7 @@ import numpy as np
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.core.batch import Scored
 from svmloss_cli.core.categories import Coded, distinct_values
+from svmloss_cli.core.clusters import Keys, keys_of_column, keys_of_numbers
 from svmloss_cli.core.evaluation.columns import TO_GROUP_BY, computed
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import GroupTotals, Tally
@@ -19,11 +20,8 @@ class GroupNumbers:
     """Numbers the groups from 0, in order of first appearance."""
 
     def __init__(self) -> None:
-        self._numbers: dict[tuple[str, ...], int] = {}
-
-    @property
-    def names(self) -> list[tuple[str, ...]]:
-        return list(self._numbers)
+        self.names: list[tuple[str, ...]] = []
+        self._keys, self._numbers = np.empty(0, np.uint64), np.empty(0, np.intp)  # sorted by key
 
     def of(self, columns: Sequence[Coded]) -> Indexes:
         """The group of each row of the next batch."""
@@ -32,17 +30,23 @@ class GroupNumbers:
             found, combined = distinct_values(combined * len(column.texts) + column.codes)
         first_rows = np.full(len(found), len(combined))
         np.minimum.at(first_rows, combined, np.arange(len(combined)))
-        numbers = np.empty(len(found), np.intp)
-        for place in np.argsort(first_rows).tolist():
-            names = tuple(column.texts[column.codes[first_rows[place]]] for column in columns)
-            numbers[place] = self._numbers.setdefault(names, len(self._numbers))
-        if len(self._numbers) > GROUP_LIMIT:
+        keys: Keys = np.zeros(len(found), np.uint64)
+        for column in columns:
+            keys = keys_of_numbers(keys + keys_of_column(column)[first_rows])
+        distinct, firsts = np.unique(keys, return_index=True)
+        new = firsts[~np.isin(distinct, self._keys, assume_unique=True)]
+        if len(new := new[np.argsort(first_rows[new])]):
+            self.names += zip(*(c.take(first_rows[new]).cells() for c in columns), strict=True)
+            every = np.append(self._keys, keys[new])
+            numbers = np.append(self._numbers, range(len(self._numbers), len(every)))
+            self._keys, self._numbers = np.sort(every), numbers[np.argsort(every)]
+        if len(self.names) > GROUP_LIMIT:
             raise UserError(
                 f"there are more than {GROUP_LIMIT:,} groups. Group by a column with fewer values, "
                 "or use `loss --show` to write the column beside each example.",
                 "--by",
             )
-        return numbers[combined]
+        return self._numbers[np.searchsorted(self._keys, keys)][combined]
 
 
 class Groups:

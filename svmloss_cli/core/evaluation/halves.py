@@ -1,11 +1,11 @@
 """Intervals from random halves of the clusters: Hartigan's typical values.
 
 The mean change is taken over each of many halves, and the interval leaves out the lowest and the
-highest of those means. If changes up and down are equally likely, as they are for two equally good
-models, that is exact for any number of clusters and for outliers of any size.
+highest of those means. If changes up and down mirror each other, as for two models that were
+trained alike, that is exact for any number of clusters and for outliers of any size.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
@@ -17,7 +17,7 @@ from svmloss_cli.core.clusters import Keys, keys_of_numbers
 Interval = tuple[float, float]
 HALVES = 1024
 FEWEST_CLUSTERS = 6  # of fewer, more than 2.5% of the halves are empty
-MOST_HELD = 100_000
+MOST_HELD, AT_A_TIME = 100_000, 100
 _KEY_BITS = (45, 14, 12, 10, 8, 6)  # beside 45 bits, there is room for the number of a group
 
 
@@ -46,12 +46,14 @@ class ClusterSums:
         if sum(map(len, self._cells)) > 1.5 * max(MOST_HELD, len(self._cells[0])):
             self._add_up()
 
-    def each(self, groups: int) -> list[Matrix]:
-        """Each group's sums, with a column for each of its clusters."""
+    def each(self, groups: int) -> Iterator[tuple[Indexes, Matrix]]:
+        """Some groups that have equally many clusters, and their sums by group and by cluster."""
         self._add_up()
-        return np.hsplit(
-            self._sums[0], np.searchsorted(self._cells[0] >> self._bits, range(1, groups))
-        )
+        starts = np.searchsorted(self._cells[0] >> self._bits, range(groups + 1))
+        for size in np.unique(sizes := np.diff(starts)):
+            alike = np.flatnonzero(sizes == size)
+            for some in np.array_split(alike, len(alike) // AT_A_TIME + 1):
+                yield some, self._sums[0][:, starts[some, None] + np.arange(size)]
 
     def _cells_of(self, groups: Indexes | int, keys: Indexes) -> Indexes:
         return np.asarray((groups << self._bits) | (keys & (2**self._bits - 1)))
@@ -62,27 +64,27 @@ class ClusterSums:
             groups, self._bits = cells >> self._bits, _KEY_BITS[_KEY_BITS.index(self._bits) + 1]
             cells, joined = distinct_values(self._cells_of(groups, cells))
             places = joined[places]
-        self._cells, self._sums = [cells], [_added(np.hstack(self._sums), places)]
+        sums = [np.bincount(places, row) for row in np.hstack(self._sums)]
+        self._cells, self._sums = [cells], [np.array(sums, float)]
         self._gapless = len(cells) if cells.max(initial=0) < len(cells) else 0
 
 
-def _added(amounts: Matrix, places: Indexes) -> Matrix:
-    return np.array([np.bincount(places, row) for row in amounts], float)
-
-
-def interval(changes: Vector, weights: Vector, level: float) -> Interval | None:
-    """The interval of Σ changes / Σ weights, from each cluster's sums; None if they are too few."""
-    if len(weights) < FEWEST_CLUSTERS:
-        return None
-    sums = np.array([changes, weights])
-    if len(weights) > HALVES:
-        sums = _added(sums, np.arange(len(weights)) % HALVES)
-    sums = sums[:, np.lexsort(np.abs(sums))]  # so that the clusters' names make no difference
-    changes, weights = sums @ _halves()[: sums.shape[1]]
-    means = np.sort(changes[weights > 0] / weights[weights > 0])
+def intervals(changes: Matrix, weights: Matrix, level: float) -> Sequence[Interval | None]:
+    """For each row of clusters, the interval of Σ changes / Σ weights; None for too few."""
+    sums, (groups, clusters) = np.array([changes, weights]), changes.shape
+    if clusters > HALVES:
+        sums = np.pad(sums, [(0, 0), (0, 0), (0, -clusters % HALVES)])
+        sums = sums.reshape(2, groups, -1, HALVES).sum(axis=2)
+    halves = _halves()[:clusters]
+    halves = halves[:, halves.any(axis=0)]
     # An empty half counts as infinitely far out, at both ends.
-    left_out = int(HALVES * (1 - level) / 2) - (HALVES - len(means))
-    return None if left_out < 0 else (float(means[left_out]), float(means[-1 - left_out]))
+    if (left_out := int(HALVES * (1 - level) / 2) - (HALVES - halves.shape[1])) < 0:
+        return [None] * groups
+    order = np.lexsort(np.abs(sums))  # so that the clusters' names make no difference
+    changes, weights = np.take_along_axis(sums, order[None], axis=2) @ halves
+    means = changes / weights
+    means.sort()
+    return list(zip(means[:, left_out].tolist(), means[:, -1 - left_out].tolist(), strict=True))
 
 
 @cache

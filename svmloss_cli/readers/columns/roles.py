@@ -12,6 +12,7 @@ from svmloss_cli.errors import UserError
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import columns_named
 from svmloss_cli.readers.columns.spellings import numbering
+from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.table import Chunk, Table, Wanted, present
 
 
@@ -98,15 +99,17 @@ SEVERAL_LABELS = (
 )
 
 
-def id_by_name(table: Table, free: Sequence[int]) -> int | None:
-    """Which of these columns names the rows."""
+def id_by_name(table: Table, free: Sequence[int], task: Task | None = None) -> int | None:
+    """Which of these columns names the rows. One that never changes names the run, if anything."""
     if not table.has_names:
         return next((c for c in free[:1] if c == 0 and table.is_text(c)), None)
-    index = [c for c in table.marked("index") if c in free and names.role_key(table.names[c] or "")]
-    if index:
-        return index[0]
+    index = [c for c in table.marked("index") if c in free and names.role_key(table.name(c))]
     named = columns_named(table, free, names.ID)
-    return next((c for c in named if not table.has_fractions(c) and not table.is_blank(c)), None)
+    named = [c for c in named if not table.has_fractions(c) and not table.is_blank(c)]
+    old_ids = (task and task.options.old_ids) or ()
+    enough = len(table.head) if task and task.needs_clusters else 2  # different values
+    named.sort(key=lambda column: -min(len(set(table.sample(column))), enough))
+    return next(iter([c for c in named if table.name(c) in old_ids[:1]] + index + named), None)
 
 
 def other_labels(table: Table, roles: Roles) -> dict[str, int]:

@@ -7,10 +7,9 @@ from svmloss_cli.errors import UserError
 from svmloss_cli.readers.cells import spelling_key, whole_number
 from svmloss_cli.readers.columns import categorical, lookup, names
 from svmloss_cli.readers.columns.roles import Roles, id_by_name, other_labels, unasked_columns
-from svmloss_cli.readers.columns.spellings import merely_numbers, numbering
+from svmloss_cli.readers.columns.spellings import numbering
 from svmloss_cli.readers.deciding import families
-from svmloss_cli.readers.labels.ids import named_like_ids
-from svmloss_cli.readers.options import Task
+from svmloss_cli.readers.options import AUTO, Task
 from svmloss_cli.readers.table import Table, present
 
 
@@ -56,7 +55,7 @@ class Draft:
         """Finds the id and the sample weights. Returns the columns that may hold the values."""
         table, free, usual = self.table, self.free, self.task.usual_sample_weight_column
         if self.id is None and not categorical.is_first_a_category(table, self.task):
-            self.id = id_by_name(table, free)
+            self.id = id_by_name(table, free, self.task)
         found = table.marked("weight") + [c for c in free if usual and table.name(c) == usual]
         found += lookup.columns_named(table, free, names.SAMPLE_WEIGHT)
         self.weight = next(iter(present(self.weight, *found)), None)
@@ -79,7 +78,7 @@ def _listed_labels(draft: Draft) -> list[int]:
     listed = lookup.columns_named(table, draft.free, names.LABEL)
     listed = [column for column in listed if not table.has_fractions(column)]
     obs = lookup.columns_named(table, listed, ["obs"])  # with which R's textbooks number their rows
-    listed.sort(key=lambda c: c in obs and merely_numbers(list(table.sample(c))))
+    listed.sort(key=lambda c: c in obs and len(set(table.sample(c))) == len(table.head))
     # In `target,other,class`, the labels may well say that "target" is a class.
     said = (cell for column in listed for cell in table.sample(column))
     nominal = [c for c in table.marked("nominal") if c in draft.free]
@@ -272,9 +271,24 @@ def with_watched(table: Table, roles: Roles, task: Task) -> Roles:
                 watched[name] = column
     for column in lookup.columns_named(table, {*unused, *roles.values}, [names.ATTENTION_MASK]):
         watched |= {names.ATTENTION_MASK: column} if roles.sample_weight is None else {}
-    ids = {*unused, *roles.carried.values(), *present(roles.id)} - {*roles.values}
-    other_ids = named_like_ids(table, sorted(ids), roles.id, task)
-    return roles._replace(watched=watched if task.needs_labels else {}, other_ids=other_ids)
+    watched = watched if task.needs_labels else {}
+    return roles._replace(watched=watched, other_ids=_ids_to_count(table, roles, task))
+
+
+def _ids_to_count(table: Table, roles: Roles, task: Task) -> list[int]:
+    """The columns that may name clusters or categories, if that matters and is open."""
+    options, preparation = task.options, task.preparation
+    for_clusters = task.needs_clusters and options.cluster is None and not table.position_shape
+    for_categories = preparation and preparation.is_training and AUTO in preparation.categorical
+    if options.cluster == "none" or not (for_clusters or for_categories):
+        return []
+    others = {*unasked_columns(table, roles), *roles.carried.values()} - {*roles.values}
+    found = lookup.columns_named(table, others, ("id", "ids", "*_id"))
+    found += present(roles.id) if for_clusters or not options.id_column else []
+    settled = {name.casefold() for name in (*(options.old_ids or ()), options.cluster) if name}
+    stems = {c: table.name(c)[:-3] for c in found if table.name(c).casefold() not in settled}
+    are_classes = (names.says_label, names.is_prediction_name)  # as in `class_id`
+    return sorted(c for c, stem in stems.items() if not any(says(stem) for says in are_classes))
 
 
 def _not_named(table: Table, columns: Sequence[int], class_names: Iterable[str]) -> list[int]:

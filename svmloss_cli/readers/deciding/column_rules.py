@@ -105,7 +105,8 @@ def columns_without_a_label(seen: Evidence) -> Question | None:
     if is_block and not is_shown and seen.counts.rows >= ENOUGH:
         starts = range(min(seen.width - labelled[-1], MOST_TRIED) if may_shift else 1)
         spare += [[p for p in places if not labelled[0] <= p - n <= labelled[-1]] for n in starts]
-    sets = [seen.at(own) for own in dict.fromkeys(map(tuple, spare)) if 0 < len(own) < seen.width]
+    most = seen.width - (2 if seen.name_columns else 1)
+    sets = [seen.at(own) for own in dict.fromkeys(map(tuple, spare)) if 0 < len(own) <= most]
     if not sets:
         return None
     if sets[1:] or not set(spare[0]).isdisjoint(labelled):

@@ -129,7 +129,8 @@ def id_that_repeats(seen: Evidence) -> Question | None:
     if not found:
         return None
     column, [name], offers = found[0], called(seen.table, found[:1]), []
-    if seen.task.needs_clusters and seen.options.cluster is None:
+    is_new_file = seen.options.old_ids is not None
+    if seen.task.needs_clusters and seen.options.cluster is None and not is_new_file:
         offers = [
             Offer(f"Examples with the same {quote(own)} depend on each other.", cluster=own)
             for own in called(seen.table, found[:2])
@@ -143,4 +144,5 @@ def id_that_repeats(seen: Evidence) -> Question | None:
         f"some examples have the same value in {seen.titles([column])}. What does that mean?",
         *offers,
         seen.skipping([column], "Leave it out.") if seen.options.cluster else neither,
+        otherwise="For --cluster to name this column, OLD must have it too." * is_new_file,
     )

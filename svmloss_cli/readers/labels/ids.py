@@ -13,9 +13,9 @@ from svmloss_cli.core.clusters import Keys, keys_of_spans, keys_of_texts, packed
 from svmloss_cli.errors import UserError, quote
 from svmloss_cli.readers.cells import numbers_among, spelling_key, whole_number
 from svmloss_cli.readers.columns import names
-from svmloss_cli.readers.columns.lookup import columns_named, find_column, has_column
+from svmloss_cli.readers.columns.lookup import find_column, has_column
 from svmloss_cli.readers.columns.roles import id_by_name
-from svmloss_cli.readers.options import AUTO, InputOptions, Task
+from svmloss_cli.readers.options import InputOptions
 from svmloss_cli.readers.table import Table, present
 from svmloss_cli.readers.text.quick import ScannedCells
 
@@ -108,29 +108,6 @@ class RowsById:
         rows = np.empty(len(keys), np.intp)
         rows[order] = np.where(is_found, self._rows[places], -1)
         return rows
-
-
-def named_like_ids(
-    table: Table, columns: Sequence[int], own_id: int | None, task: Task
-) -> list[int]:
-    """Those of these columns that may name clusters or categories, if that matters and is open."""
-    options, preparation = task.options, task.preparation
-    for_clusters = task.needs_clusters and options.cluster is None and not table.position_shape
-    for_categories = preparation and preparation.is_training and AUTO in preparation.categorical
-    if options.cluster == "none" or not (for_clusters or for_categories):
-        return []
-    found = {*columns_named(table, columns, ("id", "ids", "*_id")), *present(own_id)}
-    found -= {own_id} if options.id_column and not for_clusters else set()
-    stems = {
-        c: table.name(c)[:-3]
-        for c in sorted(found)
-        if table.name(c).casefold() != (options.cluster or "").casefold() or not options.cluster
-    }
-    return [
-        c
-        for c, stem in stems.items()
-        if not names.says_label(stem) and not names.is_prediction_name(stem)
-    ]
 
 
 def file_name_key(name: str) -> str:

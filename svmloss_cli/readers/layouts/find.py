@@ -93,7 +93,9 @@ def _text_table(text: TextRows, task: Task) -> Table:
         is_sideways or (is_sideways is None and _labelled_examples(body.table))
     ):
         return _transposed(body, task.options)
-    return body.table
+    # `train` holds all its examples anyway. Labels that are apart are matched by the first ids.
+    is_held = task.preparation and task.preparation.is_training and not task.options.labels_file
+    return body.with_fair_head() if is_held else body.table
 
 
 def _refuse_too_many_numbers(text: TextRows, task: Task) -> None:

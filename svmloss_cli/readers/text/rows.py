@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from contextlib import suppress
+from itertools import chain, compress, islice
 from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
 
 from svmloss_cli.errors import UserError, counted
 from svmloss_cli.parallel import ordered_map
@@ -14,7 +18,7 @@ from svmloss_cli.readers.cells import (
     refuse_uncomputed,
     shows_decimal_commas,
 )
-from svmloss_cli.readers.table import Chunk, Table, Wanted, parse_rows
+from svmloss_cli.readers.table import Chunk, Table, Wanted, parse_rows, rows_in_head
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.readers.text.blocks import TextBlock
 from svmloss_cli.readers.text.dialect import (
@@ -26,6 +30,8 @@ from svmloss_cli.readers.text.dialect import (
     split_lines,
 )
 from svmloss_cli.scanner import has_scanner
+
+MOST_SAMPLED = 256 << 20  # bytes
 
 
 class TextRows(NamedTuple):
@@ -78,6 +84,26 @@ class TextBody:
     def all_lines(self) -> list[Line]:
         """Every row at once. The table's chunks cannot be read after this."""
         return [line for block in self._blocks for line in self._lines_of(block)]
+
+    def with_fair_head(self) -> Table:
+        """The table with a head from all over it, which has the same rows in any order."""
+        rest, held, size = iter(self._blocks), [], 0
+        while size < MOST_SAMPLED and (block := next(rest, None)):
+            held.append(block)
+            size += len(block.data)
+        self._blocks = chain(held, rest)
+        keys = [crc32(line) for block in held for line in block.data.splitlines()]
+        if len(keys) <= len(self.table.head):
+            return self.table
+        step = -(-len(keys) // rows_in_head(self.shape.width))
+        is_drawn = np.isin(np.arange(len(keys)), np.argsort(keys)[::step])
+        lines = compress(chain.from_iterable(block.data.splitlines() for block in held), is_drawn)
+        head = []
+        for line in sorted(lines, key=crc32):
+            with suppress(UserError):  # it may be part of a row, or damaged
+                whole = held[0].with_data(line if line.count(b'"') % 2 == 0 else b"")
+                head += [self.cells_of(row) for row in self._lines_of(whole)]
+        return self.table._replace(head=head or self.table.head)
 
     def _read(self, table: Table, wanted: Wanted) -> Iterator[Chunk]:
         is_long = self._text.is_live or len(self._text.opening.data) >= blocks.QUICK_BYTES

@@ -3,9 +3,13 @@ from itertools import product
 import numpy as np
 import pytest
 
-from svmloss_cli.core.evaluation.halves import interval
+from svmloss_cli.core.evaluation.halves import intervals
 
 TRIALS = 1500
+
+
+def interval(changes, weights, level):
+    return intervals(changes[None], weights[None], level)[0]
 
 
 @pytest.mark.parametrize(("level", "fewest"), [(0.95, 6), (0.99, 8)])
