@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from svmloss_cli.core.batch import gather, score
 from svmloss_cli.core.totals import total_loss
-from svmloss_cli.errors import Offer, Question, UserError, counted
+from svmloss_cli.errors import Offer, Question, UserError, counted, to_paste
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import Opened, in_batches
 from svmloss_cli.notes import Notes
@@ -50,6 +50,9 @@ def add_figures(question: Question, request: Request) -> None:
         if tried[0].error and all(own.fails for own in tried):
             raise tried[0].error.at(question.place)
         tried = [own for own in tried if not own.fails]
+        if question.offers[1:] and not tried[1:] and not question.otherwise:
+            other = next(offer for offer in question.offers if offer.flags != tried[0].offer.flags)
+            question.otherwise = f"If that is wrong, {to_paste(other.flags)} shows what is missing."
     best, last = max(own.accuracy for own in tried), tried[-1]
     # A column of predictions would look best as the labels.
     if rows >= ENOUGH and not question.offers[0].options.keys() & {

@@ -10,6 +10,7 @@ from itertools import filterfalse
 from svmloss_cli.errors import UserError, quote
 
 _SIGNS = str.maketrans(dict.fromkeys("\u2212\u2013\u2010\u2011\uff0d", "-") | {"\uff0e": "."})
+FORM = "Give only the numbers, with ; or a new line between examples: 3.2 5.1 -1.7; 1.3 4.9 2"
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _NUMBER_START = re.compile(r"[-+(\[$€£]*\s*[.,]?\d")
@@ -116,6 +117,8 @@ def to_number(value: object, decimal_comma: bool = False, may_be_mask: bool = Fa
         refuse_uncomputed(bare)
         if is_gap(bare):
             raise MissingNumberError(f"{quote(text)} is not a number.")
+        if re.search(r"^[\[(]|[\])]`?$", bare) and not is_word(bare):
+            raise UserError(f"{quote(text)} is not a number. {FORM}")
         # A date, a UUID or a file's name may begin like a number.
         is_code = re.search(r"\d[-:/]\w|\w[-:/]\d| |\d\.?[a-z]{2}", bare)
         kind = TextForNumberError if is_word(bare) or is_code else UserError

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from svmloss_cli.errors import UserError
-from svmloss_cli.readers.cells import spelling_key, whole_number
+from svmloss_cli.readers.cells import is_gap, spelling_key, whole_number
 from svmloss_cli.readers.columns import categorical, lookup, names
 from svmloss_cli.readers.columns.roles import Roles, id_by_name, other_labels, unasked_columns
-from svmloss_cli.readers.columns.spellings import numbering
+from svmloss_cli.readers.columns.spellings import merely_numbers, numbering
 from svmloss_cli.readers.deciding import families
 from svmloss_cli.readers.options import AUTO, Task
 from svmloss_cli.readers.table import Table, present
@@ -159,6 +159,8 @@ def _at_an_end(draft: Draft) -> list[int]:
     indexes = [c for c in ends if table.is_whole(c) and all(map(is_index, table.sample(c)))]
     # Among features, whole numbers are ordinary, and a first column of words may be ids.
     last = [column for column in texts if column == columns[-1]]
+    if has_scores and last and merely_numbers(list(table.sample(columns[0]))):
+        indexes += last  # the first column may only count the rows
     found = naming or (indexes or texts[-1:] if has_scores else last or indexes + texts)
     stands_out = set(found) <= set(texts) or any(map(table.has_fractions, table.columns))
     return found if len(found) == 1 and stands_out else []
@@ -225,6 +227,8 @@ def _is_unused(draft: Draft, column: int) -> bool:
         return True
     if name is None:  # only empty columns on the left; elsewhere an empty cell is a missing score
         return all(map(table.is_blank, range(column + 1)))
+    if len(table.head) < 20 and names.is_remark(name) and all(map(is_gap, table.sample(column))):
+        return True  # a worksheet leaves the losses open
     key = names.role_key(name)
     is_role = key in names.HAVE_A_ROLE or key in purpose.unused_if_whole
     return key in purpose.unused_names or (is_role and not table.has_fractions(column))

@@ -30,13 +30,16 @@ def sideways(seen: Header) -> Question | None:
     table, rows = seen.table, [row.removesuffix(":") for row in seen.table.sample(0)]
     corner = names.role_key(seen.name(0))
     has_ids = seen.options.id_column or corner in ("id", "ids", "*_id", "file")
-    if seen.options.transpose is not None or has_ids or table.list_columns:
+    if seen.options.transpose is not None or has_ids or table.list_columns or not table.names[1:]:
         return None
-    named = [row for row in (table.head[0], *table.head[-2:]) if names.says_label(as_text(row[0]))]
+    may_be_labels = [list(map(as_text, row)) for row in (table.head[0], *table.head[-2:])]
+    top, *titles = map(seen.name, table.columns)
+    if {*titles} <= {*rows} and (top.endswith(":") or len({*titles}) < len(titles)):
+        may_be_labels.append([top, *titles])
     of_labels = [
-        as_text(row[0]).removesuffix(":")
-        for row in named
-        if not any(map(is_fraction, map(as_text, row)))
+        row[0].removesuffix(":")
+        for row in may_be_labels
+        if names.says_label(row[0]) and not any(map(is_fraction, row))
     ]
     classes = [row for row in rows if not names.is_remark(row) and row not in of_labels]
     are_distinct = len(set(classes)) == len(classes) > 1
@@ -69,7 +72,7 @@ def _may_be_classes(seen: Header, rows: Sequence[str]) -> bool:
     if labels and seen.roles.label != 0 and labels <= set(map(spelling_key, rows)):
         return True
     name_columns = any(labels & {spelling_key(title), *names.words_of(title)} for title in titles)
-    are_examples = names.is_example_name(rows[0]) or not seen.table.is_text(0)
+    are_examples = names.is_example_name(rows[0].partition(" (")[0]) or not seen.table.is_text(0)
     are_examples |= names.role_key(corner) in ("image", "example")
     return len(rows) == len(titles) and not name_columns and not are_examples
 

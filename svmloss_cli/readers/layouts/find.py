@@ -9,7 +9,7 @@ from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.names import is_label_name, labelled_example, role_key
 from svmloss_cli.readers.formats.catalog import Arrays, Content, Document, ParseOptions, find_format
 from svmloss_cli.readers.layouts.header import find_header
-from svmloss_cli.readers.layouts.typed import pasted_text, typed_table, typed_words
+from svmloss_cli.readers.layouts.typed import as_plain_table, pasted_text, typed_table, typed_words
 from svmloss_cli.readers.options import InputOptions, Task
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import CLASS_LIMIT, Table, check_classes, check_width, grid
@@ -33,7 +33,9 @@ def parsed(source: Source, task: Task, rank_header: RankHeader | None = None) ->
     if options.sheet is not None and not found.has_sheets:
         raise UserError("--sheet applies only to a workbook.", source.name)
     is_plain = found.is_text and not (rank_header or options.delimiter or options.skip_lines)
-    if is_plain and (text := pasted_text(source)):
+    if is_plain and (plain := as_plain_table(source)):
+        source = Source(source.path, plain)
+    elif is_plain and (text := pasted_text(source)):
         return text
     parsing = ParseOptions(
         task.notes,

@@ -66,6 +66,8 @@ def _is_header(rows: Sequence[Sequence[str]], task: Task, source: str) -> bool:
     if not any(numbers_among(first)):
         return not starts_with_an_example(rows, task)
     if len(first) > 1 and all(cell == str(index) for index, cell in enumerate(first)):
+        if len(rows[-1]) == len(first) + 1 and is_word(rows[-1][0]):  # as pandas prints it
+            return True
         if task.numbered_header is None:
             offers = [
                 Offer("Yes, it numbers the columns, as pandas does.", header=True),

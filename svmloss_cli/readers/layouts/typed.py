@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from svmloss_cli.errors import UserError, listing, quote
-from svmloss_cli.readers.cells import is_number, is_word, plain, spelling_key, to_number
+from svmloss_cli.readers.cells import FORM, is_number, is_word, plain, spelling_key, to_number
 from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.purpose import SCORES
 from svmloss_cli.readers.source import Source, decode
@@ -19,7 +19,6 @@ _MAKER = r"(?:<tf\.Tensor: [^\[]*numpy=\s*)?(?:\w+\.)?(?:[tT]ensor|[aA]rray|matr
 _CALL = rf"(?s)\s*(?:{_MAKER})?\((.*?)(?:,\s*\w+=.*)?\)>?\s*"
 _PROMPT = r"(?m)^\s*(?:>>>.*|In \[\d+\]:.*|Out ?\[\d+\]:)"
 _ASSIGNMENT = rf"\s*([^\W\d][\w ]*=)\s*(?:[\[(]|{_MAKER}\()"
-_FORM = "Give only the numbers, with ; or a new line between examples: 3.2 5.1 -1.7; 1.3 4.9 2"
 # How a file begins that is no table: brackets, LaTeX, named scores, or ; between rows of numbers.
 _NO_TABLE = (
     rf"\s*({_MAKER}\(\s*\[|[\[(][\s\[(]*(np\.|'|[-+−]?\.?\d)|{_ASSIGNMENT}|.{{0,40}}\s*\\begin\{{[bBp]?matrix)"
@@ -35,6 +34,8 @@ _FRACTION = r"([-+]?)\s*\\[dt]?frac\s*(?:\{([^{}]*)\}|(\d))\s*(?:\{([^{}]*)\}|(\
 _MATRIX = (
     r"(?s)(.*?)\\begin\{(?:[bBp]?matrix|smallmatrix|array\}\s*\{[^{}]*)\}(.*?)\\end\{\w+\}(.*)"
 )
+_TABULAR = r"(?s)\\begin\{tabular\}\s*\{[^\n]*?\}\s(.*?)\\end\{tabular\}"
+_LATEX_MARKS = r"\\(?:top|mid|bottom)rule|\\cline\{.*?\}|\\(?:text|math)\w*|[${}]"
 _DECORATION = r"\$|\\[\[\]()]|\\(?:left|right)|[\[\]()\s]"
 _NAME_OF_MATRIX = r"(?:[^\W\d]\w*|\\\w+\{\w+\})(?:_\{\w+\})?="
 _SPACING = r"\\[,;:!]|\\q?quad|\\hline|\\phantom\{[^{}]*\}|~"
@@ -66,6 +67,20 @@ def pasted_text(source: Source) -> str | None:
     return text
 
 
+def as_plain_table(source: Source) -> bytes | None:
+    """A pasted table with tabs between its cells, if it is LaTeX or has rows like `cat: 3, 1`."""
+    text = source.glance(1 << 13).decode(errors="replace")
+    if len(text) > 1 << 12:
+        return None
+    if found := re.search(_TABULAR, text):
+        rows = re.split(_ROW_END, re.sub(_SPACING, "", re.sub(_LATEX_MARKS, "", found[1])))
+        return "".join(" ".join(row.split()).replace("&", "\t") + "\n" for row in rows).encode()
+    is_listed = re.fullmatch(
+        r"\s*(?:[^\W\d][\w ]*: *[-+−.\w]+(?:, +[-+−.\w]+)+ *(?:\n\s*|\Z))+", text
+    )
+    return re.sub("[:,] *", "\t", text).encode() if is_listed else None
+
+
 def is_table(text: str) -> bool:
     """Whether typed text has several rows, and names for its rows or columns."""
     has_name = re.search(r"(?m)(^|;)[\s|,]*[^\W\d_]", text) and not re.search(r"[\[(\\=]", text)
@@ -78,7 +93,7 @@ def typed_table(flag: str, texts: Sequence[str], task: Task) -> Table:
     texts = [re.sub(_PROMPT, "", text).strip() for text in texts]
     try:
         for found in filter(None, (re.match(_ASSIGNMENT, text) for text in texts)):
-            raise UserError(f"leave out {quote(found[1])}, and any other code. {_FORM}")
+            raise UserError(f"leave out {quote(found[1])}, and any other code. {FORM}")
         if task.purpose.columns_are_classes and any(map(_has_class_names, texts)):
             if transpose:
                 raise UserError("scores that name their classes cannot go with --transpose.")
@@ -87,7 +102,7 @@ def typed_table(flag: str, texts: Sequence[str], task: Task) -> Table:
             rows = [row for text in texts for row in typed_cells(flag, text, task)]
         rows = [list(map(_as_decimal, row)) for row in rows]
         for word in (cell for row in rows for cell in row if is_word(cell)):
-            raise UserError(f"{quote(word)} is not a number. {_FORM}")
+            raise UserError(f"{quote(word)} is not a number. {FORM}")
     except UserError as error:
         raise error.at(flag) from None
     if not rows:

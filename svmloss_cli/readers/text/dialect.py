@@ -16,7 +16,11 @@ MOST_TRIED_ROWS = 5000  # with each separator
 MOST_TITLE_LINES = 10  # above a header that is found by its names
 
 _COMMENT_OR_QUOTED = rf"""(?m)(?:{COMMENT}|^#\t.*)\n|(?P<quoted>(?<![^\s,;|])(?:"[^"]*")+)"""
-_NUMBERED_NAME = r"(?<!\S)((?i:class|image|img|example|sample|score|point)) (\d{1,3}):?(?!\S)"
+_NUMBERED_NAME = (
+    r"(?<!\S)([A-Z][a-z]+|class|image|img|example|sample|score|point) (\d{1,3}):?(?!\S)"
+)
+_TWO_WORDS = "(?i:(?:true|correct|actual|ground) (?:class|label|truth)(?:e?s)?)"
+_SCORE_OF = r"(?i:\bscore (?:for |of )?[^\W\d]\w*)"
 _FENCE = re.compile(r"\s*(```|~~~)[\w\s]*")
 _RULE = re.compile(r"[\s|:+-]*---[\s|:+-]*|\s*\|?(\s*:?-+:?\s*\|)+[\s:-]*")
 _EMPHASIS = re.compile(r"(\*\*|__|`)(.+)\1")
@@ -101,8 +105,10 @@ def _with_names_quoted(text: str) -> str:
         for word, own in numbers.items()
         if own[1:] and own == [*range(own[0], own[0] + len(own))]
     ]
-    names = "|".join([*(rf"{word} \d+" for word in words), "(?i:(?:true|correct) (?:class|label))"])
-    return re.sub(rf"(?<!\S)((?:{names}):?)(?!\S)", r'"\1"', text) if '"' not in text else text
+    names = [*(rf"{word} \d+" for word in words), _TWO_WORDS, r"[^\W\d]\w*(?= \()"]
+    names += [_SCORE_OF] * (len(re.findall(_SCORE_OF, text)) > 1)
+    name = rf"(?<!\S)((?:{'|'.join(names)})(?: \([^()\n]*\))?:?)(?!\S)"
+    return text if '"' in text else re.sub(name, r'"\1"', text)
 
 
 def _csv(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
@@ -120,7 +126,8 @@ def _with_plain_spaces(lines: str) -> str:
 
 
 def _markdown_cells(line: str) -> list[str]:
-    if _RULE.fullmatch(line):
+    is_sentence = "|" not in line and not re.search(r"\d[.,\s]+-?\d", line)
+    if is_sentence or _RULE.fullmatch(line):
         return []
     cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))]
     bare = (match[2] if (match := _EMPHASIS.fullmatch(cell)) else cell for cell in cells)

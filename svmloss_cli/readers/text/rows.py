@@ -76,7 +76,8 @@ class TextBody:
             found = line.written if line.written < width else len(line.cells)
             raise UserError(
                 f"this row has {counted(found, 'cell')}, but line {self._first_row.number} has "
-                f"{width}. Fix the row, or see --delimiter and --skip-lines.",
+                f"{width}. Keep only the table, as in cat,car,label and below it 3.2,5.1,cat, "
+                "without sentences or code. Or see --delimiter and --skip-lines.",
                 f"{self._text.source}, line {line.number}",
             )
         return line.cells + [""] * (width - len(line.cells))

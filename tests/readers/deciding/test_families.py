@@ -81,7 +81,8 @@ def test_true_and_false_are_1_and_0():
     assert svmloss(f"--features {features} --weights 0,.25,0 -f json").losses == [0.75, 1]
     assert svmloss(f"--features {features} --weights .5,0 -f json").losses == [0.5, 0.5]
     with tiny_blocks():
-        assert svmloss("train", "ok,label\n" + "True,a\nFalse,b\n" * 9 + "2,a\n").refused("line 20")
+        damaged = "ok,label\n" + "True,1\nFalse,0\n" * 9 + "2,1\n"
+        assert svmloss("--features - --weights 1", damaged).refused("line 20")
 
 
 def test_a_model_takes_its_features_by_name():

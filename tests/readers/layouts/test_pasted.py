@@ -97,3 +97,45 @@ def test_a_picture_that_would_wrap_is_left_out(command, monkeypatch):
     monkeypatch.setenv("COLUMNS", "40")
     lines = svmloss(command).out.splitlines()
     assert max(len(line) for line in lines if not line.lstrip().startswith("svmloss")) <= 40
+
+
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        ("cat: 3.2, 1.3, 2.2\ncar: 5.1, 4.9, 2.5\nfrog: -1.7, 2.0, -3.1\n", ""),
+        (f"Ground truth: cat car frog\n{SLIDE}", ""),
+        (f"Class  x1 (y = cat)  x2 (y = car)  x3 (y = frog)\n{SLIDE}", ""),
+        (f"    0 1 2\n{SLIDE}", "-y cat,car,frog"),
+        (f"{SLIDE}Losses: ? ? ?\n", ""),
+        (
+            "No Score cat Score car Score frog True class\n"
+            "Day 1 3.2 5.1 -1.7 cat\nDay 2 1.3 4.9 2 car\nDay 3 2.2 2.5 -3.1 frog\n",
+            "",
+        ),
+        (
+            "## Exercise 3\n\n| label | cat | car | frog |\n|:--|--:|--:|--:|\n|cat|3.2|5.1|-1.7|\n"
+            "|car|1.3|4.9|2|\n|frog|2.2|2.5|-3.1|\n\nCompute the mean loss.\n",
+            "",
+        ),
+        (
+            r"\begin{tabular}{l|rrr} \toprule & $x_1$ & $x_2$ & $x_3$ \\ \hline"
+            "\n" + SLIDE.replace("  ", " ").replace("  ", " ").replace(" ", " & ")
+            .replace("\n", " \\\\\n").replace("3.2", r"\textbf{3.2}") + r"\end{tabular}",
+            "",
+        ),
+    ],
+)  # fmt: skip
+def test_worksheets_need_one_answer_at_most(text, flags):
+    run = svmloss(f"{flags} -f value", text)
+    if run.offers:
+        run = svmloss([*flags.split(), "-f", "value", *run.offers[0]], text)
+    assert run.json == pytest.approx(AVERAGE)
+
+
+def test_a_column_that_counts_the_rows_is_not_taken_for_the_labels():
+    assert svmloss("", "1 2.5 1.8 0.4 c\n2 0.7 1.2 2.0 b\n3 1.5 0.6 3.1 a\n").refused("labels")
+
+
+def test_code_among_the_rows_is_refused_with_a_form_that_works():
+    assert svmloss("-y 0", "import numpy\ns = [[1.5, 2],\n[3, 4]]\n").refused("3.2 5.1 -1.7")
+    assert svmloss("", "> s\n  [,1] [,2]\n[1,] 1.5 2\n[2,] 3 4\n> y\n").refused("cat,car,label")
