@@ -7,7 +7,7 @@ from itertools import product
 
 from solve import ROUNDS, timed
 
-STUDENTS, MOST_SECONDS = 1000, 10
+STUDENTS, MOST_SECONDS = 1000, 3.5
 
 
 def main():

@@ -56,6 +56,9 @@ class Output(NamedTuple):
     def value(self, number: float) -> None:
         self.to.write(for_programs(number, self.precision) + "\n")
 
+    def csv(self, rows: Iterable[Sequence[str]]) -> str:
+        return "".join(",".join(map(self.csv_cell, row)) + "\n" for row in rows)
+
     def result(self, fields: Callable[[], Fields], blocks: Callable[[], Sequence[Block]]) -> None:
         """Writes the fields as JSON, or the blocks in a format for people."""
         if self.format == "json":

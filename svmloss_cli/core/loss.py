@@ -61,7 +61,7 @@ def _add_delta(gaps: Matrix, delta: float, true: Vector) -> Matrix:
     """Adds Δ to the gaps in place, and removes float noise from the sums that are nearly 0."""
     gaps += delta
     widest = 1e-3 * (np.abs(true).max(initial=0) + abs(delta))
-    places = np.flatnonzero((gaps < widest) & (gaps > -widest))
+    [places] = ((gaps < widest) & (gaps > -widest)).ravel().nonzero()
     if not np.count_nonzero(near := gaps.flat[places]):  # an exact 0 has no noise
         return gaps
     rows, columns = np.divmod(places, gaps.shape[1])
@@ -144,8 +144,9 @@ def example_losses(
     scores: Matrix, labels: Indexes, settings: Settings, steps: Steps = DEFINITION
 ) -> Vector:
     """L_i for every example."""
-    all_terms = terms(scores, labels, settings, steps)
-    return combine(all_terms, settings) * example_factors(labels, settings)
+    combined = combine(terms(scores, labels, settings, steps), settings)
+    has_factors = settings.class_weights is not None or settings.divisor != 1
+    return combined * example_factors(labels, settings) if has_factors else combined
 
 
 def term_slopes(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:

@@ -36,6 +36,19 @@ def assign(kind: str, seed: str, decimals: int | None = None) -> Assignment:
     return Assignment(kind, seed, KINDS[kind](Dice(kind, seed)), decimals)
 
 
+class Asked(NamedTuple):
+    """The options of `practice` that choose the problem."""
+
+    kind: str
+    seed: str | None
+    answer: str | None
+    solution: bool
+    decimals: int | None
+
+    def assignment(self, seed: str) -> Assignment:
+        return assign(self.kind, seed, self.decimals)
+
+
 def _question(assignment: Assignment) -> list[Paragraph | Equation | TableBlock]:
     blocks, decimals = assignment.exercise.question(), assignment.decimals
     if decimals is None:

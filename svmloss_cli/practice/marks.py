@@ -2,12 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from typing import Literal, NamedTuple, get_args
+
+import numpy as np
 
 from svmloss_cli.core.judging.chance import is_too_frequent
 from svmloss_cli.errors import UserError, counted
-from svmloss_cli.practice.exercise import Answer, Mark
-from svmloss_cli.practice.kinds import Assignment
+from svmloss_cli.parallel import WORKERS
+from svmloss_cli.practice.exercise import Mark
+from svmloss_cli.practice.kinds import assign
+from svmloss_cli.readers.answers.handed_in import HandedIn
+from svmloss_cli.readers.answers.typed import TypedAnswer, is_empty
+from svmloss_cli.readers.options import Task
 from svmloss_cli.render import json_text
 from svmloss_cli.render.document import (
     Block,
@@ -23,6 +31,7 @@ from svmloss_cli.render.document import (
 from svmloss_cli.render.numbers import DECIMALS
 
 Result = Literal["right", "wrong", "missing", "unreadable"]
+MANY = 300  # students, who take longer to mark than a process takes to start
 MOST_SLIPS_SHOWN, LONGEST_ANSWER_SHOWN = 5, 120
 CSV_TITLES = ("name", "answer", "correct", "result", "slip")
 _TONES: dict[Result, Tone] = {
@@ -40,6 +49,8 @@ class StudentMark(NamedTuple):
     correct: object
     result: Result
     mark: Mark | None = None
+    is_in_doubt: bool = False
+    """Whether the student may have meant another answer."""
 
     @property
     def slips(self) -> list[str]:
@@ -47,26 +58,42 @@ class StudentMark(NamedTuple):
         matches = self.mark.matches if self.mark and self.mark.is_likely else ()
         return [" with ".join(names) for names in matches]
 
-    def points(self, full: str) -> str:
-        """The student's cell of the gradebook. Where the teacher has to look, it is empty."""
-        return {"right": full, "unreadable": ""}.get(self.result, "0")
-
     def cells(self, precision: int | None) -> list[str]:
         """The student's row, in the order of `CSV_TITLES`."""
         correct = json_text.on_one_line(self.correct, precision)
         return [self.name, self.answer, correct, self.result, " or ".join(self.slips)]
 
 
-def marked(name: str, assignment: Assignment, text: str, answer: Answer | None) -> StudentMark:
-    """One student's mark. An answer that is None or cannot be read is marked so, with no error."""
-    exercise = assignment.exercise
-    student = StudentMark(name, assignment.seed, text, exercise.answer(), "unreadable")
-    if answer is None:
+class Paper(NamedTuple):
+    """One student's problem and answer."""
+
+    name: str
+    seed: str
+    handed_in: HandedIn
+
+
+def mark_all(
+    kind: str, decimals: int | None, task: Task, papers: Sequence[Paper]
+) -> list[StudentMark]:
+    """Python's threads take turns, so a large class is marked in several processes."""
+    mark = partial(_marked, kind, decimals, task)
+    if len(papers) < MANY or WORKERS == 1:
+        return with_slips_of_the_class(map(mark, papers))
+    with ProcessPoolExecutor(WORKERS, initializer=np.seterr, initargs=("ignore",)) as pool:
+        return with_slips_of_the_class(pool.map(mark, papers, chunksize=25))
+
+
+def _marked(kind: str, decimals: int | None, task: Task, paper: Paper) -> StudentMark:
+    """An answer that cannot be read is marked so, with no error."""
+    name, seed, (text, may_be_anothers, is_in_doubt) = paper
+    exercise = assign(kind, seed).exercise
+    student = StudentMark(name, seed, text, exercise.answer(), "unreadable", None, is_in_doubt)
+    if may_be_anothers:
         return student
-    if answer.is_empty():
+    if is_empty(text):
         return student._replace(result="missing")
     try:
-        mark = exercise.mark(answer, assignment.decimals)
+        mark = exercise.mark(TypedAnswer(text, task), decimals)
     except UserError:
         return student
     return student._replace(result="right" if mark.finding.ok else "wrong", mark=mark)

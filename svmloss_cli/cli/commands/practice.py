@@ -1,35 +1,17 @@
 """`svmloss practice`."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
-
 import click
 
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
-from svmloss_cli.cli.destination import destination
 from svmloss_cli.cli.options.course import COURSE, Course
 from svmloss_cli.cli.options.values import InputPath
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.errors import UserError, to_paste
-from svmloss_cli.practice.kinds import KINDS, Assignment, assign, sheet, sheet_fields
-from svmloss_cli.practice.seeds import new_seed, seed_for
+from svmloss_cli.practice.kinds import KINDS, Asked, Assignment, sheet, sheet_fields
+from svmloss_cli.practice.seeds import new_seed
 from svmloss_cli.readers.answers.typed import TypedAnswer
-from svmloss_cli.readers.options import Task
 from svmloss_cli.render import json_text
 from svmloss_cli.render.document import Block, Commands, Paragraph
-from svmloss_cli.render.numbers import for_programs
-
-
-class Asked(NamedTuple):
-    kind: str
-    seed: str | None
-    answer: str | None
-    solution: bool
-    decimals: int | None
-
-    def assignment(self, seed: str) -> Assignment:
-        return assign(self.kind, seed, self.decimals)
-
 
 # fmt: off
 PROBLEM = Section("Problem", [
@@ -60,22 +42,18 @@ def practice(asked: Asked, course: Course, output: Output) -> Ending:
     """
     _check(asked, course, output)
     task, seed = course.task(), new_seed() if asked.seed is None else asked.seed
-    if course.answers:
-        _mark_class(asked, seed, course, task, output)
-    elif roster := course.read_roster(task):
-        names = [student.name for student in roster.students]
-        if asked.seed is None:
-            again = f"to get these problems again, as for the answer key, add --seed {seed}."
-            task.notes.note(again)
-        people = [(name, asked.assignment(seed_for(seed, name))) for name in names]
-        _write_many(people, asked.solution, output)
+    if course.answers or course.roster:
+        from svmloss_cli.cli.whole_class import mark_class, set_for_class
+
+        (mark_class if course.answers else set_for_class)(asked, seed, course, task, output)
     elif output.format == "csv":
-        _write_many([("", asked.assignment(seed))], asked.solution, output)
+        answer = json_text.on_one_line(asked.assignment(seed).exercise.answer(), output.precision)
+        output.to.write(output.csv([("name", "seed", "answer"), ("", seed, answer)]))
     elif asked.answer is None:
         _write_one(asked.assignment(seed), asked.solution, output)
     else:
-        answer = TypedAnswer(asked.answer, task, "--answer")
-        return _mark_one(asked.assignment(seed), answer, asked.solution, output)
+        typed = TypedAnswer(asked.answer, task, "--answer")
+        return _mark_one(asked.assignment(seed), typed, asked.solution, output)
     return Ending(task.notes)
 
 
@@ -134,24 +112,6 @@ def _how_to_answer(assignment: Assignment) -> list[Block]:
     ]
 
 
-def _write_many(people: Sequence[tuple[str, Assignment]], solved: bool, output: Output) -> None:
-    if output.format == "csv":
-        rows = (
-            (name, own.seed, json_text.on_one_line(own.exercise.answer(), output.precision))
-            for name, own in people
-        )
-        output.to.write(_as_csv([("name", "seed", "answer"), *rows], output))
-        return
-    output.result(
-        lambda: {"problems": [{"name": name} | sheet_fields(own) for name, own in people]},
-        lambda: [b for name, own in people for b in sheet(own, name, solved, output.precision)],
-    )
-
-
-def _as_csv(rows: Iterable[Sequence[str]], output: Output) -> str:
-    return "".join(",".join(map(output.csv_cell, row)) + "\n" for row in rows)
-
-
 def _mark_one(assignment: Assignment, answer: TypedAnswer, solved: bool, output: Output) -> Ending:
     try:
         mark = assignment.exercise.mark(answer, assignment.decimals)
@@ -166,38 +126,3 @@ def _mark_one(assignment: Assignment, answer: TypedAnswer, solved: bool, output:
         lambda: sheet(assignment, "", solved, output.precision) + mark.finding.blocks(),
     )
     return output.ending(answer.task.notes, [mark.finding])
-
-
-def _mark_class(asked: Asked, seed: str, course: Course, task: Task, output: Output) -> None:
-    from svmloss_cli.practice import marks
-    from svmloss_cli.readers.answers.students import listed
-
-    gradebook = None if course.gradebook is None else destination(course.gradebook)
-    roster = course.read_roster(task)
-    answers = course.handed_in(task, roster)
-    alone = []
-    for student, (text, may_be_anothers) in answers.items():
-        answer = None if may_be_anothers else TypedAnswer(text, task)
-        assignment = asked.assignment(seed_for(seed, student.name))
-        alone.append(marks.marked(student.name, assignment, text, answer))
-    students = marks.with_slips_of_the_class(alone)
-    results = [student.result for student in students]
-    if results.count("wrong") >= 5 and "right" not in results:
-        task.notes.note(
-            "no answer is right. Check that the kind, --seed and --roster are those with which "
-            "the problems were set."
-        )
-    if gradebook and roster:
-        full = for_programs(1 if course.points is None else course.points)
-        points = dict(zip(answers, (own.points(full) for own in students), strict=True))
-        gradebook.write(_as_csv(roster.gradebook(seed, full, points), output))
-        if unread := [student.name for student in students if student.result == "unreadable"]:
-            task.notes.note(f"{course.gradebook}: fill in the points of {listed(unread)}.")
-    if output.format == "csv":
-        cells = (student.cells(output.precision) for student in students)
-        output.to.write(_as_csv([marks.CSV_TITLES, *cells], output))
-        return
-    output.result(
-        lambda: marks.marks_fields(students) | {"warnings": task.notes.warnings},
-        lambda: marks.marks_document(students, output.precision),
-    )

@@ -12,12 +12,14 @@ from svmloss_cli.readers.options import InputOptions, Task
 
 if TYPE_CHECKING:
     from svmloss_cli.readers.answers.handed_in import HandedIn
+    from svmloss_cli.readers.answers.owners import StudentIndex
     from svmloss_cli.readers.answers.roster import Roster
     from svmloss_cli.readers.answers.students import Student
 
 
 class Course(NamedTuple):
     roster: str | None
+    key: str | None
     answers: str | None
     gradebook: str | None
     points: float | None
@@ -37,12 +39,19 @@ class Course(NamedTuple):
             raise UserError("--name-column and --sheet apply only to --roster and --answers.")
         if self.gradebook is not None and not (self.roster and self.answers):
             raise UserError("--gradebook needs --roster and --answers.")
+        if self.gradebook is not None and not self.key:
+            raise UserError(
+                "--gradebook needs --key: the file that -o key.csv wrote when the problems were "
+                "set. Without it, a student whose name has changed since would get 0."
+            )
+        if self.key and not self.answers:
+            raise UserError("--key applies only to --answers. To write a key, use -o key.csv.")
         if self.gradebook and _is_workbook(self.gradebook):
             raise UserError("--gradebook writes CSV. Give the file a name that ends in .csv.")
         if self.points is not None and self.gradebook is None:
             raise UserError("--points applies only to --gradebook.")
-        if self.roster == self.answers == "-":
-            raise UserError("--roster and --answers cannot both be standard input.")
+        if [self.roster, self.key, self.answers].count("-") > 1:
+            raise UserError("only one of --roster, --key and --answers can be standard input.")
 
     def task(self) -> Task:
         inputs = InputOptions(
@@ -61,19 +70,19 @@ class Course(NamedTuple):
         own = task.with_options(sheet=None if self._answers_take_sheet else self.sheet)
         return read_roster(self.roster, own, self.name_column, must_have_it=not self.answers)
 
-    def handed_in(self, task: Task, roster: "Roster | None") -> "dict[Student, HandedIn]":
-        """Each student's answer. Their name is the one that decided their problem."""
+    def handed_in(self, task: Task, roster: "StudentIndex | None") -> "dict[Student, HandedIn]":
+        """Each student's answer."""
         from svmloss_cli.readers.answers.handed_in import AnswerColumns, read_answers
 
         assert self.answers
-        if not self.roster:
+        if not roster:
             task.notes.note(
                 "a name decides the problem, so each must be spelled as when the problems were "
-                "set. Add --roster to check the names, and to see who is missing."
+                "set. Add --key to check the names, and to see who is missing."
             )
         own = task.with_options(sheet=self.sheet if self._answers_take_sheet else None)
         columns = AnswerColumns(self.name_column, self.answer_column)
-        return read_answers(self.answers, own, columns, roster.students if roster else None)
+        return read_answers(self.answers, own, columns, roster)
 
     @property
     def _answers_take_sheet(self) -> bool:
@@ -89,6 +98,7 @@ def _is_workbook(path: str) -> bool:
 # fmt: off
 COURSE = Section("A whole class", [
     option("--roster", type=InputPath(), help="A problem for each name in the file."),
+    option("--key", type=InputPath(), help="Mark against the key that -o key.csv wrote."),
     option("--answers", type=InputPath(), help="Mark a file with each student's name and answer."),
     option("--gradebook", type=click.Path(readable=False), metavar="FILE",
            help="Write the points as CSV, to import into Canvas or Moodle."),

@@ -24,6 +24,7 @@ _CLOCK = re.compile(
     r"(?i)(?:T|\b)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?\s*(?:([ap])\.?m\.?)?"
     r"\s*[a-z]{0,5}(?:([-+])(\d\d?):?(\d\d)?)?$"
 )
+OPEN_ORDER = "leave the order open)"
 _NEVER = "-"  # Moodle's time for an attempt that was not handed in
 
 
@@ -51,7 +52,7 @@ class Attempts:
             }
             if len(latest) == 1:
                 return own[latest.pop()], f"the latest time in {title}"
-            return own[-1], f"the last row (the times in {title} leave the order open)"
+            return own[-1], f"the last row (the times in {title} {OPEN_ORDER}"
         return own[-1], "the last row"
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from svmloss_cli.errors import Offer, Question, UserError, listing, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.answers import students
-from svmloss_cli.readers.answers.attempts import Attempts
-from svmloss_cli.readers.answers.owners import as_a_roster, whose
+from svmloss_cli.readers.answers.attempts import OPEN_ORDER, Attempts
+from svmloss_cli.readers.answers.owners import Owners, StudentIndex, as_a_roster
 from svmloss_cli.readers.answers.roster import MOST_NAMES, no_such_column, split_name
 from svmloss_cli.readers.answers.rows import Rows, read_rows
 from svmloss_cli.readers.answers.students import Student, listed
@@ -19,7 +19,10 @@ from svmloss_cli.readers.text.dialect import SPACES, Line
 
 _ANSWER_TITLES = ("answer", "answers", "youranswer", "response")
 _QUESTION = r"\d+:\s|(?i:response[\W_]*\d+$)"  # of a quiz in Canvas, and in Moodle
-MOST_OFFERS = 4
+_OF_THE_PLATFORM = (
+    r"(?i)^(points|feedback|total|score|grade|earned|item|section|number ?of|overall|attempt)|\]$"
+)
+LONGEST_TITLE = 50  # in a flag
 
 
 class AnswerColumns(NamedTuple):
@@ -46,10 +49,12 @@ class HandedIn(NamedTuple):
     text: str = ""
     may_be_anothers: bool = False
     """Whether the row fits another student as well."""
+    is_in_doubt: bool = False
+    """Whether another row may hold the answer that the student meant."""
 
 
 def read_answers(
-    path: str, task: Task, chosen: AnswerColumns, roster: Sequence[Student] | None
+    path: str, task: Task, chosen: AnswerColumns, roster: StudentIndex | None
 ) -> dict[Student, HandedIn]:
     """The answer that counts for each student. With a roster, its names count, and its order."""
     titles = AnswerColumns(*map(students.unless_number, chosen))
@@ -61,7 +66,8 @@ def read_answers(
         return 3 * has_answer + 2 * has_name
 
     rows, notes = read_rows(path, task, rank_header), task.notes
-    name_columns, answer_columns = _columns(rows, chosen, has_roster=roster is not None)
+    answer_columns = _answer_columns(rows, chosen)
+    name_columns = _name_columns(rows, chosen.name, answer_columns, has_roster=roster is not None)
     below, first = rows.below, answer_columns[0]
     if not rows.header and below and not re.search(r"\d|^$", below[0].cell(first)):
         notes.note(f"{rows.place(below[0])}: skipped as the header.")
@@ -73,39 +79,64 @@ def read_answers(
     if lost := [str(row.number) for row in below if row.number in nameless and row.cell(first)]:
         notes.warn(f"{rows.source}: an answer without a name is not marked: row {listing(lost)}.")
     given = [(student, row) for student, row in given if row.number not in nameless]
-    everyone = roster or as_a_roster([student for student, _ in given])
-    if not 0 < len(everyone) <= MOST_NAMES:
-        problem = f"a class needs 1 to {MOST_NAMES:,} students, but this has {len(everyone):,}."
+    index = roster or StudentIndex(as_a_roster([student for student, _ in given]), {})
+    if not 0 < (count := len(index.students)) <= MOST_NAMES:
+        problem = f"a class needs 1 to {MOST_NAMES:,} students, but this has {count:,}."
         raise UserError(problem, rows.source)
-    own_rows, shared_rows = whose(given, everyone, rows, notes)
-    found = dict.fromkeys(everyone, HandedIn())
-    for student, row in shared_rows.items():
+    owners = Owners(index, rows, notes)
+    owners.add(given)
+    if lost:
+        owners.doubt_the_waiting()
+    found = dict.fromkeys(index.students, HandedIn())
+    for student, row in owners.shared_rows.items():
         found[student] = HandedIn(_answer_in(row, answer_columns, rows), may_be_anothers=True)
-    return found | _counting(own_rows, answer_columns, rows, notes)
+    found |= _counting(owners.own_rows, answer_columns, rows, notes)
+    return found | {own: found[own]._replace(is_in_doubt=True) for own in owners.in_doubt}
 
 
-def _columns(rows: Rows, chosen: AnswerColumns, has_roster: bool) -> tuple[list[int], list[int]]:
-    """The columns of the name, and the columns of the answer."""
-    header = rows.header
-    width = len(header) or rows.widest
-    answer = students.filled(chosen.of_answer, rows) or students.numbered_columns(
-        chosen.answer, width
-    )
-    if not answer and chosen.answer:
-        raise no_such_column("--answer-column", chosen.answer, rows)
-    if not answer:
-        has = f" It has {listed(header)}." if header else ""
-        problem = f'no column is called "answer".{has} Choose the column with --answer-column.'
-        raise UserError(problem, rows.source)
-    if not chosen.answer and len(questions := _questions(header)) > 1 and answer[0] in questions:
-        titles = [" ".join(header[column].split()) for column in questions[:MOST_OFFERS]]
-        offers = [Offer(f"The answers are in {quote(t)}.", answer_column=t) for t in titles]
-        raise Question(rows.source, f"the quiz has {len(questions)} questions. Which one?", offers)
-    name = students.chosen_columns(header, chosen.name) or students.numbered_columns(
-        chosen.name, width
-    )
-    if not name and chosen.name and not has_roster:  # else it may be the roster's column
-        raise no_such_column("--name-column", chosen.name, rows)
+def _answer_columns(rows: Rows, chosen: AnswerColumns) -> list[int]:
+    found, questions = students.filled(chosen.of_answer, rows), _questions(rows.header)
+    if chosen.answer:
+        if not (found := found or students.numbered_columns(chosen.answer, rows.widest)):
+            raise no_such_column("--answer-column", chosen.answer, rows)
+    elif not found:
+        raise _which_answers(rows, _likely_answers(rows), 'no column is called "answer".')
+    elif len(questions) > 1 and found[0] in questions:
+        raise _which_answers(rows, questions, f"the quiz has {len(questions)} questions.")
+    return found
+
+
+def _likely_answers(rows: Rows) -> list[int]:
+    """A form gives its column the whole question as a title."""
+
+    def unlikeliness(column: int) -> tuple[bool, bool, int]:
+        title = rows.header[column] if column < len(rows.header) else ""
+        numbers = [cell for cell in rows.column(column) if re.search(r"\d", cell)]
+        has_answers = not all(re.search(r"@|\d:\d\d", cell) for cell in numbers)
+        return not has_answers, bool(re.search(_OF_THE_PLATFORM, title)), -len(title)
+
+    others = set(range(rows.widest)) - students.identifying_columns(rows)
+    ranked = sorted(others, key=unlikeliness)
+    return [c for c in ranked if unlikeliness(c)[:2] == unlikeliness(ranked[0])[:2]]
+
+
+def _which_answers(rows: Rows, columns: Sequence[int], reason: str) -> UserError:
+    offers, advice = [], "--answer-column takes any title, or a number from 1."
+    for column in columns:
+        title = " ".join("".join(rows.header[column : column + 1]).split())
+        is_short = len(title) < LONGEST_TITLE and students.titled(rows.header, title) == [column]
+        words = f"They are in column {quote(title) if title else column + 1}."
+        offers.append(Offer(words, answer_column=title if is_short else str(column + 1)))
+    if not offers:
+        return UserError(f"{reason} {advice}", rows.source)
+    return Question(rows.source, f"{reason} Which column has the answers?", offers, advice)
+
+
+def _name_columns(rows: Rows, given: str | None, answer: list[int], has_roster: bool) -> list[int]:
+    width = len(rows.header) or rows.widest
+    name = students.chosen_columns(rows.header, given) or students.numbered_columns(given, width)
+    if not name and given and not has_roster:  # else it may be the roster's column
+        raise no_such_column("--name-column", given, rows)
     name = name or students.filled(students.usual_columns, rows)
     name = name or ([1 - answer[0]] if width == 2 else [])
     if has_roster and not students.has_cells(name, rows):
@@ -113,7 +144,7 @@ def _columns(rows: Rows, chosen: AnswerColumns, has_roster: bool) -> tuple[list[
     if not name or (students.has_cells(answer, rows) and not students.has_cells(name, rows)):
         problem = 'no column called "name" has names. Choose their column with --name-column.'
         raise UserError(problem, rows.source)
-    return name, answer
+    return name
 
 
 def _refuse_split_names(
@@ -148,11 +179,13 @@ def _counting(
     attempts, by_rule, found, lost = Attempts(rows), defaultdict(list), {}, []
     for student, own in own_rows.items():
         row, rule = attempts.counting(own)
-        found[student] = HandedIn(text := _answer_in(row, columns, rows))
+        text, every = _answer_in(row, columns, rows), {_answer_in(r, columns, rows) for r in own}
+        is_hidden = is_empty(text) and not all(map(is_empty, every))
+        is_open = rule.endswith(OPEN_ORDER) and len(every) > 1
+        found[student] = HandedIn(text, is_in_doubt=is_hidden or is_open)
         if len(own) > 1:
             by_rule[rule].append(student.name)
-        if is_empty(text) and not all(is_empty(_answer_in(row, columns, rows)) for row in own):
-            lost.append(student.name)
+        lost += [student.name] * is_hidden
     for rule, names in by_rule.items():
         notes.note(f"{rows.source}: of several rows, {rule} counts for {listed(names)}.")
     if lost:

@@ -17,6 +17,7 @@ _DECORATION = r"\\left|\\right|\^\{?(T|\\top)\}?|[\[\]()$ᵀ]|\band\b|\.\s*$"
 _NAME = r"[wW](?:_?\{?\d+\}?)?|[bB]"
 _EQUALS = "[=≈:]"
 _NAMING = rf"\b((?:{_NAME})(?:\s*,\s*(?:{_NAME}))*)\s*{_EQUALS}"
+_REMARK = r"(?<![\w.])\d(.*[\s,;][^\W\d]\w*\s*$|[\d.,/]*[\s,;(]+(?!x\b|max)[^\W\d])"  # number, word
 _AT_EVERY_COMMA, _AT_SPACED_COMMAS = r"[\s,;]+", r",?[\s;]+"
 _ZERO = TypedNumber(Fraction(0))
 
@@ -57,10 +58,17 @@ def _names_and_values(text: str, feature_count: int) -> tuple[list[str], str]:
     bare = re.sub(r"(?<![\d}])([-−+]) +", r"\1", bare)
     unnamed, *parts = re.split(_NAMING, bare)
     named = re.findall(_NAME, " ".join(parts[::2]).lower())
-    values = (re.split(_EQUALS, part)[-1] for part in parts[1::2])
+    values = (end_of_chain(re.split(_EQUALS, part), text) for part in parts[1::2])
     weights = [f"w{n + 1}" for n in range(feature_count)]
     names = [own for name in named for own in (weights if name == "w" else [name])]
     return [] if named == ["w"] else names, " ".join([unnamed, *values])
+
+
+def end_of_chain(parts: Sequence[str], text: str) -> str:
+    """The last of some equal things, as in `L = 13/4 = 3.25`, but not in `3.25 with Δ = 1`."""
+    if any(re.search(_REMARK, part) for part in parts[:-1]):
+        raise UserError(f"{quote(text)} has a remark, or several results. Give only the answer.")
+    return parts[-1]
 
 
 def _words(values: str, separator: str) -> list[str]:

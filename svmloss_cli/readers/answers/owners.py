@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
 
 from svmloss_cli.errors import counted, quote, suggestion
 from svmloss_cli.notes import Notes
@@ -19,18 +20,21 @@ def _sorted_words(name: str) -> str:
     return " ".join(sorted(filter(None, words)))
 
 
-class _RosterIndex:
-    """Finds the student of the roster that a row of answers belongs to."""
+class StudentIndex:
+    """Finds the students that a row of another file may be about."""
 
-    def __init__(self, roster: Iterable[Student]) -> None:
+    def __init__(self, students: Iterable[Student], earlier: Mapping[Student, Student]) -> None:
+        """A student is also known by the name and the ids that they had `earlier`."""
         self._by_id, self._by_name, self._by_words = (
             defaultdict[str, set[Student]](set) for _ in range(3)
         )
-        for student in roster:
-            self._by_name[student.name].add(student)
-            self._by_words[_sorted_words(student.name)].add(student)
-            for key in (*student.ids, id_key(student.name)):  # a name may be an id too
-                self._by_id[key].add(student)
+        self.students = list(students)
+        for student in self.students:
+            for name, ids, _ in (student, earlier.get(student, student)):
+                self._by_name[name].add(student)
+                self._by_words[_sorted_words(name)].add(student)
+                for key in (*ids, id_key(name)):  # a name may be an id too
+                    self._by_id[key].add(student)
 
     def with_id_of(self, row: Student) -> set[Student]:
         return {student for key in row.ids for student in self._by_id[key]}
@@ -46,6 +50,10 @@ class _RosterIndex:
         by_id, by_name = self.with_id_of(row), self.with_name_of(row)
         return (by_id & by_name) or by_id or by_name
 
+    def claimed(self, rows: Iterable[Student]) -> set[Student]:
+        """Those that an id in one of these rows points to."""
+        return {student for row in rows if self.with_id_of(row) for student in self.candidates(row)}
+
 
 def as_a_roster(given: Sequence[Student]) -> list[Student]:
     """Everyone who answered. Two of one name are one student, unless their ids all differ."""
@@ -58,57 +66,77 @@ def as_a_roster(given: Sequence[Student]) -> list[Student]:
     return found
 
 
-def whose(
-    given: Sequence[tuple[Student, Line]], roster: Sequence[Student], rows: Rows, notes: Notes
-) -> tuple[dict[Student, list[Line]], dict[Student, Line]]:
-    """The rows that are surely a student's own, and for some a row that fits others too."""
-    index = _RosterIndex(roster)
-    own_rows, shared_rows = defaultdict[Student, list[Line]](list), dict[Student, Line]()
-    fits = [(student, row, index.candidates(student)) for student, row in given]
-    known_by_id = {own for student, _, found in fits if index.with_id_of(student) for own in found}
-    strangers, renamed = [], []
-    for student, row, found in fits:
-        place, name = rows.place(row), quote(student.name)
+class Owners:
+    """Sorts the rows of answers by student, and warns of each row that leaves a doubt."""
+
+    def __init__(self, index: StudentIndex, rows: Rows, notes: Notes) -> None:
+        self._index, self._rows, self._notes = index, rows, notes
+        self.own_rows = defaultdict[Student, list[Line]](list)
+        self.shared_rows: dict[Student, Line] = {}
+        """For some students, a row that fits others too."""
+        self.in_doubt: set[Student] = set()
+        """Those who may have an answer that does not count for them."""
+        self._strangers: list[str] = []
+        self._renamed: list[str] = []
+
+    def add(self, given: Sequence[tuple[Student, Line]]) -> None:
+        claimed = self._index.claimed(student for student, _ in given)
+        for student, row in given:
+            self._add(student, row, claimed)
+        if self._renamed:
+            took = ", ".join(self._renamed[:5]) + " and others" * (len(self._renamed) > 5)
+            self._notes.note(f"{self._rows.source}: by the id or the name's words, took {took}.")
+        self._tell_of_strangers(list(dict.fromkeys(self._strangers)))
+
+    def doubt_the_waiting(self) -> None:
+        """A row without an owner may be that of anyone who has no row."""
+        self.in_doubt.update(set(self._index.students) - self.own_rows.keys())
+
+    def _add(self, student: Student, row: Line, claimed: set[Student]) -> None:
+        found, has_id = self._index.candidates(student), self._index.with_id_of(student)
+        place, name, warn = self._rows.place(row), quote(student.name), self._notes.warn
         if not found:
-            strangers.append(student.name or min(student.ids))
-        elif student.ids and not index.with_id_of(student) and found <= known_by_id:
-            notes.warn(
+            self._strangers.append(student.name or min(student.ids))
+        elif student.ids and not has_id and found <= claimed:
+            self.in_doubt |= found
+            self._strangers.append("")
+            warn(
                 f"{place}: this row is not marked. Its address or number is not in the roster, "
                 f"and {name} has another row with the right one."
             )
         elif len(found) > 1:
-            shared_rows |= dict.fromkeys(found, row)
-            notes.warn(
+            self.in_doubt |= found
+            self.shared_rows |= dict.fromkeys(found, row)
+            warn(
                 f"{place}: {name} fits {len(found)} students, so this row is not marked. Give "
                 'it and the roster an "email" or a "student id".'
             )
         else:
-            [own] = found
-            own_rows[own].append(row)
-            if name_key(student.name) == name_key(own.name):
-                continue
-            if (namesakes := index.with_name_of(student)) and own not in namesakes:
-                notes.warn(
+            [own], namesakes = found, self._index.with_name_of(student)
+            self.own_rows[own].append(row)
+            if namesakes and own not in namesakes:
+                self.in_doubt |= {own, *namesakes}
+                warn(
                     f"{place}: the name is {name}, but the address or number is that of "
                     f"{quote(own.name)}. The row counts for {quote(own.name)}."
                 )
-            elif not (namesakes and index.with_id_of(student)):
-                renamed.append(f"{name} as {quote(own.name)}")
-    if renamed:
-        took = ", ".join(renamed[:5]) + (" and others" if len(renamed) > 5 else "")
-        notes.note(f"{rows.source}: by the id or the words of the name, took {took}.")
-    waiting = sorted({student.name for student in roster if student not in own_rows})
-    _warn_of_strangers(list(dict.fromkeys(strangers)), waiting, rows.source, notes)
-    return own_rows, shared_rows
+            elif name_key(student.name) != name_key(own.name) and not (namesakes and has_id):
+                self._renamed.append(f"{name} as {quote(own.name)}")
 
-
-def _warn_of_strangers(
-    strangers: Sequence[str], waiting: Sequence[str], source: str, notes: Notes
-) -> None:
-    for name in strangers[:MOST_STRANGERS_TOLD]:
-        near = suggestion(name, waiting)
-        notes.warn(f"{source}: {quote(name)} is not in the roster, and is not marked.{near}")
-    if others := strangers[MOST_STRANGERS_TOLD:]:
-        notes.warn(
-            f"{source}: the same holds for {counted(len(others), 'other name')}: {listed(others)}."
-        )
+    def _tell_of_strangers(self, strangers: list[str]) -> None:
+        source, everyone = self._rows.source, self._index.students
+        if strangers:
+            self.doubt_the_waiting()
+        strangers, names = list(filter(None, strangers)), {own.name.casefold() for own in everyone}
+        waiting = sorted({student.name for student in everyone if student not in self.own_rows})
+        for name in strangers[:MOST_STRANGERS_TOLD]:
+            near = suggestion(name, waiting)
+            self._notes.warn(
+                f"{source}: {quote(name)} is not in the roster, and is not marked.{near}"
+            )
+            alike = get_close_matches(name.casefold()[:100], names)  # it may be a second attempt
+            self.in_doubt.update(own for own in everyone if own.name.casefold() in alike)
+        if others := strangers[MOST_STRANGERS_TOLD:]:
+            self.in_doubt.update(everyone)
+            count = counted(len(others), "other name")
+            self._notes.warn(f"{source}: the same holds for {count}: {listed(others)}.")

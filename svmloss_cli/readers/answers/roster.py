@@ -15,27 +15,17 @@ from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.text.dialect import SPACES, Line
 
 MOST_NAMES = 5000
-_POINTS_POSSIBLE = "Points Possible"
 _NO_NAME = r"(?i)[@\d]|\b(e-?mail|id)\b"
 
 
 class Roster(NamedTuple):
-    titles: Sequence[str]
-    """Those of the columns that identify a student."""
-    rows: Sequence[tuple[Student, Sequence[str]]]
-    """Each student, with their cells in those columns."""
-    has_points_possible: bool
-    """Whether it has Canvas's row for the full points."""
+    table: Rows
+    name_columns: Sequence[int]
+    rows: Mapping[Student, Line]
 
-    @property
-    def students(self) -> list[Student]:
-        return [student for student, _ in self.rows]
-
-    def gradebook(self, title: str, full: str, points: Mapping[Student, str]) -> list[list[str]]:
-        """The header and the rows of the file that a course platform imports."""
-        possible = [_POINTS_POSSIBLE, *[""] * (len(self.titles) - 1), full]
-        rows = ([*cells, points[student]] for student, cells in self.rows)
-        return [[*self.titles, title], *[possible] * self.has_points_possible, *rows]
+    def title(self, column: int) -> str:
+        usual = "name" if column in self.name_columns else "email"
+        return self.table.header[column] if column < len(self.table.header) else usual
 
 
 def read_roster(
@@ -67,13 +57,7 @@ def read_roster(
     found = students.students_in(named, rows, task.notes)
     _refuse_long_rows(found, rows)
     _check([student for student, _ in found], rows.source, task.notes)
-    kept = sorted({*columns, *students.identifying_columns(rows)})
-    titles = dict.fromkeys(columns, "name") | dict(enumerate(rows.header))
-    return Roster(
-        [titles.get(column, "email") for column in kept],
-        [(student, list(map(row.cell, kept))) for student, row in found],
-        _POINTS_POSSIBLE in rows.column(0),
-    )
+    return Roster(rows, columns, dict(found))
 
 
 def _with_unknown_header(rows: Rows) -> Rows:

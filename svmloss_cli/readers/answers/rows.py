@@ -1,23 +1,37 @@
 """A small table about people, as rows of text. A damaged row does not affect the others."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from svmloss_cli.errors import UserError
+from svmloss_cli.readers.formats.catalog import DELIMITED, find_format
 from svmloss_cli.readers.layouts.find import parsed, table_in
-from svmloss_cli.readers.layouts.header import find_header
+from svmloss_cli.readers.layouts.header import without_title
 from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.purpose import Purpose
-from svmloss_cli.readers.source import Source
+from svmloss_cli.readers.source import Source, not_utf8
 from svmloss_cli.readers.table import Table, Wanted
-from svmloss_cli.readers.text.dialect import MARKDOWN, Line, RankHeader, split_lines
+from svmloss_cli.readers.text.blocks import TextBlock, line_blocks
+from svmloss_cli.readers.text.dialect import (
+    MARKDOWN,
+    SPACES,
+    Line,
+    dialect_of,
+    repeats,
+    split_lines,
+    split_off_sep_line,
+)
 from svmloss_cli.readers.text.rows import TextRows
 
 MOST_BYTES, MOST_ROWS = 5_000_000, 50_000
+MOST_TITLE_LINES = 10
 STUDENTS = Purpose("names", "names", (), values_are_text=True)
+
+RankHeader = Callable[[Line, str], int]
+"""How sure it is that a line, split at a separator, is the header; 0 if it is not."""
 
 
 class Rows(NamedTuple):
@@ -40,19 +54,43 @@ class Rows(NamedTuple):
         return f"{self.source}, {'line' if row.text else 'row'} {row.number}"
 
 
-def read_rows(path: str, task: Task, rank_header: RankHeader) -> Rows:
+def read_rows(path: str, task: Task, rank: RankHeader) -> Rows:
     task = task._replace(purpose=STUDENTS)
     with closing(Source(path)) as source:
-        content = parsed(source, task, rank_header)
-        if not isinstance(content, TextRows):
-            return _of_table(table_in(content, source.name, task))
-        content = content._replace(head=list(_lines(content)))
-    found, below = find_header(content, task, rank_header)
-    header = found or Line(0, [], 0)
+        found, name = find_format(source, task.options.encoding), source.name
+        if found is DELIMITED and task.options.sheet is None:
+            declared, text = split_off_sep_line(_text_of(line_blocks(source), name))
+            separator = dialect_of(declared, text) if declared else _separator(text, rank)
+        elif isinstance(content := parsed(source, task, found), TextRows):
+            name, separator = content.source, content.separator
+            text = _text_of(chain([content.opening], content.rest), name)
+        else:
+            return _of_table(table_in(content, name, task))
+    lines = list(_lines(text, separator))
+    if (header := _best_header(lines, separator, rank)) is None:
+        return Rows(name, separator, [], lines, 0)
+    _, *below = without_title(lines, lines.index(header), task, name)
+    below = [row for row in below if not repeats(row, header)]
     # Some programs end every row with a separator, but not the header.
     strays = min((row.written - max(header.written, len(row.cells)) for row in below), default=0)
-    width = header.written + max(strays, 0)
-    return Rows(content.source, content.separator, header.cells, below, width)
+    return Rows(name, separator, header.cells, below, header.written + max(strays, 0))
+
+
+def _separator(text: str, rank: RankHeader) -> str:
+    """The mark that gives the best header, or else the most common one."""
+
+    def fit(mark: str) -> tuple[int, int, int]:
+        header = _best_header(_lines(text, mark), mark, rank)
+        count = 0 if mark == SPACES else text.count("|" if mark == MARKDOWN else mark)
+        return (rank(header, mark), header.written, count) if header else (0, 0, count)
+
+    return max([",", *(dialect_of(mark, text) for mark in "|\t;" if mark in text), SPACES], key=fit)
+
+
+def _best_header(lines: Iterable[Line], separator: str, rank: RankHeader) -> Line | None:
+    """The first line of the highest rank. Among equals, more cells win."""
+    headers = [line for line in islice(lines, MOST_TITLE_LINES) if rank(line, separator)]
+    return max(headers, key=lambda line: (rank(line, separator), len(line.cells)), default=None)
 
 
 def _too_large(source: str) -> UserError:
@@ -60,18 +98,24 @@ def _too_large(source: str) -> UserError:
     return UserError(f"a table of students can have at most {limits}.", source)
 
 
-def _lines(content: TextRows) -> Iterator[Line]:
-    """Every row. A cell runs over several lines only if every quote of its row is in its place."""
-    number, text = content.head[0].number if content.head else 1, ""
-    for block in chain([content.opening.from_line(number)], content.rest):
+def _text_of(blocks: Iterable[TextBlock], source: str) -> str:
+    text = ""
+    for block in blocks:
         text += block.text()
         if len(text) > MOST_BYTES or len(re.findall(r"\w.*", text)) > MOST_ROWS:
-            raise _too_large(content.source)
-    mark = re.escape("|" if content.separator == MARKDOWN else content.separator)
+            raise _too_large(source)
+    if "\0" in text:  # the mark of UTF-16
+        raise not_utf8(source, 1 + text.count("\n", 0, text.index("\0")))
+    return text
+
+
+def _lines(text: str, separator: str) -> Iterator[Line]:
+    """Every row. A cell runs over several lines only if every quote of its row is in its place."""
+    number, mark = 1, re.escape("|" if separator == MARKDOWN else separator)
     cell = rf'(?: *"[^"]*(?:""[^"]*)*" *|[^"{mark}\n]*)'
-    for record in re.findall(rf"{cell}(?:{mark}{cell})*\n|.*\n", text):
-        if not record.startswith("# "):
-            for line in split_lines(record, content.separator, number):
+    for record in (found[0] for found in re.finditer(rf"{cell}(?:{mark}{cell})*\n|.*\n", text)):
+        if record.strip() and not record.startswith("# "):
+            for line in split_lines(record, separator, number):
                 yield line._replace(text=record.strip())
         number += record.count("\n")
 

@@ -72,6 +72,10 @@ def identifying_columns(rows: Rows) -> set[int]:
     return {*known, *usual_columns(rows.header), *id_columns(rows)}
 
 
+def is_canvas(rows: Rows) -> bool:
+    return all(titled(rows.header, title) for title in ("id", "section"))
+
+
 def name_key(name: str) -> str:
     """A key that is equal for two spellings that differ only in letter case or spaces."""
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
@@ -155,8 +159,7 @@ def students_in(
     named: Sequence[tuple[str, Line]], rows: Rows, notes: Notes
 ) -> list[tuple[Student, Line]]:
     """The student of each row, without the rows that a gradebook adds, such as a total."""
-    is_canvas = all(titled(rows.header, title) for title in ("id", "section"))
-    test_names = ["Student, Test"] * (len(rows.header) > 1) + ["Test Student"] * is_canvas
+    test_names = ["Student, Test"] * (len(rows.header) > 1) + ["Test Student"] * is_canvas(rows)
 
     def is_added(name: str, row: Line) -> bool:
         """Sum and Mean are names too, unless they stand at the end, beside other cells."""

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from svmloss_cli.core.arrays import Matrix, NamedMatrix
 from svmloss_cli.core.solving.attempt import TypedNumber
 from svmloss_cli.errors import UserError, quote
-from svmloss_cli.readers.answers.line import typed_line
+from svmloss_cli.readers.answers.line import end_of_chain, typed_line
 from svmloss_cli.readers.cells import is_number, plain, to_number
 from svmloss_cli.readers.layouts.typed import (
     is_typed,
@@ -23,7 +23,6 @@ from svmloss_cli.readers.purpose import MATRIX
 MOST_CHARACTERS = 2000
 _SIGN = r"[=≈~]|\\approx|(?<=[^\W\d]):"
 _WORDS = r"(?i)^((the|my|final|answer|average|total|hinge|loss|is|about|approx\.?|L)\s+)+"
-_NEW_NAME = r"\d.*[\s,;][^\W\d]\w*\s*$"
 _MIXED = r"(\d{1,6}) +(\d{1,6}) */ *(\d{1,6})"
 
 
@@ -67,9 +66,6 @@ class TypedAnswer(NamedTuple):
     flag: str | None = None
     """The option that gave it. Only there can it be the name of a file."""
 
-    def is_empty(self) -> bool:
-        return is_empty(self.text)
-
     def number(self) -> Decimal:
         """The answer as one number, as in 3.25, 3,25, 13/4, 3 1/4 or L = 13/4 = 3.25."""
         text = _as_one_fraction(self._result())
@@ -106,9 +102,7 @@ class TypedAnswer(NamedTuple):
         text = self.text.strip().strip("$")
         if is_typed(text) and text.endswith(")"):  # as in tensor(1.5, grad_fn=…)
             return text
-        *before, last = re.split(_SIGN, text)
-        if any(re.search(_NEW_NAME, part) for part in before[1:]):  # as in L = 3, R = 4
-            raise UserError(f"{quote(self.text)} has several results. Give one.")
+        last = end_of_chain(re.split(_SIGN, text), self.text)
         return re.sub(r"(?<=[\d\]])[.!]$", "", re.sub(_WORDS, "", last.strip(" $")))
 
 

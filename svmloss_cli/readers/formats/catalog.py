@@ -11,7 +11,6 @@ from svmloss_cli.extras import require_extra
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.source import COMPRESSIONS, Source
 from svmloss_cli.readers.table import Table
-from svmloss_cli.readers.text.dialect import RankHeader
 from svmloss_cli.readers.text.rows import TextRows
 
 if TYPE_CHECKING:
@@ -27,7 +26,6 @@ class ParseOptions(NamedTuple):
     sheet: str | None = None
     wants_text: bool = False
     """Whether text is wanted more than numbers, so that a space may be part of a cell."""
-    rank_header: RankHeader | None = None
     index_base: int | None = None
 
 

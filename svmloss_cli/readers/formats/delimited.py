@@ -54,7 +54,7 @@ def text_rows(source: Source, text: Iterator[TextBlock], options: ParseOptions) 
         is_enough = is_last_try or len(head) >= HEAD_ROWS or (is_long and rows > FEWEST_HEAD_ROWS)
         # So much text in so few rows is likely a quote that never closes. This finds it quickly.
         if is_enough or len(part.data) > blocks.LARGE_BYTES:
-            opening, rest = _in_whole_rows(opening, rest, separator, options)
+            opening, rest = _in_whole_rows(opening, rest, separator)
         if is_enough:
             break
     may_end_in_quotes = end is not None and QUOTE in part.data and len(head) > 2
@@ -65,13 +65,11 @@ def text_rows(source: Source, text: Iterator[TextBlock], options: ParseOptions) 
 
 
 def _in_whole_rows(
-    opening: TextBlock, rest: Iterator[TextBlock], separator: str, options: ParseOptions
+    opening: TextBlock, rest: Iterator[TextBlock], separator: str
 ) -> tuple[TextBlock, Iterator[TextBlock]]:
     """The same text, in blocks that do not end inside a quoted cell."""
     if separator == MARKDOWN:
         return opening, rest
-    if options.rank_header:  # in a table of students, a stray quote spoils only its own row
-        return blocks.without_open_comments(opening, separator), rest
     rest = blocks.record_blocks(chain([opening], rest), separator)
     return next(rest, opening), rest
 
@@ -108,8 +106,7 @@ def _split(part: TextBlock, options: ParseOptions) -> tuple[str, list[Line]]:
     if given := options.delimiter or declared:
         separator = dialect_of(given, text)
     else:
-        commas, has_phrases = options.decimal_comma, options.wants_text
-        separator = find_separator(text, commas, has_phrases, options.rank_header)
+        separator = find_separator(text, options.decimal_comma, options.wants_text)
     if separator != MARKDOWN and "#" in text:
         text = blocks.without_open_comments(part.with_data(text.encode()), separator).text()
     return separator, list(islice(split_lines(text, separator, part.first_line), HEAD_ROWS + 1))

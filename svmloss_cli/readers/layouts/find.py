@@ -7,13 +7,19 @@ from svmloss_cli.errors import UserError
 from svmloss_cli.readers.cells import is_word, refuse_uncomputed, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.names import is_label_name, labelled_example, role_key
-from svmloss_cli.readers.formats.catalog import Arrays, Content, Document, ParseOptions, find_format
+from svmloss_cli.readers.formats.catalog import (
+    Arrays,
+    Content,
+    Document,
+    Format,
+    ParseOptions,
+    find_format,
+)
 from svmloss_cli.readers.layouts.header import find_header
 from svmloss_cli.readers.layouts.typed import as_plain_table, pasted_text, typed_table, typed_words
 from svmloss_cli.readers.options import InputOptions, Task
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import CLASS_LIMIT, Table, check_classes, check_width, grid
-from svmloss_cli.readers.text.dialect import RankHeader
 from svmloss_cli.readers.text.rows import TextBody, TextRows
 
 
@@ -21,10 +27,9 @@ class EmptyTableError(UserError):
     """The file is readable, but has no rows."""
 
 
-def parsed(source: Source, task: Task, rank_header: RankHeader | None = None) -> Content:
+def parsed(source: Source, task: Task, found: Format) -> Content:
     """What a file of any format holds, before its table is looked for."""
     options, purpose = task.options, task.purpose
-    found = find_format(source, options.encoding)
     if found.only_holds and purpose.columns_are_classes:
         advice = "Give it to `svmloss train`, or as --features with --model."
         raise UserError(f"{found.only_holds}, not scores. {advice}", source.name)
@@ -32,7 +37,7 @@ def parsed(source: Source, task: Task, rank_header: RankHeader | None = None) ->
         options.refuse_text_options(source.name)
     if options.sheet is not None and not found.has_sheets:
         raise UserError("--sheet applies only to a workbook.", source.name)
-    is_plain = found.is_text and not (rank_header or options.delimiter or options.skip_lines)
+    is_plain = found.is_text and not (options.delimiter or options.skip_lines)
     if is_plain and (plain := as_plain_table(source)):
         source = Source(source.path, plain)
     elif is_plain and (text := pasted_text(source)):
@@ -44,7 +49,6 @@ def parsed(source: Source, task: Task, rank_header: RankHeader | None = None) ->
         options.skip_lines,
         options.sheet,
         purpose.values_are_text,
-        rank_header,
         options.index_base,
     )
     return found.parse(source, parsing)
@@ -52,7 +56,8 @@ def parsed(source: Source, task: Task, rank_header: RankHeader | None = None) ->
 
 def open_table(source: Source, task: Task) -> Table:
     """Any file as a table with an example, a label or a row of a matrix in each row."""
-    table, purpose = table_in(parsed(source, task), source.name, task), task.purpose
+    content = parsed(source, task, find_format(source, task.options.encoding))
+    table, purpose = table_in(content, source.name, task), task.purpose
     check_width(len(table.names), source.name)
     if not table.head or not table.names:
         raise EmptyTableError(f"there are no {purpose.row_noun} in it.", source.name)

@@ -10,30 +10,27 @@ from svmloss_cli.readers.cells import is_bit, is_fraction, is_number, is_word, n
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.categorical import starts_with_an_example
 from svmloss_cli.readers.options import Task
-from svmloss_cli.readers.text.dialect import SPACES, Line, RankHeader, best_header, repeats
+from svmloss_cli.readers.text.dialect import SPACES, Line, repeats
 from svmloss_cli.readers.text.rows import TextRows
 
 
-def find_header(
-    text: TextRows, task: Task, rank: RankHeader | None = None
-) -> tuple[Line | None, Sequence[Line]]:
+def find_header(text: TextRows, task: Task) -> tuple[Line | None, Sequence[Line]]:
     """The header, if there is one, and the first rows. A note tells of any title above them."""
-    if rank:
-        lines, header = text.head, best_header(text.head, text.separator, rank)
-        start = lines.index(header) if header else 0
-    else:
-        lines = _without_comments(text.head, text.separator, task)
-        is_given = task.options.skip_lines is not None
-        start = 0 if is_given else _table_start(lines, text.separator, task, text.source)
-        table = [line.cells for line in lines[start:]]
-        header = lines[start] if table and _is_header(table, task, text.source) else None
+    lines = _without_comments(text.head, text.separator, task)
+    if task.options.skip_lines is None:
+        start = _table_start(lines, text.separator, task, text.source)
+        lines = without_title(lines, start, task, text.source)
+    if not lines or not _is_header([line.cells for line in lines], task, text.source):
+        return None, lines
+    rows = [row for row in lines[1:] if not repeats(row, lines[0])]
+    return _with_unnamed_columns(lines[0], rows, task, text.source), rows
+
+
+def without_title(lines: list[Line], start: int, task: Task, source: str) -> list[Line]:
     if start:
         span = " to ".join(map(str, sorted({lines[0].number, lines[start - 1].number})))
-        task.notes.note(f"{text.source}: skipped line {span} as a title.")
-    if header is None:
-        return None, lines[start:]
-    rows = [row for row in lines[start + 1 :] if not repeats(row, header)]
-    return header if rank else _with_unnamed_columns(header, rows, task, text.source), rows
+        task.notes.note(f"{source}: skipped line {span} as a title.")
+    return lines[start:]
 
 
 def _with_unnamed_columns(header: Line, rows: Sequence[Line], task: Task, source: str) -> Line:

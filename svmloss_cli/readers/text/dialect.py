@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,7 +13,6 @@ from svmloss_cli.readers.text.blocks import CLOSING_QUOTE, COMMENT, LINE_LIMIT
 SPACES = " "
 MARKDOWN = "Markdown"  # bars, with rules, emphasis and escapes, and without quotes
 MOST_TRIED_ROWS = 5000  # with each separator
-MOST_TITLE_LINES = 10  # above a header that is found by its names
 
 _COMMENT_OR_QUOTED = rf"""(?m)(?:{COMMENT}|^#\t.*)\n|(?P<quoted>(?<![^\s,;|])(?:"[^"]*")+)"""
 _NUMBERED_NAME = (
@@ -40,13 +39,6 @@ class Line(NamedTuple):
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
-
-
-RankHeader = Callable[[Line, str], int]
-"""How sure it is that a line, split at a separator, is the header; 0 if it is not.
-
-It is for tables of words, such as names, in which no numbers show where the data begins.
-"""
 
 
 class RowShape(NamedTuple):
@@ -148,24 +140,11 @@ def split_off_sep_line(text: str) -> tuple[str | None, str]:
     return (match[1], "\n" * match[0].count("\n") + text[match.end() :]) if match else (None, text)
 
 
-def best_header(lines: Iterable[Line], separator: str, rank: RankHeader) -> Line | None:
-    """The first line of the highest rank. Among equals, more cells win."""
-    headers = [line for line in islice(lines, MOST_TITLE_LINES) if rank(line, separator)]
-    return max(headers, key=lambda line: (rank(line, separator), len(line.cells)), default=None)
-
-
-def find_separator(
-    text: str, decimal_comma: bool, has_phrases: bool, rank: RankHeader | None
-) -> str:
-    """The first of bar, tab, semicolon and comma that splits the rows into numbers, or spaces.
-
-    With `rank`, it is the mark that gives the best header, or else the most common one.
-    """
+def find_separator(text: str, decimal_comma: bool, has_phrases: bool) -> str:
+    """The first of bar, tab, semicolon and comma that splits the rows into numbers, or spaces."""
     text = re.sub(_COMMENT_OR_QUOTED, lambda found: found["quoted"] or "", text)
     marks = [dialect_of(mark, text) for mark in "|\t;," if mark in text]
-    if rank:
-        return max([",", *marks, SPACES], key=lambda mark: _fit_to_header(text, mark, rank))
-    if "," in marks and (decimal_comma or _has_spaced_decimal_commas(text)) and marks == [","]:
+    if marks == [","] and (decimal_comma or _has_spaced_decimal_commas(text)):
         # Decimal commas in a comma-separated file are quoted.
         marks = [","] if re.search(r'"[-+−]?\d+,\d+"', text) else []
     tables = {mark: list(islice(split_lines(text, mark), MOST_TRIED_ROWS)) for mark in marks}
@@ -180,12 +159,6 @@ def find_separator(
     # No row splits into numbers: a table of words, or a single column.
     splitting = (mark for mark, lines in tables.items() if lines and lines[-1].written > 1)
     return next(splitting, "\t" if decimal_comma or "," in marks else ",")
-
-
-def _fit_to_header(text: str, mark: str, rank: RankHeader) -> tuple[int, int, int]:
-    header = best_header(split_lines(text, mark), mark, rank)
-    count = 0 if mark == SPACES else text.count("|" if mark == MARKDOWN else mark)
-    return (rank(header, mark), header.written, count) if header else (0, 0, count)
 
 
 def _rows_with_numbers(lines: Sequence[Line]) -> int:
