@@ -5,7 +5,8 @@ from collections.abc import Collection
 from svmloss_cli.errors import NoInputError, UserError
 from svmloss_cli.readers.dataset.stream import Input
 from svmloss_cli.readers.layouts.find import open_table
-from svmloss_cli.readers.layouts.typed import is_table, is_typed, typed_table
+from svmloss_cli.readers.layouts.pasted import is_table, tidied
+from svmloss_cli.readers.layouts.typed import is_typed, typed_table
 from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.purpose import FEATURES
 from svmloss_cli.readers.source import Source
@@ -39,10 +40,11 @@ def open_examples(task: Task, known: Collection[str] = (), flag: str = "-s") -> 
         raise UserError("--header and --no-header apply only to a table in a file.", flag)
     if inputs.sheet is not None:
         raise UserError("--sheet applies only to a workbook.", flag)
-    if is_table(text := "\n".join(inputs.typed_rows)):
+    rows = list(map(tidied, inputs.typed_rows))
+    if is_table(text := "\n".join(rows)):
         lines = text if "\n" in text else text.replace(";", "\n")
         return Input(task, open_table(Source(flag, lines.encode(errors="replace")), task))
-    return Input(task, typed_table(flag, inputs.typed_rows, task))
+    return Input(task, typed_table(flag, rows, task))
 
 
 def _check_probability_options(task: Task) -> None:

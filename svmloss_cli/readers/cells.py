@@ -10,7 +10,7 @@ from itertools import filterfalse
 from svmloss_cli.errors import UserError, quote
 
 _SIGNS = str.maketrans(dict.fromkeys("\u2212\u2013\u2010\u2011\uff0d", "-") | {"\uff0e": "."})
-FORM = "Give only the numbers, with ; or a new line between examples: 3.2 5.1 -1.7; 1.3 4.9 2"
+FORM = 'Give only the numbers, with ; or a new line between examples: -s "3.2 5.1; 1.3 4.9" -y 0,1'
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _NUMBER_START = re.compile(r"[-+(\[$€£]*\s*[.,]?\d")

@@ -136,7 +136,8 @@ def _odd_places(seen: Evidence) -> list[int]:
         is_odd |= is_above & (low < high) & (len(seen.labels) != 1)
     elif not is_whole.all():
         is_odd |= is_whole & (low > 3 * np.maximum(high, -low)[~is_whole].max())
-    is_odd[0] |= is_whole[0] and low[0] in (0, 1) and high[0] - low[0] + 1 == counts.rows > 2
+    fewest = 2 if is_whole[1:].any() else 1  # rows, for the first column to count them
+    is_odd[0] |= is_whole[0] and low[0] in (0, 1) and high[0] - low[0] + 1 == counts.rows > fewest
     is_before = np.array(seen.values) < (seen.roles.label or 0)
     titles = list(map(seen.name, seen.table.columns))
     if titles != sorted(titles) and 2 * is_before.sum() != seen.width:  # JSON keys may be sorted

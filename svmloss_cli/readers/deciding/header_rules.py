@@ -106,6 +106,8 @@ def no_labels(seen: Header) -> Question | None:
         return None
     free = sorted({*seen.values, *seen.skipped} - {*table.list_columns})[:MOST_SEARCHED]
     others = [column for column in free if not names.has_another_role(seen.name(column))]
+    correct = filter(table.is_text, lookup.columns_named(table, free, ["correct"]))
+    others += [column for column in correct if not table.is_boolean(column)]
     free = others if table.has_names else sorted({*free[:1], *free[-1:]})
     for column in lookup.columns_named(table, free, [name for name in names.LABEL if name != "y"]):
         for cell in filter(is_fraction, table.sample(column)):

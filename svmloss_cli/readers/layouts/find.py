@@ -8,6 +8,7 @@ from svmloss_cli.readers.cells import is_word, refuse_uncomputed, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.names import is_label_name, labelled_example, role_key
 from svmloss_cli.readers.formats.catalog import (
+    DELIMITED,
     Arrays,
     Content,
     Document,
@@ -16,7 +17,8 @@ from svmloss_cli.readers.formats.catalog import (
     find_format,
 )
 from svmloss_cli.readers.layouts.header import find_header
-from svmloss_cli.readers.layouts.typed import as_plain_table, pasted_text, typed_table, typed_words
+from svmloss_cli.readers.layouts.pasted import as_pasted
+from svmloss_cli.readers.layouts.typed import typed_table, typed_words
 from svmloss_cli.readers.options import InputOptions, Task
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import CLASS_LIMIT, Table, check_classes, check_width, grid
@@ -37,11 +39,10 @@ def parsed(source: Source, task: Task, found: Format) -> Content:
         options.refuse_text_options(source.name)
     if options.sheet is not None and not found.has_sheets:
         raise UserError("--sheet applies only to a workbook.", source.name)
-    is_plain = found.is_text and not (options.delimiter or options.skip_lines)
-    if is_plain and (plain := as_plain_table(source)):
-        source = Source(source.path, plain)
-    elif is_plain and (text := pasted_text(source)):
-        return text
+    if found.is_text and not (options.delimiter or options.skip_lines):
+        if isinstance(pasted := as_pasted(source), str):
+            return pasted
+        source, found = pasted, found if pasted is source else DELIMITED
     parsing = ParseOptions(
         task.notes,
         options.delimiter,

@@ -3,30 +3,19 @@
 import os
 import re
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 
 from svmloss_cli.errors import UserError, listing, quote
 from svmloss_cli.readers.cells import FORM, is_number, is_word, plain, spelling_key, to_number
 from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.purpose import SCORES
-from svmloss_cli.readers.source import Source, decode
 from svmloss_cli.readers.table import Table, matrix_grid
 
 # Compiled on first use, which spares start-up the time where nothing is typed.
 _TYPED_START = r"[\s\[(]*((np\.|torch\.)?(tensor|array)\(|[-+−–]?\.?\d)|\s*\[|-?\\[dt]?frac"
 _FILE_NAME = r"(?s).*(/.*[^\W\de]|\.[^\W\d]\w\w)\w*"
-_MAKER = r"(?:<tf\.Tensor: [^\[]*numpy=\s*)?(?:\w+\.)?(?:[tT]ensor|[aA]rray|matrix)"
-_CALL = rf"(?s)\s*(?:{_MAKER})?\((.*?)(?:,\s*\w+=.*)?\)>?\s*"
-_PROMPT = r"(?m)^\s*(?:>>>.*|In \[\d+\]:.*|Out ?\[\d+\]:)"
-_ASSIGNMENT = rf"\s*([^\W\d][\w ]*=)\s*(?:[\[(]|{_MAKER}\()"
-# How a file begins that is no table: brackets, LaTeX, named scores, or ; between rows of numbers.
-_NO_TABLE = (
-    rf"\s*({_MAKER}\(\s*\[|[\[(][\s\[(]*(np\.|'|[-+−]?\.?\d)|{_ASSIGNMENT}|.{{0,40}}\s*\\begin\{{[bBp]?matrix)"
-    r"|(\s*\{?'?[^\W\d][\w ]*'?\s*[=:]\s*[-+−]?\.?\d[\d.]*\s*[,;}]?)+\s*\Z"
-    r"|[-+−\d.]+((,? +[-+−\d.]+)+|(\.\d+,[-+−\d]+)+[.\d]*) *;[^\n]*\s*\Z"
-    r"|(?=[^/]*\d/\d)(?!.*\d/\d+/)[-+−\d./,;\s]+\Z"
-)
-MOST_PASTED = 1 << 16  # bytes
+MAKER = r"(?:<tf\.Tensor: [^\[]*numpy=\s*)?(?:\w+\.)?(?:[tT]ensor|[aA]rray|matrix)"
+_CALL = rf"(?s)\s*(?:{MAKER})?\((.*?)(?:,\s*\w+=.*)?\)>?\s*"
+ASSIGNMENT = rf"\s*([^\W\d][\w ]*=)\s*(?:[\[(]|{MAKER}\()"
 _SCALAR = r"np\.\w+\(([^()]*)\)"
 _ITEM = r"""\s*(?:"([^"]*)"|'([^']*)'(?=[\s,;]|$)|([^,;\n]*))\s*(?:[,;\n]|$|(?=['"]))"""
 
@@ -34,13 +23,11 @@ _FRACTION = r"([-+]?)\s*\\[dt]?frac\s*(?:\{([^{}]*)\}|(\d))\s*(?:\{([^{}]*)\}|(\
 _MATRIX = (
     r"(?s)(.*?)\\begin\{(?:[bBp]?matrix|smallmatrix|array\}\s*\{[^{}]*)\}(.*?)\\end\{\w+\}(.*)"
 )
-_TABULAR = r"(?s)\\begin\{tabular\}\s*\{[^\n]*?\}\s(.*?)\\end\{tabular\}"
-_LATEX_MARKS = r"\\(?:top|mid|bottom)rule|\\cline\{.*?\}|\\(?:text|math)\w*|[${}]"
 _DECORATION = r"\$|\\[\[\]()]|\\(?:left|right)|[\[\]()\s]"
 _NAME_OF_MATRIX = r"(?:[^\W\d]\w*|\\\w+\{\w+\})(?:_\{\w+\})?="
-_SPACING = r"\\[,;:!]|\\q?quad|\\hline|\\phantom\{[^{}]*\}|~"
+SPACING = r"\\[,;:!]|\\q?quad|\\hline|\\phantom\{[^{}]*\}|~"
 # Within double quotes, a shell turns the \\ that ends a row into one backslash.
-_ROW_END = r"\\\\(?:\[[^\]]*\])?|\\(?=[-\s\d.]|$)"
+ROW_END = r"\\\\(?:\[[^\]]*\])?|\\(?=[-\s\d.]|$)"
 _NAMED_SCORE = r"""\s*['"]?([^=,]+?)['"]?\s*=\s*([^\s,=]+(?:,\d+(?![^\s,]))?)\s*,?"""
 
 
@@ -52,47 +39,12 @@ def is_typed(argument: str) -> bool:
     return bool(looks_typed) and not os.path.exists(argument)
 
 
-def pasted_text(source: Source) -> str | None:
-    """The text of a small file that holds what `-s` reads, and neither a table nor JSON."""
-    text = re.sub(_PROMPT, "", source.glance(1 << 13).decode(errors="replace"))
-    if not re.match(_NO_TABLE, text) or len(data := source.peek(MOST_PASTED)) == MOST_PASTED:
-        return None
-    import json
-
-    text = decode(data, source.name)
-    for part in (text, text.strip().partition("\n")[0]):
-        with suppress(ValueError, RecursionError):
-            json.loads(part)
-            return None
-    return text
-
-
-def as_plain_table(source: Source) -> bytes | None:
-    """A pasted table with tabs between its cells, if it is LaTeX or has rows like `cat: 3, 1`."""
-    text = source.glance(1 << 13).decode(errors="replace")
-    if len(text) > 1 << 12:
-        return None
-    if found := re.search(_TABULAR, text):
-        rows = re.split(_ROW_END, re.sub(_SPACING, "", re.sub(_LATEX_MARKS, "", found[1])))
-        return "".join(" ".join(row.split()).replace("&", "\t") + "\n" for row in rows).encode()
-    is_listed = re.fullmatch(
-        r"\s*(?:[^\W\d][\w ]*: *[-+−.\w]+(?:, +[-+−.\w]+)+ *(?:\n\s*|\Z))+", text
-    )
-    return re.sub("[:,] *", "\t", text).encode() if is_listed else None
-
-
-def is_table(text: str) -> bool:
-    """Whether typed text has several rows, and names for its rows or columns."""
-    has_name = re.search(r"(?m)(^|;)[\s|,]*[^\W\d_]", text) and not re.search(r"[\[(\\=]", text)
-    return bool(has_name and re.search(r"[;\n].*\d", text) and not re.match(_NO_TABLE, text))
-
-
 def typed_table(flag: str, texts: Sequence[str], task: Task) -> Table:
     """The numbers given to a flag, perhaps several times, as rows."""
     names, transpose = None, task.options.transpose
-    texts = [re.sub(_PROMPT, "", text).strip() for text in texts]
+    texts = [text.strip() for text in texts]
     try:
-        for found in filter(None, (re.match(_ASSIGNMENT, text) for text in texts)):
+        for found in filter(None, (re.match(ASSIGNMENT, text) for text in texts)):
             raise UserError(f"leave out {quote(found[1])}, and any other code. {FORM}")
         if task.purpose.columns_are_classes and any(map(_has_class_names, texts)):
             if transpose:
@@ -193,7 +145,7 @@ def typed_words(flag: str, text: str, known: Collection[str] = ()) -> list[str]:
 
 def _items(flag: str, text: str) -> list[tuple[str, bool]]:
     text = text.strip()
-    if re.match(rf"{_MAKER}\(|\[.*\]$", text, re.DOTALL):
+    if re.match(rf"{MAKER}\(|\[.*\]$", text, re.DOTALL):
         text = re.sub(r"\][\s,]*\[", ",", _unwrap(flag, text)).strip("[] \n")
     found = [
         (match[match.lastindex or 3].strip(), match.lastindex != 3)
@@ -249,7 +201,7 @@ def _latex_rows(text: str) -> list[list[str]]:
     before, after = (re.sub(_DECORATION, "", side) for side in (found[1], found[3]))
     if beside := re.sub(f"^{_NAME_OF_MATRIX}", "", before) + after.strip(".,"):
         raise UserError(f"{quote(beside)} is beside the matrix. Give the matrix alone.")
-    rows = (re.sub(_SPACING, "", row).replace("{,}", ".") for row in re.split(_ROW_END, found[2]))
+    rows = (re.sub(SPACING, "", row).replace("{,}", ".") for row in re.split(ROW_END, found[2]))
     return [
         [re.sub(r"^([-+])\s+", r"\1", cell.strip()) for cell in row.split("&")]
         for row in rows

@@ -18,7 +18,9 @@ _COMMENT_OR_QUOTED = rf"""(?m)(?:{COMMENT}|^#\t.*)\n|(?P<quoted>(?<![^\s,;|])(?:
 _NUMBERED_NAME = (
     r"(?<!\S)([A-Z][a-z]+|class|image|img|example|sample|score|point) (\d{1,3}):?(?!\S)"
 )
-_TWO_WORDS = "(?i:(?:true|correct|actual|ground) (?:class|label|truth)(?:e?s)?)"
+_TWO_WORDS = (
+    "(?i:(?:true|correct|actual|ground) (?:class|label|truth)(?:e?s)?)|(?:Sample|Image|Class) [A-Z]"
+)
 _SCORE_OF = r"(?i:\bscore (?:for |of )?[^\W\d]\w*)"
 _FENCE = re.compile(r"\s*(```|~~~)[\w\s]*")
 _RULE = re.compile(r"[\s|:+-]*---[\s|:+-]*|\s*\|?(\s*:?-+:?\s*\|)+[\s:-]*")

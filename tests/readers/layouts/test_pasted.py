@@ -53,7 +53,7 @@ def test_printed_labels(labels):
 @pytest.mark.parametrize("text", [f"scores = np.array({LISTS})", f"s = {LISTS}"])
 def test_code_is_refused_with_a_form_that_works(text):
     for run in (svmloss(["-s", text, "-y", "0,1,2"]), svmloss("-y 0,1,2", text)):
-        assert run.refused("leave out", "3.2 5.1 -1.7; 1.3 4.9 2")
+        assert run.refused("leave out", "3.2 5.1; 1.3 4.9")
 
 
 @pytest.mark.parametrize(
@@ -105,6 +105,14 @@ def test_a_picture_that_would_wrap_is_left_out(command, monkeypatch):
         ("cat: 3.2, 1.3, 2.2\ncar: 5.1, 4.9, 2.5\nfrog: -1.7, 2.0, -3.1\n", ""),
         (f"Ground truth: cat car frog\n{SLIDE}", ""),
         (f"Class  x1 (y = cat)  x2 (y = car)  x3 (y = frog)\n{SLIDE}", ""),
+        ("{'cat': [3.2, 1.3, 2.2], 'car': [5.1, 4.9, 2.5], 'frog': [-1.7, 2, -3.1]}", ""),
+        ("(a) (3.2, 5.1, -1.7)\n(b) (1.3, 4.9, 2)\n(c) (2.2, 2.5, −3.1)\n", "-y 0,1,2"),
+        ("[3.2, 5.1, -1.7]ᵀ\n[1.3, 4.9, 2]ᵀ\n[2.2, 2.5, -3.1]ᵀ\n", "-y 0,1,2"),
+        (f"Table 1: The scores\n{SLIDE}", ""),
+        (
+            "Photo,cat,car,frog,Correct\nA,3.2,5.1,-1.7,cat\nB,1.3,4.9,2,car\nC,2.2,2.5,-3.1,frog",
+            "",
+        ),
         (f"    0 1 2\n{SLIDE}", "-y cat,car,frog"),
         (f"{SLIDE}Losses: ? ? ?\n", ""),
         (
@@ -137,5 +145,27 @@ def test_a_column_that_counts_the_rows_is_not_taken_for_the_labels():
 
 
 def test_code_among_the_rows_is_refused_with_a_form_that_works():
-    assert svmloss("-y 0", "import numpy\ns = [[1.5, 2],\n[3, 4]]\n").refused("3.2 5.1 -1.7")
+    assert svmloss("-y 0", "import numpy\ns = [[1.5, 2],\n[3, 4]]\n").refused("3.2 5.1; 1.3 4.9")
     assert svmloss("", "> s\n  [,1] [,2]\n[1,] 1.5 2\n[2,] 3 4\n> y\n").refused("cat,car,label")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cat 3.2 car 5.1 frog -1.7",
+        "3.2 cat score\n5.1 car score\n-1.7 frog score\n",
+        "• cat: 3.2\n• car: 5.1\n• frog: –1.7\n",
+    ],
+)
+def test_one_example_with_the_names_of_its_classes(text):
+    assert svmloss("-y cat -f value", text).json == pytest.approx(2.9)
+    assert svmloss(["-s", text, "-y", "cat", "-f", "value"]).json == pytest.approx(2.9)
+
+
+def test_two_numbered_rows_are_enough_for_a_question():
+    assert svmloss("", "Bild,a,b,label\n1,2.4,1.8,a\n2,0.5,1.1,b\n").refused('"Bild"')
+
+
+def test_a_cell_with_the_signs_of_latex_stays_as_it_is():
+    run = svmloss("-f json", "id,a,b,label\nR&D \\\\ x,1.5,2,a\n")
+    assert run.json["examples"][0]["id"] == "R&D \\\\ x"
