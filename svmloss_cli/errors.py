@@ -1,6 +1,7 @@
 """The one error that users see, and the helpers that word it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -18,6 +19,21 @@ class UserError(Exception):
     def with_advice(self, advice: str) -> "UserError":
         """The same error, with one more sentence."""
         return UserError(f"{self.problem} {advice}", self.place)
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Gives this place to any `UserError` that is raised inside."""
+    try:
+        yield
+    except UserError as error:
+        raise error.at(place) from None
+
+
+def refuse_if(is_wrong: object, problem: str) -> None:
+    """For the lists of options that cannot go together."""
+    if is_wrong:
+        raise UserError(problem)
 
 
 class Offer:

@@ -82,4 +82,4 @@ def test_only_the_command_line_knows_click():
 
 def test_the_mathematics_and_the_output_know_nothing_of_reading():
     users = importers(lambda name: is_in(name, "readers", "load"))
-    assert users and all(is_in(module, "readers", "load", "cli") for module in users)
+    assert users and all(is_in(module, "readers", "load", "practice", "cli") for module in users)

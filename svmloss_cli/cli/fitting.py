@@ -1,12 +1,14 @@
 """Running the trainer for `train`: with a progress bar, and with warnings of what went wrong."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from svmloss_cli.cli.output import Output
 from svmloss_cli.cli.progress import Bar, open_bar
 from svmloss_cli.core.arrays import Indexes
-from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.sparse import is_mostly_zeros
@@ -20,36 +22,53 @@ from svmloss_cli.errors import counted, quote
 from svmloss_cli.notes import Notes
 from svmloss_cli.render.numbers import as_typed, for_people
 
+if TYPE_CHECKING:
+    from svmloss_cli.cli.watch import Watcher
+
+Batches = Sequence[Batch]
+
 
 class Fitter:
+    watcher: "Watcher | None" = None
+
     def __init__(self, plan: Plan, notes: Notes) -> None:
         self._plan, self._notes = plan, notes
 
-    def train(self, trainer: Trainer) -> None:
-        bar = open_bar(not self._notes.quiet)
-        _follow(trainer, bar)
-        bar.close()
+    def fit(
+        self, problem: Problem, examples: TrainingSet, test: Batches | None, screen: Output | None
+    ) -> Outcome:
+        """Trains a model, and draws that on the `screen` if there is one."""
+        trainer = Trainer(problem, examples, self._plan)
+        if screen:
+            from svmloss_cli.cli.watch import Watcher
+
+            self.watcher = Watcher(trainer, problem, gather(examples.batches), screen)
+            self.watcher.train()
+        else:
+            _follow(trainer, bar := open_bar(not self._notes.quiet))
+            bar.close()
+        return self._outcome(trainer, test)
 
     def cross_validate(
-        self, recipe: Recipe, batches: Sequence[Batch], folds: int, clusters: Indexes | None
+        self, recipe: Recipe, batches: Batches, folds: int, clusters: Indexes | None
     ) -> list[Totals]:
         """For each λ, the totals over all the held-out examples. One bar follows all the models."""
         labels = np.concatenate([batch.labels for batch in batches])
         numbers = fold_numbers(labels, recipe.problem.classes, folds, self._plan.seed, clusters)
         bar, in_each, done = open_bar(not self._notes.quiet), len(recipe.strengths) or 1, 0
 
-        def fit(problem: Problem, examples: TrainingSet) -> LinearModel:
+        def fit_fold(problem: Problem, examples: TrainingSet) -> LinearModel:
             nonlocal done
             trainer = Trainer(problem, examples, self._plan)
             _follow(trainer, bar, f"fold {done // in_each + 1} of {folds}, ", done, folds * in_each)
             done += 1
             return self._finished(trainer, "training on a fold")
 
-        totals = cross_validate(recipe, folds_of(batches, numbers), fit)
+        totals = cross_validate(recipe, folds_of(batches, numbers), fit_fold)
         bar.close()
         return totals
 
-    def outcome(self, trainer: Trainer, held_out: Sequence[Batch] | None) -> Outcome:
+    def _outcome(self, trainer: Trainer, held_out: Batches | None) -> Outcome:
         """The model that a trainer has found, with its loss and accuracy."""
         problem, model = trainer.problem, self._finished(trainer, "training")
         if problem.binary and not problem.settings.reg:

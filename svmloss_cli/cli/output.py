@@ -21,6 +21,7 @@ from svmloss_cli.render.document import Block
 from svmloss_cli.render.escaping import Escape, csv_cell, exact_csv_cell
 from svmloss_cli.render.numbers import EVERY_DIGIT, for_programs
 from svmloss_cli.render.rows import DataColumn, csv_header, csv_rows, json_rows
+from svmloss_cli.views.summary import Group, group_lines
 from svmloss_cli.views.verdicts.finding import Finding
 
 if TYPE_CHECKING:
@@ -58,6 +59,9 @@ class Output(NamedTuple):
 
     def csv(self, rows: Iterable[Sequence[str]]) -> str:
         return "".join(",".join(map(self.csv_cell, row)) + "\n" for row in rows)
+
+    def groups(self, keys: Sequence[str], groups: list[Group]) -> None:
+        self.to.write(group_lines(keys, groups, self.format, self.precision, self.csv_cell))
 
     def result(self, fields: Callable[[], Fields], blocks: Callable[[], Sequence[Block]]) -> None:
         """Writes the fields as JSON, or the blocks in a format for people."""
@@ -123,7 +127,7 @@ class Output(NamedTuple):
         return Ending(notes, all(finding.ok for finding in findings), said)
 
 
-def output_section(*formats: str) -> Section:
+def output_section(*formats: str, has_text: bool = True) -> Section:
     """The options of a command that has these formats beside `json` and those for people."""
     section = _section(list(dict.fromkeys(["table", "json", *formats, *FORMATS_FOR_PEOPLE])))
     decimals = option(
@@ -135,7 +139,7 @@ def output_section(*formats: str) -> Section:
     as_read = flag(
         "--no-escape", help="Write CSV text as it was read, with no apostrophe for spreadsheets."
     )
-    more = [decimals, as_read] if "csv" in formats else [decimals]
+    more = [decimals, as_read] if "csv" in formats and has_text else [decimals]
     return section._replace(options=[*section.options, *more])
 
 

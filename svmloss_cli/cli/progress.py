@@ -66,19 +66,19 @@ def open_bar(wanted: bool = True) -> Bar:
     return bar
 
 
-def with_progress(loaded: Loaded, wanted: bool = True) -> Iterator[Batch]:
-    bar, files = open_bar(wanted), loaded.stream.files
-    for batch in loaded.batches:
-        bar.update(f"{batch.positions[-1]:,} examples", files.bytes_read(), files.total_bytes)
-        yield batch
-    bar.close()
-
-
-def followed(loaded: Loaded, output: Output, with_bar: bool = True) -> Loaded:
+def followed(loaded: Loaded, output: Output, writes_rows: bool = False) -> Loaded:
     """The input with a progress bar, and with its classes numbered for this output."""
-    wanted = with_bar and not loaded.notes.quiet
-    loaded = loaded._replace(batches=with_progress(loaded, wanted))
-    return loaded.for_people() if output.is_for_people else loaded
+
+    def batches() -> Iterator[Batch]:
+        is_in_the_way = writes_rows and output.to.is_terminal
+        bar, files = open_bar(not loaded.notes.quiet and not is_in_the_way), loaded.stream.files
+        for batch in loaded.batches:
+            bar.update(f"{batch.positions[-1]:,} examples", files.bytes_read(), files.total_bytes)
+            yield batch
+        bar.close()
+
+    numbered = loaded.for_people() if output.is_for_people else loaded
+    return numbered._replace(batches=batches())
 
 
 def reading_fields(stream: Stream) -> dict[str, object]:

@@ -35,7 +35,7 @@ def fused_pass(
     from svmloss_cli.scanner import _scanner
 
     losses, predicted = np.empty(len(scores)), np.empty(len(scores), np.int64)
-    rows, classes = np.require(scores, None, ["C", "A"]), np.require(labels, np.int64, ["C", "A"])
+    rows, classes = np.require(scores, float, ["C", "A"]), np.require(labels, np.int64, ["C", "A"])
     if not _scanner.hinge(rows, classes, settings.delta, settings.squared, losses, predicted):
         return None
     if settings.class_weights is not None or settings.divisor != 1:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from operator import add
+from operator import add, attrgetter
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from svmloss_cli.core.batch import Scored, gather_scored
 from svmloss_cli.core.clusters import KeyCount, Keys, keys_of_numbers
 from svmloss_cli.core.evaluation.groups import Groups
 from svmloss_cli.core.evaluation.halves import ClusterSums, Interval, intervals
+from svmloss_cli.core.evaluation.report import Highest
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import GroupTotals, Sum, Tally, sum_of
 from svmloss_cli.errors import UserError
@@ -151,15 +152,14 @@ class Comparer:
     """Builds a `Comparison` from batches of pairs, which come in the order of the input."""
 
     def __init__(self, problem: Problem, keys: Sequence[str], most_kept: int) -> None:
-        self._problem, self._most_kept = problem, most_kept
+        self._problem = problem
+        self._worst = Highest(most_kept, attrgetter("changes"), _gathered, above=0)
         self._old, self._new, self._counts = Sum(), Sum(), Counts()
         self._old_groups, self._new_groups = Groups(problem, keys, [LABEL]), Tally()
         self._overall, self._alone, self._by_group = ClusterSums(), ClusterSums(), ClusterSums()
         self._clusters = KeyCount()
         self._spreads: list[tuple[float, float, float]] = []
         self._unit = 0.0  # of the sample weights, so that their squares fit a float
-        self._candidates: list[Pairs] = []
-        self._to_beat = 0.0
 
     def add(self, pairs: Pairs, clusters: Keys | None) -> None:
         """Without `clusters`, each example stands by itself."""
@@ -187,7 +187,7 @@ class Comparer:
             groups = self._old_groups.add(old)
             self._new_groups.add(new, groups)
             self._by_group.add(keys, groups[rows], amounts)
-        self._offer(pairs)
+        self._worst.offer(pairs)
 
     def result(self) -> Comparison:
         held = self._overall if self._clusters.seen else self._alone
@@ -203,7 +203,7 @@ class Comparer:
             clusters,
             self._standard_error(held, overall.mean, clusters) if clusters > 1 else None,
             self._counts,
-            self._worst(),
+            self._worst.kept(),
             self._old_groups.keys,
             self._groups() if self._old_groups.keys else [],
         )
@@ -224,21 +224,9 @@ class Comparer:
         new = self._new_groups.rows((group.names for group in old), self._problem.settings)
         return list(map(GroupChange, old, new, _changes(self._by_group, len(old))))
 
-    def _offer(self, pairs: Pairs) -> None:
-        rows = np.flatnonzero(pairs.changes > self._to_beat)
-        if len(rows) or not self._candidates:
-            self._candidates.append(pairs.take(rows[self._ranking(pairs.changes[rows])]))
-        if sum(map(len, self._candidates)) >= 2 * self._most_kept:
-            self._candidates = [self._worst()]
-            self._to_beat = self._candidates[0].changes[-1]
 
-    def _worst(self) -> Pairs:
-        olds, news = [p.old for p in self._candidates], [p.new for p in self._candidates]
-        candidates = Pairs(gather_scored(olds), gather_scored(news))
-        return candidates.take(self._ranking(candidates.changes))
-
-    def _ranking(self, changes: Vector) -> Indexes:
-        return np.argsort(-changes, kind="stable")[: self._most_kept]
+def _gathered(parts: Sequence[Pairs]) -> Pairs:
+    return Pairs(gather_scored([p.old for p in parts]), gather_scored([p.new for p in parts]))
 
 
 def _spread(changes: Vector, weights: Vector) -> tuple[float, float, float]:

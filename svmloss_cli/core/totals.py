@@ -1,6 +1,7 @@
 """Sums that are updated a batch at a time, so that memory does not grow with the input."""
 
 from collections.abc import Iterable
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -61,10 +62,7 @@ def loss_sum(batch: Batch, settings: Settings) -> Sum:
 
 
 def add_up(sums: Iterable[Sum]) -> Sum:
-    total = Sum()
-    for part in sums:
-        total = total.plus(part)
-    return total
+    return reduce(Sum.plus, sums, Sum())
 
 
 def total_loss(problem: Problem, batch: Batch) -> float:
@@ -104,19 +102,11 @@ class Tally:
 
     def rows(self, names: Iterable[tuple[str, ...]], settings: Settings) -> list[GroupTotals]:
         """Each group's loss has the weights and the reduction of the total, and no penalty."""
-        return [
-            GroupTotals(
-                name,
-                int(count),
-                Sum(losses, sample_weight, int(count)).data_loss(settings)
-                if sample_weight
-                else None,
-                correct / count if count else None,
-            )
-            for name, (count, correct, losses, sample_weight) in zip(
-                names, self._sums.T.tolist(), strict=True
-            )
-        ]
+        found = []
+        for name, (count, right, losses, weight) in zip(names, self._sums.T.tolist(), strict=True):
+            own = Sum(losses, weight, int(count)).data_loss(settings) if weight else None
+            found.append(GroupTotals(name, int(count), own, right / count if count else None))
+        return found
 
 
 class Totals:

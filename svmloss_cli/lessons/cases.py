@@ -8,7 +8,7 @@ import numpy as np
 
 from svmloss_cli.core.arrays import Matrix, Vector
 from svmloss_cli.core.batch import Batch, batch_of
-from svmloss_cli.core.evaluation.report import First, Report, report
+from svmloss_cli.core.evaluation.report import First, Report, Scorer
 from svmloss_cli.core.linear import LinearModel
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
@@ -46,7 +46,7 @@ class Case(NamedTuple):
         return self.model.apply(batch) if self.model else batch
 
     def report(self, **settings: Any) -> Report:
-        return report(self.problem(**settings), [self.batch()], First(math.inf))
+        return Scorer(self.problem(**settings), [self.batch()]).report(First(math.inf))
 
     def predictions(self) -> str:
         return ", ".join(self.classes[index] for index in self.report().examples.predicted)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from svmloss_cli.errors import UserError
+from svmloss_cli.errors import refuse_if
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.options import InputOptions, Task
 from svmloss_cli.readers.purpose import SCORES, Purpose
@@ -57,45 +57,27 @@ def check_model_options(request: Request, sweeps_reg: bool = False) -> None:
     """Refuses options about W and b that do not go together."""
     inputs, model, options = request
     has_weights, is_saved = model.weights is not None, model.model_file is not None
-    has_features, has_reg = bool(model.features), "reg" in options.given or sweeps_reg
+    has_reg, has_any = "reg" in options.given or sweeps_reg, has_weights or is_saved
     shapes_weights = model.bias is not None or model.weights_layout is not None
-    rules = (
-        (
-            has_features and (inputs.files or inputs.typed_rows),
-            "--features computes the scores, so it cannot go with FILE or -s. Repeat --features "
-            "for more files, and put quotes around typed numbers.",
-        ),
-        (
-            is_saved and (has_weights or shapes_weights),
-            "--model holds W and b, so it cannot go with --weights, --bias or --weights-layout.",
-        ),
-        (is_saved and not has_features, "--model needs a FILE of features to compute scores from."),
-        (
-            has_features and not has_weights and not is_saved,
-            "--features needs --weights or --model.",
-        ),
-        (
-            shapes_weights and not has_features,
-            "--bias and --weights-layout apply only to --features with --weights.",
-        ),
-        (
-            has_weights and not has_features and not has_reg,
+    refuse_if(
+        model.features and inputs.files + inputs.typed_rows,
+        "--features computes the scores, so it cannot go with FILE or -s. Repeat --features for "
+        "more files, and put quotes around typed numbers.",
+    )
+    if is_saved:
+        problem = "--model has W and b, so it cannot go with --weights, --bias or --weights-layout."
+        refuse_if(has_weights or shapes_weights, problem)
+        refuse_if(not model.features, "--model needs a FILE of features to compute scores from.")
+    refuse_if(model.features and not has_any, "--features needs --weights or --model.")
+    if not model.features:
+        refuse_if(shapes_weights, "--bias and --weights-layout need --features and --weights.")
+        refuse_if(
+            has_weights and not has_reg,
             "beside scores, --weights is the matrix W and serves only the penalty. To weight "
             "classes, use --class-costs (rival classes) or --class-weights (true classes).",
-        ),
-        (
-            options.slack_cost and not has_weights and not is_saved,
-            "the objective ½‖W‖² + C Σ L_i of -C needs W. Give it with --weights.",
-        ),
-        (
-            has_reg and not has_weights and not is_saved,
-            "the penalty λR(W) of --reg needs W. Give it with --weights.",
-        ),
-        (
-            "penalty" in options.given and not has_reg and not is_saved,
-            "--penalty applies only with --reg.",
-        ),
-    )
-    for is_broken, message in rules:
-        if is_broken:
-            raise UserError(message)
+        )
+    if not has_any:
+        refuse_if(options.slack_cost, "½‖W‖² + C Σ L_i of -C needs W. Give it with --weights.")
+        refuse_if(has_reg, "the penalty λR(W) of --reg needs W. Give it with --weights.")
+    if not has_reg and not is_saved:
+        refuse_if("penalty" in options.given, "--penalty applies only with --reg.")

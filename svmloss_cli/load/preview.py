@@ -39,26 +39,15 @@ def add_figures(question: Question, request: Request) -> None:
     """Adds each offer's accuracy and loss, puts the best first, and drops those that must fail."""
     reading: Reading = question.reading
     task, rows, path = reading.task, len(reading.first.table.head), reading.options.labels_file
-    if (
-        not task.purpose.columns_are_classes
-        or not task.needs_labels
-        or (path and not size_of(path))
-    ):
+    can_score = task.purpose.columns_are_classes and task.needs_labels
+    if not can_score or (path and not size_of(path)):
         return
     tried = [_tried(offer, reading, request) for offer in question.offers]
-    if question.has_all_rows:
-        if tried[0].error and all(own.fails for own in tried):
-            raise tried[0].error.at(question.place)
-        tried = [own for own in tried if not own.fails]
-        if question.offers[1:] and not tried[1:] and not question.otherwise:
-            other = next(offer for offer in question.offers if offer.flags != tried[0].offer.flags)
-            question.otherwise = f"If that is wrong, {to_paste(other.flags)} shows what is missing."
+    tried = _without_dead_ends(tried, question) if question.has_all_rows else tried
     best, last = max(own.accuracy for own in tried), tried[-1]
+    first = question.offers[0].options
     # A column of predictions would look best as the labels.
-    if rows >= ENOUGH and not question.offers[0].options.keys() & {
-        "label_column",
-        "sample_weight_column",
-    }:
+    if rows >= ENOUGH and {"label_column", "sample_weight_column"}.isdisjoint(first):
         tried.sort(key=lambda own: own.rank(best))
     if last not in tried[:4]:  # it is the one that changes nothing
         tried.insert(3, last)
@@ -66,6 +55,16 @@ def add_figures(question: Question, request: Request) -> None:
     if best >= 0 and not question.has_all_rows:
         basis = f"The figures are for the first {counted(rows, 'row')} of {question.place}."
         question.otherwise = f"{question.otherwise} {basis}".strip()
+
+
+def _without_dead_ends(tried: list[Preview], question: Question) -> list[Preview]:
+    working, failing = ([own for own in tried if own.fails == fails] for fails in (False, True))
+    if not working and failing[0].error:
+        raise failing[0].error.at(question.place)
+    if failing and not working[1:] and not question.otherwise:
+        flags = to_paste(failing[0].offer.flags)
+        question.otherwise = f"If that is wrong, {flags} shows what is missing."
+    return working
 
 
 def _tried(offer: Offer, reading: Reading, request: Request) -> Preview:

@@ -12,7 +12,7 @@ from svmloss_cli.readers.answers.typed import is_empty
 from svmloss_cli.readers.cells import is_number, to_number
 from svmloss_cli.render.numbers import for_programs
 
-POINTS_POSSIBLE, EXCUSED = "Points Possible", "EX"
+POINTS_POSSIBLE = "Points Possible"
 # Canvas takes a column with such a title for one of its own.
 _DROPPED = (
     r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade|Status)"
@@ -33,7 +33,9 @@ class Gradebook:
         self._roster, table = roster, roster.table
         self._kept = sorted({*roster.name_columns, *identifying_columns(table)})
         # As Canvas and Moodle write it: `hw1 (4711)`, `Quiz: hw1 (Real)`.
-        title = rf"(?i)(\w+: )?{re.escape(' '.join(seed.split()))}( \((\d+|Real)\))?"
+        title = (
+            rf"(?i)(\w+: )?{re.escape(' '.join(seed.split()))}( \((\d+|Real|Percentage|Letter)\))?"
+        )
         found = [c for c, own in enumerate(table.header) if re.fullmatch(title, own)]
         if len(found := [column for column in found if column not in self._kept]) > 1:
             raise UserError(f"several columns are named {quote(seed)}. Keep one.", table.source)
@@ -44,6 +46,9 @@ class Gradebook:
 
     def _full_points(self, given: float | None, exists: bool) -> float:
         possible = next(map(to_number, filter(is_number, self._possible)), given)
+        if exists and (possible == 0 or self._title.endswith(("(Percentage)", "(Letter)"))):
+            problem = f"{quote(self._title)} is not given in points."
+            raise UserError(f"{problem} Change that, and export the roster again.", self._source)
         if possible is None and exists:
             problem = f"it has {quote(self._title)} already, but not what that is worth."
             raise UserError(f"{problem} Give the full points with --points.", self._source)
@@ -67,20 +72,22 @@ class Gradebook:
             rows.append(
                 [*map(row.cell, self._kept), before if points is None else for_programs(points)]
             )
-            if points is None and before.upper() != EXCUSED:
+            if points is None and before != "EX":
                 left.append(student.name)
             elif points is not None and is_number(before) and to_number(before) != points:
                 changed.append(student.name)
         if changed:
             count = counted(len(changed), "mark")
             notes.note(f"{count} in {quote(self._title)} will change: {listed(changed)}.")
-        if left:
-            notes.note(f"the gradebook has no new mark for {listed(left)}. Look at these yourself.")
+        if self._column == roster.table.widest and roster.table.header[1:]:
+            notes.note(f"the roster has no assignment {quote(self._title)}, so the column is new.")
+        if names := ", ".join(map(quote, left)):
+            notes.note(f"the gradebook has no new mark for {names}. Look at their rows yourself.")
         return rows
 
     def _points(self, mark: StudentMark | None, before: str) -> float | None:
         """None leaves the cell as it was."""
-        if mark is None or before.upper() == EXCUSED:
+        if mark is None or (before and not is_number(before)):  # such as EX, for excused
             return None
         if mark.result == "right":
             return self._full

@@ -146,20 +146,17 @@ PyObject* hinge(PyObject* arguments) {
         !scores.open(of_scores) || !labels.open(of_labels) ||
         !losses.open(of_losses, PyBUF_WRITABLE) || !predicted.open(of_predicted, PyBUF_WRITABLE) ||
         !labels.holds<int64_t>("lq") || !losses.holds<double>("d") ||
-        !predicted.holds<int64_t>("lq"))
+        !predicted.holds<int64_t>("lq") || !scores.holds<double>("d"))
         return misused();
     const auto classes = labels.as<const int64_t>();
-    const auto run = [&](auto all) {
-        if (!classes.size || all.size % classes.size || losses.as<double>().size != classes.size ||
-            predicted.as<int64_t>().size != classes.size)
-            return misused();
-        return PyBool_FromLong(unlocked([&] {
-            return hinge_losses(all, classes, {delta, is_squared != 0}, losses.as<double>().items,
-                                predicted.as<int64_t>().items);
-        }));
-    };
-    if (scores.holds<float>("f")) return run(scores.as<const float>());
-    return scores.holds<double>("d") ? run(scores.as<const double>()) : misused();
+    const auto all = scores.as<const double>();
+    if (!classes.size || all.size % classes.size || losses.as<double>().size != classes.size ||
+        predicted.as<int64_t>().size != classes.size)
+        return misused();
+    return PyBool_FromLong(unlocked([&] {
+        return hinge_losses(all, classes, {delta, is_squared != 0}, losses.as<double>().items,
+                            predicted.as<int64_t>().items);
+    }));
 }
 
 template <PyObject* (*function)(PyObject*)>

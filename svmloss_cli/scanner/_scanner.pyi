@@ -38,7 +38,7 @@ def write_rows(
     """Each row's pieces, joined. Floats get 10 significant digits, as Python writes them."""
 
 def hinge(
-    scores: NDArray[np.float32] | NDArray[np.float64],
+    scores: NDArray[np.float64],
     labels: NDArray[np.int64],
     delta: float,
     is_squared: bool,

@@ -28,20 +28,20 @@ inline double without_noise(double violation, double magnitude, double delta) {
 }
 
 // False, to decline, if a label is out of range, or a score or a loss is not finite.
-template <class Score, bool is_squared>
-bool hinge_rows(const Score* row, size_t width, Array<const int64_t> labels, double delta,
+template <bool is_squared>
+bool hinge_rows(const double* row, size_t width, Array<const int64_t> labels, double delta,
                 double* losses, int64_t* predicted) {
     constexpr double HALF_IF_RIVAL[] = {0.5, 0};
     for (const int64_t label : labels) {
         if (uint64_t(label) >= width) return false;
         const double own = row[label], magnitude = std::fabs(own) + std::fabs(delta);
-        Score highest = row[0];
+        double highest = row[0];
         size_t first_highest = 0;
         double sum = 0;
         for (size_t j = 0; j < width; j++) {
             first_highest = row[j] > highest ? j : first_highest;
             highest = std::max(highest, row[j]);
-            double violation = (double(row[j]) - own) + delta;
+            double violation = (row[j] - own) + delta;
             if (std::fabs(violation) < 1e-3 * magnitude)
                 violation = without_noise(violation, magnitude, delta);
             // max(0, v) without a branch, which could not be predicted. -inf makes it NaN.
@@ -55,9 +55,8 @@ bool hinge_rows(const Score* row, size_t width, Array<const int64_t> labels, dou
     return true;
 }
 
-template <class Score>
-bool hinge_losses(Array<const Score> scores, Array<const int64_t> labels, Hinge hinge,
-                  double* losses, int64_t* predicted) {
-    const auto rows = hinge.is_squared ? hinge_rows<Score, true> : hinge_rows<Score, false>;
+inline bool hinge_losses(Array<const double> scores, Array<const int64_t> labels, Hinge hinge,
+                         double* losses, int64_t* predicted) {
+    const auto rows = hinge.is_squared ? hinge_rows<true> : hinge_rows<false>;
     return rows(scores.items, scores.size / labels.size, labels, hinge.delta, losses, predicted);
 }

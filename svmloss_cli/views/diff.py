@@ -1,7 +1,7 @@
 """What `diff` says: the verdict first, and then where it comes from."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from svmloss_cli.core.batch import Scored
 from svmloss_cli.core.categories import Coded
@@ -11,7 +11,6 @@ from svmloss_cli.core.evaluation.halves import FEWEST_CLUSTERS, Interval
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
 from svmloss_cli.notes import Notes
-from svmloss_cli.render import json_text
 from svmloss_cli.render.document import (
     Block,
     Column,
@@ -24,17 +23,15 @@ from svmloss_cli.render.document import (
     Tone,
     numeric_columns,
 )
-from svmloss_cli.render.escaping import Escape
 from svmloss_cli.render.numbers import EVERY_DIGIT, as_typed, for_people, percent
 from svmloss_cli.render.rows import DataColumn, json_rows
 from svmloss_cli.views.losses import for_a_table, shown_columns
-from svmloss_cli.views.summary import groups_as_csv, more_groups, settings_text
+from svmloss_cli.views.summary import Group, group_fields, more_groups, settings_text
 from svmloss_cli.views.verdicts.finding import Finding
 
 TONES: dict[str, Tone] = {"better": "good", "worse": "bad", "mixed": "bad", "unclear": ""}
 _SCALE = "The hinge loss also depends on the scale of the scores, and accuracy does not."
 MOST_GROUPS = 50
-_GROUP_TITLES = ["count", "old", "new", "change", "low", "high", "verdict"]
 
 
 def finding(comparison: Comparison, tolerance: float, precision: int | None) -> Finding:
@@ -192,24 +189,15 @@ def _facts(comparison: Comparison, paired_by: str, precision: int | None) -> Fac
 
 
 def _groups_table(comparison: Comparison, precision: int | None) -> TableBlock:
-    rows: list[Sequence[Text]] = [
-        [
-            *old.names,
-            f"{old.examples:,}",
-            _number(old.loss, precision),
-            _number(new.loss, precision),
-            _signed(change.mean, precision),
-            _interval(change.interval, precision) or f"too few {_unit(comparison)}s",
-            Span(change.verdict, TONES[change.verdict]),
-        ]
-        for old, new, change in comparison.groups[:MOST_GROUPS]
-    ]
-    columns = [
-        *map(Column, comparison.keys),
-        *numeric_columns("count", "old", "new", "change"),
-        Column("95% interval"),
-        Column("verdict"),
-    ]
+    rows: list[Sequence[Text]] = []
+    for old, new, change in comparison.groups[:MOST_GROUPS]:
+        losses = _number(old.loss, precision), _number(new.loss, precision)
+        mean, interval = _signed(change.mean, precision), _interval(change.interval, precision)
+        interval = interval or f"too few {_unit(comparison)}s"
+        judged = interval, Span(change.verdict, TONES[change.verdict])
+        rows += [[*old.names, f"{old.examples:,}", *losses, mean, *judged]]
+    columns = [*map(Column, comparison.keys), *numeric_columns("count", "old", "new", "change")]
+    columns += map(Column, ("95% interval", "verdict"))
     return TableBlock(columns, rows, *more_groups(len(comparison.groups) - len(rows)))
 
 
@@ -262,6 +250,8 @@ def comparison_fields(comparison: Comparison, show: Sequence[str]) -> dict[str, 
     """The JSON keys of the result, without those that say how the input was read."""
     overall, counts = comparison.overall, comparison.counts
     columns = pair_columns(comparison.problem, show, comparison.worst)
+    examples = json_rows(columns, len(comparison.worst), EVERY_DIGIT).splitlines()
+    groups = group_fields(comparison.keys, group_figures(comparison, is_csv=False))
     return {
         "count": comparison.old.examples,
         "clusters": comparison.clusters,
@@ -273,11 +263,8 @@ def comparison_fields(comparison: Comparison, show: Sequence[str]) -> dict[str, 
         "verdict": overall.verdict,
         "fixed": counts.fixed,
         "broken": counts.broken,
-        "examples": [
-            json.loads(line)
-            for line in json_rows(columns, len(comparison.worst), EVERY_DIGIT).splitlines()
-        ],
-        **({"groups": _group_fields(comparison)} if comparison.keys else {}),
+        "examples": list(map(json.loads, examples)),
+        **({"groups": groups} if groups else {}),
     }
 
 
@@ -307,37 +294,9 @@ def _shown(problem: Problem, pairs: Pairs, show: Sequence[str]) -> list[DataColu
     return columns
 
 
-def group_lines(
-    comparison: Comparison, format: str, precision: int | None, csv_cell: Escape
-) -> str:
-    """The groups as `csv` or `jsonl`."""
-    if format == "jsonl":
-        return json_text.lines(_group_fields(comparison), precision)
-    rows = (
-        [
-            *old.names,
-            old.examples,
-            old.loss,
-            new.loss,
-            c.mean,
-            *(c.interval or [None] * 2),
-            c.verdict,
-        ]
-        for old, new, c in comparison.groups
-    )
-    return groups_as_csv(comparison.keys, _GROUP_TITLES, rows, precision, csv_cell)
-
-
-def _group_fields(comparison: Comparison) -> list[dict[str, object]]:
-    return [
-        {
-            "by": dict(zip(comparison.keys, old.names, strict=True)),
-            "count": old.examples,
-            "old": old.loss,
-            "new": new.loss,
-            "change": change.mean,
-            "interval": change.interval,
-            "verdict": change.verdict,
-        }
-        for old, new, change in comparison.groups
-    ]
+def group_figures(comparison: Comparison, is_csv: bool) -> Iterator[Group]:
+    for old, new, change in comparison.groups:
+        low, high = change.interval or (None, None)
+        ends = {"low": low, "high": high} if is_csv else {"interval": change.interval}
+        losses = {"count": old.examples, "old": old.loss, "new": new.loss, "change": change.mean}
+        yield old.names, {**losses, **ends, "verdict": change.verdict}

@@ -193,44 +193,36 @@ def _table(
     def score(value: float) -> str:
         return as_typed(value) if in_full else for_people(value, precision)
 
-    has_costs = problem.settings.has_costs
-    shown, smaller, zeros = folded(example.terms, MOST_UNFOLDED_ROWS)
-    rows: dict[int, list[Text]] = {}
+    costs, rows = ["cost"] * problem.settings.has_costs, dict[int, list[Text]]()
     if example.compares_rivals:
         cells = (problem.classes[example.label], score(example.scores[example.label]))
-        blanks = [""] * (2 + has_costs)
+        blanks = [""] * (2 + len(costs))
         rows[example.label] = [Span(cell, "true") for cell in (*cells, *blanks, "◀ true class")]
     worst = max(example.terms, key=lambda term: term.loss)
-    for term in shown:
+    for term in folded(example.terms, MOST_UNFOLDED_ROWS).shown:
         is_true = problem.binary or term.column == example.label
         status = "✗ violated" if term.violation > 0 else "✓ met"
         status += ", worst" if example.takes_worst and term is worst and term.loss else ""
         status += " ◀ true class" if is_true and not problem.binary else ""
         tone: Tone = "bad" if term.violation > 0 else "good"
         name = problem.classes[example.label if problem.binary else term.column]
-        rows[term.column] = [
-            Span(name, "true" if is_true else ""),
-            score(term.score),
-            for_people(term.violation, precision),
-            *([as_typed(term.cost)] if has_costs else []),
-            Span(for_people(term.loss, precision), tone),
-            Span(status, tone),
-        ]
+        row: list[Text] = [Span(name, "true" if is_true else ""), score(term.score)]
+        row += [for_people(term.violation, precision), *[as_typed(term.cost)] * len(costs)]
+        rows[term.column] = [*row, Span(for_people(term.loss, precision), tone), Span(status, tone)]
     inside = "s_j - s_y + Δ" if example.compares_rivals else "Δ - t·s"
-    titles = ["score", inside, *(["cost"] if has_costs else []), "term"]
-    columns = [
-        Column("class"),
-        *numeric_columns(*titles),
-        Column("margin"),
-    ]
-    left_out = [
-        f"{counted(len(smaller), 'smaller violation')}, written as one number" if smaller else "",
-        f"{counted(zeros, 'class')} meeting the margin" if zeros else "",
-    ]
-    caption = "… and " + "; ".join(filter(None, left_out)) if smaller or zeros else ""
-    if not caption and (zeros := folded(example.terms, MOST_UNFOLDED_TERMS).zeros) > 1:
-        caption = f"The {zeros} terms that are 0 are written as one."
-    return TableBlock(columns, [rows[column] for column in sorted(rows)], caption)
+    columns = [Column("class"), *numeric_columns("score", inside, *costs, "term"), Column("margin")]
+    return TableBlock(columns, [rows[column] for column in sorted(rows)], _caption(example.terms))
+
+
+def _caption(terms: Sequence[Term]) -> str:
+    """What the table leaves out, or else what the arithmetic below it joins."""
+    _, smaller, zeros = folded(terms, MOST_UNFOLDED_ROWS)
+    joined = smaller and f"{counted(len(smaller), 'smaller violation')}, written as one number"
+    met = zeros and f"{counted(zeros, 'class')} meeting the margin"
+    if joined or met:
+        return "… and " + "; ".join(str(part) for part in (joined, met) if part)
+    zeros = folded(terms, MOST_UNFOLDED_TERMS).zeros
+    return f"The {zeros} terms that are 0 are written as one." if zeros > 1 else ""
 
 
 def _arithmetic(

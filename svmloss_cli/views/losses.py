@@ -10,7 +10,7 @@ from svmloss_cli.core.batch import Scored
 from svmloss_cli.core.categories import Coded
 from svmloss_cli.core.evaluation.columns import COMPUTED, column_names, computed
 from svmloss_cli.core.evaluation.margins import Histogram
-from svmloss_cli.core.evaluation.report import Report, Summaries
+from svmloss_cli.core.evaluation.report import Report, Scorer
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.errors import counted
 from svmloss_cli.render.document import (
@@ -26,19 +26,19 @@ from svmloss_cli.render.document import (
 from svmloss_cli.render.json_text import Verbatim
 from svmloss_cli.render.numbers import as_typed, for_people, percent
 from svmloss_cli.render.rows import DataColumn
-from svmloss_cli.views.summary import group_fields, total_fields
+from svmloss_cli.views.summary import group_fields, group_figures, total_fields
 
 MOST_SCORE_COLUMNS = 10
 LONGEST_BAR = 32
 
 
-def loss_fields(summaries: Summaries, by_class: bool) -> dict[str, object]:
+def loss_fields(scorer: Scorer, by_class: bool) -> dict[str, object]:
     """The JSON keys of `loss` that are known after the last example."""
-    fields = total_fields(summaries.totals, by_class)
-    if summaries.groups:
-        fields["groups"] = group_fields(summaries.groups)
-    if summaries.margins:
-        fields["margins"] = margin_fields(summaries.margins.histogram())
+    fields = total_fields(scorer.totals, by_class)
+    if scorer.groups:
+        fields["groups"] = group_fields(scorer.groups.keys, group_figures(scorer.groups))
+    if scorer.margins:
+        fields["margins"] = margin_fields(scorer.margins.histogram())
     return fields
 
 

@@ -1,7 +1,6 @@
 """The totals, groups and settings that close a result."""
 
-import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from svmloss_cli.core.evaluation.groups import Groups
@@ -97,10 +96,8 @@ def _value_text(option: LossOption, value: Any) -> str:
 
 def by_class_table(totals: Totals, precision: int | None) -> TableBlock:
     """A row for each true class. Of many classes, those without an example are left out."""
-    classes = totals.by_class()
-    return group_table(
-        ["true class"], [c for c in classes if c.examples or len(classes) <= 20], precision
-    )
+    classes = [c for c in totals.by_class() if c.examples or len(totals.problem.classes) <= 20]
+    return group_table(["true class"], classes, precision, None)
 
 
 def setting_fields(problem: Problem) -> dict[str, object]:
@@ -131,21 +128,13 @@ def total_fields(totals: Totals, by_class: bool = False) -> dict[str, object]:
 
 
 def group_table(
-    titles: Sequence[str],
-    groups: Sequence[GroupTotals],
-    precision: int | None,
-    most: float = math.inf,
+    titles: Sequence[str], groups: Sequence[GroupTotals], precision: int | None, most: int | None
 ) -> TableBlock:
-    """A table of the first `most` groups."""
-    rows: list[Sequence[Text]] = [
-        [
-            *names,
-            f"{count:,}",
-            "" if loss is None else for_people(loss, precision),
-            "" if accuracy is None else percent(accuracy)[:-1],
-        ]
-        for names, count, loss, accuracy in groups[: int(min(most, len(groups)))]
-    ]
+    """A table of the first `most` groups, or of all."""
+    rows: list[Sequence[Text]] = []
+    for names, count, loss, accuracy in groups[:most]:
+        shown = "" if loss is None else for_people(loss, precision)
+        rows += [[*names, f"{count:,}", shown, "" if accuracy is None else percent(accuracy)[:-1]]]
     numbers = numeric_columns("count", "loss", "accuracy %")
     return TableBlock([*map(Column, titles), *numbers], rows, *more_groups(len(groups) - len(rows)))
 
@@ -155,39 +144,32 @@ def more_groups(hidden: int) -> list[str]:
     return [f"… and {counted(hidden, 'other group')}", "(-f csv gives them all)"] if hidden else []
 
 
-def group_fields(groups: Groups) -> list[dict[str, object]]:
-    return [
-        {
-            "by": dict(zip(groups.keys, names, strict=True)),
-            "count": count,
-            "loss": loss,
-            "accuracy": accuracy,
-        }
-        for names, count, loss, accuracy in groups.rows()
-    ]
+Group = tuple[Sequence[str], Mapping[str, Any]]
+"""A group's values of the keys, and its figures by name."""
 
 
-def group_lines(groups: Groups, format: str, precision: int | None, csv_cell: Escape) -> str:
-    """The groups as `csv` or `jsonl`."""
-    if format == "jsonl":
-        return json_text.lines(group_fields(groups), precision)
-    rows = ([*names, *totals] for names, *totals in groups.rows())
-    return groups_as_csv(groups.keys, ["count", "loss", "accuracy"], rows, precision, csv_cell)
+def group_figures(groups: Groups) -> list[Group]:
+    titles = ("count", "loss", "accuracy")
+    return [(names, dict(zip(titles, own, strict=True))) for names, *own in groups.rows()]
 
 
-def groups_as_csv(
-    keys: Sequence[str],
-    titles: Sequence[str],
-    rows: Iterable[Sequence[object]],
-    precision: int | None,
-    csv_cell: Escape,
+def group_fields(keys: Sequence[str], groups: Iterable[Group]) -> list[dict[str, object]]:
+    return [{"by": dict(zip(keys, names, strict=True)), **figures} for names, figures in groups]
+
+
+def group_lines(
+    keys: Sequence[str], groups: list[Group], format: str, precision: int | None, csv_cell: Escape
 ) -> str:
-    """Each row has a group's values of the keys, and then its figures under these titles."""
+    """The groups as `csv` or `jsonl`."""
 
     def cell(value: object) -> str:
         if isinstance(value, float):
             return for_programs(value, precision)
         return csv_cell(value) if isinstance(value, str) else "" if value is None else str(value)
 
+    if format == "jsonl":
+        return json_text.lines(group_fields(keys, groups), precision)
+    titles = list(groups[0][1])
     header = [*(f"input_{key}" if key in titles else key for key in keys), *titles]
+    rows = ([*names, *figures.values()] for names, figures in groups)
     return "".join(",".join(map(cell, row)) + "\n" for row in (header, *rows))

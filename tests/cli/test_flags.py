@@ -78,7 +78,6 @@ NOT_IN_THIS_RUN = {
     f"predict {LINEAR} -f csv": ["--label-base 1", "--precision 0"],
     "sweep a.csv --points 3 -f csv": ["--to 2"],
     "practice --seed a": ["--precision 0"],
-    "practice --seed a --roster samples/roster.csv -f csv": ["--decimals 2"],
 }
 
 

@@ -94,5 +94,5 @@ def test_what_cannot_be_written_is_still_spelled_out():
 
 def test_no_escape_goes_with_csv():
     for command in ("grad", "sweep"):
-        assert svmloss(f"{command} {LECTURE} -f csv --no-escape").status == 0
+        assert svmloss(f"{command} {LECTURE} -f csv --no-escape").refused("--no-escape")
     assert svmloss(f"{LECTURE} --no-escape").refused("-f csv")

@@ -9,8 +9,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from svmloss_cli.core import loss
-from svmloss_cli.core.batch import batch_of, score
-from svmloss_cli.core.evaluation.report import First, Worst, report
+from svmloss_cli.core.batch import batch_of, gather_scored, score
+from svmloss_cli.core.evaluation.report import First, Highest, Scorer
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.totals import total_loss
@@ -66,7 +66,8 @@ def test_permuting_the_classes_changes_nothing(case, random):
 def test_splitting_into_batches_changes_nothing(case, parts, worst):
     problem, batch = case.in_floats()
     split = [batch.take(rows) for rows in np.array_split(range(len(batch)), min(parts, len(batch)))]
-    whole, pieces = report(problem, [batch], First(5)), report(problem, split, Worst(worst))
+    whole = Scorer(problem, [batch]).report(First(5))
+    pieces = Scorer(problem, split).report(Highest(worst, lambda own: own.losses, gather_scored))
     assert pieces.totals.loss == exactly(whole.totals.loss)
     assert pieces.totals.correct == whole.totals.correct
     ranking = np.argsort(-whole.examples.losses, kind="stable")[:worst]

@@ -126,6 +126,10 @@ def test_a_new_student_does_not_get_the_problem_of_a_namesake():
         ("Ann Lee,bo@x.org,5.35", ["", "1", "0"]),
         ("Ann Lee,,5.95\nAnn Lee,,", ["", "0", "0"]),
         ("Ann Lee,ann@x.org,1\nAnn Lee,home@x.org,5.95", ["", "", ""]),
+        ('Bo Chen,,1\n"Chenn, Bo",,5.35', ["", "", ""]),
+        (",ann@x.org,1\n,ann@x.orgg,5.95", ["", "", ""]),
+        ("Ann Lee,,5.95\nBob Chan,ann@x.org,5.35", ["", "", ""]),
+        ("Ánn-Lee,,<p>5.95</p>", ["1", "0", "0"]),
         ("Ann Lee,,5.95 with margin = 1", ["", "0", "0"]),
     ],
 )
@@ -202,3 +206,31 @@ def test_several_processes_give_the_same_marks(monkeypatch):
     alone = svmloss(command).json
     monkeypatch.setattr("svmloss_cli.practice.marks.MANY", 1)
     assert svmloss(command).json == alone
+
+
+def test_the_row_of_a_student_who_has_left_is_nobody_else_s():
+    answers = "name,email,answer\nAnn Lee,ann@x.org,5.95\nAnn Lee,old@x.org,1\n"
+    assert points(CLASS, answers=answers, at_first=CLASS + "Ann Lee,old@x.org\n") == ["1", "0", "0"]
+
+
+def test_a_name_alone_gives_no_0_where_the_addresses_differ():
+    now, answers = CLASS.replace("@x", "@y"), "name,answer\nAnn Lee,5.95\nBo Chen,1\n"
+    assert points(now, answers=answers, at_first=CLASS) == ["1", "", ""]
+
+
+def test_a_key_whose_addresses_have_moved_gives_no_mark():
+    swapped = "Name,Email\nAnn Lee,bo@x.org\nBo Chen,ann@x.org\nBen Lee,ben@x.org\n"
+    assert points(CLASS, answers="name,answer\nAnn Lee,5.95\n", at_first=swapped) == ["", "", "0"]
+
+
+def test_the_key_knows_the_decimals():
+    set_problems(CLASS, "--decimals 1")
+    write("in.csv", ANSWERS)
+    assert svmloss(MARK).refused("--decimals 1") and svmloss(f"{MARK} --decimals 1").status == 0
+
+
+@pytest.mark.parametrize("roster", [CANVAS.replace("10.00", "0"), "Name,hw1 (Letter)\nAnn Lee,B\n"])
+def test_an_assignment_without_points_is_refused(roster):
+    set_problems(roster)
+    write("in.csv", ANSWERS)
+    assert svmloss(f"{MARK} --gradebook g.csv").refused("not given in points")

@@ -181,7 +181,7 @@ def test_a_students_text_stays_text():
         ("--answers in.csv --seed 1 --solution", "--solution"),
         ("--answer-column x", "--answers"),
         ("--name-column x", "--roster"),
-        ("--answers in.csv --seed 1", "0"),
+        ("--answers in.csv --seed 1", "no answers"),
     ],
 )
 def test_what_is_refused(arguments, word):

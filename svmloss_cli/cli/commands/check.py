@@ -8,7 +8,7 @@ from svmloss_cli.cli.options.sections import INPUT, LOSS, MODEL
 from svmloss_cli.cli.options.values import Number
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.cli.progress import followed, reading_fields
-from svmloss_cli.core.evaluation.report import First, report
+from svmloss_cli.core.evaluation.report import First, Scorer
 from svmloss_cli.core.judging import initial
 from svmloss_cli.errors import UserError, counted
 from svmloss_cli.load.options import (
@@ -55,7 +55,7 @@ def check(
     if has_examples or not needs_none:
         loaded = followed(load(request, may_be_untrained=True), output)
         problem, notes = loaded.problem, loaded.notes
-        totals = report(problem, loaded.batches, First(0)).totals
+        totals = Scorer(problem, loaded.batches).report(First(0)).totals
         read = reading_fields(loaded.stream)
         shares, observed = (
             totals.classes.sample_weights,

@@ -9,24 +9,17 @@ import click
 
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY
+from svmloss_cli.cli.options.showing import check_room
 from svmloss_cli.cli.options.values import ColumnName, InputPath, Names, Number, expand_on_windows
 from svmloss_cli.cli.output import Output, RowStream, output_section
 from svmloss_cli.cli.progress import followed, reading_fields
 from svmloss_cli.core.diff import LABEL, Comparer, Comparison, Pairs
-from svmloss_cli.errors import UserError, either
+from svmloss_cli.errors import UserError, either, refuse_if
 from svmloss_cli.load.diff import COMPUTED, Inputs, load_old
 from svmloss_cli.load.options import Request
 from svmloss_cli.notes import Notes
 from svmloss_cli.parallel import ordered_map
-from svmloss_cli.views.diff import (
-    add_remarks,
-    comparison_document,
-    comparison_fields,
-    finding,
-    group_lines,
-    pair_columns,
-    too_few,
-)
+from svmloss_cli.views import diff as view
 from svmloss_cli.views.summary import setting_fields
 
 MOST_SHOWN = 10
@@ -81,63 +74,57 @@ def diff(
     """
     keys, shown = list(dict.fromkeys(by)), list(dict.fromkeys(chain(*show)))
     has_rows, precision = output.format in ("csv", "jsonl"), output.precision
-    if tolerance is not None and not fail_if_worse:
-        raise UserError("--tolerance applies only with --fail-if-worse.")
-    if output.format == "value" and (keys or worst or shown):
-        raise UserError("--by, --worst and --show do not apply to -f value. Try -f json.")
-    if has_rows and keys and (worst or shown):
-        raise UserError(
-            f"with --by, -f {output.format} writes the groups and no examples. Try -f json."
-        )
+    is_idle = tolerance is not None and not fail_if_worse
+    refuse_if(is_idle, "--tolerance applies only with --fail-if-worse.")
+    check_room(output.format, keys, worst or shown)
     writes_all = has_rows and not keys and not worst
-    fills_terminal = writes_all and output.to.is_terminal
-    old = followed(load_old(request, keys, shown, cluster), output, not fills_terminal)
-    inputs = Inputs(request, old, shown)
+    old = load_old(request, keys, shown, cluster)
+    inputs = Inputs(request, followed(old, output, writes_rows=writes_all), shown)
     comparer = Comparer(inputs.problem, keys, worst or MOST_SHOWN)
-    rows = RowStream(output, partial(pair_columns, inputs.problem, shown))
+    rows = RowStream(output, partial(view.pair_columns, inputs.problem, shown))
+    unwritten = _compare(inputs, comparer, rows if writes_all else None)
+
+    comparison, notes, in_common = comparer.result(), inputs.notes(), inputs.clusters.in_common
+    if fail_if_worse and comparison.overall.interval is None:
+        reason = view.too_few(comparison, in_common)
+        raise UserError(f"there are too few to judge: {reason}", "--fail-if-worse")
+    view.add_remarks(notes, comparison, in_common, cluster is not None)
+    gate = view.finding(comparison, tolerance or 0, precision)
+    if output.format == "value":
+        output.value(comparison.overall.mean or 0.0)
+    elif has_rows and keys:
+        output.groups(keys, list(view.group_figures(comparison, output.format == "csv")))
+    elif has_rows:
+        rows.write(map(rows.text_of, [comparison.worst] if worst else unwritten), {}, dict)
+    else:
+        files, paired_by, ok = inputs.names, inputs.pairing.paired_by, {"ok": gate.ok}
+        output.result(
+            lambda: _fields(comparison, shown, inputs, notes) | (ok if fail_if_worse else {}),
+            lambda: view.comparison_document(comparison, gate, files, paired_by, shown, precision),
+        )
+    return output.ending(notes, [gate] if fail_if_worse else [])
+
+
+def _compare(inputs: Inputs, comparer: Comparer, rows: RowStream[Pairs] | None) -> list[Pairs]:
+    """Writes the pairs to `rows`. Those of a small input are returned, in case of a late error."""
 
     def added(pairs: Pairs) -> Pairs:
         comparer.add(pairs, inputs.clusters.keys(pairs.old.batch))
         return pairs
 
     batches = map(added, inputs.pairs())
-    # A small input is written only once it is known to have no error.
-    first = list(islice(batches, BATCHES_OF_A_SMALL_INPUT * writes_all))
-    if len(first) == BATCHES_OF_A_SMALL_INPUT:
+    first = list(islice(batches, BATCHES_OF_A_SMALL_INPUT if rows else 0))
+    if rows and len(first) == BATCHES_OF_A_SMALL_INPUT:
         rows.write(ordered_map(rows.text_of, chain(first, batches)), {}, dict)
-        first = []
+        return []
     deque(batches, maxlen=0)
-    comparison, notes = comparer.result(), inputs.notes()
-    if fail_if_worse and comparison.overall.interval is None:
-        reason = too_few(comparison, inputs.clusters.in_common)
-        raise UserError(f"there are too few to judge: {reason}", "--fail-if-worse")
-    add_remarks(notes, comparison, inputs.clusters.in_common, cluster is not None)
-    gate = finding(comparison, tolerance or 0, precision)
-
-    if output.format == "value":
-        output.value(comparison.overall.mean or 0.0)
-    elif has_rows and keys:
-        output.to.write(group_lines(comparison, output.format, precision, output.csv_cell))
-    elif has_rows:
-        rows.write(map(rows.text_of, [comparison.worst] if worst else first), {}, dict)
-    else:
-        files, paired_by, ok = inputs.names, inputs.pairing.paired_by, {"ok": gate.ok}
-        output.result(
-            lambda: _fields(comparison, shown, inputs, notes) | (ok if fail_if_worse else {}),
-            lambda: comparison_document(comparison, gate, files, paired_by, shown, precision),
-        )
-    return output.ending(notes, [gate] if fail_if_worse else [])
+    return first
 
 
 def _fields(
     comparison: Comparison, shown: Sequence[str], inputs: Inputs, notes: Notes
 ) -> dict[str, object]:
     old, new = (reading_fields(loaded.stream) for loaded in (inputs.old, inputs.new))
-    return {
-        **comparison_fields(comparison, shown),
-        **setting_fields(comparison.problem),
-        "ignored": old["ignored"],
-        "columns": {"old": old["columns"], "new": new["columns"]},
-        "warnings": notes.warnings,
-        "suggestions": notes.suggestions,
-    }
+    fields = view.comparison_fields(comparison, shown) | setting_fields(comparison.problem)
+    fields |= {"ignored": old["ignored"], "columns": {"old": old["columns"], "new": new["columns"]}}
+    return fields | {"warnings": notes.warnings, "suggestions": notes.suggestions}

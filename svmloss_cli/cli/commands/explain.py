@@ -8,7 +8,7 @@ from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY, MODEL
 from svmloss_cli.cli.options.showing import SELECTION, Selection
 from svmloss_cli.cli.output import PAUSE, Output, output_section
 from svmloss_cli.cli.progress import followed, reading_fields
-from svmloss_cli.core.evaluation.report import report
+from svmloss_cli.core.evaluation.report import Scorer
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import load
 from svmloss_cli.render.document import Block
@@ -37,7 +37,7 @@ def explain(
         output.check_can_pause(request)
     loaded = followed(load(request.with_inputs(checks_a_number=expected.has_answers)), output)
     expectation = Expectation(expected, loaded, request.loss, selection.example, output.precision)
-    found = report(loaded.problem, expectation.loaded.batches, selection.picker(MOST_SHOWN))
+    found = Scorer(loaded.problem, expectation.loaded.batches).report(selection.picker(MOST_SHOWN))
     selection.note_the_rest(found, loaded.notes)
     total, by_class = found.totals.loss, selection.by_class
 

@@ -56,7 +56,7 @@ STEP = Section("Gradient descent", [
 # fmt: on
 
 
-@command(CHECKS, STEP, INPUT, MODEL, LOSS_OR_LIBRARY, output_section("csv"))
+@command(CHECKS, STEP, INPUT, MODEL, LOSS_OR_LIBRARY, output_section("csv", has_text=False))
 def grad(
     request: Request,
     output: Output,

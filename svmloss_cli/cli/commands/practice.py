@@ -6,7 +6,7 @@ from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.options.course import COURSE, Course
 from svmloss_cli.cli.options.values import InputPath
 from svmloss_cli.cli.output import Output, output_section
-from svmloss_cli.errors import UserError, to_paste
+from svmloss_cli.errors import UserError, refuse_if, to_paste
 from svmloss_cli.practice.kinds import KINDS, Asked, Assignment, sheet, sheet_fields
 from svmloss_cli.practice.seeds import new_seed
 from svmloss_cli.readers.answers.typed import TypedAnswer
@@ -59,41 +59,23 @@ def practice(asked: Asked, course: Course, output: Output) -> Ending:
 
 def _check(asked: Asked, course: Course, output: Output) -> None:
     course.check()
-    has_answer = asked.answer is not None
-    rules = (
-        (
-            asked.solution and not has_answer and not output.is_for_people,
-            f"--solution does not apply to -f {output.format}, which has no working.",
-        ),
-        (
-            course.decimal_comma and not has_answer and not course.answers,
-            "--decimal-comma applies only to --answer and --answers.",
-        ),
-        (
-            has_answer and asked.seed is None,
-            "--answer needs --seed, to know the problem. The seed is in its heading.",
-        ),
-        (
-            has_answer and (course.roster or course.answers or output.format == "csv"),
+    if asked.answer is None:
+        if asked.solution and not output.is_for_people:
+            raise UserError(f"-f {output.format} has no working, so --solution does not apply.")
+        is_idle = course.decimal_comma and not course.answers
+        refuse_if(is_idle, "--decimal-comma applies only to --answer and --answers.")
+    else:
+        refuse_if(asked.seed is None, "--answer needs the --seed in the problem's heading.")
+        refuse_if(
+            course.roster or course.answers or output.format == "csv",
             "--answer checks one problem, so it cannot go with --roster, --answers or -f csv. "
             "To mark a class, use --answers alone.",
-        ),
-        (
-            asked.kind in ("max-margin", "gradient") and asked.decimals == 0,
-            f"--decimals 0 could round the whole answer of {asked.kind} to 0. Ask for 1 or more.",
-        ),
-        (
-            course.answers and asked.seed is None,
-            "--answers needs the --seed with which the problems were set.",
-        ),
-        (
-            course.answers and asked.solution,
-            "--answers cannot go with --solution. For the solutions, use --roster and --solution.",
-        ),
-    )
-    for is_broken, message in rules:
-        if is_broken:
-            raise UserError(message)
+        )
+    if asked.kind in ("max-margin", "gradient") and asked.decimals == 0:
+        raise UserError(f"--decimals 0 could round the whole answer of {asked.kind} to 0.")
+    if course.answers:
+        refuse_if(asked.seed is None, "--answers needs the --seed that set the problems.")
+        refuse_if(asked.solution, "--answers cannot go with --solution. Use --roster for that.")
 
 
 def _write_one(assignment: Assignment, solved: bool, output: Output) -> None:

@@ -1,7 +1,7 @@
 """`svmloss predict`."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
@@ -51,11 +51,8 @@ def predict(
         svmloss predict -s "3.2 5.1 -1.7" --classes cat,car,frog --show scores -f csv
     """
     shown, is_streamed = list(dict.fromkeys(chain(*show))), not output.is_for_people
-    shows_progress = not (is_streamed and output.to.is_terminal)
-    loaded = followed(
-        load(_for_features(request, shown), needs_labels=False), output, shows_progress
-    )
-    problem, count = loaded.problem, 0
+    loaded = followed(load(_for_features(request, shown), needs_labels=False), output, is_streamed)
+    problem, tally = loaded.problem, loaded.stream.tally
 
     def predicted(batch: Batch) -> Scored:
         # The lowest score is quicker to find than each row's highest.
@@ -64,34 +61,21 @@ def predict(
                 raise UserError(f"example {batch.id_of(row)}: every class is masked with -inf.")
         return Scored(batch, np.zeros(len(batch)), loss.predictions(batch.values))
 
-    def counted_batches() -> Iterator[Batch]:
-        nonlocal count
-        for batch in loaded.batches:
-            count += len(batch)
-            yield batch
-
     def columns_of(scored: Scored) -> list[DataColumn]:
         return example_columns(problem, scored, shown, has_labels=False)
 
     if is_streamed:
         stream = RowStream(output, columns_of)
-        texts = ordered_map(lambda batch: stream.text_of(predicted(batch)), counted_batches())
-        stream.write(
-            texts,
-            {"classes": problem.classes},
-            lambda: {"count": count} | reading_fields(loaded.stream),
-        )
+        texts = ordered_map(lambda batch: stream.text_of(predicted(batch)), loaded.batches)
+        opening, read = {"classes": problem.classes}, loaded.stream
+        stream.write(texts, opening, lambda: {"count": tally.kept} | reading_fields(read))
         return Ending(loaded.notes)
     first = First(math.inf if show_all else MOST_SHOWN)
-    for scored in ordered_map(predicted, counted_batches()):
+    for scored in ordered_map(predicted, loaded.batches):
         first.offer(scored)
-    kept = first.kept()
-    titles, cells = for_a_table(columns_of(kept), output.precision)
-    more = (
-        f"… and {counted(count - len(kept), 'other example')}; --all shows them"
-        if count > len(kept)
-        else ""
-    )
+    titles, cells = for_a_table(columns_of(kept := first.kept()), output.precision)
+    hidden = tally.kept - len(kept)
+    more = f"… and {counted(hidden, 'other example')}; --all shows them" if hidden else ""
     output.document([TableBlock(titles, list(zip(*cells, strict=True)), more)])
     return Ending(loaded.notes)
 

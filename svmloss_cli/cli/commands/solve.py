@@ -1,10 +1,8 @@
 """`svmloss solve`."""
 
-from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from itertools import chain
-from typing import TypeVar
 
 import click
 
@@ -18,7 +16,7 @@ from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.solving.active_set import Overlap
 from svmloss_cli.core.solving.attempt import judge
 from svmloss_cli.core.solving.optimum import Optimum, optimum_of
-from svmloss_cli.errors import UserError
+from svmloss_cli.errors import UserError, located, refuse_if
 from svmloss_cli.load.examples import open_examples
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.solving import Points, load_examples
@@ -29,16 +27,7 @@ from svmloss_cli.readers.purpose import FEATURES
 from svmloss_cli.render.document import Block, Heading
 from svmloss_cli.render.figures import draw_boundary
 from svmloss_cli.views.sketches import sketch
-from svmloss_cli.views.solving.answer import (
-    answer_blocks,
-    attempt_fields,
-    figure_title,
-    given_table,
-    optimum_fields,
-    overlap_error,
-    picture_of,
-    problem_blocks,
-)
+from svmloss_cli.views.solving import answer as view
 from svmloss_cli.views.solving.verdict import line_finding
 from svmloss_cli.views.solving.working import working_steps
 
@@ -87,70 +76,57 @@ def solve(
         raise UserError(f"--summary leaves out the working, so it cannot go with {other}.")
     if pause:
         output.check_can_pause(request)
-    exact_cost = None if cost is None else _parsed("-C", _cost, cost)
     figure, model_file = open_figure(plot), None if save is None else destination(save)
+    exact_cost = _cost(cost)
     stream = open_examples(request.task(FEATURES)._replace(is_binary=True)).stream()
     examples = load_examples(stream, exact_cost, not no_bias)
     problem, names, notes = examples.problem, examples.names, stream.reading.task.notes
-    width = problem.feature_count
-    if figure and width > 2:
-        raise UserError(f"--plot draws one or two features, but there are {width}.")
-    how = (width, problem.has_bias, request.inputs.decimal_comma, names.features)
-    typed = None if against is None else _parsed("--against", typed_line, against, *how)
+    width, precision = problem.feature_count, output.precision
+    refuse_if(figure and width > 2, f"--plot draws one or two features, but there are {width}.")
+    with located("--against"):
+        how = (width, problem.has_bias, request.inputs.decimal_comma, names.features)
+        typed = None if against is None else typed_line(against, *how)
 
-    optimum = optimum_of(problem)
-    if isinstance(optimum, Overlap):
-        raise overlap_error(optimum, problem, names)
-    attempt = judge(optimum, typed) if typed else None
-    findings = [line_finding(attempt, optimum, names, output.precision)] if attempt else []
-    picture = picture_of(optimum, examples.batch, names.features) if width <= 2 else None
-    if picture and attempt:
-        picture = picture.with_own_line(attempt.plane.as_model())
+    if isinstance(optimum := optimum_of(problem), Overlap):
+        raise view.overlap_error(optimum, problem, names)
+    picture = view.picture_of(optimum, examples.batch, names.features) if width <= 2 else None
+    findings, more = [], {}
+    if typed:
+        attempt = judge(optimum, typed)
+        findings.append(line_finding(attempt, optimum, names, precision))
+        more = view.attempt_fields(attempt)
+        picture = picture and picture.with_own_line(attempt.plane.as_model())
 
     def steps() -> list[list[Block]]:
-        asked, answer = (
-            problem_blocks(problem, names),
-            answer_blocks(optimum, names, output.precision),
-        )
+        asked = view.problem_blocks(problem, names)
+        answer = view.answer_blocks(optimum, names, precision)
         answer += [block for finding in findings for block in finding.blocks()]
         if summary:
             return [asked + answer]
         drawn: list[list[Block]] = [[sketch(picture, names.classes)]] if picture else []
-        return [
-            [*asked, *given_table(problem, names)],
-            *drawn,
-            *working_steps(optimum, names, output.precision),
-            [Heading("Answer"), *answer],
-        ]
+        working, given = working_steps(optimum, names, precision), view.given_table(problem, names)
+        return [[*asked, *given], *drawn, *working, [Heading("Answer"), *answer]]
 
     if model_file:
         model_file.write(_model_json(optimum, examples))
     if figure and picture:
-        figure.save(partial(draw_boundary, picture, names.classes, figure_title(optimum)), notes)
+        title = view.figure_title(optimum)
+        figure.save(partial(draw_boundary, picture, names.classes, title), notes)
     if output.format == "value":
         output.value(float(optimum.objective))
     elif pause:
         output.in_steps(steps())
     else:
-        more = (attempt_fields(attempt) if attempt else {}) | reading_fields(stream)
-        output.result(lambda: optimum_fields(optimum, names) | more, lambda: list(chain(*steps())))
+        fields = partial(view.optimum_fields, optimum, names)
+        more |= reading_fields(stream)
+        output.result(lambda: fields() | more, lambda: list(chain(*steps())))
     return output.ending(notes, findings)
 
 
-Parsed = TypeVar("Parsed")
-
-
-def _parsed(name: str, parse: Callable[..., Parsed], *arguments: object) -> Parsed:
-    try:
-        return parse(*arguments)
-    except UserError as error:
-        raise error.at(name) from None
-
-
-def _cost(text: str) -> Fraction:
-    cost = exact_number(text)
-    if cost <= 0:
-        raise UserError(f"C must be above 0, but it is {text}. For a hard margin, leave -C out.")
+def _cost(text: str | None) -> Fraction | None:
+    with located("-C"):
+        if (cost := None if text is None else exact_number(text)) is not None and cost <= 0:
+            raise UserError(f"C must be above 0, but it is {text}. For a hard margin, omit -C.")
     return cost
 
 

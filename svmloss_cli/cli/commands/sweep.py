@@ -13,7 +13,7 @@ from svmloss_cli.cli.progress import followed, reading_fields
 from svmloss_cli.core import sweep as quantities
 from svmloss_cli.core.batch import Batch, gather, score
 from svmloss_cli.core.evaluation.report import Named
-from svmloss_cli.errors import UserError
+from svmloss_cli.errors import UserError, located
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import Loaded, load
 from svmloss_cli.render.rows import number_rows
@@ -36,7 +36,7 @@ SWEEP = Section("Sweep", [
 # fmt: on
 
 
-@command(SWEEP, INPUT, LOSS, output_section("csv"), MODEL)
+@command(SWEEP, INPUT, LOSS, output_section("csv", has_text=False), MODEL)
 def sweep(
     request: Request,
     output: Output,
@@ -93,8 +93,6 @@ def _find_cell(cell: str, loaded: Loaded, batch: Batch) -> tuple[int, int]:
         raise UserError("give the example and the class, as in 1,cat.", "--cell")
     picker = Named([example if comma else name])
     picker.offer(score(batch, problem.settings))
-    try:
+    with located("--cell"):
         row = int(np.searchsorted(batch.positions, picker.kept().batch.positions[0]))
         return row, 0 if problem.binary else loaded.class_called(name)
-    except UserError as error:
-        raise error.at("--cell") from None

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 from itertools import chain, repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -21,11 +21,11 @@ from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.training.outcome import Outcome, best_held_out
 from svmloss_cli.core.training.preparation import prepare
 from svmloss_cli.core.training.solution import solution_of
-from svmloss_cli.core.training.trainer import Plan, Trainer
-from svmloss_cli.errors import UserError
+from svmloss_cli.core.training.trainer import Plan
+from svmloss_cli.errors import UserError, located, refuse_if
 from svmloss_cli.load.clusters import clusters_for_folds, with_cluster
 from svmloss_cli.load.examples import open_examples, open_features
-from svmloss_cli.load.options import LossOptions, Request
+from svmloss_cli.load.options import Request
 from svmloss_cli.load.training import load_training
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.cells import is_number
@@ -34,13 +34,47 @@ from svmloss_cli.readers.options import AUTO, Preparation
 from svmloss_cli.readers.parameters.model_file import model_json
 from svmloss_cli.readers.purpose import FEATURES
 from svmloss_cli.render.numbers import as_typed, for_people
-from svmloss_cli.views.training import (
-    candidates_blocks,
-    candidates_fields,
-    solution_blocks,
-    training_facts,
-    training_fields,
-)
+from svmloss_cli.views import training as view
+
+
+class Results(NamedTuple):
+    folds: int | None
+    cluster: str | None
+    test: tuple[str, ...]
+    test_labels_file: str | None
+    save: str | None
+    watch: bool
+    plot: str | None
+
+    def check(self, preparation: Preparation, strengths: Sequence[float], output: Output) -> None:
+        refuse_if(self.test_labels_file and not self.test, "--test-labels-file needs --test.")
+        if self.cluster is not None and not self.folds and AUTO not in preparation.categorical:
+            raise UserError("--cluster applies only with --folds or --categorical auto.")
+        if self.watch:
+            refuse_if(strengths[1:], "--watch draws one model, so it takes one value of --reg.")
+            if output.format != "table" or output.to.path:
+                raise UserError("--watch draws on the screen, so it cannot go with -f or -o.")
+
+
+class Model(NamedTuple):
+    features: tuple[str, ...]
+    binary: bool
+    reg: str | None
+    cost: float | None
+
+    def check(self, request: Request) -> None:
+        given, inputs = request.loss.given, request.inputs
+        if self.features and inputs.files + inputs.typed_rows:
+            raise UserError("give the features once: as FILE, with -s or with --features.")
+        if self.binary and "formulation" in given:
+            raise UserError("--formulation does not apply to --binary, where all are the same.")
+        if self.cost is not None:
+            refuse_if(self.reg, "-C and --reg cannot go together: -C sets λ to 1/(2CN).")
+            refuse_if(not self.binary, "-C is for two classes. Add --binary, or use --reg.")
+            is_l1 = given.get("penalty") == "l1"
+            refuse_if(is_l1, "-C goes with the L2 penalty, ½‖w‖². With --penalty l1, use --reg.")
+            refuse_if(not self.cost, "-C must be above 0.")
+
 
 # fmt: off
 FILES = Section("Results", [
@@ -54,7 +88,7 @@ FILES = Section("Results", [
            help="Write the model, for --model in other commands."),
     flag("--watch", help="Draw the decision regions live, for two features."),
     PLOT,
-])
+], "results", Results)
 
 PREPARATION = Section("Categories and gaps", [
     option("--categorical", type=Names(False, [AUTO]), multiple=True, metavar="COLUMNS",
@@ -82,7 +116,7 @@ MODEL = Section("Model", [
            help="0.01 by default. Several, as in 0.01,0.1,1, are compared by --folds or --test."),
     option("-C", "cost", type=Number(may_be_negative=False), metavar="NUMBER",
            help="With --binary: minimise ½‖w‖² + C·Σ hinge, without standardising."),
-])
+], "wanted", Model)
 # fmt: on
 
 
@@ -94,17 +128,8 @@ def train(
     output: Output,
     plan: Plan,
     preparation: Preparation,
-    folds: int | None,
-    cluster: str | None,
-    test: tuple[str, ...],
-    test_labels_file: str | None,
-    save: str | None,
-    watch: bool,
-    plot: str | None,
-    reg: str | None,
-    cost: float | None,
-    binary: bool,
-    features: tuple[str, ...],
+    results: Results,
+    wanted: Model,
 ) -> Ending:
     """The W and b that minimise the loss.
 
@@ -118,86 +143,53 @@ def train(
         svmloss train samples/parcels.csv --categorical auto --missing mean --folds 5
         svmloss train -s "1,1; 2,3; 0,0" -y -1,1,-1 --binary -C 1
     """
-    if test_labels_file and not test:
-        raise UserError("--test-labels-file applies only with --test.")
-    if cluster is not None and not folds and AUTO not in preparation.categorical:
-        raise UserError("--cluster applies only with --folds or --categorical auto.")
-    strengths = _strengths(reg, bool(test or folds), request.inputs.decimal_comma)
-    if cost is not None:
-        _check_cost(cost, binary, reg, request.loss)
-        plan = plan._replace(no_standardize=True)
-    if binary and "formulation" in request.loss.given:
-        raise UserError("--formulation does not apply to --binary, where all three are the same.")
-    if watch and len(strengths) > 1:
-        raise UserError("--watch draws one model, so it takes one value of --reg.")
-    if watch and (output.format != "table" or output.to.path):
-        raise UserError("--watch draws on the screen, so it cannot go with -f or -o.")
+    (folds, cluster, test, test_labels_file, save, watch, plot), cost = results, wanted.cost
+    strengths = _strengths(wanted.reg, bool(test or folds), request.inputs.decimal_comma)
+    wanted.check(request)
+    results.check(preparation, strengths, output)
     figure, model_file = open_figure(plot), None if save is None else destination(save)
-    if features and (request.inputs.files or request.inputs.typed_rows):
-        raise UserError("give the features once: as FILE, with -s or with --features.")
-    task = with_cluster(request, cluster).task(FEATURES)
-    task = task._replace(preparation=preparation, needs_clusters=bool(folds), is_binary=binary)
-    opened = open_features(task, features, ()) if features else open_examples(task)
-    stream, notes = opened.stream(), task.notes
+    task = with_cluster(request, cluster).task(FEATURES)._replace(is_binary=wanted.binary)
+    task, notes = task._replace(preparation=preparation, needs_clusters=bool(folds)), task.notes
+    opened = open_features(task, wanted.features, ()) if wanted.features else open_examples(task)
+    stream = opened.stream()
     if watch and not stream.reading.first.roles.categories:
         _check_watched(stream.reading.first.width)
-    data = load_training(stream, request.loss, test, test_labels_file, binary)
+    data = load_training(stream, request.loss, test, test_labels_file, wanted.binary)
     recipe = data.recipe._replace(strengths=strengths, cost=cost)
     problems, examples = prepare(recipe, data.batches)
+    fitter = Fitter(plan._replace(no_standardize=True) if cost else plan, notes)
+    if stream.reading.first.table.declared.omits_zeros:
+        fitter.advise_on_words(problems[0], examples, bool(wanted.reg or cost))
     if watch:
         _check_watched(examples.width)
-    fitter, in_folds = Fitter(plan, notes), None
-    if stream.reading.first.table.declared.omits_zeros:
-        fitter.advise_on_words(problems[0], examples, reg is not None or cost is not None)
+    in_folds = None
     if folds:
         clusters = clusters_for_folds(stream.reading, recipe, data.batches, folds)
         in_folds = fitter.cross_validate(recipe, data.batches, folds, clusters)
-    candidates, watcher = [], None
-    for problem, of_folds in zip(problems, in_folds or repeat(None), strict=False):
-        trainer = Trainer(problem, examples, plan)
-        if watch:
-            from svmloss_cli.cli.watch import Watcher
-
-            watcher = Watcher(trainer, problem, gather(examples.batches), output)
-            watcher.train()
-        else:
-            fitter.train(trainer)
-        candidates.append(fitter.outcome(trainer, data.held_out)._replace(folds=of_folds))
-    outcome, precision = best_held_out(candidates), output.precision
+    candidates = [
+        fitter.fit(problem, examples, data.held_out, output if watch else None)._replace(folds=own)
+        for problem, own in zip(problems, in_folds or repeat(None), strict=False)
+    ]
+    outcome = best_held_out(candidates)
     fitter.note_one_class(outcome, examples)
-    solution = solution_of(outcome.totals.problem, outcome.model, examples, not plan.no_bias)
-
     if model_file:
         model_file.write(model_json(outcome.totals.problem, outcome.model))
     if figure:
         figure.save(partial(_draw, outcome, examples.batches), notes)
-    parameters = solution_blocks(outcome, solution, precision)
-    summary = training_facts(outcome, solution, precision)
-    if watcher:
-        watcher.finish(parameters, summary)
+    solution = solution_of(outcome.totals.problem, outcome.model, examples, not plan.no_bias)
+    parameters = view.solution_blocks(outcome, solution, output.precision)
+    summary = view.training_facts(outcome, solution, output.precision)
+    if fitter.watcher:
+        fitter.watcher.finish(parameters, summary)
     elif output.format == "value":
         _note_held_out(outcome, len(candidates) > 1, notes)
         output.value(outcome.totals.loss)
     else:
-        more = candidates_fields(candidates) | reading_fields(stream)
-        output.result(
-            lambda: training_fields(outcome, solution) | more,
-            lambda: [*candidates_blocks(candidates, outcome, precision), *parameters, summary],
-        )
+        more = view.candidates_fields(candidates) | reading_fields(stream)
+        table = view.candidates_blocks(candidates, outcome, output.precision)
+        fields = partial(view.training_fields, outcome, solution)
+        output.result(lambda: fields() | more, lambda: [*table, *parameters, summary])
     return Ending(notes)
-
-
-def _check_cost(cost: float, binary: bool, reg: str | None, options: LossOptions) -> None:
-    if reg is not None:
-        raise UserError("-C and --reg cannot go together: -C sets λ to 1/(2CN), for N examples.")
-    if not binary:
-        raise UserError(
-            "-C belongs to the textbook SVM for two classes. Add --binary, or use --reg."
-        )
-    if options.given.get("penalty") == "l1":
-        raise UserError("-C goes with the L2 penalty, ½‖w‖². With --penalty l1, use --reg.")
-    if not cost:
-        raise UserError("it must be above 0.", "-C")
 
 
 def _check_watched(features: int) -> None:
@@ -222,13 +214,11 @@ def _strengths(text: str | None, can_choose: bool, decimal_comma: bool) -> list[
     is_one = is_number(text) and (
         decimal_comma or re.search(r",0\d", text) or (text.startswith("0,") and not can_choose)
     )
-    try:
+    with located("--reg"):
         found = [
             Number(may_be_negative=False).parse(item)
             for item in ([text] if is_one else typed_words("", text))
         ]
-    except UserError as error:
-        raise error.at("--reg") from None
     if len(found) > 1 and not can_choose:
         raise UserError(
             "several values of --reg need --folds N or --test FILE, to choose among them."

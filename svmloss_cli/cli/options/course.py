@@ -101,7 +101,7 @@ COURSE = Section("A whole class", [
     option("--key", type=InputPath(), help="Mark against the key that -o key.csv wrote."),
     option("--answers", type=InputPath(), help="Mark a file with each student's name and answer."),
     option("--gradebook", type=click.Path(readable=False), metavar="FILE",
-           help="Write the points as CSV, to import into Canvas or Moodle."),
+           help="With --key: the points as CSV, to import into Canvas or Moodle."),
     option("--points", type=Number(may_be_negative=False), metavar="N",
            help="The points for a right answer; 1 by default."),
     option("--name-column", metavar="COLUMN", help="The names: a title, or a number from 1."),

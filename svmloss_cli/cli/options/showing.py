@@ -1,7 +1,10 @@
 """What `loss` and `explain` show: which examples, and which groups, columns and margins."""
 
 import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 import click
@@ -9,10 +12,13 @@ import click
 from svmloss_cli.cli.command import Section, flag, option
 from svmloss_cli.cli.options.values import ColumnName, Names
 from svmloss_cli.cli.output import PLOT
+from svmloss_cli.core.batch import Batch, gather_scored
 from svmloss_cli.core.evaluation.columns import TO_GROUP_BY, column_names
-from svmloss_cli.core.evaluation.report import First, Named, Picker, Report, Worst
-from svmloss_cli.errors import UserError, either, flag_of
+from svmloss_cli.core.evaluation.groups import Groups
+from svmloss_cli.core.evaluation.report import First, Highest, Named, Picker, Report, Scorer
+from svmloss_cli.errors import UserError, either, flag_of, refuse_if
 from svmloss_cli.load.options import Request
+from svmloss_cli.load.scores import Loaded
 from svmloss_cli.notes import Notes
 
 
@@ -40,7 +46,7 @@ class Selection(NamedTuple):
 
     def picker(self, most: int) -> Picker:
         if self.worst:
-            return Worst(self.worst)
+            return Highest(self.worst, attrgetter("losses"), gather_scored)
         if self.example:
             return Named(self.example)
         return First(0 if self.summary else math.inf if self.all else most)
@@ -67,6 +73,14 @@ SELECTION = Section("Examples to show", [
 _TO_SHOW = column_names(is_standard=False)
 
 
+def check_room(format: str, groups: object, examples: object) -> None:
+    """Refuses the groups, or the chosen examples, that a format has no room for."""
+    if format == "value" and (groups or examples):
+        raise UserError("--by, --worst and --show do not apply to -f value. Try -f json.")
+    if format in ("csv", "jsonl") and groups and examples:
+        raise UserError(f"with --by, -f {format} writes the groups and no examples. Try -f json.")
+
+
 class Evaluation(NamedTuple):
     by: tuple[str, ...]
     by_file: bool
@@ -90,26 +104,18 @@ class Evaluation(NamedTuple):
 
     def check(self, format: str, selection: Selection) -> None:
         """Refuses what the format has no room for."""
-        has_rows = format in ("csv", "jsonl")
-        rules = (
-            (self.plot and not self.histogram, "--plot needs --histogram, which it draws."),
-            (
-                self.histogram and not self.plot and (has_rows or format == "value"),
-                f"--histogram does not apply to -f {format}. Try -f json, or --plot.",
-            ),
-            (
-                format == "value" and (self.keys or self.show),
-                "--by and --show do not apply to -f value. Try -f json.",
-            ),
-            (
-                has_rows and self.keys and (self.show or selection.worst or selection.example),
-                f"with --by, -f {format} writes the groups and no examples. Try -f json.",
-            ),
-            (self.show and selection.summary, "--show and --summary cannot go together."),
-        )
-        for is_broken, message in rules:
-            if is_broken:
-                raise UserError(message)
+        selection.check(format, bool(self.keys))
+        refuse_if(self.plot and not self.histogram, "--plot needs --histogram, which it draws.")
+        if format in ("csv", "jsonl", "value") and self.histogram and not self.plot:
+            raise UserError(f"--histogram does not apply to -f {format}. Try -f json, or --plot.")
+        check_room(format, self.keys, self.show or selection.worst or selection.example)
+        refuse_if(self.show and selection.summary, "--show and --summary cannot go together.")
+
+    def scorer(self, loaded: Loaded) -> Scorer:
+        batches = _noting_differences(loaded.batches, loaded.notes) if self.by_file else None
+        found = Scorer(loaded.problem, batches or loaded.batches, self.keys, self.histogram)
+        found.files = Groups(loaded.problem, ["file"]) if self.by_file else None
+        return found
 
     def applied_to(self, request: Request) -> Request:
         """The request, asking for the input columns that are needed."""
@@ -119,6 +125,26 @@ class Evaluation(NamedTuple):
         return request.with_inputs(
             carried_columns=tuple(dict.fromkeys(carried)), by_file=self.by_file
         )
+
+
+def _noting_differences(batches: Iterable[Batch], notes: Notes) -> Iterator[Batch]:
+    """The same batches. After the last, a note says if the files' counts or ids differ."""
+    counts: Counter[str] = Counter()
+    fingerprints: Counter[str] = Counter()  # a sum of hashes needs no memory, and has no order
+    for batch in batches:
+        [file] = batch.carried["file"].texts
+        counts[file] += len(batch)
+        if batch.ids is not None:
+            fingerprints[file] += sum(map(hash, batch.ids))
+        yield batch
+    for by_file, what in ((counts, "numbers of examples"), (fingerprints, "ids")):
+        first, *others = list(by_file) or [""]
+        if other := next((file for file in others if by_file[file] != by_file[first]), None):
+            notes.note(
+                f"{first} and {other} have different {what}, so their losses do not show which "
+                "model is better. To compare two models example by example, use `svmloss diff`."
+            )
+            return
 
 
 # fmt: off

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from svmloss_cli.errors import UserError, quote
+from svmloss_cli.errors import UserError, located, quote
 from svmloss_cli.readers.layouts.typed import typed_list, typed_number, typed_words
 from svmloss_cli.readers.text.dialect import can_separate
 
@@ -33,10 +33,8 @@ class _Value(click.ParamType):  # type: ignore[type-arg, unused-ignore]
         return [CompletionItem(word) for word in self.suggestions if word.startswith(incomplete)]
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        try:
+        with located(long_name(param) if param else ""):
             return self.parse(value) if isinstance(value, str) else value
-        except UserError as error:
-            raise error.at(long_name(param) if param else "") from None
 
 
 class Number(_Value):

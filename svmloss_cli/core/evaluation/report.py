@@ -1,27 +1,29 @@
 """The result of `loss` and `explain`: the totals, and the examples that were picked to show."""
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes, Vector
 from svmloss_cli.core.batch import Batch, Scored, gather_scored, score
 from svmloss_cli.core.evaluation.columns import TO_GROUP_BY, computed
+from svmloss_cli.core.evaluation.groups import Groups
+from svmloss_cli.core.evaluation.margins import Margins
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.core.totals import Totals
+from svmloss_cli.core.totals import Totals, add_up, loss_sum
 from svmloss_cli.errors import UserError, counted, quote
-from svmloss_cli.parallel import ordered_map
-
-if TYPE_CHECKING:
-    from svmloss_cli.core.evaluation.groups import Groups
-    from svmloss_cli.core.evaluation.margins import Margins
+from svmloss_cli.parallel import Result, ordered_map
 
 
-class Picker(Protocol):
-    def offer(self, scored: Scored) -> None: ...
+class _HasRows(Protocol):
+    def __len__(self) -> int: ...
 
-    def kept(self) -> Scored: ...
+    def take(self: "Rows", rows: Indexes) -> "Rows": ...
+
+
+Rows = TypeVar("Rows", bound=_HasRows)
 
 
 class First:
@@ -39,28 +41,33 @@ class First:
         return gather_scored(self._parts)
 
 
-class Worst:
-    """The highest losses, highest first; among equals, the earliest."""
+class Highest(Generic[Rows]):
+    """Keeps the rows with the highest values, highest first; among equals, the earliest."""
 
-    def __init__(self, most: int) -> None:
-        self._most = most
-        self._parts: list[Scored] = []
-        self._to_beat = -np.inf
+    def __init__(
+        self,
+        most: int,
+        value: Callable[[Rows], Vector],
+        gather: Callable[[list[Rows]], Rows],
+        above: float = -np.inf,
+    ) -> None:
+        self._most, self._value, self._gather, self._to_beat = most, value, gather, above
+        self._parts: list[Rows] = []
 
-    def offer(self, scored: Scored) -> None:
-        rows = np.flatnonzero(scored.losses > self._to_beat)
-        if len(rows):
-            self._parts.append(scored.take(rows[self._ranking(scored.losses[rows])]))
+    def offer(self, rows: Rows) -> None:
+        values = self._value(rows)
+        if len(higher := np.flatnonzero(values > self._to_beat)) or not self._parts:
+            self._parts.append(rows.take(higher[self._ranking(values[higher])]))
         if sum(map(len, self._parts)) >= 2 * self._most:
             self._parts = [self.kept()]
-            self._to_beat = self._parts[0].losses[-1]
+            self._to_beat = self._value(self._parts[0])[-1]
 
-    def kept(self) -> Scored:
-        candidates = gather_scored(self._parts)
-        return candidates.take(self._ranking(candidates.losses))
+    def kept(self) -> Rows:
+        candidates = self._gather(self._parts)
+        return candidates.take(self._ranking(self._value(candidates)))
 
-    def _ranking(self, losses: Vector) -> Indexes:
-        return np.argsort(-losses, kind="stable")[: self._most]
+    def _ranking(self, values: Vector) -> Indexes:
+        return np.argsort(-values, kind="stable")[: self._most]
 
 
 class Named:
@@ -95,48 +102,8 @@ class Named:
         return gather_scored(parts)
 
 
+Picker = First | Highest[Scored] | Named
 MOST_WRITTEN_OUT = 12  # an average over more examples is written as its sum
-
-
-class Summaries:
-    """The running totals and, if they are asked for, the groups and the margins."""
-
-    groups: "Groups | None" = None
-    files: "Groups | None" = None
-    margins: "Margins | None" = None
-
-    def __init__(
-        self,
-        problem: Problem,
-        by: Sequence[str] = (),
-        with_margins: bool = False,
-        by_file: bool = False,
-    ) -> None:
-        self.problem, self.totals = problem, Totals(problem)
-        if by:
-            from svmloss_cli.core.evaluation.groups import Groups
-
-            self.groups = Groups(problem, by)
-            self.files = Groups(problem, ["file"]) if by_file else None
-        if with_margins:
-            from svmloss_cli.core.evaluation.margins import Margins
-
-            self.margins = Margins(problem.settings.delta)
-        self._needed = [name for name in by if name in TO_GROUP_BY]
-        self._needed += ["margin"] if with_margins else []
-
-    def score(self, batch: Batch) -> Scored:
-        """Scores a batch, and computes the columns that `add` needs. Any thread may call it."""
-        scored = score(batch, self.problem.settings)
-        for name in self._needed:
-            computed(name, scored)
-        return scored
-
-    def add(self, scored: Scored) -> None:
-        """Batches must be added in the order of the input."""
-        for part in (self.totals, self.groups, self.files, self.margins):
-            if part:
-                part.add(scored)
 
 
 class Report(NamedTuple):
@@ -148,16 +115,45 @@ class Report(NamedTuple):
     """All examples, if they are few."""
 
 
-def report(
-    problem: Problem, batches: Iterable[Batch], picker: Picker, summaries: Summaries | None = None
-) -> Report:
-    """The totals of all batches, and the examples that the picker keeps."""
-    summaries, opening = summaries or Summaries(problem), First(MOST_WRITTEN_OUT)
-    totals = summaries.totals
-    for scored in ordered_map(summaries.score, batches):
-        summaries.add(scored)
-        picker.offer(scored)
-        if totals.count <= MOST_WRITTEN_OUT:
+class Scorer:
+    """Scores the batches, and keeps the totals. It keeps groups and margins if they are wanted."""
+
+    def __init__(
+        self, problem: Problem, rows: Iterable[Batch], by: Sequence[str] = (), margins: bool = False
+    ) -> None:
+        self.problem, self._batches, self.totals = problem, rows, Totals(problem)
+        self.groups = Groups(problem, by) if by else None
+        self.files: Groups | None = None
+        self.margins = Margins(problem.settings.delta) if margins else None
+        self._needed = [name for name in by if name in TO_GROUP_BY] + ["margin"] * margins
+
+    def each(self, work: Callable[[Scored], Result]) -> Iterator[Result]:
+        """What `work` makes of each batch. It runs on other threads, like the scoring."""
+
+        def scored_with_result(batch: Batch) -> tuple[Scored, Result]:
+            scored = score(batch, self.problem.settings)
+            for name in self._needed:
+                computed(name, scored)
+            return scored, work(scored)
+
+        for scored, result in ordered_map(scored_with_result, self._batches):
+            for part in (self.totals, self.groups, self.files, self.margins):
+                if part:
+                    part.add(scored)
+            yield result
+
+    def report(self, picker: Picker) -> Report:
+        """The totals of all batches, and the examples that the picker keeps."""
+        opening = First(MOST_WRITTEN_OUT)
+        for scored in self.each(lambda scored: scored):
+            picker.offer(scored)
             opening.offer(scored)
-    everything = opening.kept() if totals.count <= MOST_WRITTEN_OUT else None
-    return Report(problem, totals, picker.kept(), everything)
+        everything = opening.kept() if self.totals.count <= MOST_WRITTEN_OUT else None
+        return Report(self.problem, self.totals, picker.kept(), everything)
+
+    def total(self) -> float:
+        """L, by the quickest way."""
+        if self.groups or self.margins:
+            return self.report(First(0)).totals.loss
+        sums = ordered_map(partial(loss_sum, settings=self.problem.settings), self._batches)
+        return add_up(sums).total(self.problem)

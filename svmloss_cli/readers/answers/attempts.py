@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from svmloss_cli.errors import quote
 from svmloss_cli.readers.answers.rows import Rows
 from svmloss_cli.readers.answers.students import filled, titled
+from svmloss_cli.readers.dates import moments_in
 from svmloss_cli.readers.text.dialect import Line
 
 _ATTEMPT_TITLES = ("attempt", "attemptnumber", "attemptno")
@@ -16,14 +16,6 @@ _TIME_TITLES = (
     "submitted", "completed", "completiontime", "timestamp", "submittedat", "submittedon",
     "submissiontime", "submissiondate", "datesubmitted", "date", "time", "startedon", "starttime",
 )  # fmt: skip
-_DATES = (
-    "%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y",
-    "%d %B %Y", "%B %d %Y", "%d %b %Y", "%b %d %Y", "%A %d %B %Y", "%A %B %d %Y",
-)  # fmt: skip
-_CLOCK = re.compile(
-    r"(?i)(?:T|\b)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?\s*(?:([ap])\.?m\.?)?"
-    r"\s*[a-z]{0,5}(?:([-+])(\d\d?):?(\d\d)?)?$"
-)
 OPEN_ORDER = "leave the order open)"
 _NEVER = "-"  # Moodle's time for an attempt that was not handed in
 
@@ -58,23 +50,6 @@ class Attempts:
 
 def _readings(cells: set[str]) -> list[dict[str, datetime]]:
     """Each way to read all of these times. 1/2/26 has two, unless another cell is 13/2/26."""
-    found = []
-    for pattern in _DATES:
-        with suppress(ValueError, OverflowError):
-            found.append({cell: _time(cell, pattern) for cell in cells})
-    return found
-
-
-def _time(cell: str, pattern: str) -> datetime:
-    if cell == _NEVER:
-        return datetime.min
-    clock = _CLOCK.search(cell[:100])
-    date = cell[: clock.start() if clock else 100]
-    day = datetime.strptime(" ".join(re.findall(r"[^\W_]+", date)), pattern)
-    if not clock:
-        return day
-    hours, minutes, seconds, half, sign, zone_hours, zone_minutes = clock.groups("0")
-    hour = int(hours) if half == "0" else int(hours) % 12 + 12 * (half.lower() == "p")
-    zone = timedelta(hours=int(zone_hours), minutes=int(zone_minutes))
-    time = day + timedelta(hours=hour, minutes=int(minutes), seconds=float(seconds))
-    return time + zone if sign == "-" else time - zone
+    moments = {cell: moments_in(cell) for cell in cells - {_NEVER}}
+    orders = {"ymd", "dmy", "mdy"}.intersection(*moments.values())
+    return [{_NEVER: datetime.min} | {cell: moments[cell][o] for cell in moments} for o in orders]

@@ -68,10 +68,10 @@ def read_answers(
     rows, notes = read_rows(path, task, rank_header), task.notes
     answer_columns = _answer_columns(rows, chosen)
     name_columns = _name_columns(rows, chosen.name, answer_columns, has_roster=roster is not None)
-    below, first = rows.below, answer_columns[0]
-    if not rows.header and below and not re.search(r"\d|^$", below[0].cell(first)):
-        notes.note(f"{rows.place(below[0])}: skipped as the header.")
-        below = below[1:]
+    if not rows.below:
+        raise UserError("there are no answers in it.", rows.source)
+    first = answer_columns[0]
+    below = _without_an_unknown_header(rows, first, notes)
     named = [(students.name_in(row, name_columns), row) for row in below]
     _refuse_split_names(named, name_columns[-1], first, rows)
     given = students.students_in(named, rows, notes)
@@ -84,14 +84,19 @@ def read_answers(
         problem = f"a class needs 1 to {MOST_NAMES:,} students, but this has {count:,}."
         raise UserError(problem, rows.source)
     owners = Owners(index, rows, notes)
-    owners.add(given)
-    if lost:
-        owners.doubt_the_waiting()
+    owners.add(given, has_nameless_rows=bool(lost))
     found = dict.fromkeys(index.students, HandedIn())
     for student, row in owners.shared_rows.items():
         found[student] = HandedIn(_answer_in(row, answer_columns, rows), may_be_anothers=True)
     found |= _counting(owners.own_rows, answer_columns, rows, notes)
     return found | {own: found[own]._replace(is_in_doubt=True) for own in owners.in_doubt}
+
+
+def _without_an_unknown_header(rows: Rows, answer: int, notes: Notes) -> Sequence[Line]:
+    if rows.header or not rows.below or re.search(r"\d|^$", rows.below[0].cell(answer)):
+        return rows.below
+    notes.note(f"{rows.place(rows.below[0])}: skipped as the header.")
+    return rows.below[1:]
 
 
 def _answer_columns(rows: Rows, chosen: AnswerColumns) -> list[int]:
@@ -161,8 +166,8 @@ def _refuse_split_names(
 def _answer_in(row: Line, columns: Sequence[int], rows: Rows) -> str:
     """A row's answer. One such as 2,85, written without quotes, may run over several cells."""
     column, *others = columns
-    # Moodle's apostrophe only keeps a spreadsheet from running the answer as a formula.
-    row = row._replace(cells=[re.sub(r"^'\s*(?=[-+=@])", "", cell) for cell in row.cells])
+    # Without Moodle's apostrophe before a sign, and the marks that Canvas puts round an essay.
+    row = row._replace(cells=[re.sub(r"^'\s*(?=[-+=@])|</?p>|\\[()]", "", c) for c in row.cells])
     if others:
         return "; ".join(filter(None, map(row.cell, columns)))
     spilled = max(row.written - rows.width, 0) if rows.header else 0

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.judging.guess import MOST_DIGITS
-from svmloss_cli.errors import UserError, counted
+from svmloss_cli.errors import UserError, counted, located
 from svmloss_cli.readers.answers.typed import cell_with_its_digits, with_its_digits
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import columns_named
@@ -50,11 +50,9 @@ def read_losses(argument: str, task: Task) -> Losses:
     """The losses that are typed, or in a file with one list of numbers or a column `loss`."""
     side = task.side_file(LOSSES)._replace(numbered_header=False)
     if is_typed(argument):
-        try:
+        with located(FLAG):
             cells = [cell for row in typed_cells(FLAG, argument, side) for cell in row]
             return Losses(FLAG, list(map(with_its_digits, cells)))
-        except UserError as error:
-            raise error.at(FLAG) from None
     with closing(Source(argument)) as source:
         return _from_table(open_table(source, side))
 

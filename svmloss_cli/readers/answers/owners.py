@@ -1,6 +1,7 @@
 """Whose answer a row is: an address or a student number decides, and else the name."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
@@ -8,16 +9,16 @@ from difflib import get_close_matches
 from svmloss_cli.errors import counted, quote, suggestion
 from svmloss_cli.notes import Notes
 from svmloss_cli.readers.answers.rows import Rows
-from svmloss_cli.readers.answers.students import Student, id_key, listed, name_key
+from svmloss_cli.readers.answers.students import Student, id_key, listed
 from svmloss_cli.readers.text.dialect import Line
 
-MOST_STRANGERS_TOLD = 10
+MOST_TOLD = 10  # rows without an owner
 
 
 def _sorted_words(name: str) -> str:
-    """A key that is equal for `O'Neil, Mary` and `Mary O'Neil`, with any kind of apostrophe."""
-    words = (re.sub(r"\W", "", name_key(word)) for word in re.split(r"[\s,]+", name))
-    return " ".join(sorted(filter(None, words)))
+    """A key that is equal for `O'Neil, Zoë-Ann` and `Zoe Ann O'Neil`."""
+    words = re.split(r"[\s,-]+", unicodedata.normalize("NFKD", name.casefold()))
+    return " ".join(sorted(filter(None, (re.sub(r"\W", "", word) for word in words))))
 
 
 class StudentIndex:
@@ -37,7 +38,16 @@ class StudentIndex:
                     self._by_id[key].add(student)
 
     def with_id_of(self, row: Student) -> set[Student]:
-        return {student for key in row.ids for student in self._by_id[key]}
+        logins = {key.partition("@")[0] for key in row.ids}  # Canvas knows only those
+        found = ({own for key in keys for own in self._by_id[key]} for keys in (row.ids, logins))
+        return next(filter(None, found), set())
+
+    def resembling(self, row: Student) -> set[Student]:
+        """Those whose name or id the row may have misspelled."""
+        pairs = [(_sorted_words(row.name[:100]), self._by_words, 0.7)]
+        pairs += [(key[:100], self._by_id, 0.85) for key in row.ids]
+        near = (known[n] for key, known, at in pairs for n in get_close_matches(key, known, 3, at))
+        return set[Student]().union(*near)
 
     def with_name_of(self, row: Student) -> set[Student]:
         """Those whose name is spelled most like the row's."""
@@ -49,10 +59,6 @@ class StudentIndex:
         """The ids decide. Where they leave a choice, or fit nobody, the name does."""
         by_id, by_name = self.with_id_of(row), self.with_name_of(row)
         return (by_id & by_name) or by_id or by_name
-
-    def claimed(self, rows: Iterable[Student]) -> set[Student]:
-        """Those that an id in one of these rows points to."""
-        return {student for row in rows if self.with_id_of(row) for student in self.candidates(row)}
 
 
 def as_a_roster(given: Sequence[Student]) -> list[Student]:
@@ -76,30 +82,35 @@ class Owners:
         """For some students, a row that fits others too."""
         self.in_doubt: set[Student] = set()
         """Those who may have an answer that does not count for them."""
-        self._strangers: list[str] = []
-        self._renamed: list[str] = []
+        self._strangers: list[Student] = []
+        self._unsure: list[Student] = []
+        """The rows that may be anyone's."""
 
-    def add(self, given: Sequence[tuple[Student, Line]]) -> None:
-        claimed = self._index.claimed(student for student, _ in given)
+    def add(self, given: Sequence[tuple[Student, Line]], has_nameless_rows: bool) -> None:
+        index, source = self._index, self._rows.source
+        claimed = {own for by, _ in given if index.with_id_of(by) for own in index.candidates(by)}
         for student, row in given:
             self._add(student, row, claimed)
-        if self._renamed:
-            took = ", ".join(self._renamed[:5]) + " and others" * (len(self._renamed) > 5)
-            self._notes.note(f"{self._rows.source}: by the id or the name's words, took {took}.")
-        self._tell_of_strangers(list(dict.fromkeys(self._strangers)))
-
-    def doubt_the_waiting(self) -> None:
-        """A row without an owner may be that of anyone who has no row."""
-        self.in_doubt.update(set(self._index.students) - self.own_rows.keys())
+        waiting, unsure = set(index.students) - self.own_rows.keys(), self._unsure + self._strangers
+        if unsure or has_nameless_rows:
+            self.in_doubt |= waiting
+        resembling = map(index.resembling, unsure)  # the row may be their second attempt
+        self.in_doubt.update(*[index.students] if len(unsure) > MOST_TOLD else resembling)
+        names = list(dict.fromkeys(row.name or min(row.ids) for row in self._strangers))
+        for name in names[:MOST_TOLD]:
+            near = suggestion(name, sorted(student.name for student in waiting))
+            self._notes.warn(f"{source}: {quote(name)} is not in the roster, so not marked.{near}")
+        if others := names[MOST_TOLD:]:
+            count = counted(len(others), "other name")
+            self._notes.warn(f"{source}: the same holds for {count}: {listed(others)}.")
 
     def _add(self, student: Student, row: Line, claimed: set[Student]) -> None:
         found, has_id = self._index.candidates(student), self._index.with_id_of(student)
         place, name, warn = self._rows.place(row), quote(student.name), self._notes.warn
         if not found:
-            self._strangers.append(student.name or min(student.ids))
+            self._strangers.append(student)
         elif student.ids and not has_id and found <= claimed:
-            self.in_doubt |= found
-            self._strangers.append("")
+            self._unsure.append(student)
             warn(
                 f"{place}: this row is not marked. Its address or number is not in the roster, "
                 f"and {name} has another row with the right one."
@@ -109,34 +120,18 @@ class Owners:
             self.shared_rows |= dict.fromkeys(found, row)
             warn(
                 f"{place}: {name} fits {len(found)} students, so this row is not marked. Give "
-                'it and the roster an "email" or a "student id".'
+                'it an "email" or a "student id" that the roster has.'
             )
         else:
             [own], namesakes = found, self._index.with_name_of(student)
             self.own_rows[own].append(row)
-            if namesakes and own not in namesakes:
-                self.in_doubt |= {own, *namesakes}
-                warn(
-                    f"{place}: the name is {name}, but the address or number is that of "
-                    f"{quote(own.name)}. The row counts for {quote(own.name)}."
-                )
-            elif name_key(student.name) != name_key(own.name) and not (namesakes and has_id):
-                self._renamed.append(f"{name} as {quote(own.name)}")
+            if own not in namesakes and re.fullmatch(r"[^\d@]+", student.name):
+                self._misnamed(own, student, place, namesakes)
 
-    def _tell_of_strangers(self, strangers: list[str]) -> None:
-        source, everyone = self._rows.source, self._index.students
-        if strangers:
-            self.doubt_the_waiting()
-        strangers, names = list(filter(None, strangers)), {own.name.casefold() for own in everyone}
-        waiting = sorted({student.name for student in everyone if student not in self.own_rows})
-        for name in strangers[:MOST_STRANGERS_TOLD]:
-            near = suggestion(name, waiting)
-            self._notes.warn(
-                f"{source}: {quote(name)} is not in the roster, and is not marked.{near}"
-            )
-            alike = get_close_matches(name.casefold()[:100], names)  # it may be a second attempt
-            self.in_doubt.update(own for own in everyone if own.name.casefold() in alike)
-        if others := strangers[MOST_STRANGERS_TOLD:]:
-            self.in_doubt.update(everyone)
-            count = counted(len(others), "other name")
-            self._notes.warn(f"{source}: the same holds for {count}: {listed(others)}.")
+    def _misnamed(self, own: Student, row: Student, place: str, others: set[Student]) -> None:
+        fact = f"{place}: the name is {quote(row.name)}, but the address or number is that of"
+        fact += f" {quote(own.name)}. The row counts for {quote(own.name)}."
+        (self._notes.warn if others else self._notes.note)(fact)  # it may be a nickname
+        if others or self._index.resembling(row._replace(ids=frozenset())) != {own}:
+            self.in_doubt |= {own, *others}
+            self._unsure += [] if others else [row]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import chain, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from svmloss_cli.errors import UserError
@@ -113,7 +114,7 @@ def _lines(text: str, separator: str) -> Iterator[Line]:
     """Every row. A cell runs over several lines only if every quote of its row is in its place."""
     number, mark = 1, re.escape("|" if separator == MARKDOWN else separator)
     cell = rf'(?: *"[^"]*(?:""[^"]*)*" *|[^"{mark}\n]*)'
-    for record in (found[0] for found in re.finditer(rf"{cell}(?:{mark}{cell})*\n|.*\n", text)):
+    for record in map(itemgetter(0), re.finditer(rf"# .*\n|{cell}(?:{mark}{cell})*\n|.*\n", text)):
         if record.strip() and not record.startswith("# "):
             for line in split_lines(record, separator, number):
                 yield line._replace(text=record.strip())

@@ -3,28 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from contextlib import suppress
-from datetime import datetime, timedelta
 from functools import lru_cache
 
 _WHOLE = re.compile(r"^(-?\d+)\.0$")  # pandas writes 2.0 wherever the column has a gap
-_MONTHS = (
-    "january", "february", "march", "april", "may", "june", "july", "august", "september",
-    "october", "november", "december",
-)  # fmt: skip
-_DATES = (
-    r"(?P<year>\d{4})([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)",
-    r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})",
-    r"(?P<day>\d\d?)[- ](?P<month>[a-z]{3,9})\.?[- ](?P<year>\d{4})",
-    r"(?P<month>[a-z]{3,9})\.? (?P<day>\d\d?),? (?P<year>\d{4})",
-    # With slashes, only a number over 12 shows which is the day.
-    r"(?P<day>1[3-9]|[23]\d)/(?P<month>\d\d?)/(?P<year>\d{4})",
-    r"(?P<month>\d\d?)/(?P<day>1[3-9]|[23]\d|(?P=month))/(?P<year>\d{4})",
-)
-_TIME = (
-    r"(?:[t ](?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.(?P<part>\d*?)0*)?)?"
-    r" ?(?:z|utc|(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?)?"
-)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -39,24 +20,14 @@ def category_key(text: str) -> str:
 
 
 def _moment(text: str) -> str | None:
-    """A date, with its time if it has one, in one spelling. A time with a zone is given in UTC."""
-    if not re.search(r"\d{4}", text):
+    """A date in one spelling, if it can mean only one. With dots, the day is before the month."""
+    if not re.search(r"\d{4}", text) or re.search(r":\d\d ?(?!z|utc|[ap]m)[a-z]", text):
         return None
-    for found in filter(None, (re.fullmatch(date + _TIME, text) for date in _DATES)):
-        month = next(
-            (str(n) for n, name in enumerate(_MONTHS, 1) if name.startswith(found["month"])),
-            found["month"],
-        )
-        hour, minute, second, hours, minutes = (
-            int(found[name] or 0) for name in ("hour", "minute", "second", "hours", "minutes")
-        )
-        zone = timedelta(hours=hours, minutes=minutes) * (-1 if found["sign"] == "-" else 1)
-        with suppress(ValueError, OverflowError):
-            local = datetime(
-                int(found["year"]), int(month), int(found["day"]), hour, minute, second
-            )
-            return f"{(local - zone).isoformat()}.{found['part'] or ''}"
-    return None
+    from svmloss_cli.readers.dates import moments_in
+
+    found = moments_in(text)
+    moments = {found["dmy"]} if "dmy" in found and re.match(r"\d+\.", text) else {*found.values()}
+    return moments.pop().isoformat() if len(moments) == 1 else None
 
 
 class Categories:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-from svmloss_cli.errors import UserError, comma_list, counted, listing, quote, suggestion
+from svmloss_cli.errors import Offer, UserError, comma_list, counted, listing, quote, suggestion
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.table import Table
 
@@ -40,6 +40,11 @@ def chosen_columns(table: Table, patterns: Sequence[str] | None, flag: str) -> l
 def as_argument(table: Table, columns: Iterable[int]) -> str:
     """What `chosen_columns` reads as these columns, in this order."""
     return comma_list(called(table, columns))
+
+
+def as_label(table: Table, column: int) -> Offer:
+    [name] = called(table, [column])
+    return Offer(f"The labels are in {table.title(column)}.", label_column=name)
 
 
 def called(table: Table, columns: Iterable[int]) -> tuple[str, ...]:

@@ -25,11 +25,11 @@ from svmloss_cli.readers.deciding.counts import Counts
 from svmloss_cli.readers.deciding.kinds import SLACK, as_scores, certainty, impossible_rows
 from svmloss_cli.readers.deciding.notes import note_positions
 from svmloss_cli.readers.deciding.reading import Alignment, Part, Reading
-from svmloss_cli.readers.labels.feed import Labels
+from svmloss_cli.readers.labels.feed import LabelFeed, Labels
 from svmloss_cli.readers.labels.ids import keys_of_ids
 from svmloss_cli.readers.labels.matching import LabelError, Matcher
 from svmloss_cli.readers.options import InputOptions, Task
-from svmloss_cli.readers.table import HEAD_ROWS, Chunk, Locate
+from svmloss_cli.readers.table import HEAD_ROWS, Chunk
 
 MOST_CELLS_HELD, MOST_CHUNKS_READ_ON = 1 << 20, 50
 _TRUE_CLASS_MASKED = "the true class is masked: its score is -inf, so the loss is infinite."
@@ -98,12 +98,8 @@ def _batches(stream: Stream, parts: Iterator[tuple[Part, Alignment]]) -> Iterato
         if len(batch):
             yield batch
         tally.positions_used |= file.aligned.matcher.positions_used
-    if feed := stream.feed:
-        unused = None if current.roles.id is None else feed.unused_id()
-        if (labelled := feed.count()) != (examples := tally.rows - before_labels):
-            counts = f"{counted(labelled, 'label')} for {counted(examples, 'example')}."
-            counts += f" No example is left for the id {quote(unused)}." if unused else ""
-            raise UserError(counts + _advice_on_counts(reading, labelled, examples), feed.source)
+    if stream.feed:
+        _refuse_other_count(stream.feed, tally.rows - before_labels, current, reading)
     note_positions(tally.positions_used, tally.rows, reading)
     _tell_of_ignored(reading, tally.ignored, tally.rows)
     tell_of_incomplete(tally, tally.rows, reading.task, reading.first.table.source)
@@ -177,24 +173,11 @@ def _batch(chunk: Chunk, labels: Labels | None, file: _File, stream: Stream) -> 
 
     classes = aligned.matcher.encode(coded, lambda row: labels.locate(row_in_chunk(row)))
     if has_masks or task.options.are_probabilities:
-        _refuse_impossible(
-            batch.values,
-            classes,
-            file,
-            lambda row, c: chunk.locate(row_in_chunk(row), c),
-            has_masks,
-        )
+        for row in impossible_rows(batch.values, classes)[:1].tolist():
+            place = classes[row] if aligned.order is None else aligned.order[classes[row]]
+            cell = chunk.locate(row_in_chunk(row), roles.values[min(place, part.width - 1)])
+            raise UserError(_TRUE_CLASS_MASKED if has_masks else _TRUE_CLASS_IMPOSSIBLE, cell)
     return replace(batch, labels=classes)
-
-
-def _refuse_impossible(
-    scores: AnyArray, classes: Indexes, file: _File, locate: Locate, has_masks: bool
-) -> None:
-    order, values = file.aligned.order, file.part.roles.values
-    for row in impossible_rows(scores, classes)[:1].tolist():
-        place = classes[row] if order is None else order[classes[row]]
-        problem = _TRUE_CLASS_MASKED if has_masks else _TRUE_CLASS_IMPOSSIBLE
-        raise UserError(problem, locate(row, values[min(place, len(values) - 1)]))
 
 
 def _count(
@@ -286,16 +269,20 @@ def _tell_of_ignored(reading: Reading, ignored: Counter[str], rows: int) -> None
         reading.task.notes.note(f"left out {counted(count, 'example')} with the label {labels}.")
 
 
-def _advice_on_counts(reading: Reading, labels: int, examples: int) -> str:
-    options, first, advice = reading.options, reading.first, ""
-    has_scores = reading.task.purpose.columns_are_classes
-    if labels == first.width and (has_scores or examples > 1) and not options.transpose:
-        row = "a class" if has_scores else "a feature"
-        advice += f" If each row is {row}, pass --transpose."
-    elif labels == first.width and examples == 1 and options.typed_rows:
-        advice += " If each number is an example, put ; between them."
+def _refuse_other_count(feed: LabelFeed, examples: int, last: Part, reading: Reading) -> None:
+    """Refuses more or fewer labels than examples, with the likely cause."""
+    unused, options = None if last.roles.id is None else feed.unused_id(), reading.options
+    if (labels := feed.count()) == examples:
+        return
+    problem = f"{counted(labels, 'label')} for {counted(examples, 'example')}."
+    problem += f" No example is left for the id {quote(unused)}." if unused else ""
+    has_scores, fill_a_row = reading.task.purpose.columns_are_classes, labels == reading.first.width
+    if fill_a_row and (has_scores or examples > 1) and not options.transpose:
+        problem += f" If each row is {'a class' if has_scores else 'a feature'}, pass --transpose."
+    elif fill_a_row and examples == 1 and options.typed_rows:
+        problem += " If each number is an example, put ; between them."
     if labels == examples + 1 and options.labels_file:
-        advice += ' If the first label is a header, change it to "label".'
-    if labels == examples - 1 and options.files and not first.table.has_names:
-        advice += " If the first example is a header, pass --header."
-    return advice
+        problem += ' If the first label is a header, change it to "label".'
+    if labels == examples - 1 and options.files and not reading.first.table.has_names:
+        problem += " If the first example is a header, pass --header."
+    raise UserError(problem, feed.source)

@@ -43,6 +43,10 @@ class ReadingTally:
     def left_out(self) -> int:
         return self.ignored.total() + self.incomplete
 
+    @property
+    def kept(self) -> int:
+        return self.rows - self.left_out
+
 
 class Input:
     """The first table, with its labels if they are apart, and the files that are still to come."""
@@ -178,14 +182,10 @@ def _oriented(table: Table, feed: LabelFeed, task: Task) -> Table:
         is_binary = task.purpose.columns_are_classes and len(table.names) > 1
         turns = is_lone_row and is_binary and feed.has_exactly(len(table.names))
         if turns and feed.looks_one_hot() and task.options.transpose is None:
-            raise Question(
-                table.source,
-                "there is a 0 or 1 for each score. Is this one example?",
-                [
-                    Offer("Yes, and the 1 marks its true class.", transpose=False),
-                    Offer("No, each number is an example with one score.", transpose=True),
-                ],
-            )
+            yes = Offer("Yes, and the 1 marks its true class.", transpose=False)
+            no = Offer("No, each number is an example with one score.", transpose=True)
+            question = "there is a 0 or 1 for each score. Is this one example?"
+            raise Question(table.source, question, [yes, no])
         if turns and feed.looks_one_hot() and task.options.transpose is False:
             feed.take_as_one_hot()
             turns = False

@@ -1,5 +1,6 @@
 """The roles that the flags and the names of the columns give. A column may be left without one."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
@@ -39,7 +40,7 @@ class Draft:
         is_every_column = options.score_columns == ("*",)  # which has no other role
         self.reserved = {*self.taken, *self.categories, *(() if is_every_column else self.chosen)}
         self.reserved -= set(lookup.columns_named(table, self.categories, names.LABEL))
-        free = [c for c in table.columns if c not in table.list_columns and c not in self.reserved]
+        free = sorted(set(table.columns).difference(table.list_columns, self.reserved))
         self.free = _not_named(table, free, known)
         if table.declared.omits_zeros and table.nominal:  # a word may be called `id` or `target`
             self.free = [c for c in self.free if table.names[c] in table.declared.marks]
@@ -148,22 +149,25 @@ def _at_an_end(draft: Draft) -> list[int]:
     columns = columns[next((n for n, c in enumerate(columns) if not table.is_blank(c)), 0) :]
     ends = sorted({*columns[:1], *columns[-1:]}) if columns[1:] or options.score_columns else []
     classes = {*map(spelling_key, options.classes or ()), "true", "false"}
-    allowed, highest = classes | options.ignored_labels(), len(table.names) if has_scores else 1e99
-
-    def is_index(cell: str) -> bool:
-        number = whole_number(cell) or 0
-        return -1 <= number < highest or spelling_key(cell) in allowed
-
-    texts = list(filter(table.is_text, ends))
+    texts, allowed = list(filter(table.is_text, ends)), classes | options.ignored_labels()
     naming = [c for c in texts if not classes.isdisjoint(map(spelling_key, table.sample(c)))]
-    indexes = [c for c in ends if table.is_whole(c) and all(map(is_index, table.sample(c)))]
+    highest = len(table.names) if has_scores else math.inf
+    indexes = [column for column in ends if _holds_indexes(table, column, highest, allowed)]
     # Among features, whole numbers are ordinary, and a first column of words may be ids.
-    last = [column for column in texts if column == columns[-1]]
-    if has_scores and last and merely_numbers(list(table.sample(columns[0]))):
-        indexes += last  # the first column may only count the rows
-    found = naming or (indexes or texts[-1:] if has_scores else last or indexes + texts)
-    stands_out = set(found) <= set(texts) or any(map(table.has_fractions, table.columns))
-    return found if len(found) == 1 and stands_out else []
+    last = sorted(set(texts) & set(columns[-1:]))
+    if not has_scores:
+        found = last or indexes + texts
+    elif last and merely_numbers(list(table.sample(columns[0]))):  # which may only count the rows
+        found = indexes + last
+    else:
+        found = indexes or texts[-1:]
+    found, has_fractions = naming or found, map(table.has_fractions, table.columns)
+    return found if len(found) == 1 and (found[0] in texts or any(has_fractions)) else []
+
+
+def _holds_indexes(table: Table, column: int, highest: float, allowed: Collection[str]) -> bool:
+    cells = (cell for cell in table.sample(column) if spelling_key(cell) not in allowed)
+    return table.is_whole(column) and all(-1 <= (whole_number(y) or 0) < highest for y in cells)
 
 
 # The scores or features
@@ -184,6 +188,12 @@ def score_roles(draft: Draft, labels_apart: Sequence[str] | None) -> Roles:
         members = families.the_scores(table, values, labels, beside)
         spelling = list(members.values()) if all(members.values()) else None
         roles = roles._replace(values=list(members), spelling=spelling)
+    return _with_numbers_of_classes(roles, labels, draft)
+
+
+def _with_numbers_of_classes(roles: Roles, labels: Collection[str], draft: Draft) -> Roles:
+    """Label 1 is the column `s1`, unless there is a label 0 and no `s0`."""
+    table, options = draft.table, draft.task.options
     own = (table.is_typed and table.classes) or list(map(table.name, roles.values))
     if (numbers := families.numbers_in(own)) is None:
         return roles

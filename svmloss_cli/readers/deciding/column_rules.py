@@ -49,8 +49,6 @@ def no_scores_at_all(seen: Evidence) -> None:
 
 def one_score_or_two(seen: Evidence) -> Question | None:
     """Two labels that name no column may go with one score, or with two."""
-    if seen.options.score_columns or seen.is_matrix or seen.row_total or seen.name_columns:
-        return None
     if seen.width < 2 or not is_binary_pair(seen.labels) or _are_classes(seen):
         return None
     named = [c for c in seen.values if names.has_word(seen.name(c), names.SCORE_WORDS)]
@@ -70,6 +68,8 @@ def one_score_or_two(seen: Evidence) -> Question | None:
 
 def _are_classes(seen: Evidence) -> bool:
     """By their names, as `logit_0,logit_1` and `neg,pos`; or as two that add up to a constant."""
+    if seen.options.score_columns or seen.is_matrix or seen.row_total or seen.name_columns:
+        return True
     if seen.is_numbered or seen.are_chosen:
         return seen.fit or (seen.width == 2 and seen.are_named(names.SCORE_WORDS))
     counts, own = seen.counts, spellings_of(list(map(seen.name, seen.values)))[0]
@@ -93,19 +93,10 @@ def family_among_others(seen: Evidence) -> Question | None:
 
 def columns_without_a_label(seen: Evidence) -> Question | None:
     """Such a column is a class that has no example, unless something sets it apart."""
-    labelled, places = sorted(set(seen.places.values())), range(seen.width)
+    labelled = sorted(set(seen.places.values()))
     if seen.are_chosen or seen.table.list_columns or len(labelled) >= seen.width:
         return None
-    # If the labels are positions, and a column is to spare, any column may be the odd one.
-    by_position = seen.are_positions and not seen.is_numbered
-    may_shift = by_position and labelled[-1] < seen.width - 1
-    spare = [[p for p in _odd_places(seen) if may_shift or not (by_position or p in labelled)]]
-    is_block = len(labelled) > 1 and labelled[-1] - labelled[0] < len(labelled)
-    is_shown = seen.is_family or seen.is_matrix or seen.row_total
-    if is_block and not is_shown and seen.counts.rows >= ENOUGH:
-        starts = range(min(seen.width - labelled[-1], MOST_TRIED) if may_shift else 1)
-        spare += [[p for p in places if not labelled[0] <= p - n <= labelled[-1]] for n in starts]
-    most = seen.width - (2 if seen.name_columns else 1)
+    spare, most = _spare_places(seen, labelled), seen.width - (2 if seen.name_columns else 1)
     sets = [seen.at(own) for own in dict.fromkeys(map(tuple, spare)) if 0 < len(own) <= most]
     if not sets:
         return None
@@ -118,6 +109,20 @@ def columns_without_a_label(seen: Evidence) -> Question | None:
     yes = seen.taking(seen.values, f"Yes, keep {it}, though no example belongs to {it}.")
     question = f"no label points to {seen.titles(sets[0])}. {is_it}"
     return seen.ask(question, seen.skipping(sets[0], f"No, leave {it} out."), yes)
+
+
+def _spare_places(seen: Evidence, labelled: list[int]) -> list[list[int]]:
+    """The sets that may be no classes: the odd columns, and those outside the labelled block."""
+    # If the labels are positions, and a column is to spare, any column may be the odd one.
+    by_position, places = seen.are_positions and not seen.is_numbered, range(seen.width)
+    may_shift = by_position and labelled[-1] < seen.width - 1
+    spare = [[p for p in _odd_places(seen) if may_shift or not (by_position or p in labelled)]]
+    is_block = len(labelled) > 1 and labelled[-1] - labelled[0] < len(labelled)
+    is_shown = seen.is_family or seen.is_matrix or seen.row_total
+    if is_block and not is_shown and seen.counts.rows >= ENOUGH:
+        starts = range(min(seen.width - labelled[-1], MOST_TRIED) if may_shift else 1)
+        spare += [[p for p in places if not labelled[0] <= p - n <= labelled[-1]] for n in starts]
+    return spare
 
 
 def _odd_places(seen: Evidence) -> list[int]:

@@ -6,7 +6,7 @@ A family is the columns whose names differ only in a number or a class: `logit_0
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -42,19 +42,23 @@ def the_scores(
     if found[1:] and any(family.is_named for family in found):
         return dict.fromkeys(columns, "")  # which is a question
     members: Mapping[int, str] = {c: "" for c in columns if c not in beside}
-    for pattern, own, is_named in found if len(found) == 1 else ():
-        others = [names.role_key(table.name(column)) for column in columns if column not in own]
-        is_raw = names.has_word(pattern, names.RAW_WORDS)
-        may_be_classes = not is_raw and not set(others).isdisjoint(names.CATCH_ALL_CLASSES)
-        if pattern == "*":
-            members = {c: "" for c in own if c not in beside}
-        # Beside `x0,x1,x2`, so many other columns may remain that those can be the scores.
-        elif (is_named or len(others) < len(own) - (len(own) == 2)) and not may_be_classes:
-            members = own
+    if len(found) == 1 and found[0].pattern == "*":
+        members = {c: "" for c in found[0].members if c not in beside}
+    elif len(found) == 1 and _is_all_the_scores(found[0], table, columns):
+        members = found[0].members
     is_numbered = "".join(members.values()).isdecimal()
     if not table.has_names or is_numbered or not 2 < len(members) < MOST_SEARCHED // 4:
         return members
     return {column: members[column] for column in _adding_up_to_one(table, list(members), labels)}
+
+
+def _is_all_the_scores(family: Family, table: Table, columns: Sequence[int]) -> bool:
+    pattern, own, is_named = family
+    others = [names.role_key(table.name(column)) for column in columns if column not in own]
+    are_no_classes = set(others).isdisjoint(names.CATCH_ALL_CLASSES)
+    # Beside `x0,x1,x2`, so many other columns may remain that those can be the scores.
+    is_alone = is_named or len(others) < len(own) - (len(own) == 2)
+    return is_alone and (are_no_classes or names.has_word(pattern, names.RAW_WORDS))
 
 
 def families_in(table: Table, columns: Sequence[int], labels: Collection[str]) -> list[Family]:
@@ -68,7 +72,7 @@ def families_in(table: Table, columns: Sequence[int], labels: Collection[str]) -
             free -= members.keys()
             is_named = bool(by_label) or names.has_word(f"{start} {end}", names.SCORE_WORDS)
             found.append(Family(f"{start}*{end}", members, is_named))
-    found = [f for f in found if not all(is_bit(y) for c in f.members for y in table.sample(c))]
+    found = [f for f in found if not all(map(is_bit, chain(*map(table.sample, f.members))))]
     # Another family is a rival only if it is as large as one that is named as the scores.
     sizes = {len(family.members) for family in found if family.is_named}
     return [family for family in found if len(family.members) in sizes or not sizes]

@@ -7,10 +7,10 @@ from svmloss_cli.errors import Offer, Question, quote
 from svmloss_cli.readers.cells import begins_like_number, is_bit, is_number, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.categorical import is_first_a_category, named_categories
-from svmloss_cli.readers.columns.lookup import called
+from svmloss_cli.readers.columns.lookup import as_label, called
 from svmloss_cli.readers.deciding.counts import ENOUGH
 from svmloss_cli.readers.deciding.evidence import Evidence, Header
-from svmloss_cli.readers.deciding.header_rules import WHICH_LABELS, as_label
+from svmloss_cli.readers.deciding.header_rules import WHICH_LABELS
 from svmloss_cli.readers.labels.matching import sorted_classes
 
 MOSTLY_DISTINCT = 0.95  # of the examples; two people may share a name
@@ -31,15 +31,24 @@ def label_by_an_ordinary_word(seen: Header) -> Question | None:
 def _other_labels(seen: Header, label: int) -> list[int]:
     table, key = seen.table, names.role_key(seen.name(label))
     columns = [c for c in table.columns if not names.has_another_role(seen.name(c) or "x")]
-    columns = [c for c in columns if c not in (seen.roles.id, seen.roles.sample_weight)]
-    ends = [c for c in (columns[-1], columns[0]) if c != label] if columns else []
-    if key == "y" and "x" in (keys := [names.role_key(name or "") for name in table.names]):
-        others = (c for c in columns if keys[c] not in ("x", "y"))
-        return [c for c in others if table.is_text(c) or table.is_whole(c)][-1:]
+    columns = sorted(set(columns) - {seen.roles.id, seen.roles.sample_weight})
+    keys = list(map(names.role_key, map(seen.name, table.columns)))
+    may_count = key in ("gold", "gt") or (key == "y" and "x" in keys)
+
+    def may_be_classes(column: int) -> bool:
+        return table.is_text(column) or (may_count and table.is_whole(column))
+
+    if key == "y" and may_count:
+        return list(filter(may_be_classes, (c for c in columns if keys[c] not in ("x", "y"))))[-1:]
+    ends = [c for c in (*columns[-1:], *columns[:1]) if c != label]
     ends = [c for c in ends if 2 * len(set(table.sample(c))) <= len(table.head)]
     if label in columns[1:-1] and key in names.ALSO_CLASSES + names.ALSO_DATA:
-        may_count = key in ("gold", "gt")
-        return [c for c in ends if table.is_text(c) or (may_count and table.is_whole(c))]
+        return list(filter(may_be_classes, ends))
+    return _beside_a_label_without_its_name(seen, label, ends)
+
+
+def _beside_a_label_without_its_name(seen: Header, label: int, ends: list[int]) -> list[int]:
+    table = seen.table
     if names.says_label(seen.name(label)) or table.marked("nominal") or seen.task.feature_counts:
         return []
     if not table.has_names:  # the labels are taken from the last column, but may be in the first

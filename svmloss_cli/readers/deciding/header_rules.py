@@ -20,46 +20,44 @@ from svmloss_cli.readers.table import Table
 WHICH_LABELS = "which column has the labels (the true classes)?"
 
 
-def as_label(table: Table, column: int) -> Offer:
-    [name] = lookup.called(table, [column])
-    return Offer(f"The labels are in {table.title(column)}.", label_column=name)
-
-
 def sideways(seen: Header) -> Question | None:
     """On a slide, each row is a class and each column an example."""
-    table, rows = seen.table, [row.removesuffix(":") for row in seen.table.sample(0)]
-    corner = names.role_key(seen.name(0))
+    table, corner = seen.table, names.role_key(seen.name(0))
     has_ids = seen.options.id_column or corner in ("id", "ids", "*_id", "file")
     if seen.options.transpose is not None or has_ids or table.list_columns or not table.names[1:]:
         return None
-    may_be_labels = [list(map(as_text, row)) for row in (table.head[0], *table.head[-2:])]
-    top, *titles = map(seen.name, table.columns)
-    if {*titles} <= {*rows} and (top.endswith(":") or len({*titles}) < len(titles)):
-        may_be_labels.append([top, *titles])
-    of_labels = [
-        row[0].removesuffix(":")
-        for row in may_be_labels
-        if names.says_label(row[0]) and not any(map(is_fraction, row))
-    ]
-    classes = [row for row in rows if not names.is_remark(row) and row not in of_labels]
-    are_distinct = len(set(classes)) == len(classes) > 1
-    if not are_distinct or not (of_labels or _may_be_classes(seen, classes)):
+    rows, of_labels = [row.removesuffix(":") for row in table.sample(0)], _rows_of_labels(seen)
+    pairs = zip(rows, table.sample(1), strict=True)
+    first = [(row, y) for row, y in pairs if not names.is_remark(row) and row not in of_labels]
+    classes = list(dict(first))
+    if not len(classes) == len(first) > 1 or not (of_labels or _may_be_classes(seen, classes)):
         return None
-    down = listing([y for row, y in zip(rows, table.sample(1), strict=True) if row in classes], 6)
+    down = listing(list(dict(first).values()), 6)
     turned = Offer(f"Each row is a class. The first example is {down}.", transpose=True)
-    if seen.task.needs_labels and not seen.reading.labels_apart and not of_labels:
+    if of_labels:
+        question = f"the row {quote(of_labels[0])} holds the labels. Is each other row a class?"
+        return seen.ask(question, turned, otherwise="If it is not, pass --no-transpose.")
+    otherwise, across = "", listing(list(map(as_text, table.head[0][1:])), 6)
+    if seen.task.needs_labels and not seen.reading.labels_apart:
         if len(classes) != len(table.names) - 1:
             problem = "each row seems to be a class, and there are no labels."
             raise UserError(f"{problem} Pass --transpose, and give them with -y.", table.source)
         words = f"{turned.words} The true classes are {listing(classes, 6)}, from left to right."
         turned = Offer(words, transpose=True, labels=tuple(classes))
-    across = listing(list(map(as_text, table.head[0][1:])), 6)
+        otherwise = "For other true classes, pass --transpose and -y."
     as_it_is = Offer(f"Each row is an example. The first is {across}.", transpose=False)
-    if of_labels:
-        question = f"the row {quote(of_labels[0])} holds the labels. Is each other row a class?"
-        return seen.ask(question, turned, otherwise="If it is not, pass --no-transpose.")
-    otherwise = "For other true classes, pass --transpose and -y." * ("labels" in turned.options)
     return seen.ask("is each row a class, or an example?", turned, as_it_is, otherwise=otherwise)
+
+
+def _rows_of_labels(seen: Header) -> list[str]:
+    """The names of the rows at the top or the end that hold labels, such as `True class`."""
+    head, (top, *titles) = seen.table.head, map(seen.name, seen.table.columns)
+    rows = [list(map(as_text, row)) for row in (head[0], *head[-2:])]
+    are_labels = top.endswith(":") or len(set(titles)) < len(titles)
+    if are_labels and set(titles) <= {row.removesuffix(":") for row in seen.table.sample(0)}:
+        rows.append([top, *titles])
+    named = (row for row in rows if names.says_label(row[0]) and not any(map(is_fraction, row)))
+    return [row[0].removesuffix(":") for row in named]
 
 
 def _may_be_classes(seen: Header, rows: Sequence[str]) -> bool:
@@ -104,11 +102,7 @@ def no_labels(seen: Header) -> Question | None:
     table, otherwise = seen.table, "-y (--labels) or --labels-file can also give the labels."
     if seen.reading.has_labels or not seen.task.needs_labels:
         return None
-    free = sorted({*seen.values, *seen.skipped} - {*table.list_columns})[:MOST_SEARCHED]
-    others = [column for column in free if not names.has_another_role(seen.name(column))]
-    correct = filter(table.is_text, lookup.columns_named(table, free, ["correct"]))
-    others += [column for column in correct if not table.is_boolean(column)]
-    free = others if table.has_names else sorted({*free[:1], *free[-1:]})
+    free = _without_a_role(seen)
     for column in lookup.columns_named(table, free, [name for name in names.LABEL if name != "y"]):
         for cell in filter(is_fraction, table.sample(column)):
             problem = f"{table.title(column)} cannot be the labels: it has the fraction {cell}."
@@ -120,10 +114,20 @@ def no_labels(seen: Header) -> Question | None:
     if not offers and 2 < bits == sum(map(table.has_fractions, free)):
         raise UserError(SEVERAL_LABELS, table.source)
     found = sorted((c for c in free[::-1] if could_be_classes(table, c)), key=table.is_whole)
-    if offers := offers or [as_label(table, column) for column in found if free[1:]]:
+    if offers := offers or [lookup.as_label(table, column) for column in found if free[1:]]:
         return seen.ask(WHICH_LABELS, *offers, otherwise=otherwise)
     problem = "no column is known to hold the labels. Name it with --label-column."
     raise UserError(f"{problem} {otherwise}", table.source)
+
+
+def _without_a_role(seen: Header) -> list[int]:
+    """Without a header, only the first and the last column. `Correct` may hold the labels."""
+    table = seen.table
+    free = sorted({*seen.values, *seen.skipped} - {*table.list_columns})[:MOST_SEARCHED]
+    correct = filter(table.is_text, lookup.columns_named(table, free, ["correct"]))
+    others = [column for column in free if not names.has_another_role(seen.name(column))]
+    others += [column for column in correct if not table.is_boolean(column)]
+    return others if table.has_names else sorted({*free[:1], *free[-1:]})
 
 
 def several_families(seen: Header) -> Question | None:

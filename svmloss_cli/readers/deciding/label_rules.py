@@ -6,7 +6,6 @@ from svmloss_cli.readers.columns import lookup, names
 from svmloss_cli.readers.columns.spellings import merely_numbers
 from svmloss_cli.readers.deciding.counts import ENOUGH
 from svmloss_cli.readers.deciding.evidence import Evidence
-from svmloss_cli.readers.deciding.header_rules import as_label
 from svmloss_cli.readers.labels.matching import marks_no_label, sorted_classes
 from svmloss_cli.readers.table import present
 
@@ -20,7 +19,7 @@ def second_label_column(seen: Evidence) -> Question | None:
     columns = sorted([roles.label, *rivals], key=lambda c: not names.says_truth(table.name(c)))
     both = " and ".join(quote(table.name_or_number(column)) for column in columns)
     question = f"the columns {both} differ. Which has the labels (the true classes)?"
-    return seen.ask(question, *(as_label(table, column) for column in columns))
+    return seen.ask(question, *(lookup.as_label(table, column) for column in columns))
 
 
 def _is_a_rival(seen: Evidence, name: str) -> bool:

@@ -43,14 +43,8 @@ def note_columns(reading: Reading) -> None:
 
 def note_scores(seen: Evidence) -> None:
     """Says what is worth a look, though it raises no question."""
-    options, notes, labelled = seen.options, seen.task.notes, set(seen.places.values())
-    is_open = not options.kinds and not options.checks_a_number and seen.task.needs_labels
-    fewest = 2 if seen.width == 1 else ENOUGH
-    is_sigmoid = seen.counts.rows >= fewest and seen.counts.high.max() > 0.5
-    if is_open and seen.lie_below(1) and (seen.row_total or is_sigmoid):
-        flag = "--from-probabilities" if seen.row_total or seen.width == 1 else "--from-sigmoids"
-        finding = "the numbers were taken as scores, though they look like probabilities."
-        notes.note(f"{finding} If they are, pass {flag}. --raw-scores hides this note.", [[flag]])
+    notes, labelled = seen.task.notes, set(seen.places.values())
+    _note_probabilities(seen)
     accuracy = seen.accuracy()
     is_guessing = accuracy.total >= ENOUGH and accuracy.lead < 3 and accuracy.skill < 0.25
     if is_guessing and len(labelled) > 1 and not seen.task.may_be_untrained:
@@ -69,6 +63,17 @@ def note_scores(seen: Evidence) -> None:
             f"no label points to {unlabelled}. Each score column counts as a class; --skip-columns "
             "leaves one out."
         )
+
+
+def _note_probabilities(seen: Evidence) -> None:
+    is_open = not seen.options.kinds and not seen.options.checks_a_number and seen.task.needs_labels
+    fewest = 2 if seen.width == 1 else ENOUGH
+    is_sigmoid = seen.counts.rows >= fewest and seen.counts.high.max() > 0.5
+    if is_open and seen.lie_below(1) and (seen.row_total or is_sigmoid):
+        flag = "--from-probabilities" if seen.row_total or seen.width == 1 else "--from-sigmoids"
+        finding = "the numbers were taken as scores, though they look like probabilities."
+        advice = f"If they are, pass {flag}. --raw-scores hides this note."
+        seen.task.notes.note(f"{finding} {advice}", [[flag]])
 
 
 def note_positions(positions: set[int], examples: int, reading: Reading) -> None:

@@ -50,8 +50,7 @@ def text_rows(source: Source, text: Iterator[TextBlock], options: ParseOptions) 
         if not is_last_try and part.line_count <= FEWEST_HEAD_ROWS:
             continue
         separator, head = _split(part, options)
-        rows = sum(line.cells[0].partition(" ")[0] != "#" for line in head)
-        is_enough = is_last_try or len(head) >= HEAD_ROWS or (is_long and rows > FEWEST_HEAD_ROWS)
+        is_enough = is_last_try or _has_enough_rows(head, is_long)
         # So much text in so few rows is likely a quote that never closes. This finds it quickly.
         if is_enough or len(part.data) > blocks.LARGE_BYTES:
             opening, rest = _in_whole_rows(opening, rest, separator)
@@ -62,6 +61,11 @@ def text_rows(source: Source, text: Iterator[TextBlock], options: ParseOptions) 
     return TextRows(
         source.name, separator, head, opening, rest, options.decimal_comma, is_large, source.is_live
     )
+
+
+def _has_enough_rows(head: list[Line], is_long: bool) -> bool:
+    rows = sum(line.cells[0].partition(" ")[0] != "#" for line in head)
+    return len(head) >= HEAD_ROWS or (is_long and rows > FEWEST_HEAD_ROWS)
 
 
 def _in_whole_rows(

@@ -53,14 +53,12 @@ class LabelFeed:
         self.source, self._pieces, self._notes = source, pieces, notes
         self._texts: dict[str, int] = {}
         self._codes: Indexes = np.empty(0, np.intp)  # from the label at `_used` on
-        self._beside: dict[
-            str | None, AnyArray
-        ] = {}  # the carried columns; None for sample weights
+        self._beside: dict[str | None, AnyArray] = {}
+        """The carried columns, and under None the sample weights."""
         self._ids: list[str] = []
         self._used = 0
         self._places: list[tuple[int, Callable[[int], str]]] = []
         self._by_id: RowsById | None = None
-        self._looked_up = 0
         self._fill(2)
         self.apart = LabelsApart(source, list(self._texts), file, one_hot)
 
@@ -81,9 +79,8 @@ class LabelFeed:
 
     def take_as_one_hot(self) -> None:
         """Makes these labels one: the position of their 1."""
-        is_one = np.array([spelling_key(text) in ("1", "true") for text in self._texts])[
-            self._codes
-        ]
+        is_one = np.array([spelling_key(text) in ("1", "true") for text in self._texts])
+        is_one = is_one[self._codes]
         label, self._codes = str(is_one.argmax()), np.zeros(1, np.intp)
         self._texts, self.apart = {label: 0}, LabelsApart(self.source, [label], None, len(is_one))
 
@@ -151,26 +148,22 @@ class LabelFeed:
 
     def _look_up(self, ids: Sequence[str]) -> Indexes:
         """Out of step with the examples, all remaining labels have to be held."""
+        is_first = self._by_id is None
         if self._by_id is None:
             self._fill(np.inf)
             self._by_id = RowsById(self._ids, self.source, ids)
             self._notes.note(
                 f"{self.source}: matched the labels to the examples by {self._by_id.matched_by}."
             )
-        rows = self._by_id.take(ids)
-        if -1 in rows:
+        if (rows := self._by_id.rows_of(ids)).min() < 0:
+            advice = "Each example needs one label, with its own id."
             # In the examples' order, the labels that were found would stand in their own rows.
-            are_enough = self._looked_up == 0 and len(self._ids) >= len(ids)
-            is_in_order = are_enough and all(row in (-1, n) for n, row in enumerate(rows))
-            advice = (
-                "If the labels are in the order of the examples, pass --labels-in-order."
-                if is_in_order
-                else "Each example needs one label, with its own id."
-            )
-            problem = f"no label is left for the id {quote(ids[rows.index(-1)])}."
+            is_in_order = ((rows < 0) | (rows == np.arange(len(rows)))).all()
+            if is_first and is_in_order and len(self._ids) >= len(ids):
+                advice = "If the labels are in the order of the examples, pass --labels-in-order."
+            problem = f"no label is left for the id {quote(ids[int(rows.argmin())])}."
             raise UserError(f"{problem} {advice}", self.source)
-        self._looked_up += len(rows)
-        return np.array(rows, dtype=np.intp)
+        return rows
 
 
 def is_one_hot(cells: Sequence[str]) -> bool:

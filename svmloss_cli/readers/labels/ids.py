@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
@@ -76,9 +76,6 @@ class RowsById:
         self._is_taken[rows[rows >= 0]] = True
         return rows
 
-    def take(self, ids: Sequence[str]) -> list[int]:
-        return list(self.rows_of(ids).tolist())
-
     def first_left(self) -> int | None:
         """The first row that has not been taken."""
         return None if self._is_taken.all() else int(self._is_taken.argmin())
@@ -139,48 +136,38 @@ def find_key(labels: Table, free: Sequence[int], examples: Table, options: Input
     theirs = id_by_name(examples, others) if given is None else given
     if own is not None and theirs is not None:
         have_names = given is not None or (_is_named(labels, own) and _is_named(examples, theirs))
-        is_long = len(labels.head) >= MANY_ROWS and labels.is_whole(own) == examples.is_whole(
-            theirs
-        )
+        are_alike = labels.is_whole(own) == examples.is_whole(theirs)
+        is_long = len(labels.head) >= MANY_ROWS and are_alike
         if have_names and (is_long or _overlap(labels, own, examples, theirs)):
             return Key(own)
+    by_name = _shared(labels, free, examples, own) if given is None else ()
+    wordy = (c for c in others if _is_wordy(examples, c) and _tells_rows_apart(examples, c))
+    found = _alike(labels, free, examples, chain(present(theirs), wordy if given is None else ()))
+    by_contents = filter(Key(own, theirs).__ne__, found)
+    return next(chain(by_name, by_contents), Key(own))
 
-    mine = [column for column in free if _tells_rows_apart(labels, column)]
-    shared = [
-        (column, examples.names.index(name))
-        for column in free
-        if (name := labels.names[column]) and name in examples.names
-        if column in mine or _tells_rows_apart(examples, examples.names.index(name))
-    ]
+
+def _shared(labels: Table, free: Sequence[int], examples: Table, own: int | None) -> Iterator[Key]:
+    """The columns of one name in both files that can be the key."""
+    common = set(filter(None, labels.names)).intersection(examples.names)
     # Two files that have many columns in common are copies, whose numbers are data.
-    common = {name for name in labels.names if name}.intersection(examples.names)
     has_one_number = sum(not labels.is_text(labels.names.index(name)) for name in common) == 1
-    for column, other in shared if given is None else ():
-        is_number_key = (
-            has_one_number
-            and column != own
-            and column in mine
-            and _tells_rows_apart(examples, other)
-        )
-        if _is_wordy(labels, column) or is_number_key:
-            return Key(column, other)
+    for column in (column for column in free if labels.names[column] in common):
+        other = examples.names.index(labels.names[column])
+        differ = [_tells_rows_apart(labels, column), _tells_rows_apart(examples, other)]
+        is_number_key = has_one_number and column != own and all(differ)
+        if is_number_key or (any(differ) and _is_wordy(labels, column)):
+            yield Key(column, other)
 
-    wordy = (
-        []
-        if given is not None or not mine
-        else [c for c in others if _is_wordy(examples, c) and _tells_rows_apart(examples, c)]
-    )
-    mine = [column for column in mine if labels.names[column] not in common]
-    pairs = [
-        (c, other)
-        for other in [*present(theirs), *wordy]
-        for c in mine
-        if c != own or other != theirs
-    ]
-    found = next(
-        (pair for pair in pairs if _hold_the_same_ids(labels, pair[0], examples, pair[1])), None
-    )
-    return Key(*found) if found else Key(own)
+
+def _alike(
+    labels: Table, free: Sequence[int], examples: Table, ids: Iterable[int]
+) -> Iterator[Key]:
+    """The columns of different names that hold the same ids."""
+    mine = [c for c in free if not labels.names[c] or labels.names[c] not in examples.names]
+    mine = [column for column in mine if _tells_rows_apart(labels, column)]
+    pairs = ((column, other) for other in (ids if mine else ()) for column in mine)
+    return (Key(c, other) for c, other in pairs if _hold_the_same_ids(labels, c, examples, other))
 
 
 def _is_named(table: Table, column: int) -> bool:

@@ -2,22 +2,15 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from svmloss_cli.core.categories import encode
-from svmloss_cli.errors import Offer, Question, UserError, quote
+from svmloss_cli.errors import Question, UserError, quote
 from svmloss_cli.notes import Notes
-from svmloss_cli.readers.cells import (
-    as_category,
-    as_text,
-    is_bit,
-    is_word,
-    spelling_key,
-    whole_number,
-)
+from svmloss_cli.readers import cells
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import (
-    called,
+    as_label,
     column_called,
     columns_named,
     find_column,
@@ -52,71 +45,55 @@ def open_labels(task: Task, examples: Table) -> LabelFeed:
 
 
 def _from_file(path: str, task: Task, examples: Table) -> LabelFeed:
-    options, source = task.options, Source(path)
-    side = task.side_file(LABELS)._replace(
-        position_shape=examples.position_shape, class_names=_class_names(examples, task)
-    )
+    source, side = Source(path), task.side_file(LABELS)
+    side = side._replace(position_shape=examples.position_shape)
+    side = side._replace(class_names=_class_names(examples, task))
     table = open_table(source, side)
-    label = find_column(table, options.label_column, "label")
+    label = find_column(table, task.options.label_column, "label")
     one_hot = _named_one_hot(table, side) if label is None else {}
-    if label is None:
-        label = _label_column(table, side, bool(one_hot))
-    sample_weight = _sample_weight_column(table, task, examples)
-    own = (
-        n for n in options.carried_columns if has_column(table, n) and not has_column(examples, n)
-    )
-    carried = {name: column_called(table, name, "") for name in own}
-    one_hot = one_hot if label is None else {}
-    taken = {label, sample_weight, *table.list_columns, *one_hot}
-    free = [column for column in table.columns if column not in taken]
-    id_, key = find_key(table, free, examples, options)
-    bits = (
-        table.list_columns
-        or list(one_hot)
-        or [
-            column
-            for column in table.columns
-            if column not in (id_, sample_weight, *carried.values())
-        ]
-    )
-    if (
-        label is None
-        and len(bits) == 1
-        and (
-            table.names[0] == "" or (table.is_text(bits[0]) and id_ is not None and table.has_names)
-        )
-    ):
-        [label] = bits  # a pandas Series, or a key and one more column
-    has_other_text = (label is not None or bool(one_hot)) and any(
-        map(table.is_text, set(free) - {id_, *carried.values()})
-    )
-    if id_ is None and has_other_text and not options.labels_in_order:
-        task.notes.note(
-            f"{table.source}: took the labels in order, since no column holds the examples' ids."
-        )
-    roles = Roles([], label, None if options.labels_in_order else id_, sample_weight, carried)
-    if label is not None and not options.label_column:
-        roles = roles._replace(watched=other_labels(table, roles))
-    file = LabelsFile(table, roles, None if key is None else examples.name_or_number(key))
-    if label is not None:
+    label = _label_column(table, side, bool(one_hot)) if label is None else label
+    file, rest = _with_roles(table, label, one_hot if label is None else {}, task, examples)
+    if file.roles.label is not None:
         return LabelFeed(table.source, _pieces(source, file, None), task.notes, file)
-
-    first_row = [as_text(table.head[0][column]) for column in bits]
+    first_row = [cells.as_text(table.head[0][column]) for column in rest]
     if len(table.head) == 1 and not table.has_names and not is_one_hot(first_row):
         source.close()
-        return _listed(table.source, list(map(as_category, table.head[0])), task.notes)
-    if len(bits) < 2 or not all(is_bit(cell) or whole_number(cell) for cell in first_row):
-        offers = [
-            Offer(f"The labels are in {table.title(column)}.", label_column=name)
-            for column, name in zip(bits[::-1], called(table, bits[::-1]), strict=True)
-        ]
+        return _listed(table.source, list(map(cells.as_category, table.head[0])), task.notes)
+    if len(rest) < 2 or not all(
+        cells.is_bit(cell) or cells.whole_number(cell) for cell in first_row
+    ):
+        offers = [as_label(table, column) for column in rest[::-1]]
         otherwise = "If the rows are meant to be one-hot, write them in 0s and 1s."
         raise Question(table.source, "which column has the labels?", offers, otherwise)
-    classes = [one_hot.get(column, table.names[column] or "") for column in bits]
-    table = with_booleans(table, set(filter(table.is_boolean, set(bits) - set(table.list_columns))))
-    file = file._replace(table=table, roles=roles._replace(one_hot=bits))
-    pieces = _pieces(source, file, classes if all(classes) else numbering(len(bits)))
-    return LabelFeed(table.source, pieces, task.notes, file, None if all(classes) else len(bits))
+    classes = [one_hot.get(column, table.name(column)) for column in rest]
+    table = with_booleans(table, set(filter(table.is_boolean, set(rest) - set(table.list_columns))))
+    file = file._replace(table=table, roles=file.roles._replace(one_hot=rest))
+    pieces = _pieces(source, file, classes if all(classes) else numbering(len(rest)))
+    return LabelFeed(table.source, pieces, task.notes, file, None if all(classes) else len(rest))
+
+
+def _with_roles(
+    table: Table, label: int | None, one_hot: Collection[int], task: Task, examples: Table
+) -> tuple[LabelsFile, Sequence[int]]:
+    """The file with its id and other roles, and the columns that may be one-hot."""
+    options, weight = task.options, _sample_weight_column(table, task, examples)
+    own = (name for name in options.carried_columns if not has_column(examples, name))
+    carried = {name: column_called(table, name, "") for name in own if has_column(table, name)}
+    free = sorted(set(table.columns) - {label, weight, *table.list_columns, *one_hot})
+    id_, key = find_key(table, free, examples, options)
+    unused = sorted(set(table.columns) - {id_, weight, *carried.values()})
+    rest = table.list_columns or list(one_hot) or unused
+    if label is None and len(rest) == 1:  # a pandas Series, or a key and one more column
+        has_key = table.is_text(rest[0]) and id_ is not None and table.has_names
+        label = rest[0] if has_key or table.names[0] == "" else None
+    texts = filter(table.is_text, set(free) - {label, *carried.values()})
+    if id_ is None and not options.labels_in_order and list(texts):
+        reason = "no column holds the examples' ids"
+        task.notes.note(f"{table.source}: took the labels in order, since {reason}.")
+    roles = Roles([], label, None if options.labels_in_order else id_, weight, carried)
+    if not options.label_column:
+        roles = roles._replace(watched={} if label is None else other_labels(table, roles))
+    return LabelsFile(table, roles, None if key is None else examples.name_or_number(key)), rest
 
 
 def _class_names(examples: Table, task: Task) -> set[str]:
@@ -126,7 +103,7 @@ def _class_names(examples: Table, task: Task) -> set[str]:
         own = [name for name in examples.names[:MOST_NAMES_TRIED] if name]
         own = [name for name in own if names.role_key(name) not in names.ID + names.LABEL]
         given = own + [name.removeprefix(names.start_of(name)) for name in own]
-    return {spelling_key(name) for name in given or () if is_word(name)}
+    return {cells.spelling_key(name) for name in given or () if cells.is_word(name)}
 
 
 def _named_one_hot(table: Table, task: Task) -> dict[int, str]:
@@ -134,9 +111,9 @@ def _named_one_hot(table: Table, task: Task) -> dict[int, str]:
     found = {}
     for column, name in enumerate(table.names):
         spelling = task.class_in_name(name or "")
-        if spelling and all(map(is_bit, table.sample(column))):
+        if spelling and all(map(cells.is_bit, table.sample(column))):
             found[column] = spelling
-    are_one_hot = all(is_one_hot([as_text(row[c]) for c in found]) for row in table.head)
+    are_one_hot = all(is_one_hot([cells.as_text(row[c]) for c in found]) for row in table.head)
     return found if len(found) > 1 and are_one_hot else {}
 
 
@@ -158,8 +135,8 @@ def _label_column(table: Table, task: Task, has_one_hot: bool) -> int | None:
     if len(table.names) == 1:
         return 0
     if named and (has_one_hot or len(naming) == 1):  # its name is no proof against those
-        cells = list(table.sample(named[0]))
-        named = named if any(task.names_a_class(c) or not is_word(c) for c in cells) else []
+        first = list(table.sample(named[0]))
+        named = named if any(task.names_a_class(c) or not cells.is_word(c) for c in first) else []
     return next(iter(named), naming[0] if len(naming) == 1 and len(table.head) > 1 else None)
 
 

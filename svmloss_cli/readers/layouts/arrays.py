@@ -7,6 +7,7 @@ import math
 import os
 from collections.abc import Mapping
 from contextlib import closing
+from itertools import filterfalse
 
 import numpy as np
 
@@ -27,7 +28,8 @@ Shape = tuple[int, ...]
 
 def arrays_table(source: str, named: Mapping[str, StoredArray], task: Task) -> Table:
     """The table of a file that holds one array, or several by name."""
-    if len(named) == 1 and (lone := named.get("")):
+    if list(named) == [""]:
+        lone = named[""]
         matrix, positions = _oriented(lone, {}, task)
         table = array_table(source, matrix, {})._replace(position_shape=positions)
         return table._replace(is_vector=len(lone.shape) < 2 and not task.options.transpose)
@@ -36,38 +38,34 @@ def arrays_table(source: str, named: Mapping[str, StoredArray], task: Task) -> T
     name = _main_array(arrays, task, source)
     main = arrays.pop(name)
     matrix, positions = _oriented(main, arrays, task)
-    has_one_label = any(a.rows == 1 for n, a in arrays.items() if names.says_label(n))
-    if len(main.shape) == 1 and has_one_label:
+    if len(main.shape) == 1 and any(arrays[n].rows == 1 for n in filter(names.says_label, arrays)):
         matrix = InMemory(matrix.take(matrix.rows).reshape(1, -1))
 
-    plain = {n: a for n, a in arrays.items() if a.is_plain}
-    beside: dict[str, RowSource] = {
-        n: a for n, a in plain.items() if (a.rows, a.width) == (matrix.rows, 1)
-    }
-    if positions:
-        beside |= {
-            n: Positions(a, None) for n, a in plain.items() if _has_shape(a.shape, positions)
-        }
-    bias = None
+    beside, bias = _beside(arrays, matrix.rows, positions), None
     if task.purpose.may_have_bias:
         beside = {n: a for n, a in beside.items() if names.role_key(n) in names.BIAS}
         named_b = [n for n in arrays if names.role_key(n) in ("b", *names.BIAS) and n not in beside]
         bias = _whole(arrays.pop(named_b[0])).astype(np.float64) if named_b else None
-    for other in (other for other in arrays if other not in beside):
-        is_needed = names.role_key(other) in names.LABEL + names.SAMPLE_WEIGHT
-        if is_needed:
+    for other in filterfalse(beside.__contains__, arrays):
+        if names.role_key(other) in names.LABEL + names.SAMPLE_WEIGHT:
             arrays[other].peek(1)  # which says so, if it cannot be read at all
-            raise UserError(
-                f"{quote(other)} has the shape {arrays[other].shape}, but {quote(name)} has "
-                f"{counted(matrix.rows, 'row')}, and needs one value for each.",
-                source,
-            )
+            problem = f"{quote(other)} has the shape {arrays[other].shape}, but {quote(name)} has"
+            rows = counted(matrix.rows, "row")
+            raise UserError(f"{problem} {rows}, and needs one value for each.", source)
         if not task.purpose.values_are_text:
             task.notes.note(f"{source}: skipped the array {quote(other)}.")
     listed = None if classes is None else list(map(as_text, _whole(classes).tolist()))
     return array_table(source, matrix, beside)._replace(
         list_name=name, classes=listed, position_shape=positions, bias=bias
     )
+
+
+def _beside(arrays: dict[str, StoredArray], rows: int, axes: Shape | None) -> dict[str, RowSource]:
+    """The arrays that have an item for each example."""
+    plain = {name: array for name, array in arrays.items() if array.is_plain}
+    flat: dict[str, RowSource] = {n: a for n, a in plain.items() if (a.rows, a.width) == (rows, 1)}
+    shaped = {n: a for n, a in plain.items() if axes and _has_shape(a.shape, axes)}
+    return flat | {name: Positions(array, None) for name, array in shaped.items()}
 
 
 def _whole(array: StoredArray) -> AnyArray:
@@ -93,30 +91,17 @@ def _main_array(arrays: Mapping[str, StoredArray], task: Task, source: str) -> s
     if len(arrays) == 1:
         return next(iter(arrays))
     usual = task.purpose.list_names + tuple(task.options.score_columns or ())
-    candidates = [
-        name
-        for name, array in arrays.items()
-        if len(array.shape) > 1 or name in usual or name.casefold() in usual
-    ]
+    candidates = [n for n, a in arrays.items() if len(a.shape) > 1 or {n, n.casefold()} & {*usual}]
     deepest = [name for name in candidates if len(arrays[name].shape) > 2]
-    candidates = (
-        deepest
-        if len(deepest) == 1
-        and task.purpose.more_axes == "positions"
-        and not set(usual) & set(candidates)
-        else candidates
-    )
+    if len(deepest) == 1 and task.purpose.more_axes == "positions" and not {*usual} & {*candidates}:
+        candidates = deepest
     chosen = choose_container(candidates, [], task, source)
     if chosen is None and task.purpose.has_examples:  # one score an example is a flat array
-        flat = [
-            name for name, array in arrays.items() if array.rows > 1 and not names.says_label(name)
-        ]
+        flat = [name for name, own in arrays.items() if own.rows > 1 and not names.says_label(name)]
         chosen = choose_container(flat, [], task, source)
     if chosen is None:
-        raise UserError(
-            f"there is no array named {quote(usual[0])}, only: {listing(list(arrays)) or 'none'}.",
-            source,
-        )
+        found = listing(list(arrays)) or "none"
+        raise UserError(f"there is no array named {quote(usual[0])}, only: {found}.", source)
     return chosen
 
 
@@ -135,14 +120,9 @@ def _class_axis(scores: StoredArray, labels: Shape | None, task: Task) -> int:
             scores.source,
         )
     if len(fitting) > 1:
-        raise Question(
-            scores.source,
-            f"the scores have the shape {scores.shape}. Which axis has the classes?",
-            [
-                Offer("The last axis.", transpose=False),
-                Offer("The second axis.", transpose=True),
-            ],
-        )
+        last, second = Offer("The last.", transpose=False), Offer("The second.", transpose=True)
+        question = f"the scores have the shape {scores.shape}. Which axis has the classes?"
+        raise Question(scores.source, question, [last, second])
     return fitting[0]
 
 
@@ -164,24 +144,16 @@ def _shape_of_labels_file(task: Task) -> Shape | None:
         return None
     with closing(Source(path)) as source:
         found = find_format(source, task.options.encoding)
-        content = (
-            found.parse(source, ParseOptions(Notes())) if found.module in ("npy", "npz") else None
-        )
-    return (
-        _shape_of_labels(content.named, task, is_alone=True)
-        if isinstance(content, Arrays)
-        else None
-    )
+        if found.module not in ("npy", "npz"):
+            return None
+        content = found.parse(source, ParseOptions(Notes()))
+    arrays = content.named if isinstance(content, Arrays) else {}
+    only = [array.shape for array in arrays.values() if len(arrays) == 1]
+    return _shape_of_labels(arrays, task) or next(iter(only), None)
 
 
-def _shape_of_labels(
-    arrays: Mapping[str, StoredArray], task: Task, is_alone: bool = False
-) -> Shape | None:
-    """The shape of the array that is named as the labels, or of a labels file's only array."""
+def _shape_of_labels(arrays: Mapping[str, StoredArray], task: Task) -> Shape | None:
+    """The shape of the array that is named as the labels."""
     given = task.options.label_column
-    found = [
-        a for name, a in arrays.items() if (name == given if given else names.says_label(name))
-    ]
-    return next(
-        (a.shape for a in found or (arrays.values() if is_alone and len(arrays) == 1 else ())), None
-    )
+    found = (name for name in arrays if (name == given if given else names.says_label(name)))
+    return next((arrays[name].shape for name in found), None)

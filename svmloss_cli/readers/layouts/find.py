@@ -43,15 +43,8 @@ def parsed(source: Source, task: Task, found: Format) -> Content:
         if isinstance(pasted := as_pasted(source), str):
             return pasted
         source, found = pasted, found if pasted is source else DELIMITED
-    parsing = ParseOptions(
-        task.notes,
-        options.delimiter,
-        options.decimal_comma,
-        options.skip_lines,
-        options.sheet,
-        purpose.values_are_text,
-        options.index_base,
-    )
+    given = options.delimiter, options.decimal_comma, options.skip_lines, options.sheet
+    parsing = ParseOptions(task.notes, *given, purpose.values_are_text, options.index_base)
     return found.parse(source, parsing)
 
 
@@ -110,23 +103,12 @@ def _refuse_too_many_numbers(text: TextRows, task: Task) -> None:
     """Refuses by a rough count, since deciding a million roles takes most of a minute."""
     options, last = task.options, text.head[-1].cells if text.head else []
     if len(last) > CLASS_LIMIT and not options.score_columns and not options.transpose:
-        roles = {
-            *names.LABEL,
-            *names.ID,
-            *names.SAMPLE_WEIGHT,
-            *names.SKIPPED_IF_WHOLE,
-            *names.ALWAYS_SKIPPED,
-        }
+        roles = {*names.HAVE_A_ROLE, *names.ALSO_DATA, *names.SAMPLE_WEIGHT, *names.ALWAYS_SKIPPED}
         named = sum(cell.casefold() in roles for cell in text.head[0].cells)
-        given = (
-            options.id_column,
-            options.sample_weight_column,
-            not options.labels and not options.labels_file,
-        )
-        check_classes(
-            len(last) - max(named, sum(map(bool, given))) - sum(c[:1].isalpha() for c in last),
-            text.source,
-        )
+        has_labels = not options.labels and not options.labels_file
+        given = sum(map(bool, (options.id_column, options.sample_weight_column, has_labels)))
+        words = sum(cell[:1].isalpha() for cell in last)
+        check_classes(len(last) - max(named, given) - words, text.source)
 
 
 def _labelled_examples(table: Table) -> list[tuple[str, str]] | None:

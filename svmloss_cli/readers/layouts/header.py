@@ -9,6 +9,7 @@ from svmloss_cli.errors import Offer, Question, UserError
 from svmloss_cli.readers.cells import is_bit, is_fraction, is_number, is_word, numbers_among
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.categorical import starts_with_an_example
+from svmloss_cli.readers.columns.spellings import numbering
 from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.text.dialect import SPACES, Line, repeats
 from svmloss_cli.readers.text.rows import TextRows
@@ -54,36 +55,29 @@ def _is_header(rows: Sequence[Sequence[str]], task: Task, source: str) -> bool:
     indent = min(next((i for i, cell in enumerate(row) if cell), 0) for row in rows)
     first = rows[0][indent:]
     if task.purpose.values_are_text:
-        return (
-            not first[0]
-            or _heads_labels(rows, task)
-            or _heads_class_names(rows, task)
-            or _names_one_hot_columns(rows, task)
-        )
+        rules = (_heads_labels, _heads_class_names, _names_one_hot_columns)
+        return not first[0] or any(rule(rows, task) for rule in rules)
     if not any(numbers_among(first)):
         return not starts_with_an_example(rows, task)
-    if len(first) > 1 and all(cell == str(index) for index, cell in enumerate(first)):
+    if len(first) > 1 and list(first) == numbering(len(first)):
         if len(rows[-1]) == len(first) + 1 and is_word(rows[-1][0]):  # as pandas prints it
             return True
         if task.numbered_header is None:
-            offers = [
-                Offer("Yes, it numbers the columns, as pandas does.", header=True),
-                Offer("No, it is data.", header=False),
-            ]
-            raise Question(source, "the first row is 0, 1 and so on. Is it a header?", offers)
+            yes = Offer("Yes, it numbers the columns, as pandas does.", header=True)
+            question = "the first row is 0, 1 and so on. Is it a header?"
+            raise Question(source, question, [yes, Offer("No, it is data.", header=False)])
         return task.numbered_header
-    if any(map(is_fraction, first)):
-        return False
-    id_names = (*names.ID, *names.BIAS, names.role_key(task.options.id_column or ""))
-    has_id = any(
-        cell and not is_number(cell) and names.role_key(cell) in id_names for cell in first
-    )
-    is_bias_row = names.role_key(first[0]) in names.BIAS
-    return (
-        (not first[0] and not starts_with_an_example(rows, task))
-        or (has_id and not is_bias_row)
-        or (_names_labels(first, task) and not _recurs(rows))
-    )
+    return not any(map(is_fraction, first)) and _has_a_name(first, rows, task)
+
+
+def _has_a_name(first: Sequence[str], rows: Sequence[Sequence[str]], task: Task) -> bool:
+    """As in `id,0,1,2`, `0,1,2,label` and `,0,1,2`."""
+    id_names = {*names.ID, *names.BIAS, names.role_key(task.options.id_column or "")}
+    has_id = id_names & {names.role_key(cell) for cell in first if cell and not is_number(cell)}
+    if has_id and names.role_key(first[0]) not in names.BIAS:
+        return True
+    has_corner = not first[0] and not starts_with_an_example(rows, task)
+    return has_corner or (_names_labels(first, task) and not _recurs(rows))
 
 
 def _recurs(rows: Sequence[Sequence[str]]) -> bool:
@@ -139,12 +133,8 @@ def _without_comments(lines: Sequence[Line], separator: str, task: Task) -> list
     width = _width([line for line in lines if not line.cells[0].startswith("#")] or lines)
     kept: list[Line] = []
     for index, line in enumerate(lines):
-        mark, *rest = line.cells
-        is_full = len(line.cells) >= width
-        starts_header = mark == "#" and bool(rest) and separator != SPACES
-        has_values = any(numbers_among(rest)) or not is_word(mark)  # as `#N/A` is
-        is_row = is_full and mark[1:2].strip() != "" and has_values
-        if not mark.startswith("#") or starts_header or is_row:
+        (mark, *rest), is_full = line.cells, len(line.cells) >= width
+        if not _is_comment(mark, rest, is_full, separator):
             if is_full and (any(numbers_among(line.cells)) or _names_labels(line.cells, task)):
                 return [*kept, *lines[index:]]
             kept.append(line)
@@ -155,6 +145,13 @@ def _without_comments(lines: Sequence[Line], separator: str, task: Task) -> list
         if is_last and not kept and len(cells) == width > 1 and _names_labels(cells, task):
             return [line._replace(cells=cells), *lines[index + 1 :]]
     return kept
+
+
+def _is_comment(mark: str, rest: Sequence[str], is_full: bool, separator: str) -> bool:
+    starts_header = mark == "#" and bool(rest) and separator != SPACES
+    has_values = any(numbers_among(rest)) or not is_word(mark)  # as `#N/A` is
+    is_row = is_full and mark[1:2].strip() != "" and has_values
+    return mark.startswith("#") and not starts_header and not is_row
 
 
 def _table_start(lines: Sequence[Line], separator: str, task: Task, source: str) -> int:
@@ -200,11 +197,7 @@ def _is_full_row(line: Line, width: int) -> bool:
 
 
 def _is_title(line: Line, below: Sequence[Line], width: int, task: Task) -> bool:
-    if (
-        _is_mostly_numbers(line)
-        or _is_full_row(line, width)
-        or any(map(is_fraction, numbers_among(line.cells)))
-    ):
+    if _is_mostly_numbers(line) or _is_full_row(line, width) or any(map(is_fraction, line.cells)):
         return False
     is_set_apart = below[0].number > line.number + 1
     words_follow = not any(numbers_among(below[0].cells))

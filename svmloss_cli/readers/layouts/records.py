@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, filterfalse
 
 from svmloss_cli.errors import Offer, Question, UserError, listing, quote
 from svmloss_cli.readers.cells import as_text, is_number
@@ -93,23 +93,21 @@ def choose_container(
     containers: Sequence[str], loose: Sequence[str], task: Task, source: str
 ) -> str | None:
     """Which of the lists holds the scores; None if the loose numbers beside them do."""
-    wanted = {name.casefold() for name in task.options.score_columns or ()}
-    if chosen := [name for name in containers if name.casefold() in wanted]:
+    wanted = set(map(str.casefold, task.options.score_columns or ()))
+    chosen = [name for name in containers if name.casefold() in wanted]
+    by_key = {names.role_key(name): name for name in reversed(containers)}
+    if chosen := chosen + [by_key[usual] for usual in task.purpose.list_names if usual in by_key]:
         return chosen[0]
-    for usual in task.purpose.list_names:
-        if chosen := [name for name in containers if names.role_key(name) == usual]:
-            return chosen[0]
-    containers = [name for name in containers if not names.is_label_name(name)]
+    containers = list(filterfalse(names.is_label_name, containers))
     loose = [name for name in loose if names.role_key(name) not in names.ALWAYS_SKIPPED]
     if not containers or task.purpose.values_are_text or (wanted and loose):
         return None
-    if len(containers) > 1 or len(loose) > 1:
-        offers = [Offer(f"Use {quote(name)}.", score_columns=(name,)) for name in containers]
-        offers[3:] = (
-            [Offer(f"Use {listing(loose)}.", score_columns=tuple(loose))] if loose else offers[3:]
-        )
-        problem = f"the numbers could be in {listing([*containers, *loose])}."
-        if not task.purpose.has_examples or wanted:
-            raise UserError(f"{problem} Keep only one of them.", source)
-        raise Question(source, f"{problem} Which are the {task.purpose.noun}?", offers)
-    return containers[0]
+    if len(containers) == 1 and len(loose) < 2:
+        return containers[0]
+    problem = f"the numbers could be in {listing([*containers, *loose])}."
+    if not task.purpose.has_examples or wanted:
+        raise UserError(f"{problem} Keep only one of them.", source)
+    offers = [Offer(f"Use {quote(name)}.", score_columns=(name,)) for name in containers]
+    if loose:
+        offers[3:] = [Offer(f"Use {listing(loose)}.", score_columns=tuple(loose))]
+    raise Question(source, f"{problem} Which are the {task.purpose.noun}?", offers)

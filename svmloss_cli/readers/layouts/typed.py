@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Collection, Sequence
 
-from svmloss_cli.errors import UserError, listing, quote
+from svmloss_cli.errors import UserError, listing, located, quote
 from svmloss_cli.readers.cells import FORM, is_number, is_word, plain, spelling_key, to_number
 from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.purpose import SCORES
@@ -43,7 +43,7 @@ def typed_table(flag: str, texts: Sequence[str], task: Task) -> Table:
     """The numbers given to a flag, perhaps several times, as rows."""
     names, transpose = None, task.options.transpose
     texts = [text.strip() for text in texts]
-    try:
+    with located(flag):
         for found in filter(None, (re.match(ASSIGNMENT, text) for text in texts)):
             raise UserError(f"leave out {quote(found[1])}, and any other code. {FORM}")
         if task.purpose.columns_are_classes and any(map(_has_class_names, texts)):
@@ -55,8 +55,6 @@ def typed_table(flag: str, texts: Sequence[str], task: Task) -> Table:
         rows = [list(map(_as_decimal, row)) for row in rows]
         for word in (cell for row in rows for cell in row if is_word(cell)):
             raise UserError(f"{quote(word)} is not a number. {FORM}")
-    except UserError as error:
-        raise error.at(flag) from None
     if not rows:
         raise UserError("there are no numbers.", flag)
     # On paper, one example's scores or features stand in a column.

@@ -4,7 +4,7 @@ import numpy as np
 
 from svmloss_cli.core.arrays import Matrix, NamedMatrix, Vector
 from svmloss_cli.core.settings import LossOption
-from svmloss_cli.errors import UserError, counted, listing, quote
+from svmloss_cli.errors import UserError, counted, listing, located, quote
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.matching import class_index
 from svmloss_cli.readers.layouts.typed import is_typed, typed_list, typed_number, typed_table
@@ -46,10 +46,8 @@ def read_per_class(flag: str, text: str, classes: Classes, task: Task) -> Vector
                 flag,
             )
     else:
-        try:
+        with located(flag):
             values = _by_name(typed_list(flag, text), classes, task.options.label_base)
-        except UserError as error:
-            raise error.at(flag) from None
     _check_not_negative(values, flag)
     return values
 

@@ -52,41 +52,34 @@ def read_matrix(flag: str, argument: str, task: Task, rows: int | None = None) -
         matrix = matrix_of(open_table(source, side), side.notes)
     first, *rest = matrix.values
     is_numbered = matrix.columns is None and np.array_equal(first, np.arange(len(first)))
-    return (
-        matrix._replace(values=matrix.values[1:]) if is_numbered and len(rest) == rows else matrix
-    )
+    return matrix._replace(values=np.array(rest)) if is_numbered and len(rest) == rows else matrix
 
 
 def matrix_of(table: Table, notes: Notes) -> NamedMatrix:
     """A table's numbers, with the names of its rows and columns."""
-    others = [column for column in range(len(table.names)) if column not in table.list_columns]
-    named = next((column for column in others if _names_rows(table, column)), None)
-    remarks = [c for c in others if c != named and table.names[c] and table.is_text(c)]
-    if remarks:
-        notes.note(f"{table.source}: skipped {listing([table.title(c) for c in remarks])}.")
-    columns = [column for column in range(len(table.names)) if column not in (named, *remarks)]
-    for column in set(others).intersection(columns) if table.list_columns else ():
-        if names.role_key(table.names[column] or "") not in names.BIAS:
-            raise UserError("this is neither the matrix nor its bias.", table.place("", column))
-    if not columns:
-        raise UserError("there are no numbers in it.", table.source)
+    named, columns = _names_and_numbers(table, notes)
     chunks = list(table.chunks(Wanted(columns, texts=present(named))))
     values = np.concatenate([chunk.numbers for chunk in chunks]).astype(np.float64)
-    row_names = [name for chunk in chunks for name in chain(*chunk.texts)] or table.classes
-    if row_names and names.is_total(row_names[-1]):
-        raise UserError(
-            f"the row {quote(row_names[-1])} looks like a total. Remove it, or move it up if it "
-            "is not a total.",
-            table.source,
-        )
-    column_names = [table.names[column] or "" for column in columns]
-    return NamedMatrix(
-        table.source,
-        values,
-        _unless_numbering(row_names),
-        _unless_numbering(column_names),
-        table.bias,
-    )
+    rows = [name for chunk in chunks for name in chain(*chunk.texts)] or table.classes
+    if rows and names.is_total(rows[-1]):
+        advice = "Remove it, or move it up if it is not a total."
+        raise UserError(f"the row {quote(rows[-1])} looks like a total. {advice}", table.source)
+    titles = _unless_numbering(list(map(table.name, columns)))
+    return NamedMatrix(table.source, values, _unless_numbering(rows), titles, table.bias)
+
+
+def _names_and_numbers(table: Table, notes: Notes) -> tuple[int | None, list[int]]:
+    """The column that names the rows, and the columns of the matrix."""
+    others = [column for column in table.columns if column not in table.list_columns]
+    named = next((column for column in others if _names_rows(table, column)), None)
+    if remarks := [c for c in others if c != named and table.names[c] and table.is_text(c)]:
+        notes.note(f"{table.source}: skipped {listing(list(map(table.title, remarks)))}.")
+    if not (columns := sorted(set(table.columns) - {named, *remarks})):
+        raise UserError("there are no numbers in it.", table.source)
+    for column in set(others).intersection(columns) if table.list_columns else ():
+        if names.role_key(table.name(column)) not in names.BIAS:
+            raise UserError("this is neither the matrix nor its bias.", table.place("", column))
+    return named, columns
 
 
 def _names_rows(table: Table, column: int) -> bool:

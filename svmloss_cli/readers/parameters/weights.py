@@ -40,41 +40,36 @@ def align_weights(
     is_transposed = _is_features_by_classes(written, layout, reading, given)
     matrix, own_bias = split_bias(written.transposed() if is_transposed else written)
     count = len(matrix.values)
-    if own_bias is not None and (len(own_bias) != count or not np.isfinite(own_bias).all()):
-        raise UserError(
-            f"its bias must be {counted(count, 'finite number')}, one for each score.",
-            written.source,
-        )
-    if own_bias is not None and bias is not None:
-        raise UserError("it has a bias of its own, so --bias does not apply.", written.source)
-
+    if own_bias is not None:
+        if len(own_bias) != count or not np.isfinite(own_bias).all():
+            problem = f"its bias must be {counted(count, 'finite number')}, one for each score."
+            raise UserError(problem, written.source)
+        if bias is not None:
+            raise UserError("it has a bias of its own, so --bias does not apply.", written.source)
     classes = None if count == 1 else given or Classes(count, origin=written.source)
-    rows = matrix.rows
-    if (
-        rows
-        and merely_numbers(rows)
-        and classes
-        and classes.spellings
-        and classes.find(rows) is None
-    ):
-        rows = None
-    order = classes.line_up(rows, count, written.source) if classes else None
+    order = _order_of_rows(matrix, classes) if classes else None
     ordered = slice(None) if order is None else order
     if bias is not None:
         offsets = _read_bias(bias, count, classes, ordered, reading.task)
     else:
         offsets = np.zeros(count) if own_bias is None else own_bias[ordered]
+    is_sparse = reading.first.table.declared.is_sparse
     model = LinearModel(
         matrix.values[ordered],
         offsets,
-        None
-        if reading.first.table.declared.is_sparse
-        else _feature_names(matrix, reading.first.names),
+        None if is_sparse else _feature_names(matrix, reading.first.names),
         features_by_classes=is_transposed,
         written_order=None if order is None else np.argsort(order),
         has_bias=bias is not None or own_bias is not None,
     )
     return model, classes
+
+
+def _order_of_rows(matrix: NamedMatrix, classes: Classes) -> Indexes | None:
+    """Rows that are only numbered stay in their order, unless the classes have those numbers."""
+    rows = matrix.rows
+    is_counted = rows and merely_numbers(rows) and classes.spellings and classes.find(rows) is None
+    return classes.line_up(None if is_counted else rows, len(matrix.values), matrix.source)
 
 
 def _is_features_by_classes(
@@ -149,11 +144,7 @@ def _feature_names(matrix: NamedMatrix, of_features: Names | None) -> Names | No
 
 
 def _read_bias(
-    argument: str,
-    count: int,
-    classes: Classes | None,
-    ordered: slice | Indexes,
-    task: Task,
+    argument: str, count: int, classes: Classes | None, ordered: slice | Indexes, task: Task
 ) -> Vector:
     bias = read_matrix("--bias", argument, task, rows=1)
     column = bias.transposed() if len(bias.values) == 1 else bias

@@ -146,9 +146,8 @@ def find_separator(text: str, decimal_comma: bool, has_phrases: bool) -> str:
     """The first of bar, tab, semicolon and comma that splits the rows into numbers, or spaces."""
     text = re.sub(_COMMENT_OR_QUOTED, lambda found: found["quoted"] or "", text)
     marks = [dialect_of(mark, text) for mark in "|\t;," if mark in text]
-    if marks == [","] and (decimal_comma or _has_spaced_decimal_commas(text)):
-        # Decimal commas in a comma-separated file are quoted.
-        marks = [","] if re.search(r'"[-+−]?\d+,\d+"', text) else []
+    if marks == [","] and _are_commas_decimal(text, decimal_comma):
+        marks = []
     tables = {mark: list(islice(split_lines(text, mark), MOST_TRIED_ROWS)) for mark in marks}
     fits = {mark: _rows_with_numbers(lines) for mark, lines in tables.items()}
     for mark, count in fits.items():
@@ -169,11 +168,12 @@ def _rows_with_numbers(lines: Sequence[Line]) -> int:
     return count if count and (lines[-1].written > 1 or 2 * count > len(lines)) else 0
 
 
-def _has_spaced_decimal_commas(text: str) -> bool:
-    """Whether the rows read like `3,2 5,1 cat`: every comma inside a number of its own."""
+def _are_commas_decimal(text: str, is_said: bool) -> bool:
+    """As in `3,2 5,1 cat`. In a file with commas between its cells, decimal commas are quoted."""
     last_line = text.rstrip().rpartition("\n")[2].split()
     with_commas = [word for word in last_line if "," in word]
-    return len(last_line) > 1 and bool(with_commas) and all(map(is_number, with_commas))
+    is_shown = len(last_line) > 1 and bool(with_commas) and all(map(is_number, with_commas))
+    return (is_said or is_shown) and not re.search(r'"[-+−]?\d+,\d+"', text)
 
 
 def can_separate(mark: str) -> bool:

@@ -175,19 +175,14 @@ def _unquoted(joined: str, _: object) -> Iterable[str]:
 def _with_loadtxt(
     shape: RowShape, wanted: Wanted, block: TextBlock, locate: Locate
 ) -> Chunk | None:
-    has_quotes = b'"' in block.data
-    if shape.decimal_comma or block.data.isspace() or b"\0" in block.data:
+    has_quotes, numeric = b'"' in block.data, set(wanted.numbers)
+    if shape.decimal_comma or not numeric.isdisjoint([*wanted.categories, *wanted.texts]):
+        return None
+    if block.data.isspace() or b"\0" in block.data:
         return None
     if has_quotes and paired_quotes(block.data, shape.separator) is None:
         return None
-    numeric = set(wanted.numbers)
-    if not numeric.isdisjoint([*wanted.categories, *wanted.texts]):
-        return None
-    # A field for each run of numbers and for each other cell, so that a ragged row cannot pass.
-    fields: list[tuple[str, str] | tuple[str, str, tuple[int]]] = []
-    for is_numeric, group in groupby(range(shape.written_width), numeric.__contains__):
-        run = list(group)
-        fields += [(str(run[0]), "f8", (len(run),))] if is_numeric else [(str(c), "O") for c in run]
+    fields = _fields(shape.written_width, numeric)
     try:
         rows = np.loadtxt(
             io.StringIO(block.text()) if has_quotes else block.text().split("\n"),
@@ -209,3 +204,12 @@ def _with_loadtxt(
         return None
     texts = [list(map(str.strip, rows[str(column)].tolist())) for column in wanted.texts]
     return Chunk(numbers, categories, texts, locate)
+
+
+def _fields(width: int, numeric: set[int]) -> list[tuple[Any, ...]]:
+    """A field for each run of numbers and for each other cell, so that a ragged row cannot pass."""
+    fields: list[tuple[Any, ...]] = []
+    for is_numeric, group in groupby(range(width), numeric.__contains__):
+        run = list(group)
+        fields += [(str(run[0]), "f8", (len(run),))] if is_numeric else [(str(c), "O") for c in run]
+    return fields
