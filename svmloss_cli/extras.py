@@ -5,7 +5,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
 
-from svmloss_cli.errors import UserError
+from svmloss_cli.messages import UserError
 
 _MODULES = {
     "parquet": "pyarrow.parquet",

@@ -9,7 +9,7 @@ from weakref import WeakSet
 
 import numpy as np
 
-from svmloss_cli.errors import UserError
+from svmloss_cli.messages import UserError
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor

@@ -14,7 +14,7 @@ import pytest
 
 from svmloss_cli import extras
 from svmloss_cli.cli.group import run
-from svmloss_cli.core import sparse
+from svmloss_cli.core import arrays
 from svmloss_cli.readers import table as tables
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.render import rows as data_rows
@@ -135,7 +135,7 @@ def tiny_batches(rows=3):
 
 def always_sparse():
     """Makes a small table take the path of a large one that is mostly zeros."""
-    return patch.multiple(sparse, SMALL_CELLS=0, MOST_FILLED=1)
+    return patch.multiple(arrays, SMALL_CELLS=0, MOST_FILLED=1)
 
 
 def without_scanner():

@@ -7,11 +7,11 @@ from helpers import ROOT
 
 # A module imports only from its own layer and from those before it. The longest name counts.
 LAYERS = [
-    ("", "errors", "notes", "extras", "parallel"),
+    ("", "messages", "extras", "parallel"),
     ("core", "scanner"),
     ("readers", "readers.text"),
     ("readers.formats",),
-    ("readers.purpose", "readers.options", "readers.columns"),
+    ("readers.options", "readers.columns"),
     ("readers.layouts",),
     ("readers.labels",),
     ("readers.deciding",),

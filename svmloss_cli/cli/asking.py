@@ -6,8 +6,8 @@ import textwrap
 
 import click
 
-from svmloss_cli.cli.process import say
-from svmloss_cli.errors import Question, to_paste
+from svmloss_cli.cli.destination import say
+from svmloss_cli.messages import Question, to_paste
 from svmloss_cli.render.escaping import printable
 
 MOST_OFFERED = 4

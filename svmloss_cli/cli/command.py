@@ -9,13 +9,11 @@ from typing import Any, NamedTuple
 import click
 import numpy as np
 
-from svmloss_cli.cli.destination import can_run_again, commit_all, input_paths
+from svmloss_cli.cli.destination import can_run_again, commit_all, input_paths, say, writing
 from svmloss_cli.cli.help import Help
 from svmloss_cli.cli.options.values import long_name
-from svmloss_cli.cli.process import say, writing
-from svmloss_cli.errors import NoInputError, Question, UserError
 from svmloss_cli.load.options import Request
-from svmloss_cli.notes import Note
+from svmloss_cli.messages import NoInputError, Note, Question, UserError
 from svmloss_cli.render.escaping import printable
 
 CHECK_FAILED = 1

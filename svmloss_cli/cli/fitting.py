@@ -7,19 +7,20 @@ import numpy as np
 
 from svmloss_cli.cli.output import Output
 from svmloss_cli.cli.progress import Bar, open_bar
-from svmloss_cli.core.arrays import Indexes
-from svmloss_cli.core.batch import Batch, gather
-from svmloss_cli.core.linear import LinearModel
-from svmloss_cli.core.problem import Problem
-from svmloss_cli.core.sparse import is_mostly_zeros
+from svmloss_cli.core.arrays import Indexes, is_mostly_zeros
+from svmloss_cli.core.problem import Batch, LinearModel, Problem, gather
 from svmloss_cli.core.totals import Totals
 from svmloss_cli.core.training.folds import fold_numbers, folds_of
-from svmloss_cli.core.training.outcome import Outcome, cross_validate, measure, only_prediction
+from svmloss_cli.core.training.outcome import (
+    Outcome,
+    cross_validate,
+    measure,
+    only_prediction,
+    settled,
+)
 from svmloss_cli.core.training.preparation import Recipe
-from svmloss_cli.core.training.solution import settled
 from svmloss_cli.core.training.trainer import NEGLIGIBLE, Plan, Trainer, TrainingSet
-from svmloss_cli.errors import counted, quote
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, counted, quote
 from svmloss_cli.render.numbers import as_typed, for_people
 
 if TYPE_CHECKING:

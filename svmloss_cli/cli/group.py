@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from svmloss_cli import __version__
-from svmloss_cli.cli.process import prepare_streams, say, writing
-from svmloss_cli.errors import Question, UserError, quote, suggestion
+from svmloss_cli.cli.destination import prepare_streams, say, writing
+from svmloss_cli.messages import Question, UserError, quote, suggestion
 from svmloss_cli.render.escaping import printable
 from svmloss_cli.scanner import HOW_TO_BUILD, has_scanner
 

@@ -10,12 +10,10 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TextIO, TypeVar, cast
 import click
 
 from svmloss_cli.cli.command import Ending, Section, flag, option
-from svmloss_cli.cli.destination import Destination, destination
+from svmloss_cli.cli.destination import Destination, destination, say
 from svmloss_cli.cli.options.values import FigurePath, figure_kind
-from svmloss_cli.cli.process import say
-from svmloss_cli.errors import UserError, quote
 from svmloss_cli.load.options import Request
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, UserError, quote
 from svmloss_cli.render import json_text
 from svmloss_cli.render.document import Block
 from svmloss_cli.render.escaping import Escape, csv_cell, exact_csv_cell

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from svmloss_cli.cli.destination import destination
 from svmloss_cli.cli.options.course import Course
 from svmloss_cli.cli.output import Output
-from svmloss_cli.errors import UserError, quote
+from svmloss_cli.messages import UserError, quote
 from svmloss_cli.practice import marks
 from svmloss_cli.practice.gradebook import Gradebook, check_title
 from svmloss_cli.practice.kinds import Asked, sheet, sheet_fields

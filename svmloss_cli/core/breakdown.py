@@ -6,10 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from svmloss_cli.core import loss
-from svmloss_cli.core.arrays import Vector, finite
-from svmloss_cli.core.batch import Scored
-from svmloss_cli.core.problem import Problem
-from svmloss_cli.core.sparse import as_dense
+from svmloss_cli.core.arrays import Vector, as_dense, finite
+from svmloss_cli.core.problem import Problem, Scored
 
 
 class Term(NamedTuple):

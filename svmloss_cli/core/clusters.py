@@ -7,8 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Indexes
-from svmloss_cli.core.categories import Coded
+from svmloss_cli.core.arrays import Coded, Indexes
 
 Keys = Indexes
 _FIRST_BYTES = np.array([256**count - 1 for count in range(9)], np.uint64)

@@ -11,11 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core import sparse
-from svmloss_cli.core.arrays import Indexes, Matrix, Vector, finite
-from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.categories import Coded
-from svmloss_cli.core.sparse import Rows
+from svmloss_cli.core import arrays
+from svmloss_cli.core.arrays import Coded, Indexes, Matrix, Rows, Vector, finite
+from svmloss_cli.core.problem import Batch
 from svmloss_cli.extras import has_extra
 
 
@@ -65,12 +63,12 @@ class Encoding(NamedTuple):
         numbers = batch.values if self.means is None else _filled(batch.values, self.means)
         if not self.categories:
             return batch.with_values(numbers)
-        return batch.with_values(sparse.side_by_side(list(self._pieces(batch, numbers))))
+        return batch.with_values(arrays.side_by_side(list(self._pieces(batch, numbers))))
 
     def apply_to_all(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         """The batches as features. Without SciPy they are cut up first, to limit the memory."""
         for batch in batches:
-            step = len(batch) if has_extra("scipy") else sparse.SMALL_CELLS // self.width + 1
+            step = len(batch) if has_extra("scipy") else arrays.SMALL_CELLS // self.width + 1
             if step >= len(batch):
                 yield self.apply(batch)
                 continue
@@ -78,7 +76,7 @@ class Encoding(NamedTuple):
                 yield self.apply(batch.take(rows))
 
     def _pieces(self, batch: Batch, numbers: Rows) -> Iterator[Rows]:
-        is_sparse, start = sparse.may_be_sparse(len(batch), self.width), 0
+        is_sparse, start = arrays.may_be_sparse(len(batch), self.width), 0
         for are_categories, columns in groupby(self.columns, self.categories.__contains__):
             if are_categories:
                 for column in columns:
@@ -103,11 +101,11 @@ def _one_hot(column: Coded, values: Sequence[str], is_sparse: bool) -> Rows:
         return (places[:, None] == np.arange(len(values))).astype(np.uint8)
     is_known = places >= 0
     starts = np.append(0, is_known.cumsum())
-    return sparse.from_entries(np.ones(starts[-1]), places[is_known], starts, len(values))
+    return arrays.from_entries(np.ones(starts[-1]), places[is_known], starts, len(values))
 
 
 def _filled(numbers: Rows, means: Vector) -> Rows:
-    if not sparse.is_sparse(numbers):
+    if not arrays.is_sparse(numbers):
         gaps = np.isnan(numbers)
         return np.where(gaps, means, numbers) if gaps.any() else numbers
     filled = numbers.copy()
@@ -117,7 +115,7 @@ def _filled(numbers: Rows, means: Vector) -> Rows:
 
 def gap_counts(parts: Sequence[Rows]) -> Indexes:
     """How many numbers each column lacks."""
-    columns = [sparse.cells_where(part, np.isnan)[1] for part in parts]
+    columns = [arrays.cells_where(part, np.isnan)[1] for part in parts]
     return np.bincount(np.concatenate(columns), minlength=parts[0].shape[1])
 
 
@@ -132,7 +130,7 @@ def column_means(parts: Sequence[Rows]) -> Vector:
 
 
 def _sums_about(origin: Vector, numbers: Rows) -> Matrix:
-    if not sparse.is_sparse(numbers):
+    if not arrays.is_sparse(numbers):
         return np.asarray(np.nansum(numbers - origin, axis=0))
     count, width = numbers.shape
     shifted = np.nan_to_num(numbers.data - origin[numbers.indices])

@@ -8,11 +8,10 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Matrix, Vector, denoise, finite
-from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.problem import Batch, Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.totals import loss_sum
-from svmloss_cli.errors import UserError
+from svmloss_cli.messages import UserError
 
 ROWS_AT_ONCE = 1024  # limits the memory that converting pixels to float64 takes
 CELLS_AT_ONCE = 1 << 22  # limits the memory that filling in sparse rows takes

@@ -7,8 +7,7 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Indexes, Matrix, Vector
-from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.linear import LinearModel
+from svmloss_cli.core.problem import Batch, LinearModel
 from svmloss_cli.core.settings import Settings
 
 CIFAR_SHAPE = (3, 32, 32)
@@ -115,7 +114,7 @@ def margin_picture(
 
 def trained_margin(model: LinearModel, settings: Settings, examples: Batch) -> MarginPicture:
     """The picture of a trained binary model, with its support vectors."""
-    from svmloss_cli.core.training.solution import support_rows
+    from svmloss_cli.core.training.outcome import support_rows
 
     support = support_rows(model, settings, examples).tolist()
     return margin_picture(model, examples, support, settings.delta)

@@ -7,12 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmloss_cli.core.arrays import Matrix, Vector
-from svmloss_cli.core.batch import Batch, batch_of
 from svmloss_cli.core.evaluation.report import First, Report, Scorer
-from svmloss_cli.core.linear import LinearModel
-from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.problem import Batch, LinearModel, Problem, batch_of
 from svmloss_cli.core.settings import Settings
-from svmloss_cli.errors import to_paste
+from svmloss_cli.messages import to_paste
 from svmloss_cli.render.document import Block, Column, Commands, Paragraph, TableBlock, Text
 from svmloss_cli.render.numbers import for_people, for_programs
 from svmloss_cli.views.matrices import model_table, numbered_features

@@ -7,17 +7,8 @@ import numpy as np
 from svmloss_cli.core.breakdown import breakdowns
 from svmloss_cli.core.judging.conventions import cross_entropies
 from svmloss_cli.core.settings import Settings
-from svmloss_cli.errors import to_paste
-from svmloss_cli.lessons.cases import (
-    ANIMALS,
-    LECTURE,
-    Case,
-    Step,
-    ask,
-    table,
-    try_it,
-    typed,
-)
+from svmloss_cli.lessons import cases
+from svmloss_cli.messages import to_paste
 from svmloss_cli.render.document import Equation, EquationLine, Heading, Paragraph
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.explanation import average, worked
@@ -25,14 +16,14 @@ from svmloss_cli.views.explanation import average, worked
 
 def _ask_about(number: int) -> Paragraph:
     """The question about an example. It repeats the scores, which may have left the screen."""
-    pairs = zip(LECTURE.classes, LECTURE.values[number - 1].tolist(), strict=True)
+    pairs = zip(cases.LECTURE.classes, cases.LECTURE.values[number - 1].tolist(), strict=True)
     scores = ", ".join(f"{name} {for_people(score)}" for name, score in pairs)
-    true = LECTURE.classes[LECTURE.labels[number - 1]]
-    return ask(f"Example {number} is a {true}, with the scores {scores}. What is its loss?")
+    true = cases.LECTURE.classes[cases.LECTURE.labels[number - 1]]
+    return cases.ask(f"Example {number} is a {true}, with the scores {scores}. What is its loss?")
 
 
-def basics() -> Iterator[Step]:
-    report = LECTURE.report()
+def basics() -> Iterator[cases.Step]:
+    report = cases.LECTURE.report()
     first, second, third = (
         worked(report.problem, example, None).equation
         for example in breakdowns(report.problem, report.examples)
@@ -45,8 +36,8 @@ def basics() -> Iterator[Step]:
             "Each rival adds what is missing to the loss:"
         ),
         Equation("L", "i", [EquationLine("=", ["Σ_{j≠y} max(0, s_j - s_y + Δ)"])]),
-        *LECTURE.tables(),
-        ask("What is the loss of example 1?"),
+        *cases.LECTURE.tables(),
+        cases.ask("What is the loss of example 1?"),
     ]
     yield [
         first,
@@ -61,20 +52,20 @@ def basics() -> Iterator[Step]:
     yield [
         third,
         Paragraph("The frog is behind both rivals. The larger the gap, the larger the loss."),
-        ask("What is the loss of all three together?"),
+        cases.ask("What is the loss of all three together?"),
     ]
     yield [Paragraph("It is their average."), average(report, None)]
-    yield try_it(f"explain {LECTURE.arguments()}")
+    yield cases.try_it(f"explain {cases.LECTURE.arguments()}")
 
 
-TWO_CATS = Case(
+TWO_CATS = cases.Case(
     ("cat", "car", "frog", "ship", "deer"),
     np.array([[2.0, 3.5, -1.0, -1.0, -1.0], [2.0, 1.8, 1.8, 1.8, 1.8]]),
     [0, 0],
 )
 
 
-def squared_hinge() -> Iterator[Step]:
+def squared_hinge() -> Iterator[cases.Step]:
     plain, squared = TWO_CATS.report(), TWO_CATS.report(squared=True)
     rows = [
         (
@@ -95,11 +86,11 @@ def squared_hinge() -> Iterator[Step]:
             "What is missing from a margin is called a violation."
         ),
         *TWO_CATS.tables(),
-        ask("Which example has the larger loss? And which, if each violation is squared?"),
+        cases.ask("Which example has the larger loss? And which, if each violation is squared?"),
     ]
     _, second = breakdowns(squared.problem, squared.examples)
     yield [
-        table(("example", "violations", "hinge", "squared hinge"), rows),
+        cases.table(("example", "violations", "hinge", "squared hinge"), rows),
         Paragraph(
             "The hinge is larger for the second, and the squared hinge for the first. Squaring "
             "makes a violation above 1 larger, and one below 1 smaller:"
@@ -110,10 +101,12 @@ def squared_hinge() -> Iterator[Step]:
             "and so one wrong label affects it more."
         ),
     ]
-    yield try_it(f"{TWO_CATS.arguments()} --worst 2", f"{TWO_CATS.arguments()} --worst 2 --squared")
+    yield cases.try_it(
+        f"{TWO_CATS.arguments()} --worst 2", f"{TWO_CATS.arguments()} --worst 2 --squared"
+    )
 
 
-MUSHROOMS = Case(
+MUSHROOMS = cases.Case(
     ("edible", "bitter", "deadly"),
     np.array([[2.0, -1.0, 1.0], [1.0, -1.0, 2.0], [2.0, 1.0, -1.0], [-1.0, 2.0, 1.0]]),
     [2, 0, 1, 2],
@@ -121,7 +114,7 @@ MUSHROOMS = Case(
 COST = 10
 
 
-def weighted() -> Iterator[Step]:
+def weighted() -> Iterator[cases.Step]:
     matrix = 1 - np.eye(3)
     matrix[2, 0] = COST
     plain = MUSHROOMS.report().examples
@@ -143,10 +136,14 @@ def weighted() -> Iterator[Step]:
         Heading("Making a dangerous confusion costly"),
         Paragraph("A classifier gets four mushrooms wrong, each by the same gap in the scores."),
         *MUSHROOMS.tables(),
-        ask(f"Only the first mistake can kill. How can the loss make it count {COST} times more?"),
+        cases.ask(
+            f"Only the first mistake can kill. How can the loss make it count {COST} times more?"
+        ),
     ]
     yield [
-        table(("true class", "predicted", "plain", "class cost", "class weight", "matrix"), rows),
+        cases.table(
+            ("true class", "predicted", "plain", "class cost", "class weight", "matrix"), rows
+        ),
         Paragraph(
             f'A class cost belongs to the wrong class: every false "edible" counts {COST} times, '
             "whatever the true class. A class weight belongs to the true class: every error on a "
@@ -155,21 +152,21 @@ def weighted() -> Iterator[Step]:
         ),
         Paragraph("Each of them multiplies a term, so a margin that is met still adds 0."),
     ]
-    yield try_it(
+    yield cases.try_it(
         f"{MUSHROOMS.arguments()} --class-costs edible={COST}",
         f"{MUSHROOMS.arguments()} --class-weights deadly={COST}",
-        f"{MUSHROOMS.arguments()} --cost-matrix {to_paste([typed(matrix)])}",
+        f"{MUSHROOMS.arguments()} --cost-matrix {to_paste([cases.typed(matrix)])}",
     )
 
 
 CAT_SCORES = (0.0, 1.0, 2.0, 3.0, 5.0, 8.0)
 
 
-def _cat(score: float) -> Case:
-    return Case(ANIMALS, np.array([[score, 1.0, -1.0]]), [0])
+def _cat(score: float) -> cases.Case:
+    return cases.Case(cases.ANIMALS, np.array([[score, 1.0, -1.0]]), [0])
 
 
-def softmax() -> Iterator[Step]:
+def softmax() -> Iterator[cases.Step]:
     rows = []
     for score in CAT_SCORES:
         case = _cat(score)
@@ -183,14 +180,14 @@ def softmax() -> Iterator[Step]:
             "probability of the true class. Here is one cat, with the margin Δ = 1."
         ),
         *_cat(CAT_SCORES[0]).tables(),
-        ask("Raise the cat's score, and keep the others. When does each loss stop falling?"),
+        cases.ask("Raise the cat's score, and keep the others. When does each loss stop falling?"),
     ]
     yield [
-        table(("cat's score", "hinge", "p", "cross-entropy"), rows),
+        cases.table(("cat's score", "hinge", "p", "cross-entropy"), rows),
         Paragraph(
             "At a score of 2, the cat leads the car by the margin. From there on the hinge is 0, "
             "so this example no longer changes W. The cross-entropy is never 0: it always asks "
             "for a higher score."
         ),
     ]
-    yield try_it(*(f"compare {_cat(score).arguments()}" for score in (2, 5)))
+    yield cases.try_it(*(f"compare {_cat(score).arguments()}" for score in (2, 5)))

@@ -7,15 +7,23 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Indexes
-from svmloss_cli.core.batch import Batch, Scored, score
 from svmloss_cli.core.diff import LABEL, Pairs
 from svmloss_cli.core.evaluation.columns import column_names
-from svmloss_cli.errors import Offer, Question, UserError, comma_list, listing, quote, to_paste
+from svmloss_cli.core.problem import Batch, Scored, score
 from svmloss_cli.load.clusters import Clusters, with_cluster
 from svmloss_cli.load.options import LossOptions, Request
 from svmloss_cli.load.pairing import Pairing, Side
 from svmloss_cli.load.scores import Loaded, load
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import (
+    Notes,
+    Offer,
+    Question,
+    UserError,
+    comma_list,
+    listing,
+    quote,
+    to_paste,
+)
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.cells import spelling_key, whole_number
 from svmloss_cli.readers.columns.lookup import chosen_columns

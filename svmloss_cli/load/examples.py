@@ -2,13 +2,12 @@
 
 from collections.abc import Collection
 
-from svmloss_cli.errors import NoInputError, UserError
+from svmloss_cli.messages import NoInputError, UserError
 from svmloss_cli.readers.dataset.stream import Input
 from svmloss_cli.readers.layouts.find import open_table
 from svmloss_cli.readers.layouts.pasted import is_table, tidied
 from svmloss_cli.readers.layouts.typed import is_typed, typed_table
-from svmloss_cli.readers.options import Task
-from svmloss_cli.readers.purpose import FEATURES
+from svmloss_cli.readers.options import FEATURES, Task
 from svmloss_cli.readers.source import Source
 
 

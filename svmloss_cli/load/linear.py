@@ -5,12 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from svmloss_cli.core.arrays import NamedMatrix
-from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.linear import LinearModel
-from svmloss_cli.core.problem import Problem
-from svmloss_cli.errors import UserError, listing
+from svmloss_cli.core.problem import Batch, LinearModel, Problem
 from svmloss_cli.load.examples import open_features
 from svmloss_cli.load.options import ModelOptions
+from svmloss_cli.messages import UserError, listing
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.columns.spellings import order_of
 from svmloss_cli.readers.dataset.features import ExpectedFeatures, read_features

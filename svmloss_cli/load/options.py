@@ -3,10 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from svmloss_cli.errors import refuse_if
-from svmloss_cli.notes import Notes
-from svmloss_cli.readers.options import InputOptions, Task
-from svmloss_cli.readers.purpose import SCORES, Purpose
+from svmloss_cli.messages import Notes, refuse_if
+from svmloss_cli.readers.options import SCORES, InputOptions, Purpose, Task
 
 
 class ModelOptions(NamedTuple):

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core.batch import Batch, Scored, gather_scored
 from svmloss_cli.core.diff import Pairs
-from svmloss_cli.errors import UserError, quote
+from svmloss_cli.core.problem import Batch, Scored, gather_scored
 from svmloss_cli.load.scores import Loaded
+from svmloss_cli.messages import UserError, quote
 from svmloss_cli.readers.labels.ids import PackedIds, RowsById, id_key, packed_ids
 
 SAME_WEIGHT = 1e-6  # relative: one file may hold float32

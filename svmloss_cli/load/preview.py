@@ -3,14 +3,13 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from svmloss_cli.core.batch import gather, score
+from svmloss_cli.core.problem import gather, score
 from svmloss_cli.core.totals import total_loss
-from svmloss_cli.errors import Offer, Question, UserError, counted, to_paste
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import Opened, in_batches
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, Offer, Question, UserError, counted, to_paste
 from svmloss_cli.readers.dataset.stream import Input
-from svmloss_cli.readers.deciding.counts import ENOUGH
+from svmloss_cli.readers.deciding.evidence import ENOUGH
 from svmloss_cli.readers.deciding.reading import Reading
 from svmloss_cli.readers.source import size_of
 from svmloss_cli.readers.table import grid

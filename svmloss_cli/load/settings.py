@@ -5,9 +5,8 @@ from typing import Any
 from svmloss_cli.core.judging.conventions import BY_NAME, Convention, for_case
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import LOSS_OPTIONS, LossOption, Settings, ValueKind
-from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import LossOptions
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, UserError
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.options import Task
 

@@ -8,23 +8,22 @@ from typing import NamedTuple
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray
-from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.encoding import Encoding, gap_counts
-from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.problem import Batch, Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.training.preparation import Recipe
-from svmloss_cli.errors import UserError, counted, listing, quote, to_paste
 from svmloss_cli.load.examples import open_examples
 from svmloss_cli.load.options import LossOptions
 from svmloss_cli.load.settings import is_balanced, settings_from
 from svmloss_cli.load.solving import note_reversed_signs
+from svmloss_cli.messages import UserError, counted, listing, quote, to_paste
 from svmloss_cli.readers.cells import is_gap, spelling_key
 from svmloss_cli.readers.columns.categorical import named_categories
 from svmloss_cli.readers.columns.lookup import as_argument
 from svmloss_cli.readers.dataset.categories import NO_CATEGORIES, category_places, column_names
 from svmloss_cli.readers.dataset.features import ExpectedFeatures, read_features, read_training_set
 from svmloss_cli.readers.dataset.stream import Stream
-from svmloss_cli.readers.deciding.counts import ENOUGH
+from svmloss_cli.readers.deciding.evidence import ENOUGH
 from svmloss_cli.readers.deciding.feature_rules import MOSTLY_DISTINCT
 from svmloss_cli.readers.deciding.reading import Part, Reading
 from svmloss_cli.readers.labels.classes import Classes

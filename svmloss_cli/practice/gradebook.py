@@ -3,8 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from svmloss_cli.errors import UserError, counted, quote
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, UserError, counted, quote
 from svmloss_cli.practice.marks import StudentMark
 from svmloss_cli.readers.answers.roster import Roster
 from svmloss_cli.readers.answers.students import Student, identifying_columns, is_canvas, listed

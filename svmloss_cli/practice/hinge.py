@@ -11,20 +11,12 @@ from svmloss_cli.core.judging.gradients import judge
 from svmloss_cli.core.judging.guess import Guess
 from svmloss_cli.core.settings import LOSS_OPTIONS
 from svmloss_cli.core.totals import total_loss
-from svmloss_cli.errors import counted
 from svmloss_cli.lessons.cases import table, typed
+from svmloss_cli.messages import counted
 from svmloss_cli.practice.draws import Blueprint, draw
 from svmloss_cli.practice.exercise import Answer, Mark, allowance_for
 from svmloss_cli.practice.seeds import Dice
-from svmloss_cli.render.document import (
-    Block,
-    Equation,
-    EquationLine,
-    Facts,
-    Paragraph,
-    Span,
-    TableBlock,
-)
+from svmloss_cli.render import document as doc
 from svmloss_cli.render.numbers import as_typed, for_people
 from svmloss_cli.views.explanation import working
 from svmloss_cli.views.gradient import main_matrix, worked_gradient
@@ -47,13 +39,13 @@ class _HingeExercise:
         self.case, self.settings = draw(blueprint, dice)
         self.problem, self.batch = self.case.problem(**self.settings), self.case.batch()
 
-    def question(self) -> list[Paragraph | Equation | TableBlock]:
+    def question(self) -> list[doc.Paragraph | doc.Equation | doc.TableBlock]:
         settings = self.problem.settings
         given = "the margin Δ = 1" + (f" and λ = {as_typed(settings.reg)}" if settings.reg else "")
         whose = "example i" if self.problem.binary else "example i, whose true class is y,"
-        blocks: list[Paragraph | Equation | TableBlock] = [
-            Paragraph(f"{self.blueprint.task} Use {given}. The loss of {whose} is:"),
-            Equation("L", "i", [EquationLine("=", [self.blueprint.formula])]),
+        blocks: list[doc.Paragraph | doc.Equation | doc.TableBlock] = [
+            doc.Paragraph(f"{self.blueprint.task} Use {given}. The loss of {whose} is:"),
+            doc.Equation("L", "i", [doc.EquationLine("=", [self.blueprint.formula])]),
             *self.case.tables(),
         ]
         if (costs := settings.class_costs) is not None:
@@ -74,9 +66,12 @@ class LossExercise(_HingeExercise):
     def answer(self) -> float:
         return total_loss(self.problem, self.batch)
 
-    def solution(self, precision: int | None) -> list[Block]:
-        answer = Span(f"L = {for_people(self.answer(), precision)}", "strong")
-        return [*working(self.case.report(**self.settings), precision), Facts([("Answer", answer)])]
+    def solution(self, precision: int | None) -> list[doc.Block]:
+        answer = doc.Span(f"L = {for_people(self.answer(), precision)}", "strong")
+        return [
+            *working(self.case.report(**self.settings), precision),
+            doc.Facts([("Answer", answer)]),
+        ]
 
     def mark(self, answer: Answer, decimals: int | None) -> Mark:
         number, right = answer.number(), self.answer()
@@ -116,7 +111,7 @@ class GradientExercise(_HingeExercise):
         rows: list[list[float]] = gradient(self.problem, self.batch).d_scores.tolist()
         return rows
 
-    def solution(self, precision: int | None) -> list[Block]:
+    def solution(self, precision: int | None) -> list[doc.Block]:
         found = gradient(self.problem, self.batch)
         return worked_gradient(self.problem, self.batch, found, precision)
 
@@ -129,7 +124,7 @@ class GradientExercise(_HingeExercise):
         verdict = judge(answer.matrix(right), problem, batch, found, np.asarray, allowance)
         finding = verdict_finding(verdict, right, None)
         if cells := finding.table:
-            hidden = TableBlock(cells.columns[:-1], [row[:-1] for row in cells.rows])
+            hidden = doc.TableBlock(cells.columns[:-1], [row[:-1] for row in cells.rows])
             finding = finding._replace(table=hidden)
         if verdict.ok:
             finding = Finding(True, "✓ Your gradient is right.")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from svmloss_cli.errors import counted
+from svmloss_cli.messages import counted
 from svmloss_cli.practice import draws
 from svmloss_cli.practice.exercise import Exercise
 from svmloss_cli.practice.hinge import GradientExercise, LossExercise

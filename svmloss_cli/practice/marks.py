@@ -9,32 +9,22 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from svmloss_cli.core.judging.chance import is_too_frequent
-from svmloss_cli.errors import UserError, counted
+from svmloss_cli.messages import UserError, counted
 from svmloss_cli.parallel import WORKERS
 from svmloss_cli.practice.exercise import Mark
 from svmloss_cli.practice.kinds import assign
 from svmloss_cli.readers.answers.handed_in import HandedIn
 from svmloss_cli.readers.answers.typed import TypedAnswer, is_empty
 from svmloss_cli.readers.options import Task
+from svmloss_cli.render import document as doc
 from svmloss_cli.render import json_text
-from svmloss_cli.render.document import (
-    Block,
-    Column,
-    Facts,
-    Heading,
-    Paragraph,
-    Span,
-    TableBlock,
-    Text,
-    Tone,
-)
 from svmloss_cli.render.numbers import DECIMALS
 
 Result = Literal["right", "wrong", "missing", "unreadable"]
 MANY = 300  # students, who take longer to mark than a process takes to start
 MOST_SLIPS_SHOWN, LONGEST_ANSWER_SHOWN = 5, 120
 CSV_TITLES = ("name", "answer", "correct", "result", "slip")
-_TONES: dict[Result, Tone] = {
+_TONES: dict[Result, doc.Tone] = {
     "right": "good",
     "wrong": "bad",
     "missing": "faint",
@@ -146,39 +136,43 @@ def marks_fields(students: Sequence[StudentMark]) -> dict[str, object]:
     return {"marks": marks, **_totals(students), "common_slips": common}
 
 
-def marks_document(students: Sequence[StudentMark], precision: int | None) -> list[Block]:
+def marks_document(students: Sequence[StudentMark], precision: int | None) -> list[doc.Block]:
     """A row for each student, the totals, and the most common slips."""
 
-    def row(student: StudentMark) -> list[Text]:
+    def row(student: StudentMark) -> list[doc.Text]:
         name, answer, correct, _, slip = student.cells(DECIMALS if precision is None else precision)
         answer = " ".join(answer.split())
         if len(answer) > LONGEST_ANSWER_SHOWN:
             answer = answer[:LONGEST_ANSWER_SHOWN] + "…"
-        return [name, answer, correct, Span(student.result, _TONES[student.result]), slip]
+        return [name, answer, correct, doc.Span(student.result, _TONES[student.result]), slip]
 
     are_numbers = all(isinstance(student.correct, float) for student in students)
     columns = [
-        *map(Column, ("name", "answer")),
-        Column("correct", numeric=are_numbers),
-        *map(Column, ("result", "likely slip")),
+        *map(doc.Column, ("name", "answer")),
+        doc.Column("correct", numeric=are_numbers),
+        *map(doc.Column, ("result", "likely slip")),
     ]
     of_all = f"of {counted(len(students), 'student')}"
     totals = [(result.capitalize(), f"{n:,} {of_all}") for result, n in _totals(students).items()]
-    return [TableBlock(columns, list(map(row, students))), Facts(totals), *_slips_blocks(students)]
+    return [
+        doc.TableBlock(columns, list(map(row, students))),
+        doc.Facts(totals),
+        *_slips_blocks(students),
+    ]
 
 
-def _slips_blocks(students: Sequence[StudentMark]) -> list[Block]:
+def _slips_blocks(students: Sequence[StudentMark]) -> list[doc.Block]:
     marks = [student.mark for student in students if student.mark and not student.mark.finding.ok]
     advice = {name: text for mark in marks for name, text in (*mark.advice, *mark.finding.slips)}
     rows = [[name, f"{n:,}", advice.get(name, "")] for name, n in _common_slips(students)]
-    blocks: list[Block] = []
+    blocks: list[doc.Block] = []
     if rows:
-        columns = [Column("slip"), Column("students", numeric=True), Column("advice")]
+        columns = [doc.Column("slip"), doc.Column("students", numeric=True), doc.Column("advice")]
         blocks += [
-            Heading("Most common likely slips"),
-            TableBlock(columns, rows[:MOST_SLIPS_SHOWN]),
+            doc.Heading("Most common likely slips"),
+            doc.TableBlock(columns, rows[:MOST_SLIPS_SHOWN]),
         ]
     if unexplained := sum(not mark.is_likely for mark in marks):
         answers = counted(unexplained, "wrong answer")
-        blocks.append(Paragraph(f"For {answers}, no known slip is a likely cause."))
+        blocks.append(doc.Paragraph(f"For {answers}, no known slip is a likely cause."))
     return blocks

@@ -6,8 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from svmloss_cli.core.arrays import AnyArray
-from svmloss_cli.core.categories import Coded, distinct_values
+from svmloss_cli.core.arrays import AnyArray, Coded, distinct_values
 from svmloss_cli.readers.cells import as_category, as_text
 from svmloss_cli.readers.table import (
     Chunk,

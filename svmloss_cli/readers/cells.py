@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import filterfalse
 
-from svmloss_cli.errors import UserError, quote
+from svmloss_cli.messages import UserError, quote
 
 _SIGNS = str.maketrans(dict.fromkeys("\u2212\u2013\u2010\u2011\uff0d", "-") | {"\uff0e": "."})
 FORM = 'Give only the numbers, with ; or a new line between examples: -s "3.2 5.1; 1.3 4.9" -y 0,1'

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from svmloss_cli.errors import UserError, listing, reason_of, to_paste
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, UserError, listing, reason_of, to_paste
 from svmloss_cli.readers.source import FolderColumns
 
 _NO_VALUE = "__HIVE_DEFAULT_PARTITION__"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from svmloss_cli.errors import UserError, counted, quote
+from svmloss_cli.messages import UserError, counted, quote
 from svmloss_cli.readers.cells import Missing, as_text
 from svmloss_cli.readers.table import Chunk, Declared, Row, Table, Wanted
 

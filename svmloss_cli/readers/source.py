@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
 from typing import Any, BinaryIO, TextIO, cast
 
-from svmloss_cli.errors import UserError, reason_of, suggestion
+from svmloss_cli.messages import UserError, reason_of, suggestion
 
 # By extension: the name of the compression, and a pattern for how such a file begins.
 COMPRESSIONS = {

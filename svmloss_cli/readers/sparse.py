@@ -5,12 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core import sparse
-from svmloss_cli.core.arrays import Indexes, Matrix, Vector
-from svmloss_cli.core.categories import encode
-from svmloss_cli.errors import UserError
+from svmloss_cli.core import arrays
+from svmloss_cli.core.arrays import Indexes, Matrix, Vector, encode
 from svmloss_cli.extras import has_extra, how_to_install
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, UserError
 from svmloss_cli.readers.table import Chunk, Locate, Wanted, rows_per_chunk
 
 CELL_LIMIT = 500_000_000  # without SciPy, which lets the zeros stay out
@@ -67,14 +65,14 @@ def sparse_chunks(
 ) -> Iterator[Chunk]:
     """Sparse rows as chunks. `numbers` has the wanted columns; `texts_in` gives any as text."""
     width = len(wanted.numbers)
-    is_sparse = wanted.may_be_sparse and sparse.may_be_sparse(numbers.rows, width)
+    is_sparse = wanted.may_be_sparse and arrays.may_be_sparse(numbers.rows, width)
     step = numbers.rows if is_sparse else rows_per_chunk(width)
     categories, texts = list(map(texts_in, wanted.categories)), list(map(texts_in, wanted.texts))
 
     def chunk_from(start: int) -> Chunk:
         own = numbers.between(start, start + step)
         return Chunk(
-            sparse.from_entries(*own, width) if is_sparse else own.dense(width),
+            arrays.from_entries(*own, width) if is_sparse else own.dense(width),
             [encode(cells[start : start + step]) for cells in categories],
             [cells[start : start + step] for cells in texts],
             lambda row, column: locate(start + row, column),
@@ -93,7 +91,7 @@ def check_indexes(matrix: Any) -> None:
 
 def check_cells(cells: int, source: str, notes: Notes) -> None:
     """Notes that without SciPy the zeros are filled in, and refuses to fill in too many."""
-    if cells <= sparse.SMALL_CELLS or has_extra("scipy"):
+    if cells <= arrays.SMALL_CELLS or has_extra("scipy"):
         return
     advice = f"With the scipy extra, the zeros are left out. {how_to_install('scipy')}"
     if cells > CELL_LIMIT:

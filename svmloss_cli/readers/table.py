@@ -9,10 +9,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix, Vector
-from svmloss_cli.core.categories import Coded, encode
-from svmloss_cli.core.sparse import cells_where, held_values
-from svmloss_cli.errors import UserError, counted, quote
+from svmloss_cli.core import arrays
+from svmloss_cli.messages import UserError, counted, quote
 from svmloss_cli.readers.cells import (
     MissingNumberError,
     as_category,
@@ -55,8 +53,8 @@ class Wanted(NamedTuple):
 class Chunk(NamedTuple):
     """Some rows of the wanted columns."""
 
-    numbers: AnyArray
-    categories: Sequence[Coded]
+    numbers: arrays.AnyArray
+    categories: Sequence[arrays.Coded]
     texts: Sequence[Sequence[str]]
     locate: Locate
     faults: Mapping[int, tuple[int, UserError]] = {}
@@ -70,7 +68,11 @@ class Chunk(NamedTuple):
         return int(self.numbers.shape[0])
 
     def check(
-        self, columns: Sequence[int], masks: int = 0, rows: Indexes | None = None, gaps: int = 0
+        self,
+        columns: Sequence[int],
+        masks: int = 0,
+        rows: arrays.Indexes | None = None,
+        gaps: int = 0,
     ) -> bool:
         """Refuses a number that is not finite, in all rows or in these.
 
@@ -78,9 +80,9 @@ class Chunk(NamedTuple):
         `gaps` missing. Returns whether any is -inf.
         """
         numbers = self.numbers if rows is None else self.numbers[rows]
-        if numbers.dtype.kind != "f" or np.isfinite(held_values(numbers)).all():
+        if numbers.dtype.kind != "f" or np.isfinite(arrays.held_values(numbers)).all():
             return False
-        found, places = cells_where(numbers, lambda values: ~np.isfinite(values))
+        found, places = arrays.cells_where(numbers, lambda values: ~np.isfinite(values))
         values = np.asarray(numbers[found, places])
         found = found if rows is None else rows[found]
         is_fine = (values == -np.inf) & (places < masks)
@@ -143,7 +145,7 @@ class Table(NamedTuple):
     """Some of the orders in which the records read so far have had their keys."""
     position_shape: tuple[int, ...] | None = None
     """The axes that the rows run over, where an array had more than one."""
-    bias: Vector | None = None
+    bias: arrays.Vector | None = None
     """A vector that is stored beside a matrix, under the name of a bias."""
 
     @property
@@ -202,7 +204,7 @@ class Table(NamedTuple):
         """Whether the first cells are all true or false."""
         return all(cell.casefold() in ("true", "false") for cell in self.sample(column))
 
-    def numbers_in(self, columns: Sequence[int]) -> Matrix:
+    def numbers_in(self, columns: Sequence[int]) -> arrays.Matrix:
         """The first rows of these columns, with NaN for what is no number."""
         cells = [[row[column] for column in columns] for row in self.head]
         try:
@@ -290,13 +292,13 @@ def parse_rows(
                     faults[index] = (column, error.with_traceback(None))
                     break
     categories = [
-        encode([as_category(row[column]) for row in rows]) for column in wanted.categories
+        arrays.encode([as_category(row[column]) for row in rows]) for column in wanted.categories
     ]
     texts = [[as_text(row[column]) for row in rows] for column in wanted.texts]
     return Chunk(numbers, categories, texts, locate, faults)
 
 
-def _plain_numbers(rows: Sequence[Row], columns: Sequence[int]) -> Matrix | None:
+def _plain_numbers(rows: Sequence[Row], columns: Sequence[int]) -> arrays.Matrix | None:
     """The cells as a matrix if each is a finite number already, as in most JSON."""
     if len(columns) < 2:
         return None

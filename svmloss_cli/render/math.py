@@ -7,7 +7,7 @@ from svmloss_cli.render.document import Equation, filled
 
 LINE_LENGTH = 62  # characters of arithmetic that fit a page
 
-_COMMANDS = {
+COMMANDS = {
     "max": r"\max",
     "inf": r"\infty",
     "×": r"\times",
@@ -39,7 +39,7 @@ def as_math(text: str) -> str:
     """A formula in TeX. Nothing is escaped, so it must hold no text of the user's."""
     for pattern, command in _NOTATION.items():
         text = re.sub(pattern, command, text)
-    for plain, command in _COMMANDS.items():
+    for plain, command in COMMANDS.items():
         text = text.replace(plain, command)
     return re.sub(r"(?<=\d)e\+?(-?)0*(\d+)", r" \\cdot 10^{\1\2}", text)
 

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core.arrays import AnyArray
-from svmloss_cli.core.categories import Coded
+from svmloss_cli.core.arrays import AnyArray, Coded
 from svmloss_cli.render.escaping import Escape, escape_all, json_string
 from svmloss_cli.render.numbers import for_programs
 from svmloss_cli.scanner import has_scanner

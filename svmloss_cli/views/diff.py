@@ -3,33 +3,20 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from svmloss_cli.core.batch import Scored
-from svmloss_cli.core.categories import Coded
+from svmloss_cli.core.arrays import Coded
 from svmloss_cli.core.diff import Comparison, Pairs
 from svmloss_cli.core.evaluation.columns import column_names
 from svmloss_cli.core.evaluation.halves import FEWEST_CLUSTERS, Interval
-from svmloss_cli.core.problem import Problem
-from svmloss_cli.errors import counted
-from svmloss_cli.notes import Notes
-from svmloss_cli.render.document import (
-    Block,
-    Column,
-    Facts,
-    Heading,
-    Paragraph,
-    Span,
-    TableBlock,
-    Text,
-    Tone,
-    numeric_columns,
-)
+from svmloss_cli.core.problem import Problem, Scored
+from svmloss_cli.messages import Notes, counted
+from svmloss_cli.render import document as doc
 from svmloss_cli.render.numbers import EVERY_DIGIT, as_typed, for_people, percent
 from svmloss_cli.render.rows import DataColumn, json_rows
 from svmloss_cli.views.losses import for_a_table, shown_columns
 from svmloss_cli.views.summary import Group, group_fields, more_groups, settings_text
 from svmloss_cli.views.verdicts.finding import Finding
 
-TONES: dict[str, Tone] = {"better": "good", "worse": "bad", "mixed": "bad", "unclear": ""}
+TONES: dict[str, doc.Tone] = {"better": "good", "worse": "bad", "mixed": "bad", "unclear": ""}
 _SCALE = "The hinge loss also depends on the scale of the scores, and accuracy does not."
 MOST_GROUPS = 50
 
@@ -129,18 +116,21 @@ def comparison_document(
     paired_by: str,
     show: Sequence[str],
     precision: int | None,
-) -> list[Block]:
+) -> list[doc.Block]:
     """The verdict and its tables. `files` names the old model's file, and then the new one's."""
     tone = TONES[comparison.overall.verdict]
-    blocks: list[Block] = [
-        Paragraph(gate.verdict, "strong" if not tone or (tone == "bad" and gate.ok) else tone),
+    blocks: list[doc.Block] = [
+        doc.Paragraph(gate.verdict, "strong" if not tone or (tone == "bad" and gate.ok) else tone),
         _models_table(comparison, files, precision),
         _facts(comparison, paired_by, precision),
     ]
     if comparison.keys:
         blocks.append(_groups_table(comparison, precision))
     if len(comparison.worst):
-        blocks += [Heading("Where the loss rose most"), _worst_table(comparison, show, precision)]
+        blocks += [
+            doc.Heading("Where the loss rose most"),
+            _worst_table(comparison, show, precision),
+        ]
     return blocks
 
 
@@ -157,16 +147,18 @@ def _models(comparison: Comparison) -> dict[str, dict[str, float]]:
 
 def _models_table(
     comparison: Comparison, files: Sequence[str], precision: int | None
-) -> TableBlock:
+) -> doc.TableBlock:
     loss = "loss" if comparison.problem.settings.reduction == "mean" else "summed loss"
     rows = [
         [model, file, for_people(own["loss"], precision), percent(own["accuracy"])[:-1]]
         for file, (model, own) in zip(files, _models(comparison).items(), strict=True)
     ]
-    return TableBlock([Column("model"), Column("file"), *numeric_columns(loss, "accuracy %")], rows)
+    return doc.TableBlock(
+        [doc.Column("model"), doc.Column("file"), *doc.numeric_columns(loss, "accuracy %")], rows
+    )
 
 
-def _facts(comparison: Comparison, paired_by: str, precision: int | None) -> Facts:
+def _facts(comparison: Comparison, paired_by: str, precision: int | None) -> doc.Facts:
     overall, counts = comparison.overall, comparison.counts
     change = f"{_signed(overall.mean, precision)} per example"
     if overall.interval:
@@ -176,7 +168,7 @@ def _facts(comparison: Comparison, paired_by: str, precision: int | None) -> Fac
         low, high = overall.accuracy_interval
         accuracy += f" (99% interval: {_interval((100 * low, 100 * high), 2)})"
     clusters = f" in {counted(comparison.clusters, 'cluster')}" * _has_clusters(comparison)
-    return Facts(
+    return doc.Facts(
         [
             ("Change", change),
             ("Accuracy", accuracy),
@@ -188,50 +180,55 @@ def _facts(comparison: Comparison, paired_by: str, precision: int | None) -> Fac
     )
 
 
-def _groups_table(comparison: Comparison, precision: int | None) -> TableBlock:
-    rows: list[Sequence[Text]] = []
+def _groups_table(comparison: Comparison, precision: int | None) -> doc.TableBlock:
+    rows: list[Sequence[doc.Text]] = []
     for old, new, change in comparison.groups[:MOST_GROUPS]:
         losses = _number(old.loss, precision), _number(new.loss, precision)
         mean, interval = _signed(change.mean, precision), _interval(change.interval, precision)
         interval = interval or f"too few {_unit(comparison)}s"
-        judged = interval, Span(change.verdict, TONES[change.verdict])
+        judged = interval, doc.Span(change.verdict, TONES[change.verdict])
         rows += [[*old.names, f"{old.examples:,}", *losses, mean, *judged]]
-    columns = [*map(Column, comparison.keys), *numeric_columns("count", "old", "new", "change")]
-    columns += map(Column, ("95% interval", "verdict"))
-    return TableBlock(columns, rows, *more_groups(len(comparison.groups) - len(rows)))
+    columns = [
+        *map(doc.Column, comparison.keys),
+        *doc.numeric_columns("count", "old", "new", "change"),
+    ]
+    columns += map(doc.Column, ("95% interval", "verdict"))
+    return doc.TableBlock(columns, rows, *more_groups(len(comparison.groups) - len(rows)))
 
 
-def _worst_table(comparison: Comparison, show: Sequence[str], precision: int | None) -> TableBlock:
+def _worst_table(
+    comparison: Comparison, show: Sequence[str], precision: int | None
+) -> doc.TableBlock:
     worst, classes = comparison.worst, comparison.problem.classes
     labels, sample_weights = worst.old.batch.labels, worst.old.batch.sample_weights
     weights = [] if sample_weights is None else [sample_weights]
     titles, shown = for_a_table(_shown(comparison.problem, worst, show), precision)
 
-    def prediction(scored: Scored, row: int) -> Text:
+    def prediction(scored: Scored, row: int) -> doc.Text:
         name = classes[scored.predicted[row]]
-        return name if scored.predicted[row] == labels[row] else Span(f"{name} ✗", "bad")
+        return name if scored.predicted[row] == labels[row] else doc.Span(f"{name} ✗", "bad")
 
-    rows: list[Sequence[Text]] = [
+    rows: list[Sequence[doc.Text]] = [
         [
             worst.id_of(row),
-            Span(classes[labels[row]], "true"),
+            doc.Span(classes[labels[row]], "true"),
             prediction(worst.old, row),
             prediction(worst.new, row),
             *(_number(n[row], precision) for n in (*weights, worst.old.losses, worst.new.losses)),
-            Span(_signed(worst.changes[row], precision), "strong"),
+            doc.Span(_signed(worst.changes[row], precision), "strong"),
             *(cells[row] for cells in shown),
         ]
         for row in range(len(worst))
     ]
     columns = [
-        *map(Column, ("id", "label")),
-        *(Column(title, if_narrow="drop") for title in ("old says", "new says")),
-        *numeric_columns(*["weight"] * len(weights), "old", "new", "change"),
+        *map(doc.Column, ("id", "label")),
+        *(doc.Column(title, if_narrow="drop") for title in ("old says", "new says")),
+        *doc.numeric_columns(*["weight"] * len(weights), "old", "new", "change"),
         *titles,
     ]
     hidden = comparison.counts.higher - len(rows)
     caption = f"… and {hidden:,} more whose loss rose" if hidden else ""
-    return TableBlock(columns, rows, caption, caption and "(--worst N shows more)")
+    return doc.TableBlock(columns, rows, caption, caption and "(--worst N shows more)")
 
 
 def _number(value: float | None, precision: int | None) -> str:

@@ -7,25 +7,12 @@ from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Matrix, NamedMatrix
 from svmloss_cli.core.breakdown import Breakdown, Term, breakdowns
 from svmloss_cli.core.evaluation.report import Report
-from svmloss_cli.core.linear import LinearModel
-from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.problem import LinearModel, Problem
 from svmloss_cli.core.settings import Settings
-from svmloss_cli.errors import counted
-from svmloss_cli.render.document import (
-    Block,
-    Column,
-    Equation,
-    Facts,
-    Heading,
-    Paragraph,
-    Span,
-    TableBlock,
-    Text,
-    Tone,
-    Worked,
-    numeric_columns,
-)
+from svmloss_cli.messages import counted
+from svmloss_cli.render import document as doc
 from svmloss_cli.render.numbers import as_typed, for_people
+from svmloss_cli.views import summary
 from svmloss_cli.views.arithmetic import (
     EquationWriter,
     added,
@@ -39,13 +26,6 @@ from svmloss_cli.views.arithmetic import (
 )
 from svmloss_cli.views.losses import more_examples
 from svmloss_cli.views.matrices import feature_names, matrix_table, model_table, weights_symbol
-from svmloss_cli.views.summary import (
-    by_class_table,
-    context_facts,
-    loss_facts,
-    setting_fields,
-    total_fields,
-)
 
 MOST_WRITTEN_WEIGHTS = 24
 MOST_UNFOLDED_TERMS = 5
@@ -54,35 +34,35 @@ MOST_VIOLATIONS = 20
 MOST_SCORE_STEPS = 6  # features, and classes
 
 
-def explanation(report: Report, by_class: bool, precision: int | None) -> list[Block]:
+def explanation(report: Report, by_class: bool, precision: int | None) -> list[doc.Block]:
     """The working, and then the totals, which end with the loss."""
     totals = report.totals
-    classes = [by_class_table(totals, precision)] if by_class else []
-    facts = Facts([*context_facts(totals), *loss_facts(totals, precision)])
+    classes = [summary.by_class_table(totals, precision)] if by_class else []
+    facts = doc.Facts([*summary.context_facts(totals), *summary.loss_facts(totals, precision)])
     return [*working(report, precision), *classes, facts]
 
 
-def working(report: Report, precision: int | None) -> list[Block]:
+def working(report: Report, precision: int | None) -> list[doc.Block]:
     """The arithmetic of each example, of the penalty and of L."""
     problem, others = report.problem, more_examples(report)
-    blocks: list[Block] = [
+    blocks: list[doc.Block] = [
         worked(problem, e, precision) for e in breakdowns(problem, report.examples)
     ]
     if others and blocks:
-        blocks.append(Paragraph(others, "faint"))
+        blocks.append(doc.Paragraph(others, "faint"))
     if problem.weights is not None and problem.settings.reg:
         blocks.append(_regularizer(problem.weights, problem.settings, precision))
     return [*blocks, average(report, precision)]
 
 
-def questions(report: Report, precision: int | None) -> list[list[Block]]:
+def questions(report: Report, precision: int | None) -> list[list[doc.Block]]:
     """What `--pause` asks before the answer for each example, and before the total."""
     examples = breakdowns(report.problem, report.examples)
     asked = [question(report.problem, example, precision) for example in examples]
-    return [*asked, [Paragraph("What is the loss L of all examples together?", "strong")]]
+    return [*asked, [doc.Paragraph("What is the loss L of all examples together?", "strong")]]
 
 
-def _regularizer(weights: Matrix, settings: Settings, precision: int | None) -> Equation:
+def _regularizer(weights: Matrix, settings: Settings, precision: int | None) -> doc.Equation:
     writer = EquationWriter(precision)
     if weights.size <= MOST_WRITTEN_WEIGHTS:
         entries = map(writer.datum, weights.ravel().tolist())
@@ -91,7 +71,7 @@ def _regularizer(weights: Matrix, settings: Settings, precision: int | None) -> 
     return writer.equation("R(W)")
 
 
-def average(report: Report, precision: int | None) -> Equation:
+def average(report: Report, precision: int | None) -> doc.Equation:
     """The equation that gives L from the examples' losses and the penalty."""
     problem, totals, writer = report.problem, report.totals, EquationWriter(precision)
     settings, count = problem.settings, totals.sum.denominator(problem.settings)
@@ -138,7 +118,7 @@ def explanation_fields(report: Report, by_class: bool) -> dict[str, object]:
         for example in breakdowns(problem, report.examples)
     ]
     listed = {"examples": examples} if examples else {}
-    return setting_fields(problem) | listed | total_fields(report.totals, by_class)
+    return summary.setting_fields(problem) | listed | summary.total_fields(report.totals, by_class)
 
 
 class Folded(NamedTuple):
@@ -156,22 +136,22 @@ def folded(terms: Sequence[Term], most: int) -> Folded:
     return Folded(shown, violated[MOST_VIOLATIONS:], len(terms) - len(violated))
 
 
-def worked(problem: Problem, example: Breakdown, precision: int | None) -> Worked:
+def worked(problem: Problem, example: Breakdown, precision: int | None) -> doc.Worked:
     """The example's scores, table and arithmetic."""
     true, predicted = problem.classes[example.label], problem.classes[example.predicted]
-    heading = Heading(f"Example {example.id}:", f"true class {true}, predicted {predicted}")
+    heading = doc.Heading(f"Example {example.id}:", f"true class {true}, predicted {predicted}")
     # Rounded scores would seem to meet a margin that they miss by a hair.
     in_full = precision is None and any(0 < t.violation < 5e-5 for t in example.terms)
     table = _table(problem, example, precision, in_full)
     equation = _arithmetic(problem, example, precision, in_full)
-    return Worked(heading, _score_steps(problem, example, precision), table, equation)
+    return doc.Worked(heading, _score_steps(problem, example, precision), table, equation)
 
 
-def question(problem: Problem, example: Breakdown, precision: int | None) -> list[Block]:
+def question(problem: Problem, example: Breakdown, precision: int | None) -> list[doc.Block]:
     """Asks for the example's loss, and shows only what is given."""
     names, values, title = problem.score_names, example.scores, "score"
     model, features = problem.model, example.features
-    given: list[Block] = []
+    given: list[doc.Block] = []
     if model and features is not None and _shows_score_steps(model) and not model.scaling:
         names, values, title = feature_names(model), features, "feature"
         given = [model_table(weights_symbol(problem), model, problem.score_names, precision)]
@@ -180,7 +160,7 @@ def question(problem: Problem, example: Breakdown, precision: int | None) -> lis
         row = row._replace(caption=f"… and {counted(hidden, 'other score')}")
     true = problem.classes[example.label]
     asked = f"Example {example.id} has the true class {true}. What is its loss?"
-    return [*given, row, Paragraph(asked, "strong")]
+    return [*given, row, doc.Paragraph(asked, "strong")]
 
 
 def _shows_score_steps(model: LinearModel) -> bool:
@@ -189,29 +169,39 @@ def _shows_score_steps(model: LinearModel) -> bool:
 
 def _table(
     problem: Problem, example: Breakdown, precision: int | None, in_full: bool
-) -> TableBlock:
+) -> doc.TableBlock:
     def score(value: float) -> str:
         return as_typed(value) if in_full else for_people(value, precision)
 
-    costs, rows = ["cost"] * problem.settings.has_costs, dict[int, list[Text]]()
+    costs, rows = ["cost"] * problem.settings.has_costs, dict[int, list[doc.Text]]()
     if example.compares_rivals:
         cells = (problem.classes[example.label], score(example.scores[example.label]))
         blanks = [""] * (2 + len(costs))
-        rows[example.label] = [Span(cell, "true") for cell in (*cells, *blanks, "◀ true class")]
+        rows[example.label] = [doc.Span(cell, "true") for cell in (*cells, *blanks, "◀ true class")]
     worst = max(example.terms, key=lambda term: term.loss)
     for term in folded(example.terms, MOST_UNFOLDED_ROWS).shown:
         is_true = problem.binary or term.column == example.label
         status = "✗ violated" if term.violation > 0 else "✓ met"
         status += ", worst" if example.takes_worst and term is worst and term.loss else ""
         status += " ◀ true class" if is_true and not problem.binary else ""
-        tone: Tone = "bad" if term.violation > 0 else "good"
+        tone: doc.Tone = "bad" if term.violation > 0 else "good"
         name = problem.classes[example.label if problem.binary else term.column]
-        row: list[Text] = [Span(name, "true" if is_true else ""), score(term.score)]
+        row: list[doc.Text] = [doc.Span(name, "true" if is_true else ""), score(term.score)]
         row += [for_people(term.violation, precision), *[as_typed(term.cost)] * len(costs)]
-        rows[term.column] = [*row, Span(for_people(term.loss, precision), tone), Span(status, tone)]
+        rows[term.column] = [
+            *row,
+            doc.Span(for_people(term.loss, precision), tone),
+            doc.Span(status, tone),
+        ]
     inside = "s_j - s_y + Δ" if example.compares_rivals else "Δ - t·s"
-    columns = [Column("class"), *numeric_columns("score", inside, *costs, "term"), Column("margin")]
-    return TableBlock(columns, [rows[column] for column in sorted(rows)], _caption(example.terms))
+    columns = [
+        doc.Column("class"),
+        *doc.numeric_columns("score", inside, *costs, "term"),
+        doc.Column("margin"),
+    ]
+    return doc.TableBlock(
+        columns, [rows[column] for column in sorted(rows)], _caption(example.terms)
+    )
 
 
 def _caption(terms: Sequence[Term]) -> str:
@@ -227,7 +217,7 @@ def _caption(terms: Sequence[Term]) -> str:
 
 def _arithmetic(
     problem: Problem, example: Breakdown, precision: int | None, in_full: bool
-) -> Equation:
+) -> doc.Equation:
     settings, writer = problem.settings, EquationWriter(precision)
     shown, smaller, zeros = folded(example.terms, MOST_UNFOLDED_TERMS)
 
@@ -272,7 +262,7 @@ def _arithmetic(
     return writer.equation("L", str(example.number))
 
 
-def _score_steps(problem: Problem, example: Breakdown, precision: int | None) -> list[Equation]:
+def _score_steps(problem: Problem, example: Breakdown, precision: int | None) -> list[doc.Equation]:
     """The arithmetic of s = Wx + b, if W is small enough to follow."""
     model, features = problem.model, example.features
     if model is None or features is None or not _shows_score_steps(model):

@@ -5,24 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from svmloss_cli.core.arrays import AnyArray
-from svmloss_cli.core.batch import Scored
-from svmloss_cli.core.categories import Coded
+from svmloss_cli.core.arrays import AnyArray, Coded
 from svmloss_cli.core.evaluation.columns import COMPUTED, column_names, computed
 from svmloss_cli.core.evaluation.margins import Histogram
 from svmloss_cli.core.evaluation.report import Report, Scorer
-from svmloss_cli.core.problem import Problem
-from svmloss_cli.errors import counted
-from svmloss_cli.render.document import (
-    Block,
-    Column,
-    Facts,
-    Span,
-    TableBlock,
-    Text,
-    Tone,
-    numeric_columns,
-)
+from svmloss_cli.core.problem import Problem, Scored
+from svmloss_cli.messages import counted
+from svmloss_cli.render import document as doc
 from svmloss_cli.render.json_text import Verbatim
 from svmloss_cli.render.numbers import as_typed, for_people, percent
 from svmloss_cli.render.rows import DataColumn
@@ -42,15 +31,17 @@ def loss_fields(scorer: Scorer, by_class: bool) -> dict[str, object]:
     return fields
 
 
-def examples_table(report: Report, precision: int | None, show: Sequence[str] = ()) -> TableBlock:
+def examples_table(
+    report: Report, precision: int | None, show: Sequence[str] = ()
+) -> doc.TableBlock:
     """A row for each example that was kept."""
     problem, examples, batch = report.problem, report.examples, report.examples.batch
     labels, losses = batch.labels.tolist(), examples.losses.tolist()
-    true = [Span(name, "true") for name in problem.classes]
-    wrong = [Span(f"{name} ✗", "bad") for name in problem.classes]
+    true = [doc.Span(name, "true") for name in problem.classes]
+    wrong = [doc.Span(f"{name} ✗", "bad") for name in problem.classes]
     guesses = zip(examples.predicted.tolist(), labels, strict=True)
-    columns = [Column("id"), Column("label"), Column("predicted")]
-    cells: list[Sequence[Text]] = [
+    columns = [doc.Column("id"), doc.Column("label"), doc.Column("predicted")]
+    cells: list[Sequence[doc.Text]] = [
         batch.all_ids(),
         [true[label] for label in labels],
         [problem.classes[guess] if guess == label else wrong[guess] for guess, label in guesses],
@@ -60,16 +51,16 @@ def examples_table(report: Report, precision: int | None, show: Sequence[str] = 
         for k, name in enumerate(problem.score_names):
             scores = zip(_written(batch.values[:, k], precision), labels, strict=True)
             own_label = None if problem.binary else k
-            columns.append(Column(name, numeric=True, if_narrow="drop"))
-            cells.append([Span(s, "true") if label == own_label else s for s, label in scores])
+            columns.append(doc.Column(name, numeric=True, if_narrow="drop"))
+            cells.append([doc.Span(s, "true") if label == own_label else s for s, label in scores])
     if batch.sample_weights is not None:
-        columns.append(Column("weight", numeric=True))
+        columns.append(doc.Column("weight", numeric=True))
         cells.append(_written(batch.sample_weights, precision))
-    columns.append(Column("loss", numeric=True))
-    cells.append([Span(for_people(n, precision), "strong" if n else "good") for n in losses])
+    columns.append(doc.Column("loss", numeric=True))
+    cells.append([doc.Span(for_people(n, precision), "strong" if n else "good") for n in losses])
 
     titles, shown = for_a_table(shown_columns(problem, examples, show), precision)
-    return TableBlock(
+    return doc.TableBlock(
         columns + titles, list(zip(*cells, *shown, strict=True)), more_examples(report)
     )
 
@@ -121,29 +112,29 @@ def _computed_column(problem: Problem, scored: Scored, name: str) -> DataColumn:
 
 def for_a_table(
     columns: Sequence[DataColumn], precision: int | None
-) -> tuple[list[Column], list[list[str]]]:
+) -> tuple[list[doc.Column], list[list[str]]]:
     """The columns as a table's titles, and the cells under each title."""
     titles, cells = [], []
     for name, values, parts in columns:
         if isinstance(values, np.ndarray) and values.dtype.kind == "f":
-            titles += numeric_columns(*parts or [name])
+            titles += doc.numeric_columns(*parts or [name])
             cells += [_written(part, precision) for part in values.reshape(len(values), -1).T]
         else:
-            titles.append(Column(name))
+            titles.append(doc.Column(name))
             cells.append(values.cells() if isinstance(values, Coded) else list(map(str, values)))
     return titles, cells
 
 
-def histogram_blocks(histogram: Histogram, precision: int | None) -> list[Block]:
+def histogram_blocks(histogram: Histogram, precision: int | None) -> list[doc.Block]:
     """A bar for each range of margins, and the three kinds of example."""
     negative, inside, met, edges, counts, delta = histogram
     decimals = 6 if precision is None else precision
-    rows: list[Sequence[Text]] = []
+    rows: list[Sequence[doc.Text]] = []
     for (start, stop), count in zip(pairwise(edges), counts, strict=True):
         bar = "█" * round(LONGEST_BAR * count / max(counts))
         if count and not bar:
             bar = "▏"
-        tone: Tone = "bad" if start < 0 else "" if start < delta else "good"
+        tone: doc.Tone = "bad" if start < 0 else "" if start < delta else "good"
         marks = [name for at, name in ((0, "0"), (delta, f"Δ = {as_typed(delta)}")) if at == start]
         mark = f"◀ {', '.join(marks)}" if marks else ""
         rows.append(
@@ -151,14 +142,14 @@ def histogram_blocks(histogram: Histogram, precision: int | None) -> list[Block]
                 for_people(start, decimals),
                 for_people(stop, decimals),
                 f"{count:,}",
-                Span(bar, tone),
+                doc.Span(bar, tone),
                 mark,
             ]
         )
     columns = [
-        *numeric_columns("margin from", "up to", "examples"),
-        Column("", if_narrow="shrink"),
-        Column("", if_narrow="drop"),
+        *doc.numeric_columns("margin from", "up to", "examples"),
+        doc.Column("", if_narrow="shrink"),
+        doc.Column("", if_narrow="drop"),
     ]
     total = sum(counts)
     kinds = (
@@ -167,8 +158,10 @@ def histogram_blocks(histogram: Histogram, precision: int | None) -> list[Block]
         ("Δ or more", met, "the margin is met"),
     )
     return [
-        TableBlock(columns, rows),
-        Facts([(name, f"{n:,} ({percent(n / total)}): {meaning}") for name, n, meaning in kinds]),
+        doc.TableBlock(columns, rows),
+        doc.Facts(
+            [(name, f"{n:,} ({percent(n / total)}): {meaning}") for name, n, meaning in kinds]
+        ),
     ]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmloss_cli.core.arrays import Vector
 from svmloss_cli.core.pictures import MarginPicture, Regions, View
-from svmloss_cli.errors import counted
+from svmloss_cli.messages import counted
 from svmloss_cli.render.document import Block, Drawing, Map, Paragraph
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.matrices import as_symbol

@@ -8,7 +8,7 @@ from svmloss_cli.core.judging.conventions import CLASSROOM
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import LOSS_OPTIONS, Layer, LossOption, ValueKind
 from svmloss_cli.core.totals import GroupTotals, Totals
-from svmloss_cli.errors import counted, listing
+from svmloss_cli.messages import counted, listing
 from svmloss_cli.render import json_text
 from svmloss_cli.render.document import Column, Fact, Facts, Span, TableBlock, Text, numeric_columns
 from svmloss_cli.render.escaping import Escape

@@ -7,55 +7,40 @@ import numpy as np
 from svmloss_cli.core.arrays import NamedMatrix
 from svmloss_cli.core.encoding import Encoding
 from svmloss_cli.core.totals import Totals
-from svmloss_cli.core.training.outcome import Outcome
-from svmloss_cli.core.training.solution import Solution
-from svmloss_cli.errors import listing
-from svmloss_cli.render.document import (
-    Block,
-    Column,
-    Fact,
-    Facts,
-    Hint,
-    Paragraph,
-    Span,
-    TableBlock,
-    Text,
-    numeric_columns,
-)
+from svmloss_cli.core.training.outcome import Outcome, Solution
+from svmloss_cli.messages import listing
+from svmloss_cli.render import document as doc
 from svmloss_cli.render.json_text import Verbatim
 from svmloss_cli.render.numbers import as_typed, for_people, percent
+from svmloss_cli.views import summary
 from svmloss_cli.views.matrices import feature_names, matrix_table, weights_symbol
-from svmloss_cli.views.summary import (
-    accuracy_text,
-    loss_facts,
-    setting_fields,
-    settings_text,
-    total_fields,
-)
 
 MOST_CLASSES, MOST_FEATURES = 10, 6  # of a W that is shown
 
 
 def candidates_blocks(
     candidates: Sequence[Outcome], kept: Outcome, precision: int | None
-) -> list[Block]:
+) -> list[doc.Block]:
     """A row for each λ that was tried; nothing if there was only one."""
     if len(candidates) < 2:
         return []
 
-    def row_of(outcome: Outcome) -> Sequence[Text]:
+    def row_of(outcome: Outcome) -> Sequence[doc.Text]:
         totals = outcome.totals
         cells = [for_people(totals.loss, precision), percent(totals.accuracy)[:-1]]
         for held_out in _held_out(outcome).values():
             cells += [for_people(held_out.data_loss, precision), percent(held_out.accuracy)[:-1]]
-        mark = Span("◀ kept", "good") if outcome is kept else ""
+        mark = doc.Span("◀ kept", "good") if outcome is kept else ""
         return [as_typed(totals.problem.settings.reg), *cells, mark]
 
     titles = ["λ", "loss", "accuracy %"]
     for name in _held_out(kept):
         titles += [f"{name} loss", f"{name} accuracy %"]
-    columns = [*numeric_columns(*titles), Column("")]
-    return [TableBlock(columns, list(map(row_of, candidates))), Paragraph(_how_it_was_chosen(kept))]
+    columns = [*doc.numeric_columns(*titles), doc.Column("")]
+    return [
+        doc.TableBlock(columns, list(map(row_of, candidates))),
+        doc.Paragraph(_how_it_was_chosen(kept)),
+    ]
 
 
 def _held_out(outcome: Outcome) -> dict[str, Totals]:
@@ -101,7 +86,7 @@ def _held_out_fields(outcome: Outcome) -> dict[str, object]:
     }
 
 
-def solution_blocks(outcome: Outcome, solution: Solution, precision: int | None) -> list[Block]:
+def solution_blocks(outcome: Outcome, solution: Solution, precision: int | None) -> list[doc.Block]:
     """W and b, if they are small, and what they act on."""
     problem, model = outcome.totals.problem, solution.model
     count, width = model.weights.shape
@@ -121,11 +106,11 @@ def solution_blocks(outcome: Outcome, solution: Solution, precision: int | None)
             "For training, the features were standardised (scaled to mean 0 and standard "
             f"deviation 1), and the penalty was on the standardised {symbol}."
         )
-        hints.append(Hint("To get a textbook's answer, add --no-standardize."))
-    return [matrix_table(matrix, precision), Paragraph(" ".join(remarks), "faint"), *hints]
+        hints.append(doc.Hint("To get a textbook's answer, add --no-standardize."))
+    return [matrix_table(matrix, precision), doc.Paragraph(" ".join(remarks), "faint"), *hints]
 
 
-def _binary_facts(solution: Solution, precision: int | None) -> list[Fact]:
+def _binary_facts(solution: Solution, precision: int | None) -> list[doc.Fact]:
     if solution.support is None:
         return []
     width, support = solution.margin_width, solution.support
@@ -142,49 +127,49 @@ def _binary_facts(solution: Solution, precision: int | None) -> list[Fact]:
     ]
 
 
-def _held_out_facts(name: str, totals: Totals | None, precision: int | None) -> list[Fact]:
+def _held_out_facts(name: str, totals: Totals | None, precision: int | None) -> list[doc.Fact]:
     if totals is None:
         return []
     return [
         (f"{name} loss", for_people(totals.data_loss, precision)),
-        (f"{name} accuracy", accuracy_text(totals)),
+        (f"{name} accuracy", summary.accuracy_text(totals)),
     ]
 
 
-def _encoding_facts(encoding: Encoding | None) -> list[Fact]:
+def _encoding_facts(encoding: Encoding | None) -> list[doc.Fact]:
     if encoding is None or not encoding.categories:
         return []
     sizes = [f"{column} ({len(values):,})" for column, values in encoding.categories.items()]
     return [("Features", f"{encoding.width:,}, with the categories of {listing(sizes)}")]
 
 
-def training_facts(outcome: Outcome, solution: Solution, precision: int | None) -> Facts:
+def training_facts(outcome: Outcome, solution: Solution, precision: int | None) -> doc.Facts:
     totals, problem = outcome.totals, outcome.totals.problem
     rivals, initial = len(problem.classes) - 1, outcome.history[0]
     is_plain = abs(initial - rivals) < 1e-9
     against = f"K - 1 = {rivals}" if is_plain else f"K - 1 = {rivals} under the default options"
     start = "w = 0" if problem.binary else f"W = 0, where {against}"
     ending = "converged" if outcome.converged else "stopped before converging"
-    pairs: list[Fact] = [
+    pairs: list[doc.Fact] = [
         ("Initial loss", f"{for_people(initial, precision)} ({start})"),
-        *loss_facts(totals, precision),
-        ("Accuracy", accuracy_text(totals)),
+        *summary.loss_facts(totals, precision),
+        ("Accuracy", summary.accuracy_text(totals)),
         *_held_out_facts("Cross-validated", outcome.folds, precision),
         *_held_out_facts("Test", outcome.test, precision),
         *_binary_facts(solution, precision),
         ("Steps", f"{len(outcome.history) - 1:,}, {ending}"),
         ("Classes", listing(problem.classes)),
         *_encoding_facts(outcome.model.encoding),
-        ("Settings", settings_text(problem)),
+        ("Settings", summary.settings_text(problem)),
     ]
-    return Facts(pairs)
+    return doc.Facts(pairs)
 
 
 def training_fields(outcome: Outcome, solution: Solution) -> dict[str, object]:
     of_binary = {"margin_width": solution.margin_width, "support": solution.support}
     return {
-        **setting_fields(outcome.totals.problem),
-        **total_fields(outcome.totals),
+        **summary.setting_fields(outcome.totals.problem),
+        **summary.total_fields(outcome.totals),
         "initial_loss": outcome.history[0],
         **_held_out_fields(outcome),
         "converged": outcome.converged,

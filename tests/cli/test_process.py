@@ -13,7 +13,7 @@ import click
 import pytest
 from helpers import LECTURE, PROGRAM, Run, needs_unix, svmloss, write
 
-from svmloss_cli.cli import process
+from svmloss_cli.cli import destination
 from svmloss_cli.cli.group import COMMANDS
 from svmloss_cli.cli.group import svmloss as group
 from svmloss_cli.cli.options import values
@@ -91,9 +91,9 @@ def test_on_windows_files_are_expanded_and_column_patterns_are_not():
 
 def test_on_windows_an_invalid_argument_is_a_closed_pipe():
     with (
-        patch.object(process, "sys", platform="win32"),
+        patch.object(destination, "sys", platform="win32"),
         pytest.raises(click.exceptions.Exit) as ended,
-        process.writing("pipe"),
+        destination.writing("pipe"),
     ):
         raise OSError(errno.EINVAL, "Invalid argument")
     assert ended.value.exit_code == 141

@@ -9,7 +9,7 @@ from helpers import ROOT, cifar_batch, svmloss, typed, write
 from pytest import approx
 
 from svmloss_cli.core.settings import Settings
-from svmloss_cli.core.training import coordinates, features, optimisers
+from svmloss_cli.core.training import features, optimisers
 from svmloss_cli.core.training.objective import SmoothDataLoss
 
 TABLE = ROOT / "tests/fixtures/uneven_scales.csv"
@@ -64,7 +64,7 @@ def test_many_features_give_the_minimum_of_the_few_that_they_repeat(options, min
     labels = ",".join(f"{label:g}" for label in table[:, -1])
     copies = typed(np.tile(table[:, :-1], 100))
     command = ["train", "-s", copies, "-y", labels, *options.split(), "--reg", "1", "-f", "value"]
-    with patch.object(coordinates, "is_wide", return_value=in_the_span):
+    with patch.object(features, "is_wide", return_value=in_the_span):
         assert svmloss(command).json == approx(minimum, rel=1e-3)
 
 

@@ -9,14 +9,13 @@ from helpers import always_sparse, svmloss, tiny_blocks, value, without_extras, 
 from pytest import approx
 from scipy import sparse as scipy_sparse
 
-from svmloss_cli.core import sparse
+from svmloss_cli.core import arrays
 from svmloss_cli.load.examples import open_examples
 from svmloss_cli.load.options import Request
 from svmloss_cli.readers import sparse as sparse_reading
 from svmloss_cli.readers import table as tables
 from svmloss_cli.readers.dataset.features import read_training_set
-from svmloss_cli.readers.options import InputOptions
-from svmloss_cli.readers.purpose import FEATURES
+from svmloss_cli.readers.options import FEATURES, InputOptions
 
 RANDOM = np.random.default_rng(0)
 LABELS = np.arange(60) % 3
@@ -89,7 +88,7 @@ def test_the_note_on_word_counts_stops_once_both_flags_are_given():
 
 def test_without_scipy_the_zeros_are_filled_in_up_to_a_limit():
     wanted = value(f"train {as_svmlight()}")
-    with without_extras(), patch.object(sparse, "SMALL_CELLS", 100):
+    with without_extras(), patch.object(arrays, "SMALL_CELLS", 100):
         run = svmloss("train a.svm -f value")
         assert run.json == approx(wanted) and "scipy" in run.err
         with patch.object(sparse_reading, "CELL_LIMIT", 1000):

@@ -20,7 +20,7 @@ from helpers import AVERAGE, LECTURE, SCORES, svmloss, tiny_blocks, value, witho
 from openpyxl import Workbook
 from openpyxl.worksheet.formula import ArrayFormula
 
-from svmloss_cli.errors import UserError
+from svmloss_cli.messages import UserError
 from svmloss_cli.readers import table as tables
 from svmloss_cli.readers.formats import arff, svmlight
 from svmloss_cli.readers.formats import json as json_format

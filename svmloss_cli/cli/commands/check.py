@@ -10,11 +10,9 @@ from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.cli.progress import followed, reading_fields
 from svmloss_cli.core.evaluation.report import First, Scorer
 from svmloss_cli.core.judging import initial
-from svmloss_cli.errors import UserError, counted
-from svmloss_cli.load.options import (
-    Request,
-)
+from svmloss_cli.load import options
 from svmloss_cli.load.scores import load, load_without_examples
+from svmloss_cli.messages import UserError, counted
 from svmloss_cli.readers.table import CLASS_LIMIT
 from svmloss_cli.views.verdicts.initial import check_document, check_fields
 
@@ -31,7 +29,7 @@ CHECK = Section("Check", [
 
 @command(CHECK, INPUT, LOSS, output_section("value"), MODEL)
 def check(
-    request: Request,
+    request: options.Request,
     output: Output,
     num_classes: int | None,
     observed: float | None,

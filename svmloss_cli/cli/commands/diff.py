@@ -14,10 +14,9 @@ from svmloss_cli.cli.options.values import ColumnName, InputPath, Names, Number,
 from svmloss_cli.cli.output import Output, RowStream, output_section
 from svmloss_cli.cli.progress import followed, reading_fields
 from svmloss_cli.core.diff import LABEL, Comparer, Comparison, Pairs
-from svmloss_cli.errors import UserError, either, refuse_if
 from svmloss_cli.load.diff import COMPUTED, Inputs, load_old
 from svmloss_cli.load.options import Request
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, UserError, either, refuse_if
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.views import diff as view
 from svmloss_cli.views.summary import setting_fields

@@ -6,33 +6,25 @@ import click
 import numpy as np
 
 from svmloss_cli.cli.command import Ending, Section, command, flag, option
+from svmloss_cli.cli.destination import writing
 from svmloss_cli.cli.options.sections import INPUT, LOSS_OR_LIBRARY, MODEL
 from svmloss_cli.cli.options.values import InputPath, Number
 from svmloss_cli.cli.output import Output, output_section
-from svmloss_cli.cli.process import writing
 from svmloss_cli.cli.progress import followed, reading_fields
 from svmloss_cli.core.arrays import Matrix, NamedMatrix
-from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.gradient import Gradient, descend, divided, example_slopes, gradient, weighted
 from svmloss_cli.core.judging.gradients import GradientVerdict, judge, numeric_check
+from svmloss_cli.core.problem import Batch, gather
 from svmloss_cli.core.totals import Sum, loss_sum
-from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import Loaded, load
+from svmloss_cli.messages import UserError
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.parameters.matrices import read_gradient
 from svmloss_cli.render.document import Block
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.render.rows import number_rows
-from svmloss_cli.views.gradient import (
-    descent_blocks,
-    descent_fields,
-    gradient_document,
-    gradient_fields,
-    main_matrix,
-    moved_matrix,
-    path_of,
-)
+from svmloss_cli.views import gradient as view
 from svmloss_cli.views.matrices import as_written
 from svmloss_cli.views.verdicts.finding import Finding
 from svmloss_cli.views.verdicts.gradient import numeric_finding, verdict_finding
@@ -85,7 +77,7 @@ def grad(
         return Ending(loaded.notes)
     problem, batch, precision = loaded.problem, gather(loaded.batches), output.precision
     found = gradient(problem, batch)
-    matrix = main_matrix(problem, batch, found)
+    matrix = view.main_matrix(problem, batch, found)
     findings: list[Finding] = []
     if numeric:
         findings.append(
@@ -98,23 +90,23 @@ def grad(
         diagnosed = {"slips": verdict.slips, "likely": verdict.is_likely}
     ok = all(finding.ok for finding in findings)
     checked = {"ok": ok} if findings else {}
-    path = None if step is None else path_of(islice(descend(problem, batch, step), steps or 1))
+    path = None if step is None else view.path_of(islice(descend(problem, batch, step), steps or 1))
 
     def fields() -> dict[str, object]:
-        stepped = descent_fields(path) if path else {}
-        own = gradient_fields(problem, batch, found) | stepped
+        stepped = view.descent_fields(path) if path else {}
+        own = view.gradient_fields(problem, batch, found) | stepped
         return own | reading_fields(loaded.stream) | checked | diagnosed
 
     def blocks() -> list[Block]:
         return [
-            *gradient_document(problem, batch, found, precision),
-            *(descent_blocks(path, found.loss, precision) if path else []),
+            *view.gradient_document(problem, batch, found, precision),
+            *(view.descent_blocks(path, found.loss, precision) if path else []),
             *(block for finding in findings for block in finding.blocks()),
         ]
 
     if output.format == "csv":
         if path:
-            matrix, after = moved_matrix(path.last), for_people(path.last.loss, precision)
+            matrix, after = view.moved_matrix(path.last), for_people(path.last.loss, precision)
             loaded.notes.note(f"the rows hold the {matrix.source}. The new loss is {after}.")
         output.to.write(number_rows(matrix.values, precision))
     else:
@@ -150,7 +142,7 @@ def _judge(
 ) -> tuple[GradientVerdict, NamedMatrix]:
     """The verdict, and the right gradient in the size of the user's."""
     problem, model, with_bias = loaded.problem, loaded.problem.model, None
-    right = main_matrix(problem, batch, found)
+    right = view.main_matrix(problem, batch, found)
     if model and model.has_bias and found.linear:
         values = np.column_stack([found.linear.d_weights, found.linear.d_bias])
         with_bias = as_written(problem, batch, values)._replace(source=f"{right.source} with ∂L/∂b")

@@ -9,10 +9,9 @@ from svmloss_cli.cli.options.showing import EVALUATION, SELECTION, Evaluation, S
 from svmloss_cli.cli.output import Output, RowStream, open_figure, output_section
 from svmloss_cli.cli.progress import followed, reading_fields
 from svmloss_cli.core.evaluation.report import Scorer
-from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import in_batches, open_input
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, UserError
 from svmloss_cli.render.document import Block
 from svmloss_cli.views import summary as view
 from svmloss_cli.views.losses import example_columns, examples_table, histogram_blocks, loss_fields

@@ -6,7 +6,7 @@ from svmloss_cli.cli.command import Ending, Section, command, flag, option
 from svmloss_cli.cli.options.course import COURSE, Course
 from svmloss_cli.cli.options.values import InputPath
 from svmloss_cli.cli.output import Output, output_section
-from svmloss_cli.errors import UserError, refuse_if, to_paste
+from svmloss_cli.messages import UserError, refuse_if, to_paste
 from svmloss_cli.practice.kinds import KINDS, Asked, Assignment, sheet, sheet_fields
 from svmloss_cli.practice.seeds import new_seed
 from svmloss_cli.readers.answers.typed import TypedAnswer

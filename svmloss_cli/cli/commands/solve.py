@@ -16,14 +16,14 @@ from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.solving.active_set import Overlap
 from svmloss_cli.core.solving.attempt import judge
 from svmloss_cli.core.solving.optimum import Optimum, optimum_of
-from svmloss_cli.errors import UserError, located, refuse_if
 from svmloss_cli.load.examples import open_examples
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.solving import Points, load_examples
+from svmloss_cli.messages import UserError, located, refuse_if
 from svmloss_cli.readers.answers.line import typed_line
 from svmloss_cli.readers.layouts.exact import exact_number
+from svmloss_cli.readers.options import FEATURES
 from svmloss_cli.readers.parameters.model_file import model_json
-from svmloss_cli.readers.purpose import FEATURES
 from svmloss_cli.render.document import Block, Heading
 from svmloss_cli.render.figures import draw_boundary
 from svmloss_cli.views.sketches import sketch

@@ -17,22 +17,19 @@ from svmloss_cli.cli.options.values import ColumnName, InputPath, Names, Number
 from svmloss_cli.cli.output import PLOT, Output, open_figure, output_section
 from svmloss_cli.cli.progress import reading_fields
 from svmloss_cli.core import pictures
-from svmloss_cli.core.batch import Batch, gather
-from svmloss_cli.core.training.outcome import Outcome, best_held_out
+from svmloss_cli.core.problem import Batch, gather
+from svmloss_cli.core.training.outcome import Outcome, best_held_out, solution_of
 from svmloss_cli.core.training.preparation import prepare
-from svmloss_cli.core.training.solution import solution_of
 from svmloss_cli.core.training.trainer import Plan
-from svmloss_cli.errors import UserError, located, refuse_if
 from svmloss_cli.load.clusters import clusters_for_folds, with_cluster
 from svmloss_cli.load.examples import open_examples, open_features
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.training import load_training
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, UserError, located, refuse_if
 from svmloss_cli.readers.cells import is_number
 from svmloss_cli.readers.layouts.typed import typed_words
-from svmloss_cli.readers.options import AUTO, Preparation
+from svmloss_cli.readers.options import AUTO, FEATURES, Preparation
 from svmloss_cli.readers.parameters.model_file import model_json
-from svmloss_cli.readers.purpose import FEATURES
 from svmloss_cli.render.numbers import as_typed, for_people
 from svmloss_cli.views import training as view
 

@@ -6,8 +6,8 @@ import click
 
 from svmloss_cli.cli.command import Section, flag, option
 from svmloss_cli.cli.options.values import InputPath, Number, TextEncoding
-from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import Request
+from svmloss_cli.messages import UserError
 from svmloss_cli.readers.options import InputOptions, Task
 
 if TYPE_CHECKING:

@@ -18,8 +18,8 @@ from svmloss_cli.cli.options.values import (
 )
 from svmloss_cli.core.judging.conventions import CONVENTIONS
 from svmloss_cli.core.settings import LOSS_OPTIONS, TEXTBOOK, LossOption, ValueKind
-from svmloss_cli.errors import UserError
 from svmloss_cli.load.options import LossOptions, ModelOptions
+from svmloss_cli.messages import UserError
 from svmloss_cli.readers.options import WEIGHT_LAYOUTS, InputOptions
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from svmloss_cli.errors import UserError, located, quote
+from svmloss_cli.messages import UserError, located, quote
 from svmloss_cli.readers.layouts.typed import typed_list, typed_number, typed_words
 from svmloss_cli.readers.text.dialect import can_separate
 

@@ -10,8 +10,7 @@ from functools import cache
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Indexes, Matrix, Vector
-from svmloss_cli.core.categories import distinct_values
+from svmloss_cli.core.arrays import Indexes, Matrix, Vector, distinct_values
 from svmloss_cli.core.clusters import Keys, keys_of_numbers
 
 Interval = tuple[float, float]

@@ -12,9 +12,8 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Matrix
-from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.judging.guess import MOST_DIGITS, Guess
-from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.problem import Batch, Problem
 from svmloss_cli.core.totals import sum_of
 
 SAMPLE_ROWS = 100

@@ -13,11 +13,10 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix
-from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.gradient import ROWS_AT_ONCE, Gradient, weighted
-from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.problem import Batch, Problem
 from svmloss_cli.core.settings import Settings
-from svmloss_cli.errors import UserError
+from svmloss_cli.messages import UserError
 
 GRACE = 0.01  # of a cell's allowance: the search nears a mix on the very edge, but never reaches it
 MOST_ROUNDS, MOST_WORK = 100_000, 2e9  # the work is the rounds times the numbers in each

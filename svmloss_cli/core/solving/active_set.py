@@ -13,8 +13,13 @@ from fractions import Fraction
 from itertools import chain
 from typing import NamedTuple
 
-from svmloss_cli.core.solving.algebra import common_denominator, dot, solve_equations, whole
-from svmloss_cli.core.solving.problem import MarginProblem
+from svmloss_cli.core.solving.problem import (
+    MarginProblem,
+    common_denominator,
+    dot,
+    solve_equations,
+    whole,
+)
 
 
 class Overlap(NamedTuple):

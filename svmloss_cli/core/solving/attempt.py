@@ -5,9 +5,8 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from svmloss_cli.core.solving.algebra import Point, dot
 from svmloss_cli.core.solving.optimum import Optimum
-from svmloss_cli.core.solving.problem import MarginProblem, Plane
+from svmloss_cli.core.solving.problem import MarginProblem, Plane, Point, dot
 
 SLIPS = {
     "sign": (

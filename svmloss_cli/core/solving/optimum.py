@@ -5,9 +5,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from svmloss_cli.core.solving.active_set import Overlap, best_alphas
-from svmloss_cli.core.solving.algebra import Point, dot, remainders
-from svmloss_cli.core.solving.problem import MarginProblem, Plane
-from svmloss_cli.errors import UserError
+from svmloss_cli.core.solving.problem import MarginProblem, Plane, Point, dot, remainders
+from svmloss_cli.messages import UserError
 
 LARGEST_OBJECTIVE = 1e200  # below it, every number of the answer can be shown as a float
 

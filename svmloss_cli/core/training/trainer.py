@@ -6,19 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from svmloss_cli.core import loss
-from svmloss_cli.core.arrays import Matrix, finite
-from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.arrays import Matrix, as_dense, as_sparse, finite, is_best_sparse
 from svmloss_cli.core.encoding import Encoding
-from svmloss_cli.core.linear import LinearModel
-from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.problem import Batch, LinearModel, Problem
 from svmloss_cli.core.settings import Settings
-from svmloss_cli.core.sparse import as_dense, as_sparse, is_best_sparse
 from svmloss_cli.core.totals import Sum
-from svmloss_cli.core.training.coordinates import Coordinates
-from svmloss_cli.core.training.features import moments, sparse_moments
+from svmloss_cli.core.training.features import Coordinates, moments, sparse_moments
 from svmloss_cli.core.training.objective import Objective, Point, SmoothDataLoss, SmoothPenalty
 from svmloss_cli.core.training.optimisers import Lbfgs, Newton, newton_for
-from svmloss_cli.errors import UserError
+from svmloss_cli.messages import UserError
 
 NEGLIGIBLE = 1e-12  # of the initial loss
 POLISHING_STEPS = 60

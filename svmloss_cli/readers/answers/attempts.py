@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from svmloss_cli.errors import quote
+from svmloss_cli.messages import quote
 from svmloss_cli.readers.answers.rows import Rows
 from svmloss_cli.readers.answers.students import filled, titled
 from svmloss_cli.readers.dates import moments_in

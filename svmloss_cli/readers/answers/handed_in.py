@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from svmloss_cli.errors import Offer, Question, UserError, listing, quote
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, Offer, Question, UserError, listing, quote
 from svmloss_cli.readers.answers import students
 from svmloss_cli.readers.answers.attempts import OPEN_ORDER, Attempts
 from svmloss_cli.readers.answers.owners import Owners, StudentIndex, as_a_roster

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from svmloss_cli.errors import UserError
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, UserError
 from svmloss_cli.readers.answers import students
 from svmloss_cli.readers.answers.owners import StudentIndex
 from svmloss_cli.readers.answers.rows import read_rows

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from svmloss_cli.core.judging.guess import MOST_DIGITS
 from svmloss_cli.core.solving.attempt import TypedEquation, TypedNumber
-from svmloss_cli.errors import UserError, counted, quote
+from svmloss_cli.messages import UserError, counted, quote
 from svmloss_cli.readers.cells import is_number
 from svmloss_cli.readers.layouts.exact import exact_decimal, exact_number
 from svmloss_cli.readers.layouts.typed import fraction_parts, is_written_fraction

@@ -5,16 +5,15 @@ from contextlib import closing
 from decimal import Decimal
 from typing import NamedTuple
 
-from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.judging.guess import MOST_DIGITS
-from svmloss_cli.errors import UserError, counted, located
+from svmloss_cli.core.problem import Batch
+from svmloss_cli.messages import UserError, counted, located
 from svmloss_cli.readers.answers.typed import cell_with_its_digits, with_its_digits
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import columns_named
 from svmloss_cli.readers.layouts.find import open_table
 from svmloss_cli.readers.layouts.typed import is_typed, typed_cells
-from svmloss_cli.readers.options import Task
-from svmloss_cli.readers.purpose import Purpose
+from svmloss_cli.readers.options import Purpose, Task
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Table, Wanted, present
 

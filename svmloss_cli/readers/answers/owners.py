@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 
-from svmloss_cli.errors import counted, quote, suggestion
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, counted, quote, suggestion
 from svmloss_cli.readers.answers.rows import Rows
 from svmloss_cli.readers.answers.students import Student, id_key, listed
 from svmloss_cli.readers.text.dialect import Line

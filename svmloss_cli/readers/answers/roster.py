@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from svmloss_cli.errors import UserError, counted, quote
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, UserError, counted, quote
 from svmloss_cli.readers.answers import students
 from svmloss_cli.readers.answers.rows import Rows, read_rows
 from svmloss_cli.readers.answers.students import Student, listed

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from svmloss_cli.errors import listing, quote
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, listing, quote
 from svmloss_cli.readers.answers.rows import Rows
 from svmloss_cli.readers.cells import refuse_uncomputed
 from svmloss_cli.readers.columns.names import is_total

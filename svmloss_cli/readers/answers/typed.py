@@ -7,18 +7,12 @@ from typing import Any, NamedTuple
 
 from svmloss_cli.core.arrays import Matrix, NamedMatrix
 from svmloss_cli.core.solving.attempt import TypedNumber
-from svmloss_cli.errors import UserError, quote
+from svmloss_cli.messages import UserError, quote
 from svmloss_cli.readers.answers.line import end_of_chain, typed_line
 from svmloss_cli.readers.cells import is_number, plain, to_number
-from svmloss_cli.readers.layouts.typed import (
-    is_typed,
-    is_written_fraction,
-    typed_number,
-    typed_table,
-)
-from svmloss_cli.readers.options import Task
+from svmloss_cli.readers.layouts import typed
+from svmloss_cli.readers.options import MATRIX, Task
 from svmloss_cli.readers.parameters.matrices import like_the_right_one, matrix_of, read_gradient
-from svmloss_cli.readers.purpose import MATRIX
 
 MOST_CHARACTERS = 2000
 _SIGN = r"[=≈~]|\\approx|(?<=[^\W\d]):"
@@ -42,8 +36,8 @@ def is_empty(answer: str) -> bool:
 
 def with_its_digits(text: str) -> Decimal:
     """A typed number or fraction. Trailing zeros are kept."""
-    number = typed_number(text)
-    if is_written_fraction(text):
+    number = typed.typed_number(text)
+    if typed.is_written_fraction(text):
         fraction = _Fraction(f"{number:#.7g}")
         fraction.text = text.strip()
         return fraction
@@ -73,17 +67,17 @@ class TypedAnswer(NamedTuple):
             number = cell_with_its_digits(text)
             to_number(str(number))
             return number
-        if not is_written_fraction(text):
+        if not typed.is_written_fraction(text):
             raise UserError(f"{quote(self.text)} is not one number, such as 3.25 or 13/4.")
         return with_its_digits(text)
 
     def matrix(self, right: NamedMatrix) -> Matrix:
         """The answer as a matrix, in the order of the right one's rows and columns."""
-        is_file = self.flag and not is_typed(self.text) and not re.search(_SIGN, self.text)
+        is_file = self.flag and not typed.is_typed(self.text) and not re.search(_SIGN, self.text)
         if self.flag and is_file:
             return read_gradient(self.text, right, self.task, flag=self.flag)
         side = self.task.side_file(MATRIX)
-        table = typed_table(self.flag or "the answer", [self._result()], side)
+        table = typed.typed_table(self.flag or "the answer", [self._result()], side)
         return like_the_right_one(matrix_of(table, side.notes), right)
 
     def line(self, feature_count: int) -> list[TypedNumber]:
@@ -100,7 +94,7 @@ class TypedAnswer(NamedTuple):
         """What follows the last equals sign, without words or punctuation round it."""
         self._check_length()
         text = self.text.strip().strip("$")
-        if is_typed(text) and text.endswith(")"):  # as in tensor(1.5, grad_fn=…)
+        if typed.is_typed(text) and text.endswith(")"):  # as in tensor(1.5, grad_fn=…)
             return text
         last = end_of_chain(re.split(_SIGN, text), self.text)
         return re.sub(r"(?<=[\d\]])[.!]$", "", re.sub(_WORDS, "", last.strip(" $")))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from svmloss_cli.errors import UserError, quote
+from svmloss_cli.messages import UserError, quote
 from svmloss_cli.readers.cells import begins_like_number, is_gap, is_number, is_word
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.category_keys import category_key

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-from svmloss_cli.errors import Offer, UserError, comma_list, counted, listing, quote, suggestion
+from svmloss_cli.messages import Offer, UserError, comma_list, counted, listing, quote, suggestion
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.table import Table
 

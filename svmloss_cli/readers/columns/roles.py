@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core.arrays import AnyArray, Vector
-from svmloss_cli.core.categories import Coded
-from svmloss_cli.core.sparse import as_dense
-from svmloss_cli.errors import UserError
+from svmloss_cli.core.arrays import AnyArray, Coded, Vector, as_dense
+from svmloss_cli.messages import UserError
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import columns_named
 from svmloss_cli.readers.columns.spellings import numbering

@@ -8,7 +8,7 @@ from itertools import takewhile
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes
-from svmloss_cli.errors import UserError, quote
+from svmloss_cli.messages import UserError, quote
 from svmloss_cli.readers.cells import is_number, numbers_among, spelling_key
 
 Names = Sequence[str]

@@ -9,11 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core.arrays import AnyArray, Indexes
-from svmloss_cli.core.batch import Batch
-from svmloss_cli.core.categories import Coded
-from svmloss_cli.core.sparse import rearranged
-from svmloss_cli.errors import UserError, counted, quote, to_paste
+from svmloss_cli.core.arrays import AnyArray, Coded, Indexes, rearranged
+from svmloss_cli.core.problem import Batch
+from svmloss_cli.messages import UserError, counted, quote, to_paste
 from svmloss_cli.readers.cells import MissingNumberError, TextForNumberError, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import as_argument
@@ -21,7 +19,7 @@ from svmloss_cli.readers.columns.roles import Roles
 from svmloss_cli.readers.dataset.categories import how_to_encode, set_apart
 from svmloss_cli.readers.dataset.gaps import advice_on_gap, complete_rows, tell_of_incomplete
 from svmloss_cli.readers.dataset.stream import Stream
-from svmloss_cli.readers.deciding.counts import Counts
+from svmloss_cli.readers.deciding.evidence import Counts
 from svmloss_cli.readers.deciding.kinds import SLACK, as_scores, certainty, impossible_rows
 from svmloss_cli.readers.deciding.notes import note_positions
 from svmloss_cli.readers.deciding.reading import Alignment, Part, Reading

@@ -6,10 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.encoding import Encoding
-from svmloss_cli.errors import UserError, listing, quote
-from svmloss_cli.notes import Notes
+from svmloss_cli.core.problem import Batch
+from svmloss_cli.messages import Notes, UserError, listing, quote
 from svmloss_cli.readers.columns.category_keys import Categories, category_key
 from svmloss_cli.readers.deciding.reading import Alignment, Part
 from svmloss_cli.readers.options import Preparation

@@ -5,19 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Indexes
-from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.arrays import Indexes, rearranged
 from svmloss_cli.core.encoding import Encoding
-from svmloss_cli.core.linear import LinearModel
-from svmloss_cli.core.sparse import rearranged
-from svmloss_cli.errors import Offer, Question, UserError, listing
+from svmloss_cli.core.problem import Batch, LinearModel
+from svmloss_cli.messages import Offer, Question, UserError, listing
 from svmloss_cli.readers.columns.spellings import order_of, spellings_of
+from svmloss_cli.readers.dataset import categories
 from svmloss_cli.readers.dataset.batches import read_batches
-from svmloss_cli.readers.dataset.categories import (
-    category_places,
-    noting_new_values,
-    with_one_spelling,
-)
 from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.deciding.reading import Alignment, Part
 from svmloss_cli.readers.labels.classes import Classes
@@ -78,7 +72,7 @@ def read_features(stream: Stream, expected: ExpectedFeatures, matcher: Matcher) 
     batches = read_batches(stream, align)
     if encoding is None:
         return batches
-    return encoding.apply_to_all(noting_new_values(batches, encoding, task.notes))
+    return encoding.apply_to_all(categories.noting_new_values(batches, encoding, task.notes))
 
 
 def _order(
@@ -151,7 +145,7 @@ def read_training_set(
         raise UserError("the labels name the classes here, so --label-base needs --classes.")
     collector = ClassCollector(reading.label_sample, reading.declared_labels)
     matcher = collector if classes is None else reading.class_matcher(classes)
-    places = category_places(first)
+    places = categories.category_places(first)
 
     def align(part: Part) -> Alignment:
         if names and first.table.declared.is_sparse and part.table.declared.is_sparse:
@@ -159,7 +153,9 @@ def read_training_set(
         width, owner = len(names) if names else first.width, first.table.source
         return Alignment(_order(part, names, width, owner, reading.task), matcher, places)
 
-    batches = keep(with_one_spelling(read_batches(stream, align), first, reading.task.notes))
+    batches = keep(
+        categories.with_one_spelling(read_batches(stream, align), first, reading.task.notes)
+    )
     width = batches[-1].values.shape[1]
     batches = [_widened(batch, width) for batch in batches]
     if classes is None:

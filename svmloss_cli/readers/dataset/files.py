@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from svmloss_cli.errors import UserError
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, UserError
 from svmloss_cli.readers.layouts.find import EmptyTableError, open_table
 from svmloss_cli.readers.options import Task
 from svmloss_cli.readers.source import FolderColumns, Source, size_of

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Indexes
-from svmloss_cli.core.sparse import cells_where
-from svmloss_cli.errors import UserError, counted, listing
+from svmloss_cli.core.arrays import Indexes, cells_where
+from svmloss_cli.messages import UserError, counted, listing
 from svmloss_cli.readers.dataset.stream import ReadingTally
 from svmloss_cli.readers.deciding.reading import Part
 from svmloss_cli.readers.labels.feed import Labels

@@ -7,11 +7,10 @@ from itertools import accumulate
 
 import numpy as np
 
-from svmloss_cli.errors import Offer, Question, UserError
+from svmloss_cli.messages import Offer, Question, UserError
 from svmloss_cli.readers.arrays import InMemory, array_table
 from svmloss_cli.readers.dataset.files import Files
-from svmloss_cli.readers.deciding.counts import Counts
-from svmloss_cli.readers.deciding.evidence import Evidence
+from svmloss_cli.readers.deciding.evidence import Counts, Evidence
 from svmloss_cli.readers.deciding.notes import note_columns, note_scores
 from svmloss_cli.readers.deciding.reading import Alignment, Part, Reading, decide
 from svmloss_cli.readers.deciding.rules import check_counts, check_header, odd_file

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
-from svmloss_cli.errors import UserError
+from svmloss_cli.messages import UserError
 from svmloss_cli.readers.cells import is_gap, spelling_key, whole_number
 from svmloss_cli.readers.columns import categorical, lookup, names
 from svmloss_cli.readers.columns.roles import Roles, id_by_name, other_labels, unasked_columns

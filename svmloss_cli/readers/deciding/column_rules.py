@@ -4,12 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from svmloss_cli.errors import Question, UserError, counted
+from svmloss_cli.messages import Question, UserError, counted
 from svmloss_cli.readers.cells import spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.spellings import spellings_of
-from svmloss_cli.readers.deciding.counts import ENOUGH, Accuracy, pair_classes
-from svmloss_cli.readers.deciding.evidence import Evidence
+from svmloss_cli.readers.deciding.evidence import ENOUGH, Accuracy, Evidence, pair_classes
 from svmloss_cli.readers.deciding.families import families_in
 from svmloss_cli.readers.labels.classes import PAIRWISE
 from svmloss_cli.readers.labels.matching import NEEDS_EACH_CLASS, is_binary_pair

@@ -3,13 +3,12 @@
 import math
 import re
 
-from svmloss_cli.errors import Offer, Question, quote
+from svmloss_cli.messages import Offer, Question, quote
 from svmloss_cli.readers.cells import begins_like_number, is_bit, is_number, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.categorical import is_first_a_category, named_categories
 from svmloss_cli.readers.columns.lookup import as_label, called
-from svmloss_cli.readers.deciding.counts import ENOUGH
-from svmloss_cli.readers.deciding.evidence import Evidence, Header
+from svmloss_cli.readers.deciding.evidence import ENOUGH, Evidence, Header
 from svmloss_cli.readers.deciding.header_rules import WHICH_LABELS
 from svmloss_cli.readers.labels.matching import sorted_classes
 

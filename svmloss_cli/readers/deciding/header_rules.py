@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from svmloss_cli.errors import Offer, Question, UserError, listing, quote
+from svmloss_cli.messages import Offer, Question, UserError, listing, quote
 from svmloss_cli.readers.cells import as_text, is_bit, is_fraction, is_number, spelling_key
 from svmloss_cli.readers.columns import lookup, names
 from svmloss_cli.readers.columns.roles import SEVERAL_LABELS

@@ -1,10 +1,9 @@
 """The rules about the kind of number: scores, probabilities, percentages or distances."""
 
-from svmloss_cli.errors import Offer, Question, UserError, quote
+from svmloss_cli.messages import Offer, Question, UserError, quote
 from svmloss_cli.readers.cells import spelling_key, whole_number
 from svmloss_cli.readers.columns import lookup, names
-from svmloss_cli.readers.deciding.counts import ENOUGH
-from svmloss_cli.readers.deciding.evidence import Evidence
+from svmloss_cli.readers.deciding.evidence import ENOUGH, Evidence
 from svmloss_cli.readers.labels.matching import NEEDS_EACH_CLASS
 from svmloss_cli.readers.table import present
 

@@ -1,11 +1,10 @@
 """The rules about labels that need all the rows: which they are, and what they mean."""
 
-from svmloss_cli.errors import Offer, Question, listing, quote
+from svmloss_cli.messages import Offer, Question, listing, quote
 from svmloss_cli.readers.cells import is_number, spelling_key, whole_number
 from svmloss_cli.readers.columns import lookup, names
 from svmloss_cli.readers.columns.spellings import merely_numbers
-from svmloss_cli.readers.deciding.counts import ENOUGH
-from svmloss_cli.readers.deciding.evidence import Evidence
+from svmloss_cli.readers.deciding.evidence import ENOUGH, Evidence
 from svmloss_cli.readers.labels.matching import marks_no_label, sorted_classes
 from svmloss_cli.readers.table import present
 

@@ -1,11 +1,10 @@
 """Notes on a reading that is not in doubt: what was skipped, and what may be worth a look."""
 
-from svmloss_cli.errors import listing, quote
+from svmloss_cli.messages import listing, quote
 from svmloss_cli.readers.cells import is_word
 from svmloss_cli.readers.columns.categorical import advice_on_text
 from svmloss_cli.readers.columns.roles import unasked_columns
-from svmloss_cli.readers.deciding.counts import ENOUGH
-from svmloss_cli.readers.deciding.evidence import Evidence
+from svmloss_cli.readers.deciding.evidence import ENOUGH, Evidence
 from svmloss_cli.readers.deciding.reading import Reading
 from svmloss_cli.readers.labels.classes import pairwise_advice
 

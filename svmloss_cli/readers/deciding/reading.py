@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from svmloss_cli.core.arrays import Indexes
-from svmloss_cli.errors import UserError, counted, listing
+from svmloss_cli.messages import UserError, counted, listing
 from svmloss_cli.readers.cells import is_gap, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.categorical import advice_on_text

@@ -6,7 +6,7 @@ those give the total, or a question.
 
 from collections.abc import Callable, Sequence
 
-from svmloss_cli.errors import Question, UserError, to_paste
+from svmloss_cli.messages import Question, UserError, to_paste
 from svmloss_cli.readers.deciding import (
     column_rules,
     feature_rules,

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes, Vector
-from svmloss_cli.errors import UserError, counted, quote
+from svmloss_cli.messages import UserError, counted, quote
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.cells import is_gap, to_number
 from svmloss_cli.readers.formats.catalog import ParseOptions

@@ -6,9 +6,8 @@ from importlib import import_module
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from svmloss_cli.errors import UserError
 from svmloss_cli.extras import require_extra
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, UserError
 from svmloss_cli.readers.source import COMPRESSIONS, Source
 from svmloss_cli.readers.table import Table
 from svmloss_cli.readers.text.rows import TextRows

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray
-from svmloss_cli.errors import UserError
+from svmloss_cli.messages import UserError
 from svmloss_cli.readers.arrays import array_chunk, cells_of_arrays
 from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.source import Source

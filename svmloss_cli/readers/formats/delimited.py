@@ -7,16 +7,8 @@ from itertools import chain, islice
 from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.source import Source, not_utf8
 from svmloss_cli.readers.table import HEAD_ROWS
-from svmloss_cli.readers.text import blocks
+from svmloss_cli.readers.text import blocks, dialect
 from svmloss_cli.readers.text.blocks import QUOTE, TextBlock
-from svmloss_cli.readers.text.dialect import (
-    MARKDOWN,
-    Line,
-    dialect_of,
-    find_separator,
-    split_lines,
-    split_off_sep_line,
-)
 from svmloss_cli.readers.text.rows import TextRows
 
 FEWEST_HEAD_ROWS = 4  # however long they are
@@ -63,7 +55,7 @@ def text_rows(source: Source, text: Iterator[TextBlock], options: ParseOptions) 
     )
 
 
-def _has_enough_rows(head: list[Line], is_long: bool) -> bool:
+def _has_enough_rows(head: list[dialect.Line], is_long: bool) -> bool:
     rows = sum(line.cells[0].partition(" ")[0] != "#" for line in head)
     return len(head) >= HEAD_ROWS or (is_long and rows > FEWEST_HEAD_ROWS)
 
@@ -72,7 +64,7 @@ def _in_whole_rows(
     opening: TextBlock, rest: Iterator[TextBlock], separator: str
 ) -> tuple[TextBlock, Iterator[TextBlock]]:
     """The same text, in blocks that do not end inside a quoted cell."""
-    if separator == MARKDOWN:
+    if separator == dialect.MARKDOWN:
         return opening, rest
     rest = blocks.record_blocks(chain([opening], rest), separator)
     return next(rest, opening), rest
@@ -102,15 +94,17 @@ def _end_of_head(opening: TextBlock, lines: int, size: int) -> int | None:
     return next((line.end() for line in islice(filled, lines - 1, None)), end)
 
 
-def _split(part: TextBlock, options: ParseOptions) -> tuple[str, list[Line]]:
+def _split(part: TextBlock, options: ParseOptions) -> tuple[str, list[dialect.Line]]:
     """The separator, and the first rows."""
     if (at := part.data.find(b"\0")) >= 0:  # valid in UTF-8, but the mark of UTF-16 or of binary
         raise not_utf8(part.source, part.first_line + part.data.count(b"\n", 0, at))
-    declared, text = split_off_sep_line(part.text())
+    declared, text = dialect.split_off_sep_line(part.text())
     if given := options.delimiter or declared:
-        separator = dialect_of(given, text)
+        separator = dialect.dialect_of(given, text)
     else:
-        separator = find_separator(text, options.decimal_comma, options.wants_text)
-    if separator != MARKDOWN and "#" in text:
+        separator = dialect.find_separator(text, options.decimal_comma, options.wants_text)
+    if separator != dialect.MARKDOWN and "#" in text:
         text = blocks.without_open_comments(part.with_data(text.encode()), separator).text()
-    return separator, list(islice(split_lines(text, separator, part.first_line), HEAD_ROWS + 1))
+    return separator, list(
+        islice(dialect.split_lines(text, separator, part.first_line), HEAD_ROWS + 1)
+    )

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from svmloss_cli.errors import UserError, quote
+from svmloss_cli.messages import UserError, quote
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.formats.catalog import Document, ParseOptions
 from svmloss_cli.readers.records import Records, RecordShape

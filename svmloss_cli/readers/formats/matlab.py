@@ -8,7 +8,7 @@ import scipy.io
 import scipy.sparse
 
 from svmloss_cli.core.arrays import AnyArray
-from svmloss_cli.errors import UserError, quote, unreadable
+from svmloss_cli.messages import UserError, quote, unreadable
 from svmloss_cli.readers.formats.catalog import Arrays, ParseOptions
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.sparse import check_indexes

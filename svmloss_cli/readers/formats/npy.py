@@ -9,7 +9,7 @@ from typing import IO, Any, Protocol
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray
-from svmloss_cli.errors import UserError
+from svmloss_cli.messages import UserError
 from svmloss_cli.readers.formats.catalog import Arrays, ParseOptions
 from svmloss_cli.readers.source import Source
 

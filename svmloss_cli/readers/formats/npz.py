@@ -10,9 +10,9 @@ from typing import IO
 
 import numpy as np
 
-from svmloss_cli.core.sparse import Sparse, as_sparse
-from svmloss_cli.errors import UserError, quote, unreadable
+from svmloss_cli.core.arrays import Sparse, as_sparse
 from svmloss_cli.extras import require_extra
+from svmloss_cli.messages import UserError, quote, unreadable
 from svmloss_cli.readers.formats.catalog import Arrays, ParseOptions
 from svmloss_cli.readers.formats.npy import NpyArray
 from svmloss_cli.readers.source import Source

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from svmloss_cli.core.categories import Coded
+from svmloss_cli.core.arrays import Coded
 from svmloss_cli.readers.formats import delimited
 from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.source import Source

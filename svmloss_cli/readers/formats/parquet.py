@@ -13,9 +13,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from svmloss_cli.core.arrays import AnyArray
-from svmloss_cli.core.categories import Coded
-from svmloss_cli.errors import UserError, unreadable
+from svmloss_cli.core.arrays import AnyArray, Coded
+from svmloss_cli.messages import UserError, unreadable
 from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.records import Records, RecordShape
 from svmloss_cli.readers.source import FolderColumns, Source

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes
-from svmloss_cli.errors import UserError, quote
+from svmloss_cli.messages import UserError, quote
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.formats.catalog import ParseOptions
 from svmloss_cli.readers.source import Source

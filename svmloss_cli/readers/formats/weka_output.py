@@ -5,8 +5,8 @@ the predicted class, a mark for an error, and the probabilities, with a star at 
 import re
 from collections.abc import Iterator
 
-from svmloss_cli.core.categories import Coded
-from svmloss_cli.errors import UserError
+from svmloss_cli.core.arrays import Coded
+from svmloss_cli.messages import UserError
 from svmloss_cli.readers.cells import as_text
 from svmloss_cli.readers.formats import delimited
 from svmloss_cli.readers.formats.catalog import ParseOptions

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from svmloss_cli.errors import UserError, listing, quote, unreadable
+from svmloss_cli.messages import UserError, listing, quote, unreadable
 from svmloss_cli.readers.cells import UNCOMPUTED, is_number
 from svmloss_cli.readers.formats import delimited
 from svmloss_cli.readers.formats.catalog import ParseOptions

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes
-from svmloss_cli.errors import UserError, counted, listing
+from svmloss_cli.messages import UserError, counted, listing
 from svmloss_cli.readers.cells import spelling_key
 from svmloss_cli.readers.columns.spellings import (
     Names,

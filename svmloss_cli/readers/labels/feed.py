@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core.arrays import AnyArray, Indexes, Vector
-from svmloss_cli.core.categories import Coded, encode
-from svmloss_cli.errors import UserError, quote
-from svmloss_cli.notes import Notes
+from svmloss_cli.core.arrays import AnyArray, Coded, Indexes, Vector, encode
+from svmloss_cli.messages import Notes, UserError, quote
 from svmloss_cli.readers.cells import is_bit, spelling_key
 from svmloss_cli.readers.columns.roles import Roles
 from svmloss_cli.readers.labels.ids import RowsById

@@ -10,7 +10,7 @@ import numpy as np
 
 from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.core.clusters import Keys, keys_of_spans, keys_of_texts, packed
-from svmloss_cli.errors import UserError, quote
+from svmloss_cli.messages import UserError, quote
 from svmloss_cli.readers.cells import numbers_among, spelling_key, whole_number
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import find_column, has_column

@@ -8,9 +8,16 @@ from functools import cached_property
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Indexes
-from svmloss_cli.core.categories import Coded
-from svmloss_cli.errors import UserError, comma_list, counted, listing, quote, suggestion, to_paste
+from svmloss_cli.core.arrays import Coded, Indexes
+from svmloss_cli.messages import (
+    UserError,
+    comma_list,
+    counted,
+    listing,
+    quote,
+    suggestion,
+    to_paste,
+)
 from svmloss_cli.readers.cells import (
     is_number,
     number_in,

@@ -4,18 +4,10 @@ import os
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from svmloss_cli.core.categories import encode
-from svmloss_cli.errors import Question, UserError, quote
-from svmloss_cli.notes import Notes
+from svmloss_cli.core.arrays import encode
+from svmloss_cli.messages import Notes, Question, UserError, quote
 from svmloss_cli.readers import cells
-from svmloss_cli.readers.columns import names
-from svmloss_cli.readers.columns.lookup import (
-    as_label,
-    column_called,
-    columns_named,
-    find_column,
-    has_column,
-)
+from svmloss_cli.readers.columns import lookup, names
 from svmloss_cli.readers.columns.roles import Roles, other_labels
 from svmloss_cli.readers.columns.spellings import numbering
 from svmloss_cli.readers.labels.feed import LabelFeed, Labels, LabelsFile, is_one_hot
@@ -23,8 +15,7 @@ from svmloss_cli.readers.labels.ids import find_key
 from svmloss_cli.readers.layouts.cells import with_booleans
 from svmloss_cli.readers.layouts.find import open_table
 from svmloss_cli.readers.layouts.typed import typed_words
-from svmloss_cli.readers.options import Task
-from svmloss_cli.readers.purpose import LABELS
+from svmloss_cli.readers.options import LABELS, Task
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Table
 
@@ -49,7 +40,7 @@ def _from_file(path: str, task: Task, examples: Table) -> LabelFeed:
     side = side._replace(position_shape=examples.position_shape)
     side = side._replace(class_names=_class_names(examples, task))
     table = open_table(source, side)
-    label = find_column(table, task.options.label_column, "label")
+    label = lookup.find_column(table, task.options.label_column, "label")
     one_hot = _named_one_hot(table, side) if label is None else {}
     label = _label_column(table, side, bool(one_hot)) if label is None else label
     file, rest = _with_roles(table, label, one_hot if label is None else {}, task, examples)
@@ -62,7 +53,7 @@ def _from_file(path: str, task: Task, examples: Table) -> LabelFeed:
     if len(rest) < 2 or not all(
         cells.is_bit(cell) or cells.whole_number(cell) for cell in first_row
     ):
-        offers = [as_label(table, column) for column in rest[::-1]]
+        offers = [lookup.as_label(table, column) for column in rest[::-1]]
         otherwise = "If the rows are meant to be one-hot, write them in 0s and 1s."
         raise Question(table.source, "which column has the labels?", offers, otherwise)
     classes = [one_hot.get(column, table.name(column)) for column in rest]
@@ -77,8 +68,12 @@ def _with_roles(
 ) -> tuple[LabelsFile, Sequence[int]]:
     """The file with its id and other roles, and the columns that may be one-hot."""
     options, weight = task.options, _sample_weight_column(table, task, examples)
-    own = (name for name in options.carried_columns if not has_column(examples, name))
-    carried = {name: column_called(table, name, "") for name in own if has_column(table, name)}
+    own = (name for name in options.carried_columns if not lookup.has_column(examples, name))
+    carried = {
+        name: lookup.column_called(table, name, "")
+        for name in own
+        if lookup.has_column(table, name)
+    }
     free = sorted(set(table.columns) - {label, weight, *table.list_columns, *one_hot})
     id_, key = find_key(table, free, examples, options)
     unused = sorted(set(table.columns) - {id_, weight, *carried.values()})
@@ -121,7 +116,7 @@ def _label_column(table: Table, task: Task, has_one_hot: bool) -> int | None:
     """By its name or its mark; or else the only one whose cells all name classes."""
     named = [
         *table.marked("class"),
-        *columns_named(table, table.columns, names.LABEL),
+        *lookup.columns_named(table, table.columns, names.LABEL),
         *table.marked("nominal")[-1:],
         *([] if has_one_hot else _worded(table)),
     ]
@@ -149,11 +144,11 @@ def _worded(table: Table) -> list[int]:
 def _sample_weight_column(table: Table, task: Task, examples: Table) -> int | None:
     """The examples' own sample weights come first."""
     if (given := task.options.sample_weight_column) is not None:
-        is_here = has_column(table, given) and not has_column(examples, given)
-        return find_column(table, given, "sample-weight") if is_here else None
-    if columns_named(examples, examples.columns, names.SAMPLE_WEIGHT):
+        is_here = lookup.has_column(table, given) and not lookup.has_column(examples, given)
+        return lookup.find_column(table, given, "sample-weight") if is_here else None
+    if lookup.columns_named(examples, examples.columns, names.SAMPLE_WEIGHT):
         return None
-    return next(iter(columns_named(table, table.columns, names.SAMPLE_WEIGHT)), None)
+    return next(iter(lookup.columns_named(table, table.columns, names.SAMPLE_WEIGHT)), None)
 
 
 def _listed(source: str, labels: Sequence[str], notes: Notes) -> LabelFeed:

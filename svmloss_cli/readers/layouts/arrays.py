@@ -12,8 +12,7 @@ from itertools import filterfalse
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray
-from svmloss_cli.errors import Offer, Question, UserError, counted, listing, quote
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, Offer, Question, UserError, counted, listing, quote
 from svmloss_cli.readers.arrays import InMemory, Positions, RowSource, StoredArray, array_table
 from svmloss_cli.readers.cells import as_text
 from svmloss_cli.readers.columns import names

@@ -7,9 +7,8 @@ from typing import cast
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Vector
-from svmloss_cli.core.categories import Coded
-from svmloss_cli.errors import UserError, quote
+from svmloss_cli.core.arrays import Coded, Vector
+from svmloss_cli.messages import UserError, quote
 from svmloss_cli.readers.cells import as_text, is_fraction, is_gap, is_number
 from svmloss_cli.readers.layouts.records import choose_container
 from svmloss_cli.readers.options import Task

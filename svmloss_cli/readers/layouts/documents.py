@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from svmloss_cli.errors import UserError, counted, quote
+from svmloss_cli.messages import UserError, counted, quote
 from svmloss_cli.readers.cells import Missing, as_text
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.layouts.records import record_grid
-from svmloss_cli.readers.options import Task
-from svmloss_cli.readers.purpose import SCORES
+from svmloss_cli.readers.options import SCORES, Task
 from svmloss_cli.readers.records import Record
 from svmloss_cli.readers.table import Table, check_rectangle, grid, matrix_grid
 

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
-from svmloss_cli.errors import UserError, quote
+from svmloss_cli.messages import UserError, quote
 from svmloss_cli.readers.cells import plain
 from svmloss_cli.readers.layouts.typed import fraction_parts, typed_number
 

@@ -3,19 +3,11 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from svmloss_cli.errors import UserError
+from svmloss_cli.messages import UserError
 from svmloss_cli.readers.cells import is_word, refuse_uncomputed, spelling_key
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.names import is_label_name, labelled_example, role_key
-from svmloss_cli.readers.formats.catalog import (
-    DELIMITED,
-    Arrays,
-    Content,
-    Document,
-    Format,
-    ParseOptions,
-    find_format,
-)
+from svmloss_cli.readers.formats import catalog
 from svmloss_cli.readers.layouts.header import find_header
 from svmloss_cli.readers.layouts.pasted import as_pasted
 from svmloss_cli.readers.layouts.typed import typed_table, typed_words
@@ -29,7 +21,7 @@ class EmptyTableError(UserError):
     """The file is readable, but has no rows."""
 
 
-def parsed(source: Source, task: Task, found: Format) -> Content:
+def parsed(source: Source, task: Task, found: catalog.Format) -> catalog.Content:
     """What a file of any format holds, before its table is looked for."""
     options, purpose = task.options, task.purpose
     if found.only_holds and purpose.columns_are_classes:
@@ -42,15 +34,15 @@ def parsed(source: Source, task: Task, found: Format) -> Content:
     if found.is_text and not (options.delimiter or options.skip_lines):
         if isinstance(pasted := as_pasted(source), str):
             return pasted
-        source, found = pasted, found if pasted is source else DELIMITED
+        source, found = pasted, found if pasted is source else catalog.DELIMITED
     given = options.delimiter, options.decimal_comma, options.skip_lines, options.sheet
-    parsing = ParseOptions(task.notes, *given, purpose.values_are_text, options.index_base)
+    parsing = catalog.ParseOptions(task.notes, *given, purpose.values_are_text, options.index_base)
     return found.parse(source, parsing)
 
 
 def open_table(source: Source, task: Task) -> Table:
     """Any file as a table with an example, a label or a row of a matrix in each row."""
-    content = parsed(source, task, find_format(source, task.options.encoding))
+    content = parsed(source, task, catalog.find_format(source, task.options.encoding))
     table, purpose = table_in(content, source.name, task), task.purpose
     check_width(len(table.names), source.name)
     if not table.head or not table.names:
@@ -63,18 +55,18 @@ def open_table(source: Source, task: Task) -> Table:
     return table
 
 
-def table_in(content: Content, source: str, task: Task) -> Table:
+def table_in(content: catalog.Content, source: str, task: Task) -> Table:
     if isinstance(content, str) and task.purpose.values_are_text:
         return grid(source, [None], [[label] for label in typed_words(source, content)])
     if isinstance(content, str):
         return typed_table(source, [content], task)
     if isinstance(content, TextRows):
         return _text_table(content, task)
-    if isinstance(content, Arrays):
+    if isinstance(content, catalog.Arrays):
         from svmloss_cli.readers.layouts.arrays import arrays_table
 
         return arrays_table(source, content.named, task)
-    if isinstance(content, Document):
+    if isinstance(content, catalog.Document):
         from svmloss_cli.readers.layouts.documents import document_table
 
         return document_table(source, content.value, task)

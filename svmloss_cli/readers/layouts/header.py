@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from svmloss_cli.errors import Offer, Question, UserError
+from svmloss_cli.messages import Offer, Question, UserError
 from svmloss_cli.readers.cells import is_bit, is_fraction, is_number, is_word, numbers_among
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.categorical import starts_with_an_example

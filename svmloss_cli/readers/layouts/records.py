@@ -4,12 +4,11 @@ from collections.abc import Collection, Sequence
 from functools import partial
 from itertools import chain, filterfalse
 
-from svmloss_cli.errors import Offer, Question, UserError, listing, quote
+from svmloss_cli.messages import Offer, Question, UserError, listing, quote
 from svmloss_cli.readers.cells import as_text, is_number
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import pattern_of
-from svmloss_cli.readers.options import Task
-from svmloss_cli.readers.purpose import PURPOSES
+from svmloss_cli.readers.options import PURPOSES, Task
 from svmloss_cli.readers.records import Record, Records, RecordShape
 from svmloss_cli.readers.table import HEAD_ROWS, Table, check_width, grid
 

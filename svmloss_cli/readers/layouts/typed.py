@@ -4,10 +4,9 @@ import os
 import re
 from collections.abc import Collection, Sequence
 
-from svmloss_cli.errors import UserError, listing, located, quote
+from svmloss_cli.messages import UserError, listing, located, quote
 from svmloss_cli.readers.cells import FORM, is_number, is_word, plain, spelling_key, to_number
-from svmloss_cli.readers.options import Task
-from svmloss_cli.readers.purpose import SCORES
+from svmloss_cli.readers.options import SCORES, Task
 from svmloss_cli.readers.table import Table, matrix_grid
 
 # Compiled on first use, which spares start-up the time where nothing is typed.

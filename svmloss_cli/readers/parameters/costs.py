@@ -4,13 +4,12 @@ import numpy as np
 
 from svmloss_cli.core.arrays import Matrix, NamedMatrix, Vector
 from svmloss_cli.core.settings import LossOption
-from svmloss_cli.errors import UserError, counted, listing, located, quote
+from svmloss_cli.messages import UserError, counted, listing, located, quote
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.matching import class_index
 from svmloss_cli.readers.layouts.typed import is_typed, typed_list, typed_number, typed_table
-from svmloss_cli.readers.options import Task
+from svmloss_cli.readers.options import MATRIX, Task
 from svmloss_cli.readers.parameters.matrices import in_class_order, matrix_of, read_matrix
-from svmloss_cli.readers.purpose import MATRIX
 
 
 def read_per_pair(option: LossOption, argument: str, classes: Classes, task: Task) -> Matrix:

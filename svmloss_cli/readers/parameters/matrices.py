@@ -6,15 +6,13 @@ from itertools import chain
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Matrix, NamedMatrix, Vector
-from svmloss_cli.errors import UserError, listing, quote
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, UserError, listing, quote
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.spellings import Names, numbering, order_of
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.layouts.find import open_table
 from svmloss_cli.readers.layouts.typed import is_typed, typed_table
-from svmloss_cli.readers.options import Task
-from svmloss_cli.readers.purpose import MATRIX
+from svmloss_cli.readers.options import MATRIX, Task
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Table, Wanted, present
 

@@ -9,10 +9,9 @@ import numpy as np
 
 from svmloss_cli.core.arrays import Matrix
 from svmloss_cli.core.encoding import Encoding
-from svmloss_cli.core.linear import LinearModel, Scaling
-from svmloss_cli.core.problem import Problem
+from svmloss_cli.core.problem import LinearModel, Problem, Scaling
 from svmloss_cli.core.settings import LOSS_OPTIONS, LossOption, Settings, ValueKind
-from svmloss_cli.errors import UserError, quote
+from svmloss_cli.messages import UserError, quote
 from svmloss_cli.readers.formats.json import read_document
 from svmloss_cli.readers.source import Source
 

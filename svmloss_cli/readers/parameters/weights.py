@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes, Matrix, NamedMatrix, Vector
-from svmloss_cli.core.linear import LinearModel
-from svmloss_cli.errors import Offer, Question, UserError, counted
+from svmloss_cli.core.problem import LinearModel
+from svmloss_cli.messages import Offer, Question, UserError, counted
 from svmloss_cli.readers.cells import is_number
 from svmloss_cli.readers.columns.spellings import (
     Names,
@@ -18,18 +18,12 @@ from svmloss_cli.readers.columns.spellings import (
 from svmloss_cli.readers.deciding.reading import Reading
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.options import WEIGHT_LAYOUTS, Task
-from svmloss_cli.readers.parameters.matrices import (
-    bias_columns,
-    in_class_order,
-    read_matrix,
-    split_bias,
-    without_bias,
-)
+from svmloss_cli.readers.parameters import matrices
 
 
 def read_penalised_weights(argument: str, task: Task) -> Matrix:
     """W for the penalty alone, where only the bias has to be told from the rest."""
-    return without_bias(read_matrix("--weights", argument, task)).values.T
+    return matrices.without_bias(matrices.read_matrix("--weights", argument, task)).values.T
 
 
 def align_weights(
@@ -38,7 +32,7 @@ def align_weights(
     """The model and its classes, which the labels decide if W has one row."""
     given = reading.given_classes()
     is_transposed = _is_features_by_classes(written, layout, reading, given)
-    matrix, own_bias = split_bias(written.transposed() if is_transposed else written)
+    matrix, own_bias = matrices.split_bias(written.transposed() if is_transposed else written)
     count = len(matrix.values)
     if own_bias is not None:
         if len(own_bias) != count or not np.isfinite(own_bias).all():
@@ -89,8 +83,8 @@ def _is_features_by_classes(
     fitting = {
         is_transposed: matrix
         for is_transposed, matrix in readings.items()
-        if fits(matrix.values.shape[1] - len(bias_columns(matrix)))
-        and not bias_columns(matrix.transposed())
+        if fits(matrix.values.shape[1] - len(matrices.bias_columns(matrix)))
+        and not matrices.bias_columns(matrix.transposed())
     }
     if not fitting:
         raise UserError(
@@ -118,7 +112,7 @@ def _is_features_by_classes(
 
 
 def _advice_on_size(written: NamedMatrix, reading: Reading) -> str:
-    first, sizes = reading.first, without_bias(written).values.shape
+    first, sizes = reading.first, matrices.without_bias(written).values.shape
     of_bias = 'A bias goes in --bias, or in a row or column named "bias".'
     has_own_labels = reading.has_labels and not reading.labels_apart
     if has_own_labels or reading.options.transpose or len(first.table.head) not in sizes:
@@ -146,7 +140,7 @@ def _feature_names(matrix: NamedMatrix, of_features: Names | None) -> Names | No
 def _read_bias(
     argument: str, count: int, classes: Classes | None, ordered: slice | Indexes, task: Task
 ) -> Vector:
-    bias = read_matrix("--bias", argument, task, rows=1)
+    bias = matrices.read_matrix("--bias", argument, task, rows=1)
     column = bias.transposed() if len(bias.values) == 1 else bias
     if column.values.shape != (count, 1):
         raise UserError(
@@ -158,4 +152,4 @@ def _read_bias(
         return column.values[ordered, 0]
     if not classes.spellings:
         classes.line_up(column.rows, count, bias.source)
-    return in_class_order(column, classes)[:, 0]
+    return matrices.in_class_order(column, classes)[:, 0]

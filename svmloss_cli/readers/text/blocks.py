@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Indexes
-from svmloss_cli.errors import UserError
+from svmloss_cli.messages import UserError
 from svmloss_cli.readers.source import Source, decode
 from svmloss_cli.readers.table import CLASS_LIMIT, check_width
 from svmloss_cli.scanner import has_scanner

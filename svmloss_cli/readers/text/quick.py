@@ -13,8 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core.arrays import AnyArray
-from svmloss_cli.core.categories import Coded, encode
+from svmloss_cli.core.arrays import AnyArray, Coded, encode
 from svmloss_cli.readers.cells import as_category, as_text
 from svmloss_cli.readers.table import Chunk, Locate, Wanted
 from svmloss_cli.readers.text.blocks import TextBlock, paired_quotes

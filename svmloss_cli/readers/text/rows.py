@@ -9,7 +9,7 @@ from zlib import crc32
 
 import numpy as np
 
-from svmloss_cli.errors import UserError, counted
+from svmloss_cli.messages import UserError, counted
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.cells import (
     is_number,
@@ -19,16 +19,8 @@ from svmloss_cli.readers.cells import (
     shows_decimal_commas,
 )
 from svmloss_cli.readers.table import Chunk, Table, Wanted, parse_rows, rows_in_head
-from svmloss_cli.readers.text import blocks
+from svmloss_cli.readers.text import blocks, dialect
 from svmloss_cli.readers.text.blocks import TextBlock
-from svmloss_cli.readers.text.dialect import (
-    SPACES,
-    Line,
-    RowShape,
-    can_separate,
-    repeats,
-    split_lines,
-)
 from svmloss_cli.scanner import has_scanner
 
 MOST_SAMPLED = 256 << 20  # bytes
@@ -39,7 +31,7 @@ class TextRows(NamedTuple):
 
     source: str
     separator: str
-    head: Sequence[Line]
+    head: Sequence[dialect.Line]
     opening: TextBlock
     """What has been read, which includes the head."""
     rest: Iterator[TextBlock]
@@ -53,23 +45,25 @@ class TextRows(NamedTuple):
 class TextBody:
     """The text from its first data row on."""
 
-    def __init__(self, text: TextRows, header: Line | None, rows: Sequence[Line]) -> None:
+    def __init__(
+        self, text: TextRows, header: dialect.Line | None, rows: Sequence[dialect.Line]
+    ) -> None:
         self.header, self._text, self.has_formulas = header, text, text.has_formulas
         rows = [row for row in rows if self._is_data(row)]
         for name in header.cells if header else ():
             refuse_uncomputed(name, text.source)
-        self._first_row = header or next(iter(rows), Line(0, [], 0))
+        self._first_row = header or next(iter(rows), dialect.Line(0, [], 0))
         width = len(self._first_row.cells)
         if not header:  # its last cell may be empty by mistake
             width = min(self._first_row.written, max((len(row.cells) for row in rows), default=0))
         written = max([width, *(row.written for row in rows[:1])])
         commas = text.decimal_comma or shows_decimal_commas(c for row in rows for c in row.cells)
-        self.shape = RowShape(text.separator, width, written, commas)
+        self.shape = dialect.RowShape(text.separator, width, written, commas)
         names, head = header.cells if header else [None] * width, list(map(self.cells_of, rows))
         self.table = Table(text.source, names, head, self._read, is_large_text=text.is_large)
         self._blocks = chain([text.opening.from_line(rows[0].number)], text.rest) if rows else ()
 
-    def cells_of(self, line: Line) -> list[str]:
+    def cells_of(self, line: dialect.Line) -> list[str]:
         """A cell for each column, or an error for a row of another width."""
         width = self.shape.width
         if not len(line.cells) <= width <= line.written:
@@ -82,7 +76,7 @@ class TextBody:
             )
         return line.cells + [""] * (width - len(line.cells))
 
-    def all_lines(self) -> list[Line]:
+    def all_lines(self) -> list[dialect.Line]:
         """Every row at once. The table's chunks cannot be read after this."""
         return [line for block in self._blocks for line in self._lines_of(block)]
 
@@ -108,7 +102,7 @@ class TextBody:
 
     def _read(self, table: Table, wanted: Wanted) -> Iterator[Chunk]:
         is_long = self._text.is_live or len(self._text.opening.data) >= blocks.QUICK_BYTES
-        is_quick = is_long and can_separate(self.shape.separator)
+        is_quick = is_long and dialect.can_separate(self.shape.separator)
         quickly = None
         if is_quick:
             from svmloss_cli.readers.text.quick import quick_parser
@@ -136,19 +130,19 @@ class TextBody:
         # NumPy's parser holds the interpreter's lock, so threads would only slow it.
         return (ordered_map if is_quick and has_scanner() else map)(parse, self._blocks)
 
-    def _lines_of(self, block: TextBlock) -> Iterator[Line]:
+    def _lines_of(self, block: TextBlock) -> Iterator[dialect.Line]:
         return filter(
-            self._is_data, split_lines(block.text(), self._text.separator, block.first_line)
+            self._is_data, dialect.split_lines(block.text(), self._text.separator, block.first_line)
         )
 
-    def _is_data(self, line: Line) -> bool:
+    def _is_data(self, line: dialect.Line) -> bool:
         """False for a comment or the header again, as when files are joined with `cat`."""
         mark, *rest = line.cells
         if mark.partition(" ")[0] == "#" and (
-            self._text.separator == SPACES or not any(numbers_among(rest))
+            self._text.separator == dialect.SPACES or not any(numbers_among(rest))
         ):
             return False
-        return not (self.header and repeats(line, self.header))
+        return not (self.header and dialect.repeats(line, self.header))
 
 
 def _has_only_data(block: TextBlock, chunk: Chunk, wanted: Wanted, header: Sequence[str]) -> bool:

@@ -4,30 +4,24 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
-from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.pictures import MarginPicture, margin_picture
+from svmloss_cli.core.problem import Batch
 from svmloss_cli.core.solving.active_set import Overlap
-from svmloss_cli.core.solving.algebra import common_denominator, whole
 from svmloss_cli.core.solving.attempt import Attempt
 from svmloss_cli.core.solving.optimum import Optimum
-from svmloss_cli.core.solving.problem import MarginProblem, Plane, ProblemNames
-from svmloss_cli.errors import UserError, listing
+from svmloss_cli.core.solving.problem import (
+    MarginProblem,
+    Plane,
+    ProblemNames,
+    common_denominator,
+    whole,
+)
+from svmloss_cli.messages import UserError, listing
 from svmloss_cli.render import document as doc
 from svmloss_cli.render.json_text import Verbatim
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.matrices import as_symbol, numbered_features
-from svmloss_cli.views.solving.writing import (
-    LONG,
-    SHORT,
-    ExactWriter,
-    as_given,
-    decimal,
-    is_short,
-    square_root,
-    summed,
-    times,
-    vector,
-)
+from svmloss_cli.views.solving import writing
 
 MOST_COORDINATES = 3  # of a point that is written out
 MOST_LISTED = 12
@@ -72,7 +66,7 @@ def result_equation(
     symbol: str, subscript: str, values: Sequence[Fraction], precision: int | None
 ) -> doc.Equation:
     """A number or a vector in fractions, with its decimals beside it."""
-    writer = ExactWriter(precision)
+    writer = writing.ExactWriter(precision)
     writer.answer(values)
     return writer.one_line(symbol, subscript)
 
@@ -121,7 +115,7 @@ def overlap_error(overlap: Overlap, problem: MarginProblem, names: ProblemNames)
 
 
 def _kind(problem: MarginProblem) -> str:
-    return f"Soft margin, C = {as_given(problem.cost)}" if problem.cost else "Hard margin"
+    return f"Soft margin, C = {writing.as_given(problem.cost)}" if problem.cost else "Hard margin"
 
 
 def _statement(problem: MarginProblem, names: ProblemNames) -> str:
@@ -139,7 +133,7 @@ def _facts(optimum: Optimum, names: ProblemNames, precision: int | None) -> doc.
     plane = optimum.plane
     geometry = [("Boundary", "none, since w = 0"), ("Margin width", "none, since w = 0")]
     if plane.margin_width:
-        width = doc.Math(_width(plane, decimal(plane.margin_width, precision)))
+        width = doc.Math(_width(plane, writing.decimal(plane.margin_width, precision)))
         geometry = [*_boundary(plane, names, precision), ("Margin width", width)]
     symbol = "½‖w‖² + C Σξ" if optimum.problem.cost else "½‖w‖²"
     objective = result_equation(symbol, "", [optimum.objective], precision)
@@ -162,11 +156,13 @@ def _boundary(plane: Plane, names: ProblemNames, precision: int | None) -> list[
 
     def equation(factors: Iterable[str], right: int = 0) -> str:
         pairs = zip(factors, [*features, ""], strict=False)
-        terms = summed(times(factor, name) for factor, name in pairs if factor != "0")
+        terms = writing.summed(
+            writing.times(factor, name) for factor, name in pairs if factor != "0"
+        )
         return as_text(f"{' '.join(terms)} = {right}")
 
-    simple = full = equation(ExactWriter(precision).alike(plane.numbers))
-    is_exact = all(map(is_short, plane.numbers))
+    simple = full = equation(writing.ExactWriter(precision).alike(plane.numbers))
+    is_exact = all(map(writing.is_short, plane.numbers))
     if len(features) == 1:
         threshold = result_equation(features[0], "", [-plane.bias / plane.weights[0]], precision)
         simple = as_text(threshold.as_text())
@@ -180,7 +176,7 @@ def _boundary(plane: Plane, names: ProblemNames, precision: int | None) -> list[
 
 def _width(plane: Plane, rounded: str) -> str:
     square = 4 / plane.squared_length
-    exact, sign = square_root(square), "=" if Fraction(rounded) ** 2 == square else "≈"
+    exact, sign = writing.square_root(square), "=" if Fraction(rounded) ** 2 == square else "≈"
     return (
         f"2/‖w‖ {sign} {rounded}"
         if exact in (None, rounded)
@@ -195,7 +191,9 @@ def _remarks(optimum: Optimum, names: ProblemNames, precision: int | None) -> li
             "Here no boundary does better than w = 0, which gives every point the same score, b."
         )
     if not optimum.has_unique_bias:
-        low, high = (ExactWriter(precision).exact(end, LONG) for end in optimum.bias_range)
+        low, high = (
+            writing.ExactWriter(precision).exact(end, writing.LONG) for end in optimum.bias_range
+        )
         remarks.append(
             f"b is not unique: every b from {low} to {high} gives the same objective. This is the "
             "middle of that range."
@@ -224,8 +222,8 @@ def _given_cells(
     if list(names.ids) != numbering:
         cells[doc.Column("id")] = names.ids
     if problem.feature_count <= MOST_COORDINATES:
-        points = [vector(list(map(as_given, point))) for point in problem.points]
-        is_long = max(map(len, points)) > SHORT + len("()")
+        points = [writing.vector(list(map(writing.as_given, point))) for point in problem.points]
+        is_long = max(map(len, points)) > writing.SHORT + len("()")
         cells[doc.Column("x", if_narrow="drop" if is_long else "keep")] = points
     return cells | {doc.Column("t", True): [str(sign) for sign in problem.signs]}
 
@@ -234,11 +232,11 @@ def examples_table(optimum: Optimum, names: ProblemNames, precision: int | None)
     """Where each example lies, with its α and ξ."""
     problem, plane = optimum.problem, optimum.plane
     scores, cells = problem.signed_scores(plane), _given_cells(problem, names)
-    column = ExactWriter(precision).alike
+    column = writing.ExactWriter(precision).alike
     cells[doc.Column("t(w·x + b)", True)] = column(scores)
     if any(plane.weights):
         distances = (plane.distance(score) or 0 for score in scores)
-        cells[doc.Column("distance", True)] = [decimal(d, precision) for d in distances]
+        cells[doc.Column("distance", True)] = [writing.decimal(d, precision) for d in distances]
     cells[doc.Column("α", True)] = column(optimum.alphas)
     if problem.cost:
         cells[doc.Column("ξ", True)] = column(problem.slacks(plane))
@@ -249,7 +247,7 @@ def examples_table(optimum: Optimum, names: ProblemNames, precision: int | None)
         "and an example with α > 0 is a support vector."
     )
     table = doc.TableBlock(list(cells), list(zip(*cells.values(), strict=True)), caption)
-    if all(map(is_short, [*scores, *optimum.alphas])):
+    if all(map(writing.is_short, [*scores, *optimum.alphas])):
         return table
     return table._replace(
         caption=f"{caption} Long fractions are rounded.", hint="They are exact with -f json."

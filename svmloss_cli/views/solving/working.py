@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from svmloss_cli.core.solving.algebra import dot
 from svmloss_cli.core.solving.optimum import BiasLimit, Optimum
-from svmloss_cli.core.solving.problem import ProblemNames
+from svmloss_cli.core.solving.problem import ProblemNames, dot
 from svmloss_cli.render.document import Block, Equation, EquationLine, Equations, Heading, Paragraph
 from svmloss_cli.views.arithmetic import enclosed, operand, squared
 from svmloss_cli.views.solving.answer import MOST_COORDINATES, examples_table, result_equation

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from svmloss_cli.core.solving.algebra import Point
+from svmloss_cli.core.solving.problem import Point
 from svmloss_cli.render.numbers import as_typed, for_people
 from svmloss_cli.views.arithmetic import EquationWriter, plus
 

@@ -5,16 +5,7 @@ from collections.abc import Mapping
 from svmloss_cli.core.judging.conventions import for_case
 from svmloss_cli.core.judging.diagnosis import Diagnosis, Explanation
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.render.document import (
-    Block,
-    Column,
-    Facts,
-    Heading,
-    Paragraph,
-    Span,
-    TableBlock,
-    Text,
-)
+from svmloss_cli.render import document as doc
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.summary import setting_fields, settings_text
 from svmloss_cli.views.verdicts.expected import with_cause
@@ -23,31 +14,34 @@ from svmloss_cli.views.verdicts.finding import Finding, coincidence
 
 def comparison(
     problem: Problem, values: Mapping[str, float], found: Diagnosis | None, precision: int | None
-) -> list[Block]:
+) -> list[doc.Block]:
     """A row for each convention, and what explains the user's number."""
     matches = found.matches if found and found.is_likely else ()
     matched = {match.convention for match in matches if not match.slips}
-    rows: list[list[Text]] = [
+    rows: list[list[doc.Text]] = [
         [
-            Span(c.name, "good" if c.name in matched else ""),
-            Span(for_people(values[c.name], precision), "strong"),
+            doc.Span(c.name, "good" if c.name in matched else ""),
+            doc.Span(for_people(values[c.name], precision), "strong"),
             c.difference,
-            Span(c.call, "faint"),
+            doc.Span(c.call, "faint"),
         ]
         for c in for_case(problem.binary)
         if c.name in values
     ]
     columns = [
-        Column("convention"),
-        Column("loss", numeric=True),
-        Column("how it differs"),
-        Column("call", if_narrow="stack"),
+        doc.Column("convention"),
+        doc.Column("loss", numeric=True),
+        doc.Column("how it differs"),
+        doc.Column("call", if_narrow="stack"),
     ]
-    blocks: list[Block] = [TableBlock(columns, rows), Facts([("Settings", settings_text(problem))])]
+    blocks: list[doc.Block] = [
+        doc.TableBlock(columns, rows),
+        doc.Facts([("Settings", settings_text(problem))]),
+    ]
     return blocks + (_diagnosis(problem, found, precision) if found else [])
 
 
-def _diagnosis(problem: Problem, found: Diagnosis, precision: int | None) -> list[Block]:
+def _diagnosis(problem: Problem, found: Diagnosis, precision: int | None) -> list[doc.Block]:
     number = f"{found.guess.number}"
 
     def named(explanation: Explanation) -> str:
@@ -56,8 +50,8 @@ def _diagnosis(problem: Problem, found: Diagnosis, precision: int | None) -> lis
 
     if found.is_rough:
         return [
-            *(Heading(f"≈ {number} is a rough match for", named(m)) for m in found.matches),
-            Paragraph(
+            *(doc.Heading(f"≈ {number} is a rough match for", named(m)) for m in found.matches),
+            doc.Paragraph(
                 "A rough match fits only after rounding to a whole number. Give more digits."
             ),
         ]

@@ -2,7 +2,7 @@
 
 from svmloss_cli.core.judging.initial import CAUSES, TOO_LARGE, InitialCheck
 from svmloss_cli.core.problem import Problem
-from svmloss_cli.errors import counted
+from svmloss_cli.messages import counted
 from svmloss_cli.render.document import Block, Fact, Facts, Paragraph, Span
 from svmloss_cli.render.numbers import for_people
 from svmloss_cli.views.summary import settings_text

@@ -11,8 +11,7 @@ from helpers import LECTURE, svmloss, tiny_blocks, value, without_scanner, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from svmloss_cli.errors import UserError
-from svmloss_cli.notes import Notes
+from svmloss_cli.messages import Notes, UserError
 from svmloss_cli.readers.formats import json as json_format
 from svmloss_cli.readers.layouts.find import open_table
 from svmloss_cli.readers.options import InputOptions, Task

@@ -1,8 +1,8 @@
-"""The one error that users see, and the helpers that word it."""
+"""What the program says beside its result: errors, questions, notes and warnings."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 
 class UserError(Exception):
@@ -158,3 +158,44 @@ def comma_list(items: Iterable[str]) -> str:
         return f"{mark}{item}{mark}" if set(item) & set(",;[]\"'") else item
 
     return ",".join(map(whole, items))
+
+
+class Note(NamedTuple):
+    level: Literal["Note", "Warning"]
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.level}: {self.text}"
+
+
+class Notes(list[Note]):
+    """What one run has to say beside its result, once each and in order."""
+
+    def __init__(self, strict: bool = False, quiet: bool = False) -> None:
+        """If `strict`, a warning is an error. If `quiet`, only warnings are kept."""
+        self._strict, self.quiet = strict, quiet
+        self.suggestions: list[list[str]] = []
+        """The flags of other readings, where a note says that the program chose one."""
+
+    @property
+    def warnings(self) -> list[str]:
+        return [note.text for note in self if note.level == "Warning"]
+
+    def note(self, text: str, suggestions: Iterable[list[str]] = ()) -> None:
+        """Says what was done."""
+        self.suggest(suggestions)
+        if not self.quiet:
+            self._add(Note("Note", text))
+
+    def suggest(self, readings: Iterable[list[str]]) -> None:
+        self.suggestions += [flags for flags in readings if flags not in self.suggestions]
+
+    def warn(self, text: str) -> None:
+        """Says that the number may not be the one that the user wants."""
+        if self._strict:
+            raise UserError(f"{text} (--strict makes this warning an error.)")
+        self._add(Note("Warning", text))
+
+    def _add(self, note: Note) -> None:
+        if note not in self:
+            self.append(note)
