@@ -51,10 +51,7 @@ class Offer:
             elif name == "ignore_label":
                 flags += [word for label in value for word in (flag_of(name), label)]
             else:
-                flags += [
-                    flag_of(name),
-                    comma_list(value) if isinstance(value, tuple) else str(value),
-                ]
+                flags += [flag_of(name), comma_list(value) if type(value) is tuple else str(value)]
         return flags
 
 

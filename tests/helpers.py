@@ -15,7 +15,7 @@ import pytest
 from svmloss_cli import extras
 from svmloss_cli.cli.group import run
 from svmloss_cli.core import arrays
-from svmloss_cli.readers import table as tables
+from svmloss_cli.readers import limits
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.render import rows as data_rows
 from svmloss_cli.scanner import has_scanner
@@ -129,7 +129,7 @@ def tiny_blocks(size=40):
 @contextmanager
 def tiny_batches(rows=3):
     """Makes every format yield a few examples at a time."""
-    with tiny_blocks(20 * rows), patch.object(tables, "CHUNK_CELLS", 8 * rows):
+    with tiny_blocks(20 * rows), patch.object(limits, "CHUNK_CELLS", 8 * rows):
         yield
 
 

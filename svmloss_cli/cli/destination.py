@@ -53,9 +53,8 @@ def writing(path: str | None) -> Iterator[None]:
         )
         if isinstance(error, BrokenPipeError) or is_windows_pipe:
             raise click.exceptions.Exit(PIPE_CLOSED) from None
-        raise UserError(
-            f"cannot write it: {reason_of(error)}.", path or "standard output"
-        ) from None
+        place = path or "standard output"
+        raise UserError(f"cannot write it: {reason_of(error)}.", place) from None
 
 
 def _give_up(stream: TextIO) -> None:

@@ -15,19 +15,9 @@ from svmloss_cli.render.escaping import printable
 from svmloss_cli.scanner import HOW_TO_BUILD, has_scanner
 
 COMMANDS = (
-    "loss",
-    "explain",
-    "compare",
-    "diff",
-    "check",
-    "grad",
-    "train",
-    "solve",
-    "predict",
-    "sweep",
-    "demo",
-    "practice",
-)
+    "loss", "explain", "compare", "diff", "check", "grad", "train", "solve", "predict", "sweep",
+    "demo", "practice",
+)  # fmt: skip
 DEFAULT = "loss"
 INTERRUPTED = 130  # as a shell reports Ctrl-C
 
@@ -86,11 +76,8 @@ def _are_options(args: Sequence[str], command: click.Command) -> bool:
 
 def _show_version(ctx: click.Context, _: click.Parameter, is_given: bool) -> None:
     if is_given and not ctx.resilient_parsing:
-        reader = (
-            "the compiled scanner."
-            if has_scanner()
-            else f"NumPy, without the scanner. {HOW_TO_BUILD}"
-        )
+        slow = f"NumPy, without the scanner. {HOW_TO_BUILD}"
+        reader = "the compiled scanner." if has_scanner() else slow
         click.echo(f"svmloss {__version__}\nLarge text files are read by {reader}")
         ctx.exit()
 

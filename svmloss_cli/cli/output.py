@@ -94,9 +94,7 @@ class Output(NamedTuple):
         if self.format != "table" or self.to.path:
             raise UserError("--pause is for the screen, so it cannot go with -f or -o.")
         if request and "-" in request.with_file_as_features().model.features + request.inputs.files:
-            raise UserError(
-                "--pause waits for Enter, so the examples cannot come from a pipe. Name a FILE."
-            )
+            raise UserError("--pause waits for Enter, so it cannot read a pipe. Name a FILE.")
 
     def in_steps(self, steps: Iterable[Sequence[Block]]) -> None:
         """Writes a document, and waits for a line of standard input between its steps.

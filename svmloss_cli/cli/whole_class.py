@@ -99,9 +99,8 @@ def _checked(key: Sequence[Given], asked: Asked, task: Task) -> Sequence[Given]:
         if decimals and decimals != str(asked.decimals):
             raise UserError(f"the problems were set with --decimals {decimals}. Add that.", "--key")
         try:
-            is_right = (
-                asked.assignment(seed).exercise.mark(TypedAnswer(answer, task), None).finding.ok
-            )
+            mark = asked.assignment(seed).exercise.mark(TypedAnswer(answer, task), None)
+            is_right = mark.finding.ok
         except UserError:
             is_right = False
         if not is_right:

@@ -160,8 +160,8 @@ class Comparer:
         self._spreads: list[tuple[float, float, float]] = []
         self._unit = 0.0  # of the sample weights, so that their squares fit a float
 
-    def add(self, pairs: Pairs, clusters: Keys | None) -> None:
-        """Without `clusters`, each example stands by itself."""
+    def add(self, pairs: Pairs, clusters: Keys | None, ids: Keys | None = None) -> None:
+        """Without `clusters`, each example stands by itself. `ids` make its place irrelevant."""
         old, new, changes = pairs.old, pairs.new, pairs.changes
         self._old = self._old.plus(sum_of(old.losses, old.batch))
         self._new = self._new.plus(sum_of(new.losses, old.batch))
@@ -176,7 +176,7 @@ class Comparer:
         gains = (is_now.view(np.int8) - was.view(np.int8)).astype(float)
         rows = slice(None) if has_weight.all() else has_weight
         amounts = [own[rows] for own in (weights * changes, weights, gains, np.ones(len(pairs)))]
-        keys = keys_of_numbers(old.batch.positions)[rows]
+        keys = (keys_of_numbers(old.batch.positions) if ids is None else ids)[rows]
         self._alone.add(keys, 0, amounts)
         if clusters is not None:
             self._overall.add(keys := clusters[rows], 0, amounts)

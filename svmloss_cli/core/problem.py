@@ -13,15 +13,8 @@ from svmloss_cli.scanner import has_scanner
 
 FEWEST_SCORES = 1000  # with fewer, loading the compiled code takes longer than it saves
 # Any other option, including one that is added later, is left to `loss.py`.
-_KNOWN = {
-    "delta",
-    "squared",
-    "class_weights",
-    "sample_weight_column",
-    "reduction",
-    "reg",
-    "penalty",
-}
+_KNOWN = {"delta", "squared", "class_weights"}  # these change L_i, and the rest only the total
+_KNOWN |= {"sample_weight_column", "reduction", "reg", "penalty"}
 
 
 def fused_pass(
@@ -196,9 +189,7 @@ class LinearModel(NamedTuple):
         return np.asarray((x - self.scaling.mean[column]) / self.scaling.scale[column])
 
     def scores(self, features: Rows) -> Matrix:
-        if (
-            arrays.is_sparse(features) and self.scaling is not None
-        ):  # standardising would fill it in
+        if arrays.is_sparse(features) and self.scaling:  # standardising would fill it in
             return self.without_scaling().scores(features)
         x = features if arrays.is_sparse(features) else self.inputs(features)
         scores = arrays.finite(x @ self.weights.T + self.bias, "a score")

@@ -48,14 +48,8 @@ def sweep(quantity: Quantity, start: float | None, stop: float | None, points: i
     xs = denoise(xs, np.full(points, max(abs(start), abs(stop)))) + 0.0
     xs[[0, -1]] = start, stop
     losses = np.array([quantity.loss_at(x) for x in xs.tolist()])
-    return Sweep(
-        quantity.name,
-        xs,
-        losses,
-        quantity.current,
-        quantity.loss_at(quantity.current),
-        quantity.loss_at,
-    )
+    current, loss_at = quantity.current, quantity.loss_at
+    return Sweep(quantity.name, xs, losses, current, loss_at(current), loss_at)
 
 
 def _part(batch: Batch, rows: slice | AnyArray) -> Batch:

@@ -21,11 +21,8 @@ class Sum(NamedTuple):
     examples: int = 0
 
     def plus(self, other: "Sum") -> "Sum":
-        return Sum(
-            self.loss + other.loss,
-            self.sample_weight + other.sample_weight,
-            self.examples + other.examples,
-        )
+        weight = self.sample_weight + other.sample_weight
+        return Sum(self.loss + other.loss, weight, self.examples + other.examples)
 
     def denominator(self, settings: Settings) -> float:
         """What the sum of the losses is divided by."""
@@ -92,11 +89,8 @@ class Tally:
             self._sums = np.pad(self._sums, [(0, 0), (0, missing)])
         sample_weights = scored.batch.sample_weights
         losses = scored.losses if sample_weights is None else sample_weights * scored.losses
-        for sums, amounts in zip(
-            self._sums,
-            (None, scored.predicted == scored.batch.labels, losses, sample_weights),
-            strict=True,
-        ):
+        added = (None, scored.predicted == scored.batch.labels, losses, sample_weights)
+        for sums, amounts in zip(self._sums, added, strict=True):
             sums += np.bincount(groups, amounts, len(sums))
 
     def rows(self, names: Iterable[tuple[str, ...]], settings: Settings) -> list[GroupTotals]:

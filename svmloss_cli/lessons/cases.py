@@ -56,14 +56,8 @@ class Case(NamedTuple):
         if self.model is None:
             return ["-s", typed(self.values), *names]
         bias = ["--bias", typed(self.model.bias)] if self.model.bias.any() else []
-        return [
-            "--features",
-            typed(self.values),
-            "--weights",
-            typed(self.model.weights),
-            *bias,
-            *names,
-        ]
+        features, weights = typed(self.values), typed(self.model.weights)
+        return ["--features", features, "--weights", weights, *bias, *names]
 
     def arguments(self) -> str:
         return to_paste(self.words())

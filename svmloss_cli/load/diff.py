@@ -7,6 +7,7 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Indexes
+from svmloss_cli.core.clusters import Keys
 from svmloss_cli.core.diff import LABEL, Pairs
 from svmloss_cli.core.evaluation.columns import column_names
 from svmloss_cli.core.problem import Batch, Scored, score
@@ -16,20 +17,15 @@ from svmloss_cli.load.pairing import Pairing, Side
 from svmloss_cli.load.scores import Loaded, load
 from svmloss_cli.messages import (
     Notes,
-    Offer,
-    Question,
     UserError,
     comma_list,
     listing,
-    quote,
     to_paste,
 )
 from svmloss_cli.parallel import ordered_map
-from svmloss_cli.readers.cells import spelling_key, whole_number
-from svmloss_cli.readers.columns.lookup import chosen_columns
-from svmloss_cli.readers.columns.names import is_prediction_name
-from svmloss_cli.readers.columns.roles import skipped_columns
+from svmloss_cli.readers.cells import whole_number
 from svmloss_cli.readers.columns.spellings import numbering
+from svmloss_cli.readers.labels.ids import keys_of_ids
 from svmloss_cli.readers.source import size_of
 
 COMPUTED = column_names(is_standard=False)
@@ -68,13 +64,16 @@ class Inputs:
             Side(self.names[1], self.new, self._scored(self.names[1], self.new, order)),
         )
         self.pairing = Pairing(*self._sides, classes, self._label_advice(order))
-        if self.pairing.paired_by == "position":
-            _check_unused_ids(old, self.new)
 
     def pairs(self) -> Iterator[Pairs]:
         """Batches of pairs. After the last, a question about either file is asked."""
         yield from self.pairing.pairs()
         self.old.stream.check(self.new.stream)
+
+    def keys_of_ids(self, pairs: Pairs) -> Keys | None:
+        """Only for ids that are counted, so that a repeat raises a question."""
+        roles = self.old.reading.first.roles
+        return keys_of_ids(pairs.ids) if pairs.ids and roles.id in roles.other_ids else None
 
     def notes(self) -> Notes:
         """The notes of both files, each naming its file. They are complete after the last pair."""
@@ -139,11 +138,8 @@ def _load_new(request: Request, old: Loaded) -> Loaded:
     """Loads the new file. A column that the old file is grouped by is never taken for a score."""
     path = request.inputs.labels_file
     if path == "-" or (path and size_of(path) is None):
-        raise UserError(
-            "the labels are needed for both files, and a pipe cannot be read twice. Save them in "
-            "a file.",
-            "--labels-file",
-        )
+        problem = "the labels are needed for both files, and a pipe cannot be read twice."
+        raise UserError(f"{problem} Save them in a file.", "--labels-file")
     table, roles = old.reading.first
     carried = tuple(
         table.names[roles.carried[key]] or key if key in roles.carried else key
@@ -184,36 +180,3 @@ def in_order(batch: Batch, order: Indexes) -> Batch:
     """The batch with its classes in this order. In the binary case, the two change places."""
     values = -batch.values if loss.is_binary(batch.values) else batch.values.take(order, axis=1)
     return replace(batch, values=values, labels=np.argsort(order)[batch.labels])
-
-
-def _check_unused_ids(old: Loaded, new: Loaded) -> None:
-    """Objects to pairing by position if a skipped column looks like ids that do not agree."""
-    sources, of_new = [own.reading.first.table.source for own in (old, new)], _unused_ids(new)
-    for name, ids in _unused_ids(old).items():
-        others = of_new.get(name, ())
-        differing = (pair for pair in zip(ids, others, strict=False) if pair[0] != pair[1])
-        if (pair := next(differing, None)) is None:
-            continue
-        question = (
-            f"the column {quote(name)} has {quote(pair[0])} where {sources[1]} has "
-            f"{quote(pair[1])}. Does it name the examples?"
-        )
-        offers = [
-            Offer("Yes, pair the examples by it.", id_column=name),
-            Offer("No, pair them by position.", skip_columns=(name,)),
-        ]
-        otherwise = "If the files have other examples, they cannot be compared."
-        raise Question(sources[0], question, offers[set(ids).isdisjoint(others) :], otherwise)
-
-
-def _unused_ids(loaded: Loaded) -> dict[str, list[str]]:
-    """The skipped columns in which every example has a value of its own, and not a class."""
-    table, roles = loaded.reading.first
-    asked = chosen_columns(table, loaded.reading.options.skip_columns, "--skip-columns")
-    found, classes = {}, set(map(spelling_key, loaded.classes.names))
-    for column in {*skipped_columns(table, roles), *roles.carried.values()} - set(asked):
-        name, cells = table.names[column], list(table.sample(column))
-        is_result = is_prediction_name(name or "") or classes >= set(map(spelling_key, cells))
-        if name and len(set(cells)) == len(cells) > 2 and table.is_text(column) and not is_result:
-            found[name] = cells
-    return found

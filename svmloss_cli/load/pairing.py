@@ -9,7 +9,10 @@ import numpy as np
 from svmloss_cli.core.diff import Pairs
 from svmloss_cli.core.problem import Batch, Scored, gather_scored
 from svmloss_cli.load.scores import Loaded
-from svmloss_cli.messages import UserError, quote
+from svmloss_cli.messages import Offer, Question, UserError, quote
+from svmloss_cli.readers.cells import spelling_key
+from svmloss_cli.readers.columns.names import is_prediction_name
+from svmloss_cli.readers.columns.roles import skipped_columns
 from svmloss_cli.readers.labels.ids import PackedIds, RowsById, id_key, packed_ids
 
 SAME_WEIGHT = 1e-6  # relative: one file may hold float32
@@ -74,6 +77,8 @@ class Pairing:
         self._old, self._new, self._classes, self._label_advice = old, new, classes, label_advice
         self._has_ids = old.has_ids and new.has_ids
         self.paired_by = "id" if self._has_ids else "position"
+        if not self._has_ids:
+            _check_unused_ids(old.loaded, new.loaded)
 
     def pairs(self) -> Iterator[Pairs]:
         """Batches of pairs, in the old file's order."""
@@ -152,3 +157,35 @@ def _in_step(old: Batch, new: Batch) -> int:
 def _called(batch: Batch, row: int) -> str:
     """An example's name in a message: its id, or else its position."""
     return f"example {quote(batch.ids[row]) if batch.ids else batch.positions[row]}"
+
+
+def _check_unused_ids(old: Loaded, new: Loaded) -> None:
+    """Objects to pairing by position if a skipped column looks like ids that do not agree."""
+    sources, of_new = [own.reading.first.table.source for own in (old, new)], _unused_ids(new)
+    for name, ids in _unused_ids(old).items():
+        others = of_new.get(name, ())
+        differing = (pair for pair in zip(ids, others, strict=False) if pair[0] != pair[1])
+        if (pair := next(differing, None)) is None:
+            continue
+        question = (
+            f"the column {quote(name)} has {quote(pair[0])} where {sources[1]} has "
+            f"{quote(pair[1])}. Does it name the examples?"
+        )
+        offers = [
+            Offer("Yes, pair the examples by it.", id_column=name),
+            Offer("No, pair them by position.", skip_columns=(name,)),
+        ]
+        otherwise = "If the files have other examples, they cannot be compared."
+        raise Question(sources[0], question, offers[set(ids).isdisjoint(others) :], otherwise)
+
+
+def _unused_ids(loaded: Loaded) -> dict[str, list[str]]:
+    """The skipped columns in which every example has a value of its own, and not a class."""
+    table, roles = loaded.reading.first
+    found, classes = {}, set(map(spelling_key, loaded.classes.names))
+    for column in {*skipped_columns(table, roles), *roles.carried.values()} - set(roles.unwanted):
+        name, cells = table.names[column], list(table.sample(column))
+        is_result = is_prediction_name(name or "") or classes >= set(map(spelling_key, cells))
+        if name and len(set(cells)) == len(cells) > 2 and table.is_text(column) and not is_result:
+            found[name] = cells
+    return found

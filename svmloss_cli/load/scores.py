@@ -7,8 +7,13 @@ from svmloss_cli.core.arrays import Matrix, NamedMatrix
 from svmloss_cli.core.problem import Batch, Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.load.examples import open_examples
-from svmloss_cli.load.options import ModelOptions, Request, check_model_options
-from svmloss_cli.load.settings import settings_from, with_convention
+from svmloss_cli.load.options import (
+    ModelOptions,
+    Request,
+    check_model_options,
+    settings_from,
+    with_convention,
+)
 from svmloss_cli.messages import Notes, UserError, flag_of
 from svmloss_cli.readers.dataset.scores import read_scores
 from svmloss_cli.readers.dataset.stream import Input, Stream

@@ -13,22 +13,21 @@ from svmloss_cli.core.problem import Batch, Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.training.preparation import Recipe
 from svmloss_cli.load.examples import open_examples
-from svmloss_cli.load.options import LossOptions
-from svmloss_cli.load.settings import is_balanced, settings_from
+from svmloss_cli.load.options import LossOptions, is_balanced, settings_from
 from svmloss_cli.load.solving import note_reversed_signs
 from svmloss_cli.messages import UserError, counted, listing, quote, to_paste
 from svmloss_cli.readers.cells import is_gap, spelling_key
 from svmloss_cli.readers.columns.categorical import named_categories
 from svmloss_cli.readers.columns.lookup import as_argument
-from svmloss_cli.readers.dataset.categories import NO_CATEGORIES, category_places, column_names
 from svmloss_cli.readers.dataset.features import ExpectedFeatures, read_features, read_training_set
+from svmloss_cli.readers.dataset.preparing import NO_CATEGORIES, category_places, column_names
 from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.deciding.evidence import ENOUGH
 from svmloss_cli.readers.deciding.feature_rules import MOSTLY_DISTINCT
 from svmloss_cli.readers.deciding.reading import Part, Reading
 from svmloss_cli.readers.labels.classes import Classes
+from svmloss_cli.readers.limits import check_weights
 from svmloss_cli.readers.sparse import check_cells
-from svmloss_cli.readers.table import check_weights
 
 MANY_VALUES = 20
 
@@ -99,7 +98,6 @@ def _tell_of_odd_categories(encoding: Encoding, stream: Stream, count: int) -> N
     for column, place in category_places(stream.reading.first).items():
         own, values = roles.values[place], encoding.categories[column]
         start, name = f"{table.source}: {table.title(own)}", as_argument(table, [own])
-        skip = ["--skip-columns", name]
         if gaps := listing([quote(value) for value in values if is_gap(value)]):
             task.notes.note(f"{start}: took {gaps} as a category. Only an empty cell is none.")
         if own not in table.nominal and (alike := _spelled_alike(values)):
@@ -107,13 +105,11 @@ def _tell_of_odd_categories(encoding: Encoding, stream: Stream, count: int) -> N
                 f"{start}: took {quote(alike[0])} and {quote(alike[1])} as two categories. If they "
                 "are one, spell them in the same way."
             )
-        if own in chosen or len(values) < MANY_VALUES:
-            continue
-        made = f"Each of its {len(values):,} values became a feature."
-        if 2 * len(values) > count:
+        if own not in chosen and len(values) >= MANY_VALUES and 2 * len(values) > count:
             task.notes.note(
                 f"{start} has a different value for most examples, so the model can learn them "
-                f"by heart. {made} {to_paste(skip)} leaves it out."
+                f"by heart. Each of its {len(values):,} values became a feature. "
+                f"{to_paste(['--skip-columns', name])} leaves it out."
             )
 
 
@@ -198,14 +194,9 @@ def _held_out(
     expected: ExpectedFeatures,
     classes: Classes,
 ) -> list[Batch]:
-    task = reading.task.with_options(
-        files=files,
-        typed_rows=(),
-        labels=(),
-        labels_file=labels_file,
-        sample_weight_column=None,
-        cluster="none",
-    )._replace(usual_sample_weight_column=reading.sample_weight_column)
+    task = reading.task.with_options(files=files, typed_rows=(), labels=(), labels_file=labels_file)
+    task = task.with_options(sample_weight_column=None, cluster="none")
+    task = task._replace(usual_sample_weight_column=reading.sample_weight_column)
     if reading.first.table.has_names:  # the column of --cluster is not needed here
         task = task.with_options(may_lack_carried=True)
     tested = open_examples(expected.applied_to(task), expected.columns or ()).stream()

@@ -268,13 +268,9 @@ def _binary(dice: Dice) -> Candidates:
 _HINGE = "max(0, s_j - s_y + Δ)"
 _IN_ANY = ("sum-not-mean", "no-margin", "no-clamp", "flipped-sign")
 _WITH_RIVALS = (
-    *_IN_ANY,
-    "true-class-included",
-    "divided-by-rivals",
-    "labels-off-by-one",
-    "sorted-classes",
+    *_IN_ANY, "true-class-included", "divided-by-rivals", "labels-off-by-one", "sorted-classes",
     "worst-rival-only",
-)
+)  # fmt: skip
 _IN_PENALTY = ("half-lambda", "no-penalty", "no-lambda", "bias-in-penalty", "weights-not-squared")
 _SCORED = "A classifier gave each example a score for each class."
 

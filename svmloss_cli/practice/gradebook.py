@@ -32,9 +32,8 @@ class Gradebook:
         self._roster, table = roster, roster.table
         self._kept = sorted({*roster.name_columns, *identifying_columns(table)})
         # As Canvas and Moodle write it: `hw1 (4711)`, `Quiz: hw1 (Real)`.
-        title = (
-            rf"(?i)(\w+: )?{re.escape(' '.join(seed.split()))}( \((\d+|Real|Percentage|Letter)\))?"
-        )
+        name = re.escape(" ".join(seed.split()))
+        title = rf"(?i)(\w+: )?{name}( \((\d+|Real|Percentage|Letter)\))?"
         found = [c for c, own in enumerate(table.header) if re.fullmatch(title, own)]
         if len(found := [column for column in found if column not in self._kept]) > 1:
             raise UserError(f"several columns are named {quote(seed)}. Keep one.", table.source)
@@ -68,9 +67,8 @@ class Gradebook:
         for student, row in roster.rows.items():
             before = "" if is_empty(cell := row.cell(self._column)) else cell
             points = self._points(marks.get(student), before)
-            rows.append(
-                [*map(row.cell, self._kept), before if points is None else for_programs(points)]
-            )
+            after = before if points is None else for_programs(points)
+            rows.append([*map(row.cell, self._kept), after])
             if points is None and before != "EX":
                 left.append(student.name)
             elif points is not None and is_number(before) and to_number(before) != points:

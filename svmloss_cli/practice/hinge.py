@@ -68,19 +68,15 @@ class LossExercise(_HingeExercise):
 
     def solution(self, precision: int | None) -> list[doc.Block]:
         answer = doc.Span(f"L = {for_people(self.answer(), precision)}", "strong")
-        return [
-            *working(self.case.report(**self.settings), precision),
-            doc.Facts([("Answer", answer)]),
-        ]
+        steps = working(self.case.report(**self.settings), precision)
+        return [*steps, doc.Facts([("Answer", answer)])]
 
     def mark(self, answer: Answer, decimals: int | None) -> Mark:
         number, right = answer.number(), self.answer()
         guess = Guess(number, whole_slack=1 if decimals == 0 else FLOAT_NOISE)
-        is_right = (
-            guess.fits(right)
-            if decimals is None
-            else guess.is_within(allowance_for(decimals), right)
-        )
+        is_right = guess.fits(right)
+        if decimals is not None:
+            is_right = guess.is_within(allowance_for(decimals), right)
         if is_right:
             is_exact = math.isclose(number, right, rel_tol=1e-6)
             remarks = [] if is_exact else [f"Before rounding, it is {for_people(right)}."]

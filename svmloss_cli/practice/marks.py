@@ -100,9 +100,8 @@ def with_slips_of_the_class(marked_alone: Iterable[StudentMark]) -> list[Student
         if is_too_frequent(len(matching), len(matching) + unexplained):
             for n, mark in matching.items():
                 matches = sorted(mark.matches, key=lambda names: tuple(names) != slips)
-                students[n] = students[n]._replace(
-                    mark=mark._replace(matches=matches, is_likely=True)
-                )
+                likely = mark._replace(matches=matches, is_likely=True)
+                students[n] = students[n]._replace(mark=likely)
                 del wrong[n]
     return students
 
@@ -154,11 +153,8 @@ def marks_document(students: Sequence[StudentMark], precision: int | None) -> li
     ]
     of_all = f"of {counted(len(students), 'student')}"
     totals = [(result.capitalize(), f"{n:,} {of_all}") for result, n in _totals(students).items()]
-    return [
-        doc.TableBlock(columns, list(map(row, students))),
-        doc.Facts(totals),
-        *_slips_blocks(students),
-    ]
+    table = doc.TableBlock(columns, list(map(row, students)))
+    return [table, doc.Facts(totals), *_slips_blocks(students)]
 
 
 def _slips_blocks(students: Sequence[StudentMark]) -> list[doc.Block]:

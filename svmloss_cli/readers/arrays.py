@@ -1,37 +1,34 @@
 """Tables from NumPy arrays."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from typing import Protocol
 
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Coded, distinct_values
 from svmloss_cli.readers.cells import as_category, as_text
-from svmloss_cli.readers.table import (
-    Chunk,
-    Locate,
-    Table,
-    Wanted,
-    check_width,
-    parse_rows,
-    rows_in_head,
-    rows_per_chunk,
-)
+from svmloss_cli.readers.limits import check_width, rows_in_head, rows_per_chunk
+from svmloss_cli.readers.table import Chunk, Locate, Table, Wanted, parse_rows
 
 
-class RowSource(Protocol):
+class RowSource(ABC):
     """A matrix that is read from the top. `peek` shows the next rows; `take` moves past them."""
 
     rows: int
     width: int
+    _ahead: AnyArray
 
+    @abstractmethod
     def peek(self, count: int) -> AnyArray: ...
 
-    def take(self, count: int) -> AnyArray: ...
+    def take(self, count: int) -> AnyArray:
+        rows = self.peek(count)
+        self._ahead = self._ahead[len(rows) :]
+        return rows
 
 
-class StoredArray(RowSource, Protocol):
+class StoredArray(RowSource):
     """An array in a file. Each row holds all but its first dimension."""
 
     source: str
@@ -40,7 +37,7 @@ class StoredArray(RowSource, Protocol):
     """Whether it holds numbers or text. Any other is refused once it is read."""
 
 
-class Positions:
+class Positions(RowSource):
     """An array of several axes, with a row for each position and a column for each class."""
 
     def __init__(self, array: StoredArray, class_axis: int | None) -> None:
@@ -61,23 +58,13 @@ class Positions:
             self._ahead = np.concatenate([self._ahead, items.reshape(-1, self.width)])
         return self._ahead[:count]
 
-    def take(self, count: int) -> AnyArray:
-        rows = self.peek(count)
-        self._ahead = self._ahead[len(rows) :]
-        return rows
 
-
-class InMemory:
+class InMemory(RowSource):
     def __init__(self, matrix: AnyArray) -> None:
-        self._left = matrix
-        self.rows, self.width = matrix.shape
+        self._ahead, (self.rows, self.width) = matrix, matrix.shape
 
     def peek(self, count: int) -> AnyArray:
-        return self._left[:count]
-
-    def take(self, count: int) -> AnyArray:
-        taken, self._left = self._left[:count], self._left[count:]
-        return taken
+        return self._ahead[:count]
 
 
 def array_table(source: str, matrix: RowSource, beside: Mapping[str, RowSource]) -> Table:

@@ -9,7 +9,8 @@ from svmloss_cli.core import arrays
 from svmloss_cli.core.arrays import Indexes, Matrix, Vector, encode
 from svmloss_cli.extras import has_extra, how_to_install
 from svmloss_cli.messages import Notes, UserError
-from svmloss_cli.readers.table import Chunk, Locate, Wanted, rows_per_chunk
+from svmloss_cli.readers.limits import rows_per_chunk
+from svmloss_cli.readers.table import Chunk, Locate, Wanted
 
 CELL_LIMIT = 500_000_000  # without SciPy, which lets the zeros stay out
 

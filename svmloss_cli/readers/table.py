@@ -22,17 +22,11 @@ from svmloss_cli.readers.cells import (
     to_number,
     whole_number,
 )
-
-HEAD_ROWS = 1000
-CHUNK_CELLS = 1 << 18  # with fewer, threads spend their time waiting for each other
+from svmloss_cli.readers.limits import HEAD_ROWS, rows_per_chunk
 
 Row = Sequence[object]
 Locate = Callable[[int, int | None], str]
 """Where a chunk's row and a table's column are, in words."""
-
-CLASS_LIMIT = 1_000_000
-WEIGHT_LIMIT = 500_000_000
-OTHER_COLUMNS = 100  # room for labels, ids and the like, until their roles are known
 
 
 class Wanted(NamedTuple):
@@ -265,15 +259,6 @@ def present(*columns: int | None) -> list[int]:
     return [column for column in columns if column is not None]
 
 
-def rows_per_chunk(width: int) -> int:
-    return max(1, CHUNK_CELLS // max(width, 8))
-
-
-def rows_in_head(width: int) -> int:
-    """How many rows of a binary format to look at, since each cell becomes a Python object."""
-    return min(HEAD_ROWS, rows_per_chunk(width) // 8 + 2)
-
-
 def parse_rows(
     rows: Sequence[Row], wanted: Wanted, locate: Locate, decimal_comma: bool = False
 ) -> Chunk:
@@ -323,9 +308,8 @@ def grid(
     for number, row in enumerate(rows, 1):
         if len(row) != len(names):
             problem = f"this row has {counted(len(row), 'value')}, not {len(names):,}."
-            raise UserError(
-                problem, locate(number - 1, None) if locate else f"{source}, row {number}"
-            )
+            place = locate(number - 1, None) if locate else f"{source}, row {number}"
+            raise UserError(problem, place)
 
     def read(table: Table, wanted: Wanted) -> Iterator[Chunk]:
         step, in_table = rows_per_chunk(len(names)), locate or table.counting_from(1)
@@ -362,27 +346,3 @@ def matrix_grid(source: str, rows: Sequence[Row], transpose: bool | None = None)
     cells = list(zip(*rows, strict=True)) if transpose else rows
     width = len(cells[0]) if cells else 0
     return grid(source, [None] * width, cells, locate)._replace(list_columns=range(width))
-
-
-def check_classes(count: int, source: str) -> None:
-    if count > CLASS_LIMIT:
-        raise UserError(
-            f"a row has {count:,} values, over the limit of {CLASS_LIMIT:,} classes or features.",
-            source,
-        )
-
-
-def check_width(width: int, source: str) -> None:
-    """Refuses too many columns, whatever their roles."""
-    if width > CLASS_LIMIT + OTHER_COLUMNS:
-        check_classes(width, source)
-
-
-def check_weights(classes: int, features: int, source: str) -> None:
-    """Refuses too large a W, which is dense however sparse the features are."""
-    if classes * features > WEIGHT_LIMIT:
-        raise UserError(
-            f"with {classes:,} classes and {features:,} features, W would be over the limit of "
-            f"{WEIGHT_LIMIT // 10**6} million numbers.",
-            source,
-        )

@@ -189,16 +189,5 @@ class Commands(NamedTuple):
         return lines
 
 
-Block = (
-    Heading
-    | Paragraph
-    | Hint
-    | Facts
-    | TableBlock
-    | Equation
-    | Equations
-    | Worked
-    | Curve
-    | Map
-    | Commands
-)
+_Words = Heading | Paragraph | Hint | Facts | Commands
+Block = _Words | TableBlock | Equation | Equations | Worked | Curve | Map

@@ -138,11 +138,8 @@ def draw_margins(histogram: Histogram, figure: "Figure") -> None:
         axes.text(place, 1, name, transform=axes.get_xaxis_transform(), ha=side, va="top")
     ticks = _apart(shown, edges.index(0))
     axes.set_xticks(shown[ticks], [f"{edges[tick]:.4g}" for tick in ticks])
-    axes.set(
-        xlabel="margin: the true class's score minus its best rival's",
-        ylabel="examples",
-        title="The margins",
-    )
+    meaning = "margin: the true class's score minus its best rival's"
+    axes.set(xlabel=meaning, ylabel="examples", title="The margins")
     axes.legend()
 
 

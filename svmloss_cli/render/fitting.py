@@ -88,15 +88,11 @@ def _parts(columns: Sequence[FittedColumn], room: int) -> list[list[FittedColumn
     first, *others = columns
     parts = [[first]]
     for column in others:
-        if (len(parts[-1]) > 1 or parts[-1][0] is not first) and _width(
-            [*parts[-1], column]
-        ) > room:
+        is_begun = len(parts[-1]) > 1 or parts[-1][0] is not first
+        if is_begun and _width([*parts[-1], column]) > room:
             parts.append([first])
-        if (
-            column.spec.numeric
-            or _width([*parts[-1], column]) <= room
-            or column.width < first.width
-        ):
+        fits = _width([*parts[-1], column]) <= room
+        if fits or column.spec.numeric or column.width < first.width:
             parts[-1].append(column)
         else:  # text that has no room even beside the first column goes under it
             both = parts[-1][0] = copy(first)

@@ -53,11 +53,8 @@ def _ends(line: Vector, size: Vector) -> Iterator[tuple[float, float]]:
     """Where the line crosses the edges of the frame."""
     for axis, other in ((0, 1), (1, 0)):
         for edge in (0, size[axis]) if line[other] else ():
-            if (
-                -0.01
-                <= (along := -(line[2] + line[axis] * edge) / line[other])
-                <= size[other] + 0.01
-            ):
+            along = -(line[2] + line[axis] * edge) / line[other]
+            if -0.01 <= along <= size[other] + 0.01:
                 yield (along, edge) if axis else (edge, along)
 
 

@@ -52,11 +52,8 @@ def json_rows(
         opening, closing = "[]" if column.parts else ("", "") if is_number else '""'
         cells = (_with_nulls(cell, precision) for cell in _cells(column, _in_json_quotes))
         start = ", " if index else before + "{"
-        pieces += [
-            f"{start}{json_string(column.name)}: {opening}",
-            *_with_between(cells, ", "),
-            closing,
-        ]
+        key = f"{start}{json_string(column.name)}: {opening}"
+        pieces += [key, *_with_between(cells, ", "), closing]
     return _joined_rows([*pieces, "}" + after], rows, precision)
 
 

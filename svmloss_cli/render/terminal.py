@@ -208,11 +208,8 @@ class Terminal:
             yield from zip_longest(*(self._cell(c, row) for c in columns), fillvalue=blank)
 
     def _cell(self, column: FittedColumn, row: int) -> list[Cell]:
-        return [
-            (line, own.tones[row])
-            for own in (column, *column.stacked)
-            for line in self._folded(own.texts[row], column.width)
-        ]
+        parts = ((own.texts[row], own.tones[row]) for own in (column, *column.stacked))
+        return [(line, tone) for text, tone in parts for line in self._folded(text, column.width)]
 
     def _folded(self, text: str, width: int) -> list[str]:
         if cell_len(text) <= width:

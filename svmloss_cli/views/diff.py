@@ -127,10 +127,8 @@ def comparison_document(
     if comparison.keys:
         blocks.append(_groups_table(comparison, precision))
     if len(comparison.worst):
-        blocks += [
-            doc.Heading("Where the loss rose most"),
-            _worst_table(comparison, show, precision),
-        ]
+        blocks.append(doc.Heading("Where the loss rose most"))
+        blocks.append(_worst_table(comparison, show, precision))
     return blocks
 
 

@@ -188,17 +188,11 @@ def _table(
         name = problem.classes[example.label if problem.binary else term.column]
         row: list[doc.Text] = [doc.Span(name, "true" if is_true else ""), score(term.score)]
         row += [for_people(term.violation, precision), *[as_typed(term.cost)] * len(costs)]
-        rows[term.column] = [
-            *row,
-            doc.Span(for_people(term.loss, precision), tone),
-            doc.Span(status, tone),
-        ]
+        row += [doc.Span(text, tone) for text in (for_people(term.loss, precision), status)]
+        rows[term.column] = row
     inside = "s_j - s_y + Δ" if example.compares_rivals else "Δ - t·s"
-    columns = [
-        doc.Column("class"),
-        *doc.numeric_columns("score", inside, *costs, "term"),
-        doc.Column("margin"),
-    ]
+    numbers = doc.numeric_columns("score", inside, *costs, "term")
+    columns = [doc.Column("class"), *numbers, doc.Column("margin")]
     return doc.TableBlock(
         columns, [rows[column] for column in sorted(rows)], _caption(example.terms)
     )
@@ -225,18 +219,16 @@ def _arithmetic(
         score, delta = writer.datum(term.score, in_full), writer.setting(settings.delta)
         if example.compares_rivals:
             true = operand(writer.datum(example.scores[example.label], in_full))
-            return (
-                f"{f'max(0, {score})' if settings.floor_rivals else score} - {true} {plus(delta)}"
-            )
+            rival = f"max(0, {score})" if settings.floor_rivals else score
+            return f"{rival} - {true} {plus(delta)}"
         return f"{delta} - {operand(f'{term.target:g}')} × {operand(score)}"
 
     def costed(term: Term, hinge: str) -> str:
         return f"{writer.setting(term.cost)} × {hinge}" if settings.has_costs else hinge
 
     def scaled(pieces: Sequence[str], is_sum: bool) -> list[str]:
-        factor = (
-            "" if example.class_weight is None else f"{writer.setting(example.class_weight)} × "
-        )
+        weight = example.class_weight
+        factor = "" if weight is None else f"{writer.setting(weight)} × "
         divisor = f" / {settings.divisor}" if settings.divisor > 1 else ""
         return enclosed(factor, grouped(pieces) if is_sum and factor + divisor else pieces, divisor)
 

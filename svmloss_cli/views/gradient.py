@@ -97,11 +97,8 @@ def _score_rows(
     equations = []
     for row, number in enumerate(batch.positions):
         writer = EquationWriter(precision)
-        factor = (
-            ""
-            if batch.sample_weights is None
-            else f"{writer.datum(batch.sample_weights_or_ones()[row])} × "
-        )
+        weights = batch.sample_weights
+        factor = "" if weights is None else f"{writer.datum(weights[row])} × "
         slopes = [factor + writer.vector(found.d_examples[row])]
         writer.line(" ".join(reduced(slopes, problem.settings, found.denominator, writer)))
         writer.line(writer.vector(found.d_scores[row]))

@@ -137,15 +137,8 @@ def histogram_blocks(histogram: Histogram, precision: int | None) -> list[doc.Bl
         tone: doc.Tone = "bad" if start < 0 else "" if start < delta else "good"
         marks = [name for at, name in ((0, "0"), (delta, f"Δ = {as_typed(delta)}")) if at == start]
         mark = f"◀ {', '.join(marks)}" if marks else ""
-        rows.append(
-            [
-                for_people(start, decimals),
-                for_people(stop, decimals),
-                f"{count:,}",
-                doc.Span(bar, tone),
-                mark,
-            ]
-        )
+        ends = for_people(start, decimals), for_people(stop, decimals)
+        rows.append([*ends, f"{count:,}", doc.Span(bar, tone), mark])
     columns = [
         *doc.numeric_columns("margin from", "up to", "examples"),
         doc.Column("", if_narrow="shrink"),

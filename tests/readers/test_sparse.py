@@ -12,8 +12,8 @@ from scipy import sparse as scipy_sparse
 from svmloss_cli.core import arrays
 from svmloss_cli.load.examples import open_examples
 from svmloss_cli.load.options import Request
+from svmloss_cli.readers import limits
 from svmloss_cli.readers import sparse as sparse_reading
-from svmloss_cli.readers import table as tables
 from svmloss_cli.readers.dataset.features import read_training_set
 from svmloss_cli.readers.options import FEATURES, InputOptions
 
@@ -99,9 +99,9 @@ def test_without_scipy_the_zeros_are_filled_in_up_to_a_limit():
 
 def test_a_w_that_would_be_too_large_is_refused():
     write("a.svm", "".join(f"{label} {label + 1}:1 20:1\n" for label in range(5)))
-    with patch.object(tables, "WEIGHT_LIMIT", 99):
+    with patch.object(limits, "WEIGHT_LIMIT", 99):
         assert svmloss("train a.svm").refused("5 classes and 20 features", "over the limit")
-    with patch.object(tables, "WEIGHT_LIMIT", 100):
+    with patch.object(limits, "WEIGHT_LIMIT", 100):
         assert svmloss("train a.svm -f json").json["accuracy"] == 1
 
 

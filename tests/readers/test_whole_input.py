@@ -21,7 +21,7 @@ from openpyxl import Workbook
 from openpyxl.worksheet.formula import ArrayFormula
 
 from svmloss_cli.messages import UserError
-from svmloss_cli.readers import table as tables
+from svmloss_cli.readers import limits
 from svmloss_cli.readers.formats import arff, svmlight
 from svmloss_cli.readers.formats import json as json_format
 from svmloss_cli.readers.formats.workbook import refuse_empty_rows
@@ -260,7 +260,7 @@ def test_a_sparse_matlab_matrix_with_a_wrong_index(array):
 )
 def test_too_many_values_are_refused(name, text):
     with (
-        patch.object(tables, "CLASS_LIMIT", 10),
+        patch.object(limits, "CLASS_LIMIT", 10),
         patch.object(blocks, "CLASS_LIMIT", 10),
         patch.object(svmlight, "CLASS_LIMIT", 10),
         patch.object(arff, "CLASS_LIMIT", 10),

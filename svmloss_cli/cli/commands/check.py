@@ -13,7 +13,7 @@ from svmloss_cli.core.judging import initial
 from svmloss_cli.load import options
 from svmloss_cli.load.scores import load, load_without_examples
 from svmloss_cli.messages import UserError, counted
-from svmloss_cli.readers.table import CLASS_LIMIT
+from svmloss_cli.readers.limits import CLASS_LIMIT
 from svmloss_cli.views.verdicts.initial import check_document, check_fields
 
 # fmt: off
@@ -63,10 +63,8 @@ def check(
         raise UserError("--tolerance applies only with --observed, or with scores.")
     else:
         problem, notes = load_without_examples(request, num_classes)
-        shares, read = (
-            np.ones(len(problem.classes)),
-            {"ignored": 0, "columns": None, "warnings": []},
-        )
+        shares = np.ones(len(problem.classes))
+        read = {"ignored": 0, "columns": None, "warnings": []}
     if num_classes not in (None, len(problem.classes)):
         classes = counted(len(problem.classes), "class")
         raise UserError(f"--num-classes is {num_classes}, but the input has {classes}.")

@@ -11,9 +11,8 @@ from svmloss_cli.core.judging.conventions import evaluate
 from svmloss_cli.core.judging.diagnosis import diagnose
 from svmloss_cli.core.judging.guess import Guess
 from svmloss_cli.core.problem import gather
-from svmloss_cli.load.options import Request
+from svmloss_cli.load.options import Request, fitting_conventions
 from svmloss_cli.load.scores import load
-from svmloss_cli.load.settings import fitting_conventions
 from svmloss_cli.views.verdicts.comparison import comparison, comparison_fields
 
 MATCH = option("--match", type=NumberAsTyped(), help="Your result, with all the digits you have.")

@@ -108,7 +108,7 @@ def _compare(inputs: Inputs, comparer: Comparer, rows: RowStream[Pairs] | None) 
     """Writes the pairs to `rows`. Those of a small input are returned, in case of a late error."""
 
     def added(pairs: Pairs) -> Pairs:
-        comparer.add(pairs, inputs.clusters.keys(pairs.old.batch))
+        comparer.add(pairs, inputs.clusters.keys(pairs.old.batch), inputs.keys_of_ids(pairs))
         return pairs
 
     batches = map(added, inputs.pairs())

@@ -80,9 +80,8 @@ def grad(
     matrix = view.main_matrix(problem, batch, found)
     findings: list[Finding] = []
     if numeric:
-        findings.append(
-            numeric_finding(problem, batch, numeric_check(problem, batch, found), precision)
-        )
+        estimate = numeric_check(problem, batch, found)
+        findings.append(numeric_finding(problem, batch, estimate, precision))
     diagnosed: dict[str, object] = {}
     if against is not None:
         verdict, right = _judge(against, loaded, batch, found)

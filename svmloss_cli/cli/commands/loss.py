@@ -98,9 +98,7 @@ class LossWriter:
         found = scorer.report(selection.picker(0 if self._evaluation.is_overview else MOST_SHOWN))
         if not self._evaluation.is_overview:
             selection.note_the_rest(found, notes)
-        blocks: list[Block] = (
-            [examples_table(found, precision, show)] if len(found.examples) else []
-        )
+        blocks: list[Block] = [examples_table(found, precision, show)] if found.examples else []
         if groups := scorer.groups:
             most = None if selection.all else MOST_GROUPS
             blocks.append(view.group_table(groups.keys, groups.rows(), precision, most))

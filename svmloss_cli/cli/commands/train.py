@@ -217,9 +217,7 @@ def _strengths(text: str | None, can_choose: bool, decimal_comma: bool) -> list[
             for item in ([text] if is_one else typed_words("", text))
         ]
     if len(found) > 1 and not can_choose:
-        raise UserError(
-            "several values of --reg need --folds N or --test FILE, to choose among them."
-        )
+        raise UserError("several values of --reg need --folds N or --test FILE, to choose one.")
     return list(dict.fromkeys(found))
 
 

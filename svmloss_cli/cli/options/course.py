@@ -54,12 +54,8 @@ class Course(NamedTuple):
             raise UserError("only one of --roster, --key and --answers can be standard input.")
 
     def task(self) -> Task:
-        inputs = InputOptions(
-            encoding=self.encoding,
-            decimal_comma=self.decimal_comma,
-            strict=self.strict,
-            quiet=self.quiet,
-        )
+        inputs = InputOptions(encoding=self.encoding, decimal_comma=self.decimal_comma)
+        inputs = inputs._replace(strict=self.strict, quiet=self.quiet)
         return Request(inputs).task()
 
     def read_roster(self, task: Task) -> "Roster | None":

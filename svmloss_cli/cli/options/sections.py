@@ -23,19 +23,9 @@ from svmloss_cli.messages import UserError
 from svmloss_cli.readers.options import WEIGHT_LAYOUTS, InputOptions
 
 
-def _input_options(
-    label_base: str | None,
-    index_base: str | None,
-    skip_columns: Iterable[Sequence[str]],
-    **others: Any,
-) -> InputOptions:
-    return InputOptions(
-        label_base=None if label_base is None else int(label_base),
-        index_base=None if index_base is None else int(index_base),
-        skip_columns=tuple(chain(*skip_columns)),
-        has_pipe=not sys.stdin.isatty(),
-        **others,
-    )
+def _input_options(skip_columns: Iterable[Sequence[str]], **others: Any) -> InputOptions:
+    has_pipe = not sys.stdin.isatty()
+    return InputOptions(skip_columns=tuple(chain(*skip_columns)), has_pipe=has_pipe, **others)
 
 
 # fmt: off
@@ -53,9 +43,9 @@ def _input_section(noun: str, typed: str, sideways: str, more: Sequence[click.Op
         flag("--labels-in-order", help="Match the labels file by position, and not by id."),
         flag("--transpose/--no-transpose", help=f"Whether each row is {sideways}, not an example."),
         option("--sheet", metavar="NAME|NUMBER", help="Which sheet of a workbook to read."),
-        option("--label-base", type=click.Choice(["0", "1"]), metavar="0|1",
+        option("--label-base", type=click.IntRange(0, 1), metavar="0|1",
                help="Labels are indexes that start at 0 or 1."),
-        option("--index-base", type=click.Choice(["0", "1"]), metavar="0|1",
+        option("--index-base", type=click.IntRange(0, 1), metavar="0|1",
                help="The index of the first feature in an svmlight file."),
         option("--ignore-label", multiple=True, metavar="LABEL",
                help="Skip examples with this label. The label -100 is skipped by default."),
@@ -134,12 +124,9 @@ def _loss_options(
         return LossOptions(given, convention)
     if slack_cost <= 0:
         raise UserError("it must be above 0.", "-C")
-    for other in [LOSS_OPTIONS[n].flag for n in TEXTBOOK if n in given] + ["--as"] * bool(
-        convention
-    ):
-        raise UserError(
-            f"-C sets the whole objective, ½‖W‖² + C Σ L_i, so it cannot go with {other}."
-        )
+    others = [LOSS_OPTIONS[n].flag for n in TEXTBOOK if n in given] + ["--as"] * bool(convention)
+    if others:
+        raise UserError(f"-C sets all of ½‖W‖² + C Σ L_i, so it cannot go with {others[0]}.")
     return LossOptions(given | TEXTBOOK, slack_cost=slack_cost)
 
 

@@ -121,9 +121,8 @@ class Evaluation(NamedTuple):
         grouped = (name for name in self.by if name not in TO_GROUP_BY)
         carried = (*grouped, *(name for name in self.shown if name not in _TO_SHOW))
         carried = tuple(name for name in carried if not (self.by_file and name == "file"))
-        return request.with_inputs(
-            carried_columns=tuple(dict.fromkeys(carried)), by_file=self.by_file
-        )
+        carried = tuple(dict.fromkeys(carried))
+        return request.with_inputs(carried_columns=carried, by_file=self.by_file)
 
 
 def _noting_differences(batches: Iterable[Batch], notes: Notes) -> Iterator[Batch]:

@@ -86,11 +86,8 @@ def expand_on_windows(
         return tuple(paths)
     from glob import glob
 
-    return tuple(
-        found
-        for path in paths
-        for found in ([] if os.path.exists(path) else sorted(glob(path))) or [path]
-    )
+    found = ([] if os.path.exists(path) else sorted(glob(path)) for path in paths)
+    return tuple(own for path, many in zip(paths, found, strict=True) for own in many or [path])
 
 
 class FigurePath(_Path):
@@ -132,9 +129,7 @@ class TextEncoding(_Value):
         try:
             io.TextIOWrapper(io.BytesIO(), text)
         except (LookupError, ValueError):
-            raise UserError(
-                f"{quote(text)} is not a known encoding. Try cp1252 or utf-16."
-            ) from None
+            raise UserError(f"{quote(text)} is no known encoding. Try cp1252 or utf-16.") from None
         return text
 
 
@@ -146,7 +141,5 @@ class Delimiter(_Value):
     def parse(self, text: str) -> str:
         mark = dict(self._NAMES).get(text.lower(), text)
         if not can_separate(mark):
-            raise UserError(
-                f"{quote(text)} cannot separate cells. Give one character, `tab` or `space`."
-            )
+            raise UserError(f"{quote(text)} cannot separate cells. Give a character, tab or space.")
         return mark

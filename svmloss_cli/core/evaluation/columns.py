@@ -44,8 +44,5 @@ TO_GROUP_BY = [name for name, column in COMPUTED.items() if column.holds == "cla
 
 def column_names(is_standard: bool, has_labels: bool = True) -> list[str]:
     """The standard columns, or those that --show can add."""
-    return [
-        name
-        for name, column in COMPUTED.items()
-        if column.is_standard == is_standard and (has_labels or not column.needs_labels)
-    ]
+    usable = (name for name, own in COMPUTED.items() if has_labels or not own.needs_labels)
+    return [name for name in usable if COMPUTED[name].is_standard == is_standard]

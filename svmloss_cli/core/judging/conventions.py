@@ -54,24 +54,17 @@ class Convention(NamedTuple):
             return []
         follows = Settings(**self.fixed)._asdict()
         harmless = {"reg", "penalty", *self.options, *(["formulation"] if binary else [])}
-        return [
-            name
-            for name, value in asked.items()
-            if name not in harmless and (follows.get(name) is None or follows[name] != value)
-        ]
+        differ = (n for n, value in asked.items() if follows.get(n) is None or follows[n] != value)
+        return [name for name in differ if name not in harmless]
 
     def loss_sum(self, batch: Batch, settings: Settings, squash: bool) -> Sum:
         """Σ v_i L_i and Σ v_i, under this convention's settings."""
-        losses = self.losses(
-            _squashed(batch.values) if squash else batch.values, batch.labels, settings
-        )
+        scores = _squashed(batch.values) if squash else batch.values
+        losses = self.losses(scores, batch.labels, settings)
         if self.losses is cross_entropies and settings.class_weights is not None:
             # In PyTorch's cross-entropy, class weights also count in what the sum is divided by.
-            batch = replace(
-                batch,
-                sample_weights=batch.sample_weights_or_ones()
-                * settings.class_weights[batch.labels],
-            )
+            weights = batch.sample_weights_or_ones() * settings.class_weights[batch.labels]
+            batch = replace(batch, sample_weights=weights)
         return sum_of(losses, batch)
 
     def settings(self, problem: Problem) -> Settings:

@@ -174,11 +174,8 @@ def _share_that_match(
     right, wrong = verdict.right, len(verdict.wrong_cells)
     if not 0 < wrong <= MOST_CELLS_BY_CHANCE:
         return 0.0
-    as_wrong = {
-        made.tobytes()
-        for made in slipped
-        if np.count_nonzero(_excess(made, right, None) > 1) == wrong
-    }
+    alike = (made for made in slipped if np.count_nonzero(_excess(made, right, None) > 1) == wrong)
+    as_wrong = {made.tobytes() for made in alike}
     spacing = max(common_unit(right * denominator) / denominator, 2 * verdict.allowance)
     largest = float(max(np.abs(right).max(), np.abs(verdict.theirs).max()))
     values_of_a_cell = min(2 * max(largest / spacing, 1), 1e9)  # wrong ones, of either sign

@@ -47,9 +47,8 @@ class Calculation(NamedTuple):
         settings, scores, labels = self.problem.settings, self.batch.values, self.batch.labels
         convention = BY_NAME[settings.convention]
         if not convention.can_be_applied:
-            return convention.loss_sum(
-                self.batch, settings, convention.squashes and is_outside_0_1(scores)
-            )
+            squashes = convention.squashes and is_outside_0_1(scores)
+            return convention.loss_sum(self.batch, settings, squashes)
         sums = sum_of(loss.example_losses(scores, labels, settings, self.steps), self.batch)
         if self.steps.clamp is loss.clamp:
             return sums
@@ -77,21 +76,15 @@ def _transposed(calculation: Calculation) -> Calculation:
         return calculation.with_data(
             values=model._replace(weights=model.weights.T).scores(batch.features)
         )
-    return (
-        calculation.with_data(values=batch.values.T)
-        if len(set(batch.values.shape)) == 1
-        else calculation
-    )
+    is_square = len(set(batch.values.shape)) == 1
+    return calculation.with_data(values=batch.values.T) if is_square else calculation
 
 
 def _labels_0_1(calculation: Calculation) -> Calculation:
     """With t = 0, a negative example's score drops out."""
     scores, labels = calculation.batch.values, calculation.batch.labels
-    return (
-        calculation.with_data(values=scores * labels[:, None])
-        if loss.is_binary(scores)
-        else calculation
-    )
+    is_binary = loss.is_binary(scores)
+    return calculation.with_data(values=scores * labels[:, None]) if is_binary else calculation
 
 
 def _shifted_labels(shift: int, calculation: Calculation) -> Calculation:

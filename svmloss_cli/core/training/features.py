@@ -153,9 +153,8 @@ class SparseFeatures:
         right = np.ascontiguousarray(matrix, dtype=self.dtype)
 
         def product(index: int) -> AnyArray:
-            return np.asarray(
-                self._shares[index].T @ right[self._rows[index] : self._rows[index + 1]]
-            )
+            start, end = self._rows[index : index + 2]
+            return np.asarray(self._shares[index].T @ right[start:end])
 
         total = np.outer(-self._shift, matrix.sum(axis=0).astype(self.dtype))
         for found in ordered_map(product, range(len(self._shares))):

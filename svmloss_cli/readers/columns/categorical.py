@@ -20,9 +20,7 @@ def named_categories(table: Table, task: Task) -> list[int]:
     skipped = chosen_columns(table, task.options.skip_columns, "--skip-columns")
     for column in set(columns).intersection(skipped):
         if (name := table.name_or_number(column)) in given or set(columns) <= set(skipped):
-            problem = (
-                f"--categorical cannot apply to {quote(name)}, which --skip-columns leaves out."
-            )
+            problem = f"--categorical cannot apply to {quote(name)}, since --skip-columns has it."
             raise UserError(problem, table.source)
     return columns
 
@@ -96,7 +94,6 @@ def is_first_a_category(table: Table, task: Task) -> bool:
         return False
     cells = set(map(category_key, table.sample(0)))
     if encoding := task.preparation.encoding:
-        return not cells.isdisjoint(
-            map(category_key, encoding.categories.get(encoding.columns[0], ()))
-        )
+        known = encoding.categories.get(encoding.columns[0], ())
+        return not cells.isdisjoint(map(category_key, known))
     return len(cells) < len(table.head)

@@ -64,19 +64,14 @@ def pattern_of(given: str) -> Callable[[str], object]:
 
 def has_column(table: Table, name: str | None) -> bool:
     """Whether a column has this name, in any letter case."""
-    return name is not None and any(
-        own and own.casefold() == name.casefold() for own in table.names
-    )
+    return bool(name) and str(name).casefold() in map(str.casefold, filter(None, table.names))
 
 
 def columns_named(table: Table, columns: Iterable[int], role_names: Sequence[str]) -> list[int]:
     """The columns that have one of these names, in the order of the names."""
     wanted, own = set(role_names), table.names
-    keys = {
-        column: key
-        for column in columns
-        if (name := own[column]) is not None and (key := names.role_key(name)) in wanted
-    }
+    named = ((c, names.role_key(name)) for c in columns if (name := own[c]) is not None)
+    keys = {column: key for column, key in named if key in wanted}
     return sorted(keys, key=lambda column: role_names.index(keys[column]))
 
 

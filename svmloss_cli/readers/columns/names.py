@@ -16,16 +16,8 @@ ROW_NUMBER = ("i", "n", "no", "nr", "number", "point", "row", "case", "sample", 
 SAMPLE_WEIGHT = ("sample_weight", "sample_weights")
 BIAS = ("bias", "intercept", "(intercept)")
 CATCH_ALL_CLASSES = (
-    "other",
-    "others",
-    "o",
-    "bg",
-    "background",
-    "none",
-    "unknown",
-    "rest",
-    "normal",
-)
+    "other", "others", "o", "bg", "background", "none", "unknown", "rest", "normal",
+)  # fmt: skip
 ATTENTION_MASK = "attention_mask"  # which is 0 for the padding of a text
 PADDING_LABEL = "-100"  # which PyTorch's cross-entropy leaves out
 _TOTALS = ("total", "totals", "grand total", "sum", "average", "mean")

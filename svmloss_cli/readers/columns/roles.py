@@ -39,12 +39,8 @@ class Roles(NamedTuple):
 
     @property
     def _as_categories(self) -> list[int]:
-        return [
-            *present(self.label),
-            *self.carried.values(),
-            *self.watched.values(),
-            *present(self.prediction),
-        ]
+        beside = [*self.carried.values(), *self.watched.values()]
+        return present(self.label, *beside, self.prediction)
 
     @property
     def wanted(self) -> Wanted:
@@ -112,11 +108,8 @@ def id_by_name(table: Table, free: Sequence[int], task: Task | None = None) -> i
 
 def other_labels(table: Table, roles: Roles) -> dict[str, int]:
     """The columns without a role that are named like labels too."""
-    named = {
-        name: c
-        for c in unasked_columns(table, roles)
-        if (name := table.names[c]) and names.says_label(name)
-    }
+    unused = {table.name(column): column for column in unasked_columns(table, roles)}
+    named = {name: column for name, column in unused.items() if name and names.says_label(name)}
     return {name: c for name, c in named.items() if c not in table.marked("ignore", "partition")}
 
 
@@ -128,11 +121,8 @@ def unasked_columns(table: Table, roles: Roles) -> list[int]:
 def skipped_columns(table: Table, roles: Roles) -> list[int]:
     """The columns that have no role, apart from empty ones without a name."""
     used = set(roles._replace(watched={}, other_ids=()).wanted.columns)
-    return [
-        c
-        for c, name in enumerate(table.names)
-        if c not in used and (name != "" or not table.is_blank(c))
-    ]
+    unused = (column for column in table.columns if column not in used)
+    return [column for column in unused if table.names[column] != "" or not table.is_blank(column)]
 
 
 def column_fields(table: Table, roles: Roles) -> dict[str, object] | None:

@@ -16,8 +16,13 @@ from svmloss_cli.readers.cells import MissingNumberError, TextForNumberError, sp
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import as_argument
 from svmloss_cli.readers.columns.roles import Roles
-from svmloss_cli.readers.dataset.categories import how_to_encode, set_apart
-from svmloss_cli.readers.dataset.gaps import advice_on_gap, complete_rows, tell_of_incomplete
+from svmloss_cli.readers.dataset.preparing import (
+    advice_on_gap,
+    complete_rows,
+    how_to_encode,
+    set_apart,
+    tell_of_incomplete,
+)
 from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.deciding.evidence import Counts
 from svmloss_cli.readers.deciding.kinds import SLACK, as_scores, certainty, impossible_rows
@@ -26,8 +31,9 @@ from svmloss_cli.readers.deciding.reading import Alignment, Part, Reading
 from svmloss_cli.readers.labels.feed import LabelFeed, Labels
 from svmloss_cli.readers.labels.ids import keys_of_ids
 from svmloss_cli.readers.labels.matching import LabelError, Matcher
+from svmloss_cli.readers.limits import HEAD_ROWS
 from svmloss_cli.readers.options import InputOptions, Task
-from svmloss_cli.readers.table import HEAD_ROWS, Chunk
+from svmloss_cli.readers.table import Chunk
 
 MOST_CELLS_HELD, MOST_CHUNKS_READ_ON = 1 << 20, 50
 _TRUE_CLASS_MASKED = "the true class is masked: its score is -inf, so the loss is infinite."

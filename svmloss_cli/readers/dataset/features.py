@@ -10,7 +10,7 @@ from svmloss_cli.core.encoding import Encoding
 from svmloss_cli.core.problem import Batch, LinearModel
 from svmloss_cli.messages import Offer, Question, UserError, listing
 from svmloss_cli.readers.columns.spellings import order_of, spellings_of
-from svmloss_cli.readers.dataset import categories
+from svmloss_cli.readers.dataset import preparing
 from svmloss_cli.readers.dataset.batches import read_batches
 from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.deciding.reading import Alignment, Part
@@ -72,7 +72,7 @@ def read_features(stream: Stream, expected: ExpectedFeatures, matcher: Matcher) 
     batches = read_batches(stream, align)
     if encoding is None:
         return batches
-    return encoding.apply_to_all(categories.noting_new_values(batches, encoding, task.notes))
+    return encoding.apply_to_all(preparing.noting_new_values(batches, encoding, task.notes))
 
 
 def _order(
@@ -85,9 +85,8 @@ def _order(
         try:
             part.require_width(width, "feature", owner)
         except UserError as error:
-            raise (
-                error.with_advice(_OTHER_ROLES) if len(part.table.names) > width else error
-            ) from None
+            has_more = len(part.table.names) > width
+            raise error.with_advice(_OTHER_ROLES) if has_more else error from None
         return None
     if (order := order_of(own, names)) is None:
         raise UserError(
@@ -145,7 +144,7 @@ def read_training_set(
         raise UserError("the labels name the classes here, so --label-base needs --classes.")
     collector = ClassCollector(reading.label_sample, reading.declared_labels)
     matcher = collector if classes is None else reading.class_matcher(classes)
-    places = categories.category_places(first)
+    places = preparing.category_places(first)
 
     def align(part: Part) -> Alignment:
         if names and first.table.declared.is_sparse and part.table.declared.is_sparse:
@@ -154,7 +153,7 @@ def read_training_set(
         return Alignment(_order(part, names, width, owner, reading.task), matcher, places)
 
     batches = keep(
-        categories.with_one_spelling(read_batches(stream, align), first, reading.task.notes)
+        preparing.with_one_spelling(read_batches(stream, align), first, reading.task.notes)
     )
     width = batches[-1].values.shape[1]
     batches = [_widened(batch, width) for batch in batches]

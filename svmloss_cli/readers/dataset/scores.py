@@ -5,13 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from svmloss_cli.core.problem import Batch
-from svmloss_cli.messages import UserError
 from svmloss_cli.readers.cells import whole_number
 from svmloss_cli.readers.dataset.batches import read_batches
 from svmloss_cli.readers.dataset.stream import Stream
 from svmloss_cli.readers.deciding.reading import Alignment, Part
 from svmloss_cli.readers.labels.classes import Classes
-from svmloss_cli.readers.options import InputOptions
 
 
 def read_scores(stream: Stream) -> tuple[Classes, Iterator[Batch]]:
@@ -32,21 +30,5 @@ def read_scores(stream: Stream) -> tuple[Classes, Iterator[Batch]]:
             )
         return aligned
 
-    _refuse_classes_down_the_rows(reading.first, reading.options)
     batches = read_batches(stream, align)
     return classes, (b.with_values(np.asarray(b.values, np.float64)) for b in batches)
-
-
-def _refuse_classes_down_the_rows(first: Part, options: InputOptions) -> None:
-    is_open = options.transpose is None and not options.id_column
-    if (
-        is_open
-        and options.classes
-        and len(first.table.head) == len(options.classes) > first.width > 1
-    ):
-        raise UserError(
-            f"--classes has {len(options.classes)} names, but there are {first.width} columns of "
-            "scores. If each row is a class, pass --transpose. Otherwise choose the columns with "
-            "--score-columns.",
-            first.table.source,
-        )

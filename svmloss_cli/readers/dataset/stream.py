@@ -83,9 +83,7 @@ def _checked(reading: Reading) -> Reading:
     check_header(reading)
     reading.require_labels_and_values()
     if reading.first.table.is_large_text and not has_scanner():
-        reading.task.notes.note(
-            f"large files are read much faster with the scanner. {HOW_TO_BUILD}"
-        )
+        reading.task.notes.note(f"the scanner reads large files much faster. {HOW_TO_BUILD}")
     note_columns(reading)
     return reading
 
@@ -131,9 +129,7 @@ class Stream:
             check_counts(tables)
         except Question as question:
             is_alone = self._file_count == 1 and not others and not self.files.has_more
-            question.has_all_rows = is_alone and self.tally.rows <= len(
-                self.reading.first.table.head
-            )
+            question.has_all_rows = is_alone and self.tally.rows <= len(tables[0].table.head)
             raise
         for stream in streams:
             stream._end_file()

@@ -16,8 +16,9 @@ from svmloss_cli.readers.labels import matching
 from svmloss_cli.readers.labels.classes import Classes
 from svmloss_cli.readers.labels.feed import LabelsApart, LabelsFile
 from svmloss_cli.readers.labels.matching import BinaryMatcher, ClassMatcher, Matcher
+from svmloss_cli.readers.limits import check_classes
 from svmloss_cli.readers.options import InputOptions, Task
-from svmloss_cli.readers.table import Table, check_classes
+from svmloss_cli.readers.table import Table
 
 _REGROUPED = (
     "partitions change the order of the rows, so labels cannot be matched by position. Give both "
@@ -250,9 +251,8 @@ def _why_no_values(table: Table, roles: Roles, task: Task) -> str:
     skipped = skipped_columns(table, roles)
     for column in skipped if task.purpose.columns_are_classes else ():
         if names.is_prediction_name(table.name(column)):
-            return (
-                f"{table.title(column)} holds only the predicted class. {matching.NEEDS_EACH_CLASS}"
-            )
+            problem = f"{table.title(column)} holds only the predicted class."
+            return f"{problem} {matching.NEEDS_EACH_CLASS}"
     problem = f"no column is left for the {task.purpose.noun}: each is a label, an id, a prediction"
     advice = "or text. Name them with --score-columns, or see --delimiter."
     return f"{problem} {advice}{advice_on_text(table, task, skipped)}"

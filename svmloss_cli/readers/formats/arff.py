@@ -15,20 +15,10 @@ from svmloss_cli.messages import UserError, counted, quote
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.cells import is_gap, to_number
 from svmloss_cli.readers.formats.catalog import ParseOptions
+from svmloss_cli.readers.limits import CLASS_LIMIT, OTHER_COLUMNS, rows_in_head
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.sparse import Entries, check_cells, places_of, sparse_chunks
-from svmloss_cli.readers.table import (
-    CLASS_LIMIT,
-    OTHER_COLUMNS,
-    Chunk,
-    Declared,
-    Locate,
-    Mark,
-    Table,
-    Wanted,
-    parse_rows,
-    rows_in_head,
-)
+from svmloss_cli.readers.table import Chunk, Declared, Locate, Mark, Table, Wanted, parse_rows
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.readers.text.blocks import NumberedLine, TextBlock, paired_quotes
 from svmloss_cli.readers.text.dialect import RowShape
@@ -87,9 +77,8 @@ def parse(source: Source, options: ParseOptions) -> Table:
                 count += len(lines)
                 check_cells(count * len(wanted.numbers), source.name, options.notes)
                 rows = [dict(enumerate(r)) if isinstance(r, list) else r for r in rows_of(lines)]
-                yield from _chunks_of_sparse_rows(
-                    rows, absent, wanted, table.at_lines([n for n, _ in lines])
-                )
+                locate = table.at_lines([number for number, _ in lines])
+                yield from _chunks_of_sparse_rows(rows, absent, wanted, locate)
 
     def read(table: Table, wanted: Wanted) -> Iterator[Chunk]:
         quickly = quick_parser(RowShape(",", len(names), len(names), False), wanted)
@@ -141,9 +130,7 @@ def _with_attributes_counted(text: Iterator[TextBlock]) -> Iterator[TextBlock]:
         count += keywords.count(b"a")
         numbered += len(re.findall(rb"\d[ \t]+(?:numeric|real|integer)\n", data))  # no label or id
         if count > CLASS_LIMIT + OTHER_COLUMNS or numbered > CLASS_LIMIT:
-            problem = (
-                f"it has more attributes than the limit of {CLASS_LIMIT:,} classes or features."
-            )
+            problem = f"it has more attributes than the limit of {CLASS_LIMIT:,} features."
             raise UserError(problem, block.source)
         if b"data" in keywords or not keywords:
             break
@@ -155,9 +142,7 @@ def _attribute(line: str, place: str) -> Attribute:
         raise UserError(f"expected @attribute or @data, but found {quote(line)}.", place)
     name, kind = _unquoted(match[1]), match[2]
     if kind.lower() == "relational":
-        raise UserError(
-            "a relational attribute holds a table in each cell, and is not read.", place
-        )
+        raise UserError("a relational attribute has a table in each cell, and is not read.", place)
     values = list(map(_unquoted, _WORD.findall(kind.strip("{}")))) if kind[0] == "{" else None
     return Attribute(name, bool(re.match(r"(?i)(numeric|real|integer)\b", kind)), values)
 
@@ -166,9 +151,7 @@ def _declared(attributes: list[Attribute]) -> Declared:
     """The marks of the columns. A copy of the class attribute is Weka's prediction, no category."""
     nominal = {name: values for name, _, values in attributes if values is not None}
     if list(nominal.values()).count(nominal.get("classification", [])) > 1:
-        nominal = {
-            n: values for n, values in nominal.items() if n not in ("classification", "error")
-        }
+        nominal = {n: own for n, own in nominal.items() if n not in ("classification", "error")}
     marks: dict[str | None, Mark] = {
         name: "nominal" if name in nominal else "ignore"
         for name, is_numeric, _ in attributes
@@ -236,11 +219,8 @@ def _sparse_cells(words: Sequence[str], width: int, place: str) -> dict[int, str
     if len(cells) < len(indexes):
         raise UserError("an index is repeated.", place)
     if (highest := max(cells, default=0)) >= width:
-        raise UserError(
-            f"the index {highest} is too high for {counted(width, 'attribute')}, which count "
-            "from 0.",
-            place,
-        )
+        problem = f"the index {highest} is too high for {counted(width, 'attribute')}"
+        raise UserError(f"{problem}, which count from 0.", place)
     return cells
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from svmloss_cli.readers.formats.catalog import ParseOptions
+from svmloss_cli.readers.limits import HEAD_ROWS
 from svmloss_cli.readers.source import Source, not_utf8
-from svmloss_cli.readers.table import HEAD_ROWS
 from svmloss_cli.readers.text import blocks, dialect
 from svmloss_cli.readers.text.blocks import QUOTE, TextBlock
 from svmloss_cli.readers.text.rows import TextRows

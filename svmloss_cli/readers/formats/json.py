@@ -13,18 +13,10 @@ import numpy as np
 from svmloss_cli.messages import UserError, quote
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.formats.catalog import Document, ParseOptions
+from svmloss_cli.readers.limits import CLASS_LIMIT, HEAD_ROWS, OTHER_COLUMNS, check_width
 from svmloss_cli.readers.records import Records, RecordShape
 from svmloss_cli.readers.source import Source, decode, size_of
-from svmloss_cli.readers.table import (
-    CLASS_LIMIT,
-    HEAD_ROWS,
-    OTHER_COLUMNS,
-    Chunk,
-    Table,
-    Wanted,
-    check_width,
-    parse_rows,
-)
+from svmloss_cli.readers.table import Chunk, Table, Wanted, parse_rows
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.readers.text.blocks import NumberedLine, TextBlock
 from svmloss_cli.readers.text.quick import SlotKind, Slots, Template

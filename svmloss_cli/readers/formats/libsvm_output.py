@@ -14,11 +14,8 @@ from svmloss_cli.readers.text.rows import TextBody, TextRows
 def parse(source: Source, options: ParseOptions) -> Table | TextRows:
     """A table that only begins like this, with no probabilities in it, is ordinary text."""
     text = delimited.parse(source, options)
-    if (
-        len(text.head) < 2
-        or text.head[0].cells[0] != "labels"
-        or not all(map(_adds_up_to_one, text.head[1:]))
-    ):
+    has_title = len(text.head) > 1 and text.head[0].cells[0] == "labels"
+    if not has_title or not all(map(_adds_up_to_one, text.head[1:])):
         return text
     header, *rows = text.head
     return TextBody(text, header._replace(cells=["prediction", *header.cells[1:]]), rows).table

@@ -9,6 +9,7 @@ import scipy.sparse
 
 from svmloss_cli.core.arrays import AnyArray
 from svmloss_cli.messages import UserError, quote, unreadable
+from svmloss_cli.readers.arrays import StoredArray
 from svmloss_cli.readers.formats.catalog import Arrays, ParseOptions
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.sparse import check_indexes
@@ -38,7 +39,7 @@ def parse(source: Source, options: ParseOptions) -> Arrays:
     )
 
 
-class _Variable:
+class _Variable(StoredArray):
     def __init__(self, value: Any, source: str) -> None:
         self.source, self._is_sparse = source, scipy.sparse.issparse(value)
         array: Any = value.tocsr() if self._is_sparse else _from_cells(value)

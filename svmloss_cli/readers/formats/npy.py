@@ -10,6 +10,7 @@ import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray
 from svmloss_cli.messages import UserError
+from svmloss_cli.readers.arrays import StoredArray
 from svmloss_cli.readers.formats.catalog import Arrays, ParseOptions
 from svmloss_cli.readers.source import Source
 
@@ -25,7 +26,7 @@ class Readable(Protocol):
     def read(self, size: int, /) -> bytes: ...
 
 
-class NpyArray:
+class NpyArray(StoredArray):
     def __init__(self, stream: Readable, source: str, rewind: Callable[[], IO[bytes]]) -> None:
         """`rewind` gives a stream that can seek, for an array that is stored column by column."""
         self.source, self._stream, self._rewind = source, stream, rewind
@@ -57,11 +58,6 @@ class NpyArray:
             self._ahead = np.concatenate([self._ahead, more]) if len(self._ahead) else more
         return self._ahead[:count]
 
-    def take(self, count: int) -> AnyArray:
-        rows = self.peek(count)
-        self._ahead = self._ahead[len(rows) :]
-        return rows
-
     def _read_rows(self, count: int) -> AnyArray:
         if self._column_major and self.width > 1:
             rows = self._read_across_columns(count)
@@ -69,11 +65,8 @@ class NpyArray:
             rows = self._read(count * self.width).reshape(count, self.width)
         self._done += len(rows)
         if self._done == self.rows and self._stream.read(1):
-            raise UserError(
-                "there is more data after the array, so the file may have several arrays. Save "
-                "only one.",
-                self.source,
-            )
+            problem = "there is more data after the array, so the file may have several arrays."
+            raise UserError(f"{problem} Save only one.", self.source)
         return rows
 
     def _read_across_columns(self, least: int) -> AnyArray:

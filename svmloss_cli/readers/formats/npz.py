@@ -15,17 +15,10 @@ from svmloss_cli.extras import require_extra
 from svmloss_cli.messages import UserError, quote, unreadable
 from svmloss_cli.readers.formats.catalog import Arrays, ParseOptions
 from svmloss_cli.readers.formats.npy import NpyArray
+from svmloss_cli.readers.limits import CHUNK_CELLS, check_classes, rows_in_head
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.sparse import Entries, check_indexes, places_of, sparse_chunks
-from svmloss_cli.readers.table import (
-    CHUNK_CELLS,
-    Chunk,
-    Declared,
-    Table,
-    Wanted,
-    check_classes,
-    rows_in_head,
-)
+from svmloss_cli.readers.table import Chunk, Declared, Table, Wanted
 
 ROW_LIMIT = 100_000_000  # a few bytes can claim any number of empty rows
 

@@ -41,9 +41,8 @@ class Variable(NamedTuple):
     @property
     def values(self) -> Sequence[str] | None:
         """The categories that a nominal column lists; None for any other column."""
-        return (
-            self.types if len(self.types) > 1 else () if "".join(self.types) in _NOMINAL else None
-        )
+        is_nominal = "".join(self.types) in _NOMINAL
+        return self.types if len(self.types) > 1 else () if is_nominal else None
 
 
 def parse(source: Source, options: ParseOptions) -> Table | TextRows:
@@ -80,11 +79,8 @@ def _in_one_row(header: Line) -> list[Variable]:
 def _table(text: TextRows, variables: Sequence[Variable], last_line: int) -> Table:
     header = text.head[0]._replace(cells=[variable.name for variable in variables])
     text = text._replace(opening=_with_gaps(text.opening), rest=map(_with_gaps, text.rest))
-    rows = [
-        line._replace(cells=["?" if cell == "." else cell for cell in line.cells])
-        for line in text.head
-        if line.number > last_line
-    ]
+    below = (line for line in text.head if line.number > last_line)
+    rows = [row._replace(cells=["?" if c == "." else c for c in row.cells]) for row in below]
     table = TextBody(text, header, rows).table
 
     def read(_: Table, wanted: Wanted) -> Iterator[Chunk]:

@@ -16,19 +16,10 @@ import pyarrow.parquet as pq
 from svmloss_cli.core.arrays import AnyArray, Coded
 from svmloss_cli.messages import UserError, unreadable
 from svmloss_cli.readers.formats.catalog import ParseOptions
+from svmloss_cli.readers.limits import rows_in_head, rows_per_chunk
 from svmloss_cli.readers.records import Records, RecordShape
 from svmloss_cli.readers.source import FolderColumns, Source
-from svmloss_cli.readers.table import (
-    Chunk,
-    Declared,
-    Locate,
-    Mark,
-    Table,
-    Wanted,
-    parse_rows,
-    rows_in_head,
-    rows_per_chunk,
-)
+from svmloss_cli.readers.table import Chunk, Declared, Locate, Mark, Table, Wanted, parse_rows
 
 _UNNAMED_INDEX = "__index_level_0__"  # as pandas calls one whose values it stores
 
@@ -55,10 +46,8 @@ def parse(source: Source, options: ParseOptions) -> Records:
     def read(shape: RecordShape, table: Table, wanted: Wanted) -> Iterator[Chunk]:
         first = 1
         with _reading(source):
-            needed = {
-                shape.container if c < len(shape.entries) else shape.names[c]
-                for c in wanted.columns
-            }
+            keys = [shape.container] * len(shape.entries) + list(shape.fields)
+            needed = {keys[column] for column in wanted.columns}
             columns = [name for name in fields if name in needed or name == shape.container]
             size = rows_per_chunk(len(table.names))
             for batch in batches(size, columns):
@@ -93,9 +82,8 @@ def _index_of(file: pq.ParquetFile) -> Index:
 def _class_names(file: pq.ParquetFile) -> Mapping[str | None, list[str]]:
     """The class names of each column, where Hugging Face's datasets have stored them."""
     with suppress(ValueError, LookupError, TypeError, AttributeError):
-        features = json.loads(file.schema_arrow.metadata[b"huggingface"])["info"][
-            "features"
-        ].items()
+        info = json.loads(file.schema_arrow.metadata[b"huggingface"])["info"]
+        features = info["features"].items()
         return {key: list(map(str, about["names"])) for key, about in features if "names" in about}
     return {}
 
@@ -186,10 +174,8 @@ def _regular_chunk(
         listed = 0 if shape.is_keyed else len(shape.entries)
         parts, loose = [np.empty((len(batch), 0))], wanted.numbers
         if listed and list(loose[:listed]) == list(range(listed)):
-            parts, loose = (
-                [_list_matrix(_storage(batch.column(shape.container)), listed)],
-                loose[listed:],
-            )
+            lists = _storage(batch.column(shape.container))
+            parts, loose = [_list_matrix(lists, listed)], loose[listed:]
         parts += [_floats(column(index))[:, None] for index in loose]
         categories = [_coded(_texts(column(index))) for index in wanted.categories]
         texts = [_Texts(_texts(column(index))) for index in wanted.texts]

@@ -13,18 +13,10 @@ from svmloss_cli.core.arrays import Indexes
 from svmloss_cli.messages import UserError, quote
 from svmloss_cli.parallel import ordered_map
 from svmloss_cli.readers.formats.catalog import ParseOptions
+from svmloss_cli.readers.limits import CLASS_LIMIT, check_width, rows_in_head
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.sparse import Entries, check_cells, places_of, sparse_chunks
-from svmloss_cli.readers.table import (
-    CLASS_LIMIT,
-    Chunk,
-    Declared,
-    Row,
-    Table,
-    Wanted,
-    check_width,
-    rows_in_head,
-)
+from svmloss_cli.readers.table import Chunk, Declared, Row, Table, Wanted
 from svmloss_cli.readers.text import blocks
 from svmloss_cli.readers.text.blocks import TextBlock
 from svmloss_cli.readers.text.dialect import RowShape

@@ -147,11 +147,8 @@ def _sheet(workbook: _Workbook, source: str, options: ParseOptions) -> tuple[str
 
 
 def _has_number(rows: Sequence[Row]) -> bool:
-    return any(
-        is_number(str(cell)) or str(cell).startswith(("[", UNCOMPUTED))
-        for row in rows
-        for cell in row
-    )
+    cells = (str(cell) for row in rows for cell in row)
+    return any(is_number(cell) or cell.startswith(("[", UNCOMPUTED)) for cell in cells)
 
 
 def _as_shown(cell: object) -> str:
@@ -239,11 +236,8 @@ def _xlsx_extent(archive: zipfile.ZipFile, sheet: str) -> _Extent:
     last_column, last_row, filled = b"", 0, 0
     for cell in re.finditer(_FILLED_CELL, archive.read(_path_of(archive, sheet))):
         letters = cell[1].rjust(3, b"@")  # which stands before A
-        last_column, last_row, filled = (
-            max(last_column, letters),
-            max(last_row, int(cell[2])),
-            filled + 1,
-        )
+        last_column, last_row = max(last_column, letters), max(last_row, int(cell[2]))
+        filled += 1
     return _Extent(_column_number(last_column.decode()), last_row, filled)
 
 

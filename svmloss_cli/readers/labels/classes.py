@@ -54,12 +54,10 @@ class Classes:
             check_distinct(own, "class", source)
         if count != self.count:
             shown = f" ({listing(own)})" if own else ""
-            raise UserError(
-                f"there are {counted(count, 'class')}{shown}, but {self._origin} has "
-                f"{self.count:,}. --score-columns chooses the columns."
-                + pairwise_advice(count, self.count),
-                source,
-            )
+            problem = f"there are {counted(count, 'class')}{shown}, but {self._origin} has"
+            advice = "--score-columns chooses the columns, and --transpose takes rows as classes."
+            advice += pairwise_advice(count, self.count)
+            raise UserError(f"{problem} {self.count:,}. {advice}", source)
         if not self.spellings:
             self._origin = source
         if own is None:
@@ -69,11 +67,8 @@ class Classes:
             if spellings[0] == numbering(count):
                 return None
             if not self._may_rename or not _renames(spellings[0], self.names):
-                raise UserError(
-                    f"its classes ({listing(spellings[0])}) are not those of {self._origin} "
-                    f"({listing(self.names)}).",
-                    source,
-                )
+                problem = f"its classes ({listing(spellings[0])}) are not those of {self._origin}"
+                raise UserError(f"{problem} ({listing(self.names)}).", source)
         self._may_rename = False
         if order is not None and (order == np.arange(count)).all():
             order = None

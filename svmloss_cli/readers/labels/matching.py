@@ -260,9 +260,7 @@ class ClassCollector(Matcher):
         """Labels that the file has `declared` are different classes, however alike they look."""
         super().__init__()
         keys = Counter(map(spelling_key, set(declared)))
-        self._alike = {
-            name for name in declared if keys[spelling_key(name)] > 1 and not is_number(name)
-        }
+        self._alike = {y for y in declared if keys[spelling_key(y)] > 1 and not is_number(y)}
         self._has_numbers = any(numbers_among(first_labels))
         self._indexes: dict[str, int] = {}
         self._names: list[str] = []

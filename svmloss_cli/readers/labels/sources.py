@@ -69,11 +69,7 @@ def _with_roles(
     """The file with its id and other roles, and the columns that may be one-hot."""
     options, weight = task.options, _sample_weight_column(table, task, examples)
     own = (name for name in options.carried_columns if not lookup.has_column(examples, name))
-    carried = {
-        name: lookup.column_called(table, name, "")
-        for name in own
-        if lookup.has_column(table, name)
-    }
+    carried = {n: lookup.column_called(table, n, "") for n in own if lookup.has_column(table, n)}
     free = sorted(set(table.columns) - {label, weight, *table.list_columns, *one_hot})
     id_, key = find_key(table, free, examples, options)
     unused = sorted(set(table.columns) - {id_, weight, *carried.values()})

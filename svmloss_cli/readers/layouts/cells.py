@@ -37,9 +37,7 @@ def with_list_spread(table: Table, task: Task) -> Table:
         if len(entries := _entries(as_text(cell))) != width or "..." in entries:
             problem = f"{quote(as_text(cell))} is not a whole list of {width:,} numbers."
             if "..." in entries:
-                problem = (
-                    'the list was shortened with "..." when it was saved. Save all its numbers.'
-                )
+                problem = 'the list was saved with "..." in it. Save all its numbers.'
             raise UserError(problem, place())
         return entries
 
@@ -81,9 +79,8 @@ def with_booleans(table: Table, booleans: Collection[int]) -> Table:
         flags = [column for column in wanted.numbers if column in booleans]
         order, given = np.argsort(np.argsort(wanted.numbers)), len(wanted.categories)
         order = np.argsort([*plain, *flags])[order]
-        for chunk in table.unchecked_chunks(
-            Wanted(plain, [*wanted.categories, *flags], wanted.texts)
-        ):
+        as_text_too = Wanted(plain, [*wanted.categories, *flags], wanted.texts)
+        for chunk in table.unchecked_chunks(as_text_too):
             bits = map(_bits, chunk.categories[given:], map(chunk.locator, flags))
             numbers = np.column_stack([chunk.numbers, *bits])[:, order]
             yield chunk._replace(numbers=numbers, categories=chunk.categories[:given])

@@ -102,10 +102,7 @@ def _key_of_records(columns: dict[str, list[Any]], task: Task) -> str | None:
         or (type(cell) is int and (_is_label(name, task) or names.role_key(name) in names.ID))
         for name, cell in columns[key][0].items()
     )
-    for_scores = {
-        *task.purpose.list_names,
-        *map(str.casefold, task.options.score_columns or ()),
-    }
+    for_scores = {*task.purpose.list_names, *map(str.lower, task.options.score_columns or ())}
     is_bare_list = len(columns) == 1 and key.casefold() not in for_scores
     return key if has_more_than_scores or is_bare_list else None
 
@@ -163,9 +160,7 @@ def _pandas_records(source: str, document: dict[str, dict[str, Any]]) -> list[Re
 
 def _by_column(source: str, columns: dict[str, dict[str, Any]]) -> list[Record]:
     index = list(dict.fromkeys(key for column in columns.values() for key in column))
-    records = [
-        {name: column.get(key, Missing) for name, column in columns.items()} for key in index
-    ]
+    records = [{name: own.get(key, Missing) for name, own in columns.items()} for key in index]
     return _with_index(source, records, index)
 
 

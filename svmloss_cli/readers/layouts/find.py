@@ -11,9 +11,10 @@ from svmloss_cli.readers.formats import catalog
 from svmloss_cli.readers.layouts.header import find_header
 from svmloss_cli.readers.layouts.pasted import as_pasted
 from svmloss_cli.readers.layouts.typed import typed_table, typed_words
+from svmloss_cli.readers.limits import CLASS_LIMIT, check_classes, check_width
 from svmloss_cli.readers.options import InputOptions, Task
 from svmloss_cli.readers.source import Source
-from svmloss_cli.readers.table import CLASS_LIMIT, Table, check_classes, check_width, grid
+from svmloss_cli.readers.table import Table, grid
 from svmloss_cli.readers.text.rows import TextBody, TextRows
 
 
@@ -82,9 +83,9 @@ def _text_table(text: TextRows, task: Task) -> Table:
     _refuse_too_many_numbers(text, task)
     body = TextBody(text, *find_header(text, task))
     is_sideways = task.options.transpose
-    if body.table.head and (
-        is_sideways or (is_sideways is None and _labelled_examples(body.table))
-    ):
+    if is_sideways is None:
+        is_sideways = bool(body.table.head and _labelled_examples(body.table))
+    if is_sideways and body.table.head:
         return _transposed(body, task.options)
     # `train` holds all its examples anyway. Labels that are apart are matched by the first ids.
     is_held = task.preparation and task.preparation.is_training and not task.options.labels_file

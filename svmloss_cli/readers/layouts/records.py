@@ -8,9 +8,10 @@ from svmloss_cli.messages import Offer, Question, UserError, listing, quote
 from svmloss_cli.readers.cells import as_text, is_number
 from svmloss_cli.readers.columns import names
 from svmloss_cli.readers.columns.lookup import pattern_of
+from svmloss_cli.readers.limits import HEAD_ROWS, check_width
 from svmloss_cli.readers.options import PURPOSES, Task
 from svmloss_cli.readers.records import Record, Records, RecordShape
-from svmloss_cli.readers.table import HEAD_ROWS, Table, check_width, grid
+from svmloss_cli.readers.table import Table, grid
 
 
 def record_table(records: Records, task: Task) -> Table:
@@ -30,11 +31,8 @@ def record_grid(source: str, records: Sequence[object], task: Task) -> Table:
 
 
 def _with_list(table: Table, shape: RecordShape) -> Table:
-    return table._replace(
-        list_columns=range(len(shape.entries)),
-        list_name=shape.container,
-        key_orders=shape.key_orders,
-    )
+    table = table._replace(list_columns=range(len(shape.entries)), list_name=shape.container)
+    return table._replace(key_orders=shape.key_orders)
 
 
 def _shape(head: Sequence[object], task: Task, source: str) -> RecordShape:
@@ -81,11 +79,8 @@ def _is_ragged_and_whole(records: Sequence[Record], key: str) -> bool:
     """Whether a key holds whole numbers in lists of different lengths, as tokens are."""
     lists = [held for record in records if isinstance(held := record.get(key), list)]
     is_usual = any(key in purpose.list_names for purpose in PURPOSES)
-    return (
-        not is_usual
-        and len(set(map(len, lists))) > 1
-        and all(type(n) is int for n in chain(*lists))
-    )
+    is_ragged = len(set(map(len, lists))) > 1
+    return is_ragged and not is_usual and all(type(n) is int for n in chain(*lists))
 
 
 def choose_container(

@@ -199,11 +199,8 @@ def _latex_rows(text: str) -> list[list[str]]:
     if beside := re.sub(f"^{_NAME_OF_MATRIX}", "", before) + after.strip(".,"):
         raise UserError(f"{quote(beside)} is beside the matrix. Give the matrix alone.")
     rows = (re.sub(SPACING, "", row).replace("{,}", ".") for row in re.split(ROW_END, found[2]))
-    return [
-        [re.sub(r"^([-+])\s+", r"\1", cell.strip()) for cell in row.split("&")]
-        for row in rows
-        if row.strip()
-    ]
+    cells = (map(str.strip, row.split("&")) for row in rows if row.strip())
+    return [[re.sub(r"^([-+])\s+", r"\1", cell) for cell in row] for row in cells]
 
 
 def _has_class_names(text: str) -> bool:

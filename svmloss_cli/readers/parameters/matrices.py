@@ -101,11 +101,8 @@ def in_class_order(matrix: NamedMatrix, classes: Classes) -> Matrix:
         return matrix.values
     if (order := classes.find(matrix.rows)) is None:
         advice = "" if classes.spellings else " Name the classes with --classes."
-        raise UserError(
-            f"its names ({listing(matrix.rows)}) are not the classes ({listing(classes.names)})."
-            + advice,
-            matrix.source,
-        )
+        problem = f"its names ({listing(matrix.rows)}) are not the classes"
+        raise UserError(f"{problem} ({listing(classes.names)}).{advice}", matrix.source)
     return matrix.values[order]
 
 
@@ -154,9 +151,8 @@ def like_the_right_one(theirs: NamedMatrix, right: NamedMatrix) -> Matrix:
     """The values in the order of the right one's names. A size that cannot fit is an error."""
     shape = right.values.shape
     if sorted(theirs.values.shape) != sorted(shape):
-        raise UserError(
-            f"yours is {theirs.size}, but {right.source} is {right.size}.", theirs.source
-        )
+        problem = f"yours is {theirs.size}, but {right.source} is {right.size}."
+        raise UserError(problem, theirs.source)
     if 1 in shape:  # a vector has no way round
         theirs = theirs if theirs.values.shape == shape else theirs.transposed()
     values = theirs.values

@@ -70,11 +70,8 @@ def read_model(path: str) -> tuple[Problem, LinearModel]:
     if type(version) is not int or version < 1:
         raise UserError("this is not a model file. `svmloss train --save` writes one.", path)
     if version > FORMAT_VERSION:
-        raise UserError(
-            f"the model has format version {version}, newer than this program's "
-            f"{FORMAT_VERSION}. Upgrade svmloss.",
-            path,
-        )
+        problem = f"the model has format version {version}, newer than this program's"
+        raise UserError(f"{problem} {FORMAT_VERSION}. Upgrade svmloss.", path)
     try:
         return _parse(document)
     except _DamagedError as error:

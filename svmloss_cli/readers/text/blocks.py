@@ -9,8 +9,8 @@ import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Indexes
 from svmloss_cli.messages import UserError
+from svmloss_cli.readers.limits import CLASS_LIMIT, check_width
 from svmloss_cli.readers.source import Source, decode
-from svmloss_cli.readers.table import CLASS_LIMIT, check_width
 from svmloss_cli.scanner import has_scanner
 
 BLOCK_BYTES = 2 << 20

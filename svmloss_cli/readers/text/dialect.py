@@ -94,11 +94,7 @@ def _with_names_quoted(text: str) -> str:
     numbers = defaultdict(list)
     for word, number in re.findall(_NUMBERED_NAME, text):
         numbers[word].append(int(number))
-    words = [
-        word
-        for word, own in numbers.items()
-        if own[1:] and own == [*range(own[0], own[0] + len(own))]
-    ]
+    words = [w for w, n in numbers.items() if n[1:] and n == list(range(n[0], n[0] + len(n)))]
     names = [*(rf"{word} \d+" for word in words), _TWO_WORDS, r"[^\W\d]\w*(?= \()"]
     names += [_SCORE_OF] * (len(re.findall(_SCORE_OF, text)) > 1)
     name = rf"(?<!\S)((?:{'|'.join(names)})(?: \([^()\n]*\))?:?)(?!\S)"

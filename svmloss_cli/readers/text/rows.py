@@ -18,7 +18,8 @@ from svmloss_cli.readers.cells import (
     refuse_uncomputed,
     shows_decimal_commas,
 )
-from svmloss_cli.readers.table import Chunk, Table, Wanted, parse_rows, rows_in_head
+from svmloss_cli.readers.limits import rows_in_head
+from svmloss_cli.readers.table import Chunk, Table, Wanted, parse_rows
 from svmloss_cli.readers.text import blocks, dialect
 from svmloss_cli.readers.text.blocks import TextBlock
 from svmloss_cli.scanner import has_scanner
@@ -153,7 +154,5 @@ def _has_only_data(block: TextBlock, chunk: Chunk, wanted: Wanted, header: Seque
     if wanted.numbers:
         return True
     texts = chunk.categories[0].texts
-    has_header = header and header[wanted.categories[0]] in (
-        text.lstrip("\ufeff") for text in texts
-    )
+    has_header = header and header[wanted.categories[0]] in {y.lstrip("\ufeff") for y in texts}
     return all(texts) and not has_header and not re.search(rb"``|~~|#", block.data)

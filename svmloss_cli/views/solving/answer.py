@@ -177,11 +177,8 @@ def _boundary(plane: Plane, names: ProblemNames, precision: int | None) -> list[
 def _width(plane: Plane, rounded: str) -> str:
     square = 4 / plane.squared_length
     exact, sign = writing.square_root(square), "=" if Fraction(rounded) ** 2 == square else "≈"
-    return (
-        f"2/‖w‖ {sign} {rounded}"
-        if exact in (None, rounded)
-        else f"2/‖w‖ = {exact} {sign} {rounded}"
-    )
+    middle = "" if exact in (None, rounded) else f" = {exact}"
+    return f"2/‖w‖{middle} {sign} {rounded}"
 
 
 def _remarks(optimum: Optimum, names: ProblemNames, precision: int | None) -> list[str]:

@@ -9,7 +9,7 @@ import pytest
 from helpers import always_sparse, svmloss, table, tiny_batches, value, write
 from pytest import approx
 
-from svmloss_cli.readers.dataset import categories
+from svmloss_cli.readers.dataset import preparing
 
 RANDOM = np.random.default_rng(0)
 COLOUR = RANDOM.choice(["red", "green", "blue"], 40)
@@ -151,7 +151,7 @@ def test_bad_input_leaves_the_model_file_as_it_was(options, change, words):
 
 
 def test_too_many_values_are_refused():
-    with patch.object(categories, "VALUE_LIMIT", 2):
+    with patch.object(preparing, "VALUE_LIMIT", 2):
         assert svmloss("train --categorical auto", table(RAW)).refused('"colour"', "more than 2")
 
 

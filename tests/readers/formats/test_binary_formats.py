@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 from helpers import SCORES, svmloss, value, without_extras, write
 
-from svmloss_cli.readers import table
+from svmloss_cli.readers import limits
 from svmloss_cli.readers.formats import json, npy
 from svmloss_cli.readers.text import blocks
 
@@ -24,7 +24,7 @@ def npy_bytes(array):
 
 @pytest.fixture(autouse=True)
 def two_rows_at_a_time():
-    with patch.object(table, "CHUNK_CELLS", 16), patch.object(npy, "COLUMN_MAJOR_BYTES", 1):
+    with patch.object(limits, "CHUNK_CELLS", 16), patch.object(npy, "COLUMN_MAJOR_BYTES", 1):
         yield
 
 

@@ -1,4 +1,4 @@
-"""Columns of categories, on their way from a file to an encoding."""
+"""Categories and gaps among the features, on their way from a file to an encoding."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,12 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from svmloss_cli.core.arrays import Indexes, cells_where
 from svmloss_cli.core.encoding import Encoding
 from svmloss_cli.core.problem import Batch
-from svmloss_cli.messages import Notes, UserError, listing, quote
+from svmloss_cli.messages import Notes, UserError, counted, listing, quote
 from svmloss_cli.readers.columns.category_keys import Categories, category_key
+from svmloss_cli.readers.dataset.stream import ReadingTally
 from svmloss_cli.readers.deciding.reading import Alignment, Part
-from svmloss_cli.readers.options import Preparation
+from svmloss_cli.readers.labels.feed import Labels
+from svmloss_cli.readers.options import Preparation, Task
+from svmloss_cli.readers.table import Chunk
 
 VALUE_LIMIT = 10_000
 MOST_NAMED = 5  # of the values that a model does not know
@@ -67,10 +71,9 @@ def with_one_spelling(batches: Iterator[Batch], first: Part, notes: Notes) -> It
         for column, own in categories.items():
             texts = batch.carried[column].texts
             names = list(map(own.add, texts))
+            both = zip(texts, names, strict=True)
             respelled[column] |= {
-                text: name
-                for text, name in zip(texts, names, strict=True)
-                if name not in (text, text.removesuffix(".0"))
+                y: name for y, name in both if name not in (y, y.removesuffix(".0"))
             }
             batch = _with_texts(batch, column, names)
             if len(own.names) - 1 > VALUE_LIMIT:
@@ -119,3 +122,43 @@ def _with_texts(batch: Batch, column: str, texts: Sequence[str]) -> Batch:
     return replace(
         batch, carried={**batch.carried, column: batch.carried[column]._replace(texts=texts)}
     )
+
+
+def advice_on_gap(task: Task) -> str | None:
+    """What would let a missing feature pass."""
+    if task.preparation is None or task.preparation.missing:
+        return None
+    if task.preparation.is_training:
+        return "--missing mean fills in the column's mean, and --missing skip leaves the row out."
+    return "A model that is trained with --missing mean fills in the column's mean."
+
+
+def complete_rows(
+    chunk: Chunk, rows: Indexes | None, labels: Labels | None, part: Part, tally: ReadingTally
+) -> Indexes | None:
+    """Those of these rows, or of all, that lack no number. The others are counted."""
+    found, places = cells_where(chunk.numbers if rows is None else chunk.numbers[rows], np.isnan)
+    if not len(found):
+        return rows
+    tally.incomplete += len(np.unique(found))
+    for place, count in zip(*np.unique(places, return_counts=True), strict=True):
+        tally.gaps[part.table.title(part.roles.values[place])] += int(count)
+    rows = np.arange(chunk.size) if rows is None else rows
+    if labels:
+        tally.incomplete_labels.update(labels.coded.take(rows[found]).cells())
+    return np.delete(rows, found)
+
+
+def tell_of_incomplete(tally: ReadingTally, rows: int, task: Task, source: str) -> None:
+    """Once all `rows` have been read."""
+    if not tally.incomplete:
+        return
+    where = listing([f"{count:,} in {title}" for title, count in tally.gaps.most_common()], 5)
+    if tally.left_out == rows:
+        raise UserError(
+            f"every example has a missing number ({where}), so --missing skip leaves none. "
+            "--skip-columns leaves a column out.",
+            source,
+        )
+    examples = counted(tally.incomplete, "example")
+    task.notes.note(f"{source}: left out {examples} with a missing number ({where}).")
