@@ -1,7 +1,7 @@
 """Sums that are updated a batch at a time, so that memory does not grow with the input."""
 
 from collections.abc import Iterable
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -89,9 +89,10 @@ class Tally:
             self._sums = np.pad(self._sums, [(0, 0), (0, missing)])
         sample_weights = scored.batch.sample_weights
         losses = scored.losses if sample_weights is None else sample_weights * scored.losses
-        added = (None, scored.predicted == scored.batch.labels, losses, sample_weights)
-        for sums, amounts in zip(self._sums, added, strict=True):
-            sums += np.bincount(groups, amounts, len(sums))
+        count = partial(np.bincount, groups, minlength=self._sums.shape[1])
+        examples, correct = count(), count(scored.predicted == scored.batch.labels)
+        weights = examples if sample_weights is None else count(sample_weights)
+        self._sums += [examples, correct, count(losses), weights]
 
     def rows(self, names: Iterable[tuple[str, ...]], settings: Settings) -> list[GroupTotals]:
         """Each group's loss has the weights and the reduction of the total, and no penalty."""

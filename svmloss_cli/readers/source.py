@@ -105,7 +105,12 @@ class Source:
         return data
 
     def read_what_has_come(self, size: int) -> bytes:
-        """Like `read`, but from a pipe that pauses it returns fewer bytes rather than wait."""
+        """Like `read`, but a pipe is not waited for, and a plain file is read to a line's end."""
+        if self._more == self._raw.read and not self._peeked:  # so that no block is copied
+            with self.reading():
+                start = self._raw.seek(size, os.SEEK_CUR) - size
+                size += len(self._raw.readline(size))
+                self._raw.seek(start)
         if self.is_pipe and not self._peeked:
             with self.reading():
                 self._peeked = self._more(size)

@@ -56,6 +56,8 @@ class Chunk(NamedTuple):
 
     It is a `MissingNumberError` only if nothing else is wrong in the row.
     """
+    is_finite: bool = False
+    """Whether the parser has already seen that every number is."""
 
     @property
     def size(self) -> int:
@@ -73,8 +75,10 @@ class Chunk(NamedTuple):
         `columns` are the wanted numbers, of which the first `masks` may be -inf, and the first
         `gaps` missing. Returns whether any is -inf.
         """
+        if self.is_finite or self.numbers.dtype.kind != "f":
+            return False
         numbers = self.numbers if rows is None else self.numbers[rows]
-        if numbers.dtype.kind != "f" or np.isfinite(arrays.held_values(numbers)).all():
+        if np.isfinite(arrays.held_values(numbers)).all():
             return False
         found, places = arrays.cells_where(numbers, lambda values: ~np.isfinite(values))
         values = np.asarray(numbers[found, places])

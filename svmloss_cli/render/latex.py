@@ -7,7 +7,6 @@ import numpy as np
 
 from svmloss_cli.core.arrays import Vector
 from svmloss_cli.render import document as doc
-from svmloss_cli.render.document import Drawing
 from svmloss_cli.render.escaping import printable
 from svmloss_cli.render.math import COMMANDS, aligned_lines, as_math
 
@@ -17,7 +16,7 @@ _MARKS = (r"\circle{4}", r"\circle*{4}")
 _RING = r"\circle{10}"
 
 
-def picture_environment(drawing: Drawing, escape: Callable[[str], str]) -> str:
+def picture_environment(drawing: doc.Drawing, escape: Callable[[str], str]) -> str:
     picture, view, classes, axes = drawing
     height = HEIGHT if len(picture.axis_names) > 1 else LOW_HEIGHT
     corner, size = np.array([view.left, view.bottom]), np.array([WIDTH, height])
@@ -152,8 +151,6 @@ def _block(block: doc.Block) -> str:
         case doc.Curve():
             return _table(block.as_table())
         case doc.Map(_, drawing):
-            from svmloss_cli.render.latex import picture_environment
-
             return picture_environment(drawing, _escaped) if drawing else ""
         case doc.Hint():
             return ""

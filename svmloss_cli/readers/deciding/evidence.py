@@ -24,7 +24,7 @@ from svmloss_cli.readers.labels.matching import sorted_classes
 
 ENOUGH = 20  # examples; in fewer, values fall into a pattern by chance
 # To predict every example would slow a large file. So after these, only one in `STEP` is predicted.
-FIRST_CELLS, FIRST_ROWS, STEP = 1 << 19, 2000, 101
+FIRST_CELLS, FIRST_ROWS, STEP = 1 << 17, 2000, 101
 MOST_PAIRS = 100_000
 
 Pairs = Counter[tuple[str, str]]
@@ -43,8 +43,8 @@ class Counts:
         """The least and the greatest sum of a row."""
         self.with_zero: set[tuple[str, int]] = set()
         """Each label and column where a 0 stands in that label's row, if no number is negative."""
-        self.guesses: dict[str, Pairs] = defaultdict(Counter)
-        """The column that is predicted: by the "highest" score, the "lowest", or "votes"."""
+        self.as_written: dict[str, Counter[tuple[str, int]]] = defaultdict(Counter)
+        """What `guesses` gives, before the labels are respelled."""
         self.beside: dict[str, Pairs] = defaultdict(Counter)
         """The values of each watched column."""
         self.ids: dict[int, KeyCount] = defaultdict(KeyCount)
@@ -69,13 +69,20 @@ class Counts:
         is_mixed = self.low.min() < 0 < self.high.max() and self.low.max() < self.high.min()
         if not is_mixed or self.is_whole.any() or width == 2:
             self._add_numbers(numbers, labels)
-        sample, own = scores[some], labels._replace(codes=labels.codes[some])
+        sample, own = scores[some], labels._replace(codes=labels.codes[some]).cells()
         guesses = {"highest": loss.predictions(sample), "lowest": loss.predictions(-sample)}
         if (classes := pair_classes(width)) and len(self.labels) <= classes:
             first, second = np.eye(classes)[np.array(np.triu_indices(classes, 1))]
             guesses["votes"] = (np.sign(sample) @ (first - second)).argmax(axis=1)
         for name, places in guesses.items():
-            self.guesses[name].update(_pairs(own, places, range(max(width, 2))))
+            self.as_written[name].update(zip(own, places.tolist(), strict=True))
+
+    def guesses(self, way: str) -> Pairs:
+        """The place that is predicted: by the "highest" score, the "lowest", or "votes"."""
+        pairs: Pairs = Counter()
+        for (label, place), count in self.as_written[way].items():
+            pairs[spelling_key(label), str(place)] += count
+        return pairs
 
     def _add_numbers(self, numbers: AnyArray, labels: Coded) -> None:
         self.low = np.minimum(self.low, numbers.min(axis=0))
@@ -267,13 +274,13 @@ class Evidence(Header):
         return is_open and self.are_positions
 
     def accuracy(self, way: str = "highest", places: dict[str, int] | None = None) -> Accuracy:
-        return Accuracy.of(self.counts.guesses[way], places or self.places)
+        return Accuracy.of(self.counts.guesses(way), places or self.places)
 
     @cached_property
     def best_order(self) -> tuple[dict[str, int], Accuracy]:
         """For each label, the place that is most often predicted, while that is free."""
         best, free = {}, dict.fromkeys(range(max(self.width, 2)))
-        guesses = self.counts.guesses["highest"]
+        guesses = self.counts.guesses("highest")
         for label, guess in sorted(guesses, key=lambda pair: (-guesses[pair], pair)):
             if label not in best and int(guess) in free:
                 best[label] = int(guess)

@@ -55,7 +55,7 @@ class Classes:
         if count != self.count:
             shown = f" ({listing(own)})" if own else ""
             problem = f"there are {counted(count, 'class')}{shown}, but {self._origin} has"
-            advice = "--score-columns chooses the columns, and --transpose takes rows as classes."
+            advice = "--score-columns chooses the columns. If rows are classes, pass --transpose."
             advice += pairwise_advice(count, self.count)
             raise UserError(f"{problem} {self.count:,}. {advice}", source)
         if not self.spellings:

@@ -41,8 +41,11 @@ def packed_ids(ids: Sequence[str]) -> bytes:
 
 
 def keys_of_ids(ids: Sequence[str]) -> Keys:
+    if isinstance(ids, ScannedCells) and ids.keys is not None:
+        return ids.keys
     if _are_plain_cells(ids):
-        return keys_of_spans(ids.data, *ids.spans.T)
+        ids.keys = keys_of_spans(ids.data, *ids.spans.T)
+        return ids.keys
     parts = ids.parts if isinstance(ids, PackedIds) else [packed(ids)]
     return np.concatenate(list(map(keys_of_texts, parts)))
 
@@ -51,7 +54,8 @@ def _are_plain_cells(ids: Sequence[str]) -> TypeGuard[ScannedCells]:
     """Whether the ids stand in a text file as they are meant, and so need not become strings."""
     if not isinstance(ids, ScannedCells):
         return False
-    edges = np.frombuffer(ids.data, np.uint8).take(ids.spans - np.array([0, 1]))
+    text = np.frombuffer(ids.data, np.uint8)
+    edges = np.append(text[ids.spans[:, 0]], text[ids.spans[:, 1] - 1])
     return bool(edges.min() > ord('"') and edges.max() < 128)  # no quote, and no kind of space
 
 
@@ -87,8 +91,7 @@ class RowsById:
         self._spell = spell
         keys = self._keys_of(self._ids)
         self._rows = np.argsort(keys)
-        keys.sort()
-        self._keys = keys
+        self._keys = keys = np.sort(keys)
         if len(repeats := self._rows[1:][keys[1:] == keys[:-1]]):
             raise UserError(f"the id {quote(self._ids[repeats.min()])} is repeated.", self._source)
 

@@ -37,7 +37,7 @@ def with_list_spread(table: Table, task: Task) -> Table:
         if len(entries := _entries(as_text(cell))) != width or "..." in entries:
             problem = f"{quote(as_text(cell))} is not a whole list of {width:,} numbers."
             if "..." in entries:
-                problem = 'the list was saved with "..." in it. Save all its numbers.'
+                problem = 'the list was shortened with "...". Save all its numbers.'
             raise UserError(problem, place())
         return entries
 
@@ -83,7 +83,7 @@ def with_booleans(table: Table, booleans: Collection[int]) -> Table:
         for chunk in table.unchecked_chunks(as_text_too):
             bits = map(_bits, chunk.categories[given:], map(chunk.locator, flags))
             numbers = np.column_stack([chunk.numbers, *bits])[:, order]
-            yield chunk._replace(numbers=numbers, categories=chunk.categories[:given])
+            yield Chunk(numbers, chunk.categories[:given], chunk.texts, chunk.locate, chunk.faults)
 
     return table._replace(read=read) if booleans else table
 

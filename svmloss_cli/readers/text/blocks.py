@@ -101,8 +101,8 @@ def _whole_lines(source: Source, ahead: bytes, line: int) -> tuple[bytes, bytes]
     """The next lines, which start with `ahead`, and what was read beyond them."""
     parts = [ahead]
     while more := source.read_what_has_come(BLOCK_BYTES):
-        if not source.is_pipe and len(more) < BLOCK_BYTES:
-            return b"".join([*parts, more]), b""
+        if more.endswith(b"\n") or (not source.is_pipe and len(more) < BLOCK_BYTES):
+            return b"".join(filter(None, [*parts, more])), b""
         # A carriage return at the very end may be half of a Windows line end.
         if end := more.rfind(b"\n") + 1 or more.rfind(b"\r", 0, -1) + 1:
             return b"".join([*parts, memoryview(more)[:end]]), more[end:]

@@ -83,7 +83,8 @@ class Template:
             c: ScannedCells(data, spans[at, :rows], self._decode) for c, at in self._spans.items()
         }
         categories = [cells[column].coded() for column in self._wanted.categories]
-        return Chunk(numbers[:rows], categories, [cells[c] for c in self._wanted.texts], locate)
+        texts, least = [cells[c] for c in self._wanted.texts], numbers[:rows].min(initial=0)
+        return Chunk(numbers[:rows], categories, texts, locate, is_finite=least > -np.inf)
 
 
 def _places(columns: Sequence[int]) -> dict[int | None, int]:
@@ -95,13 +96,17 @@ class ScannedCells(Sequence[str]):
 
     def __init__(self, data: bytes, spans: AnyArray, decode: Decode) -> None:
         self.data, self.spans, self._decode = data, spans, decode
+        self.keys: AnyArray | None = None
+        """Those of `keys_of_ids`, which keeps them here."""
 
     def __len__(self) -> int:
         return len(self.spans)
 
     def __getitem__(self, row: Any) -> Any:
         if isinstance(row, slice):
-            return ScannedCells(self.data, self.spans[row], self._decode)
+            part = ScannedCells(self.data, self.spans[row], self._decode)
+            part.keys = None if self.keys is None else self.keys[row]
+            return part
         start, end = self.spans[row].tolist()
         [text] = self._decode(self.data[start:end].decode(), as_text)
         return text
@@ -202,7 +207,7 @@ def _with_loadtxt(
     if has_overhang or not np.isfinite(numbers).all():
         return None
     texts = [list(map(str.strip, rows[str(column)].tolist())) for column in wanted.texts]
-    return Chunk(numbers, categories, texts, locate)
+    return Chunk(numbers, categories, texts, locate, is_finite=True)
 
 
 def _fields(width: int, numeric: set[int]) -> list[tuple[Any, ...]]:

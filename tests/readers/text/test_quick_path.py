@@ -17,7 +17,7 @@ from svmloss_cli.readers.layouts.find import open_table
 from svmloss_cli.readers.options import InputOptions, Task
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Wanted, parse_rows
-from svmloss_cli.readers.text import blocks, rows
+from svmloss_cli.readers.text import blocks, dialect, rows
 from svmloss_cli.scanner import has_scanner
 
 RECORD = '{"a": 2.5, "b": 0.5, "label": "a"}\n'
@@ -154,7 +154,7 @@ def test_regular_blocks_are_read_quickly_and_alike(sample, block):
 @given(damaged(tables() | records()), st.integers(20, 400))
 def test_damaged_blocks_give_the_same_cells_or_the_same_error(sample, block):
     quickly, _ = sample.read(block)
-    with patch.object(rows, "can_separate", return_value=False), without_scanner():
+    with patch.object(dialect, "can_separate", return_value=False), without_scanner():
         assert sample.read(block)[0] == quickly
 
 
@@ -168,7 +168,7 @@ def test_numpy_leaves_a_nul_to_the_careful_reader():
     sample = Sample("id,a\n" + "x,1\n" * 16, '"\0cat","0.5"\n', Wanted([1], [], [0]))
     with without_scanner():
         quickly, _ = sample.read(20)
-        with patch.object(rows, "can_separate", return_value=False):
+        with patch.object(dialect, "can_separate", return_value=False):
             assert sample.read(20)[0] == quickly
 
 
