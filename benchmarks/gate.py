@@ -6,8 +6,9 @@ large scores can give the same loss, since the one miss the margin often and the
 
 import numpy as np
 
+from svmloss_cli.core.batch import Batch, score
 from svmloss_cli.core.diff import Comparer, Pairs
-from svmloss_cli.core.problem import Batch, Problem, score
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 
 TRIALS, LEAD, SMALL = 2000, 2.5, 0.3

@@ -8,7 +8,8 @@ import numpy as np
 from helpers import typed, write
 from hypothesis import strategies as st
 
-from svmloss_cli.core.problem import Batch, LinearModel, Problem
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.problem import LinearModel, Problem
 from svmloss_cli.core.settings import LOSS_OPTIONS, Settings
 
 

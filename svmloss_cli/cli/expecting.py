@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from svmloss_cli.cli.command import Ending, Section, option
 from svmloss_cli.cli.options.values import InputPath, Number, NumberAsTyped
 from svmloss_cli.cli.output import Output
-from svmloss_cli.core.problem import Batch
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.load.options import LossOptions, fitting_conventions
 from svmloss_cli.load.scores import Loaded
 from svmloss_cli.messages import Notes, UserError

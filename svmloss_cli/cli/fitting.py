@@ -8,7 +8,8 @@ import numpy as np
 from svmloss_cli.cli.output import Output
 from svmloss_cli.cli.progress import Bar, open_bar
 from svmloss_cli.core.arrays import Indexes, is_mostly_zeros
-from svmloss_cli.core.problem import Batch, LinearModel, Problem, gather
+from svmloss_cli.core.batch import Batch, gather
+from svmloss_cli.core.problem import LinearModel, Problem
 from svmloss_cli.core.totals import Totals
 from svmloss_cli.core.training.folds import fold_numbers, folds_of
 from svmloss_cli.core.training.outcome import (

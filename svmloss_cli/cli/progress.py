@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from svmloss_cli.cli.output import Output
-from svmloss_cli.core.problem import Batch
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.load.scores import Loaded
 from svmloss_cli.readers.columns.roles import column_fields
 from svmloss_cli.readers.dataset.stream import Stream

@@ -8,8 +8,9 @@ from rich.live import Live
 from rich.segment import SegmentLines
 
 from svmloss_cli.cli.output import Output
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.pictures import regions
-from svmloss_cli.core.problem import Batch, Problem
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.training.trainer import Trainer
 from svmloss_cli.render.document import Block
 from svmloss_cli.views.sketches import OTHER_COLUMNS, OTHER_LINES, frame

@@ -7,7 +7,8 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Vector, as_dense, finite
-from svmloss_cli.core.problem import Problem, Scored
+from svmloss_cli.core.batch import Scored
+from svmloss_cli.core.problem import Problem
 
 
 class Term(NamedTuple):

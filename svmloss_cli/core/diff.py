@@ -10,11 +10,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes, Vector, finite
+from svmloss_cli.core.batch import Scored, gather_scored
 from svmloss_cli.core.clusters import KeyCount, Keys, keys_of_numbers
 from svmloss_cli.core.evaluation.groups import Groups
 from svmloss_cli.core.evaluation.halves import ClusterSums, Interval, intervals
 from svmloss_cli.core.evaluation.report import Highest
-from svmloss_cli.core.problem import Problem, Scored, gather_scored
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import GroupTotals, Sum, Tally, sum_of
 from svmloss_cli.messages import UserError
 

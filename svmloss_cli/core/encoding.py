@@ -13,7 +13,7 @@ import numpy as np
 
 from svmloss_cli.core import arrays
 from svmloss_cli.core.arrays import Coded, Indexes, Matrix, Rows, Vector, finite
-from svmloss_cli.core.problem import Batch
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.extras import has_extra
 
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Matrix, Vector, denoise, finite
-from svmloss_cli.core.problem import Batch, Problem
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.totals import loss_sum
 from svmloss_cli.messages import UserError

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmloss_cli.core.arrays import ROUNDING, AnyArray, Indexes, Matrix, Vector, denoise, finite
+from svmloss_cli.core import arrays
+from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix, Numbers, Vector
 from svmloss_cli.core.settings import Settings
 
 
@@ -67,10 +68,10 @@ def _add_delta(gaps: Matrix, delta: float, true: Vector) -> Matrix:
     rows, columns = np.divmod(places, gaps.shape[1])
     magnitudes = np.abs(true[rows]) + abs(delta)
     # Where the scores' last place is as coarse as Δ, noise and Δ look alike.
-    is_fine = ROUNDING * magnitudes < 1e-2 * (abs(delta) or 1)
+    is_fine = arrays.ROUNDING * magnitudes < 1e-2 * (abs(delta) or 1)
     # Equal scores leave Δ exactly.
     is_noisy = is_fine & (np.abs(near) < 1e-3 * magnitudes) & (near != delta)
-    gaps[rows, columns] = np.where(is_noisy, denoise(near, magnitudes), near)
+    gaps[rows, columns] = np.where(is_noisy, arrays.denoise(near, magnitudes), near)
     return gaps
 
 
@@ -104,15 +105,31 @@ class Steps(NamedTuple):
 DEFINITION = Steps()
 
 
+def power(value: Numbers, settings: Settings) -> Numbers:
+    """v^p."""
+    return value * value if settings.squared else value
+
+
+def has_kink(settings: Settings) -> bool:
+    """Whether the slope of `hinge` jumps at 0."""
+    return not settings.squared
+
+
 def hinge(violation: Matrix, settings: Settings, steps: Steps = DEFINITION) -> Matrix:
     """max(0, v)^p."""
-    clamped = steps.clamp(violation)
-    return clamped * clamped if settings.squared else clamped
+    return power(steps.clamp(violation), settings)
 
 
-def hinge_slope(violation: Matrix, settings: Settings) -> Matrix:
-    """The derivative of `hinge`; 0 at the kink."""
-    return 2 * np.maximum(violation, 0) if settings.squared else (violation > 0).astype(float)
+def hinge_slope(violation: Matrix, settings: Settings, from_right: bool = False) -> Matrix:
+    """The derivative of `hinge`. At the kink it is 0, or 1 `from_right`."""
+    if settings.squared:
+        return 2 * np.maximum(violation, 0)
+    return (violation >= 0 if from_right else violation > 0).astype(float)
+
+
+def hinge_curvature(violation: Matrix, settings: Settings) -> Matrix:
+    """The derivative of `hinge_slope`, away from 0."""
+    return 2.0 * (violation > 0) * settings.squared
 
 
 def terms(scores: Matrix, labels: Indexes, settings: Settings, steps: Steps = DEFINITION) -> Matrix:
@@ -177,7 +194,7 @@ def penalty(weights: Matrix | None, settings: Settings) -> float:
     """λR(W)."""
     if weights is None or not settings.reg:
         return 0.0
-    return finite(settings.reg * regularizer(weights, settings), "the penalty")
+    return arrays.finite(settings.reg * regularizer(weights, settings), "the penalty")
 
 
 def penalty_slopes(weights: Matrix, settings: Settings) -> Matrix:

@@ -7,7 +7,8 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Indexes, Matrix, Vector
-from svmloss_cli.core.problem import Batch, LinearModel
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.problem import LinearModel
 from svmloss_cli.core.settings import Settings
 
 CIFAR_SHAPE = (3, 32, 32)

@@ -7,8 +7,9 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import AnyArray, Matrix, Vector, denoise, finite
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.minimum import Minimum, minimum
-from svmloss_cli.core.problem import Batch, Problem
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import Sum, add_up, loss_sum
 from svmloss_cli.messages import UserError
 from svmloss_cli.parallel import ordered_map

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmloss_cli.core.arrays import Matrix, Vector
+from svmloss_cli.core.batch import Batch, batch_of
 from svmloss_cli.core.evaluation.report import First, Report, Scorer
-from svmloss_cli.core.problem import Batch, LinearModel, Problem, batch_of
+from svmloss_cli.core.problem import LinearModel, Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.messages import to_paste
 from svmloss_cli.render.document import Block, Column, Commands, Paragraph, TableBlock, Text

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.clusters import Keys, keys_of_column, keys_of_numbers
-from svmloss_cli.core.problem import Batch
 from svmloss_cli.core.training.folds import copies_among, count_of, joined, numbered
 from svmloss_cli.core.training.preparation import Recipe
 from svmloss_cli.load.options import Request

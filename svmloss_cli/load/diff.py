@@ -7,10 +7,10 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Indexes
+from svmloss_cli.core.batch import Batch, Scored, score
 from svmloss_cli.core.clusters import Keys
 from svmloss_cli.core.diff import LABEL, Pairs
 from svmloss_cli.core.evaluation.columns import column_names
-from svmloss_cli.core.problem import Batch, Scored, score
 from svmloss_cli.load.clusters import Clusters, with_cluster
 from svmloss_cli.load.options import LossOptions, Request
 from svmloss_cli.load.pairing import Pairing, Side

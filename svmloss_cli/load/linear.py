@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from svmloss_cli.core.arrays import NamedMatrix
-from svmloss_cli.core.problem import Batch, LinearModel, Problem
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.problem import LinearModel, Problem
 from svmloss_cli.load.examples import open_features
 from svmloss_cli.load.options import ModelOptions
 from svmloss_cli.messages import UserError, listing

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmloss_cli.core.batch import Batch, Scored, gather_scored
 from svmloss_cli.core.diff import Pairs
-from svmloss_cli.core.problem import Batch, Scored, gather_scored
 from svmloss_cli.load.scores import Loaded
 from svmloss_cli.messages import Offer, Question, UserError, quote
 from svmloss_cli.readers.cells import spelling_key

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from svmloss_cli.core.problem import gather, score
+from svmloss_cli.core.batch import gather, score
 from svmloss_cli.core.totals import total_loss
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import Opened, in_batches

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from svmloss_cli.core.arrays import Matrix, NamedMatrix
-from svmloss_cli.core.problem import Batch, Problem
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.load.examples import open_examples
 from svmloss_cli.load.options import (

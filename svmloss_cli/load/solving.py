@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray
-from svmloss_cli.core.problem import Batch, gather
+from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.solving.problem import MarginProblem, ProblemNames, common_denominator
 from svmloss_cli.messages import Notes, UserError, comma_list, listing, quote, to_paste
 from svmloss_cli.readers.dataset.features import read_training_set

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.encoding import Encoding, gap_counts
-from svmloss_cli.core.problem import Batch, Problem
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.training.preparation import Recipe
 from svmloss_cli.load.examples import open_examples

@@ -13,9 +13,9 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import AnyArray, Indexes
+from svmloss_cli.core.batch import batch_of
 from svmloss_cli.core.judging.diagnosis import with_one_slip
 from svmloss_cli.core.judging.slips import SLIPS, Calculation, Slip
-from svmloss_cli.core.problem import batch_of
 from svmloss_cli.core.totals import total_loss
 from svmloss_cli.lessons.cases import ANIMALS, Case
 from svmloss_cli.practice.seeds import Cells, Dice

@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterator, Sequence
 
 from svmloss_cli.core.arrays import Coded
+from svmloss_cli.core.batch import Scored
 from svmloss_cli.core.diff import Comparison, Pairs
 from svmloss_cli.core.evaluation.columns import column_names
 from svmloss_cli.core.evaluation.halves import FEWEST_CLUSTERS, Interval
-from svmloss_cli.core.problem import Problem, Scored
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.messages import Notes, counted
 from svmloss_cli.render import document as doc
 from svmloss_cli.render.numbers import EVERY_DIGIT, as_typed, for_people, percent

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, NamedMatrix
+from svmloss_cli.core.batch import Batch, score
 from svmloss_cli.core.breakdown import Breakdown, Term, breakdowns
 from svmloss_cli.core.gradient import Descent, Gradient
-from svmloss_cli.core.problem import Batch, Problem, score
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.render import document as doc
 from svmloss_cli.render.json_text import Verbatim
 from svmloss_cli.render.numbers import as_typed, for_people

@@ -6,10 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Coded
+from svmloss_cli.core.batch import Scored
 from svmloss_cli.core.evaluation.columns import COMPUTED, column_names, computed
 from svmloss_cli.core.evaluation.margins import Histogram
 from svmloss_cli.core.evaluation.report import Report, Scorer
-from svmloss_cli.core.problem import Problem, Scored
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.messages import counted
 from svmloss_cli.render import document as doc
 from svmloss_cli.render.json_text import Verbatim

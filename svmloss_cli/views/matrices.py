@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmloss_cli.core.arrays import Matrix, NamedMatrix, Vector
-from svmloss_cli.core.problem import Batch, LinearModel, Problem
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.problem import LinearModel, Problem
 from svmloss_cli.render.document import Block, Column, Facts, Math, TableBlock, numeric_columns
 from svmloss_cli.render.numbers import for_people
 

@@ -5,10 +5,11 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
+from svmloss_cli.core.batch import Batch, Scored
 from svmloss_cli.core.clusters import keys_of_numbers
 from svmloss_cli.core.diff import Change, Comparer, Pairs
 from svmloss_cli.core.evaluation import halves
-from svmloss_cli.core.problem import Batch, Problem, Scored
+from svmloss_cli.core.problem import Problem
 
 
 def compared(changes, weights=None, clusters=None, cuts=()):

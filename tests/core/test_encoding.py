@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from svmloss_cli.core.arrays import as_dense, as_sparse
+from svmloss_cli.core.batch import batch_of
 from svmloss_cli.core.encoding import Encoding
-from svmloss_cli.core.problem import batch_of
 
 GAP = np.nan
 

@@ -5,7 +5,7 @@ import pytest
 from helpers import needs_scanner, svmloss, without_scanner
 
 from svmloss_cli.core import loss
-from svmloss_cli.core.problem import fused_pass
+from svmloss_cli.core.batch import fused_pass
 from svmloss_cli.core.settings import Settings
 
 pytestmark = needs_scanner

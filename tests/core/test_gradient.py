@@ -6,9 +6,10 @@ import pytest
 from exact import cases
 from hypothesis import given
 
+from svmloss_cli.core.batch import batch_of
 from svmloss_cli.core.gradient import gradient
 from svmloss_cli.core.judging.gradients import numeric_check
-from svmloss_cli.core.problem import Problem, batch_of
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 
 STEP = Decimal("1e-12")

@@ -9,8 +9,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from svmloss_cli.core import loss
+from svmloss_cli.core.batch import batch_of, gather_scored, score
 from svmloss_cli.core.evaluation.report import First, Highest, Scorer
-from svmloss_cli.core.problem import Problem, batch_of, gather_scored, score
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.totals import total_loss
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from helpers import LECTURE, SCORES, tiny_blocks, write
 
-from svmloss_cli.core.problem import gather
+from svmloss_cli.core.batch import gather
 from svmloss_cli.load.options import LossOptions, ModelOptions, Request
 from svmloss_cli.load.scores import load
 from svmloss_cli.readers.options import InputOptions

@@ -7,10 +7,10 @@ from svmloss_cli.cli.options.sections import INPUT, LOSS, MODEL
 from svmloss_cli.cli.options.values import NumberAsTyped
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.cli.progress import followed, reading_fields
+from svmloss_cli.core.batch import gather
 from svmloss_cli.core.judging.conventions import evaluate
 from svmloss_cli.core.judging.diagnosis import diagnose
 from svmloss_cli.core.judging.guess import Guess
-from svmloss_cli.core.problem import gather
 from svmloss_cli.load.options import Request, fitting_conventions
 from svmloss_cli.load.scores import load
 from svmloss_cli.views.verdicts.comparison import comparison, comparison_fields

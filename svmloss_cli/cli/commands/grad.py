@@ -12,9 +12,9 @@ from svmloss_cli.cli.options.values import InputPath, Number
 from svmloss_cli.cli.output import Output, output_section
 from svmloss_cli.cli.progress import followed, reading_fields
 from svmloss_cli.core.arrays import Matrix, NamedMatrix
+from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.gradient import Gradient, descend, divided, example_slopes, gradient, weighted
 from svmloss_cli.core.judging.gradients import GradientVerdict, judge, numeric_check
-from svmloss_cli.core.problem import Batch, gather
 from svmloss_cli.core.totals import Sum, loss_sum
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import Loaded, load

@@ -12,9 +12,9 @@ from svmloss_cli.cli.options.values import Names
 from svmloss_cli.cli.output import Output, RowStream, output_section
 from svmloss_cli.cli.progress import followed, reading_fields
 from svmloss_cli.core import loss
+from svmloss_cli.core.batch import Batch, Scored
 from svmloss_cli.core.evaluation.columns import column_names
 from svmloss_cli.core.evaluation.report import First
-from svmloss_cli.core.problem import Batch, Scored
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import load
 from svmloss_cli.messages import NoInputError, UserError, counted, either

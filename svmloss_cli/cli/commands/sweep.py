@@ -11,8 +11,8 @@ from svmloss_cli.cli.options.values import Number
 from svmloss_cli.cli.output import PLOT, Output, open_figure, output_section
 from svmloss_cli.cli.progress import followed, reading_fields
 from svmloss_cli.core import sweep as quantities
+from svmloss_cli.core.batch import Batch, gather, score
 from svmloss_cli.core.evaluation.report import Named
-from svmloss_cli.core.problem import Batch, gather, score
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import Loaded, load
 from svmloss_cli.messages import UserError, located

@@ -17,7 +17,7 @@ from svmloss_cli.cli.options.values import ColumnName, InputPath, Names, Number
 from svmloss_cli.cli.output import PLOT, Output, open_figure, output_section
 from svmloss_cli.cli.progress import reading_fields
 from svmloss_cli.core import pictures
-from svmloss_cli.core.problem import Batch, gather
+from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.training.outcome import Outcome, best_held_out, solution_of
 from svmloss_cli.core.training.preparation import prepare
 from svmloss_cli.core.training.trainer import Plan

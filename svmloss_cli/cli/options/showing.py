@@ -12,10 +12,10 @@ import click
 from svmloss_cli.cli.command import Section, flag, option
 from svmloss_cli.cli.options.values import ColumnName, Names
 from svmloss_cli.cli.output import PLOT
+from svmloss_cli.core.batch import Batch, gather_scored
 from svmloss_cli.core.evaluation.columns import TO_GROUP_BY, column_names
 from svmloss_cli.core.evaluation.groups import Groups
 from svmloss_cli.core.evaluation.report import First, Highest, Named, Picker, Report, Scorer
-from svmloss_cli.core.problem import Batch, gather_scored
 from svmloss_cli.load.options import Request
 from svmloss_cli.load.scores import Loaded
 from svmloss_cli.messages import Notes, UserError, either, flag_of, refuse_if

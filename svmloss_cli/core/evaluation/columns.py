@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import AnyArray
-from svmloss_cli.core.problem import Scored
+from svmloss_cli.core.batch import Scored
 
 
 class Computed(NamedTuple):

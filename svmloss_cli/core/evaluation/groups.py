@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmloss_cli.core.arrays import Coded, Indexes, distinct_values
+from svmloss_cli.core.batch import Scored
 from svmloss_cli.core.clusters import Keys, keys_of_column, keys_of_numbers
 from svmloss_cli.core.evaluation.columns import TO_GROUP_BY, computed
-from svmloss_cli.core.problem import Problem, Scored
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import GroupTotals, Tally
 from svmloss_cli.messages import UserError
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Indexes, Vector
+from svmloss_cli.core.batch import Scored
 from svmloss_cli.core.evaluation.columns import computed
-from svmloss_cli.core.problem import Scored
 
 _SHIFT = 45  # keeps the exponent of a float, and 7 bits of its digits
 _LOWEST, _HIGHEST = (int(np.float64(2.0**power).view(np.int64)) >> _SHIFT for power in (-60, 60))

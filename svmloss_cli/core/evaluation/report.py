@@ -7,10 +7,11 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes, Vector
+from svmloss_cli.core.batch import Batch, Scored, gather_scored, score
 from svmloss_cli.core.evaluation.columns import TO_GROUP_BY, computed
 from svmloss_cli.core.evaluation.groups import Groups
 from svmloss_cli.core.evaluation.margins import Margins
-from svmloss_cli.core.problem import Batch, Problem, Scored, gather_scored, score
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import Totals, add_up, loss_sum
 from svmloss_cli.messages import UserError, counted, quote
 from svmloss_cli.parallel import Result, ordered_map

@@ -12,8 +12,9 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Matrix
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.judging.guess import MOST_DIGITS, Guess
-from svmloss_cli.core.problem import Batch, Problem
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import sum_of
 
 SAMPLE_ROWS = 100
@@ -64,7 +65,7 @@ def loss_spacings(problem: Problem, batch: Batch) -> list[float]:
     settings, rows = problem.settings, slice(SAMPLE_ROWS)
     unit = common_unit(loss.violations(batch.values[rows], batch.labels[rows], settings))
     divisor = settings.divisor * sum_of(np.zeros(len(batch)), batch).denominator(settings)
-    spacings = [(unit * unit if settings.squared else unit) / divisor]
+    spacings = [loss.power(unit, settings) / divisor]
     if problem.weights is not None and settings.reg:
         unit = common_unit(problem.weights[rows])
         spacings.append(settings.reg * (unit * unit if settings.penalty == "l2" else unit))

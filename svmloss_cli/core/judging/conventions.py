@@ -8,7 +8,8 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Indexes, Matrix, Vector
-from svmloss_cli.core.problem import Batch, Problem
+from svmloss_cli.core.batch import Batch
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.totals import Sum, sum_of
 from svmloss_cli.messages import UserError

@@ -6,11 +6,12 @@ from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.judging.chance import Rarity, is_seldom, loss_spacings, share_that_match
 from svmloss_cli.core.judging.conventions import BY_NAME, CLASSROOM
 from svmloss_cli.core.judging.guess import Guess
 from svmloss_cli.core.judging.slips import SLIPS, Calculation, Slip
-from svmloss_cli.core.problem import Batch, Problem
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import Sum
 from svmloss_cli.messages import UserError
 

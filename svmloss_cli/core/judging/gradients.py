@@ -10,10 +10,11 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import ROUNDING, AnyArray, Matrix, finite
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.gradient import Gradient, from_slopes
 from svmloss_cli.core.judging.chance import Rarity, common_unit, is_seldom
 from svmloss_cli.core.judging.kinks import Kinks
-from svmloss_cli.core.problem import Batch, Problem
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import loss_sum
 
 LARGEST_ALLOWANCE, RELATIVE_ALLOWANCE = 1e-4, 1e-3

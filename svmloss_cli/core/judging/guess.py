@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes
-from svmloss_cli.core.problem import Scored
+from svmloss_cli.core.batch import Scored
 
 MOST_DIGITS = 6  # float32 gives no more
 WHOLE_NUMBER_SLACK = 0.01

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes, Vector
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.judging.chance import Rarity, is_seldom
 from svmloss_cli.core.judging.slips import Calculation, with_true_class
-from svmloss_cli.core.problem import Batch, Problem
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import add_up
 
 TOO_LARGE = "too-large"

@@ -13,8 +13,9 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import AnyArray, Indexes, Matrix
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.gradient import ROWS_AT_ONCE, Gradient, weighted
-from svmloss_cli.core.problem import Batch, Problem
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.messages import UserError
 
@@ -57,7 +58,7 @@ def _sides(batch: Batch, settings: Settings, denominator: float) -> _Sides:
     violations, targets = loss.violations(scores, labels, settings), loss.targets(scores, labels)
     factors = loss.costs(scores, labels, settings) * loss.example_factors(labels, settings)[:, None]
     left = loss.hinge_slope(violations, settings)
-    right = left if settings.squared else (violations >= 0).astype(float)
+    right = loss.hinge_slope(violations, settings, from_right=True)
     counts = np.ones((*scores.shape, 2), bool)
     if loss.takes_worst(scores, settings):  # the true class's term, which is 0, is the flat side
         terms, left = loss.terms(scores, labels, settings), right

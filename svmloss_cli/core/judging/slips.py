@@ -10,8 +10,9 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Indexes, Matrix
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.judging.conventions import BY_NAME, is_outside_0_1
-from svmloss_cli.core.problem import Batch, Problem
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.settings import LOSS_OPTIONS, Layer, Settings
 from svmloss_cli.core.totals import Sum, sum_of
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes, Vector, distinct_values, held_values
+from svmloss_cli.core.batch import Batch, gather
 from svmloss_cli.core.clusters import Keys, keys_of_column, keys_of_numbers
-from svmloss_cli.core.problem import Batch, gather
 from svmloss_cli.messages import UserError, quote, to_paste
 
 BEYOND_CHANCE = 3  # times as many pairs of equal rows as independent features would give

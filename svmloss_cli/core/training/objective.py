@@ -85,10 +85,11 @@ class SmoothDataLoss:
         self._factors: Matrix = (shares * loss.example_factors(labels, settings))[:, None]
         costs = loss.costs(zeros, labels, settings)
         self._takes_worst = loss.takes_worst(zeros, settings)
+        self._has_kink = loss.has_kink(settings)
         if self._takes_worst:  # the costs decide which term is the worst, so they go inside
             self._costs: Matrix = costs
             width = softness * np.maximum(costs.mean(axis=1, keepdims=True), 1e-300)
-            self._kink: Kink = Maximum(width * settings.delta ** (1 + settings.squared))
+            self._kink: Kink = Maximum(width * loss.power(settings.delta, settings))
         else:
             self._factors = self._factors * costs
             self._kink = Corner(softness * settings.delta, lowest=0)
@@ -97,12 +98,12 @@ class SmoothDataLoss:
         """The value, and its slopes by score."""
         settings = self._settings
         violations = self._violations(scores)
-        if settings.squared and not self._takes_worst:  # smooth as it is
+        if not self._has_kink and not self._takes_worst:  # smooth as it is
             parts, slopes = loss.hinge(violations, settings), loss.hinge_slope(violations, settings)
         else:
             parts, slopes = self._kink.at(self._kink_inputs(violations))
         if self._takes_worst:
-            inner = loss.hinge_slope(violations, settings) if settings.squared else 1
+            inner = 1 if self._has_kink else loss.hinge_slope(violations, settings)
             slopes = slopes * self._costs * inner
         by_score = loss.score_slopes(slopes * self._factors, self._labels, settings)
         return Smoothed(float((parts * self._factors).sum()), by_score)
@@ -111,8 +112,8 @@ class SmoothDataLoss:
         """For each class in turn, how fast the slopes by score move with that class's score."""
         settings, labels, violations = self._settings, self._labels, self._violations(scores)
         _, slopes = self._kink.at(self._kink_inputs(violations))
-        of_square = 2.0 * (violations > 0) * settings.squared
-        inner = loss.hinge_slope(violations, settings) if settings.squared else 1
+        of_square = loss.hinge_curvature(violations, settings)
+        inner = 1 if self._has_kink else loss.hinge_slope(violations, settings)
         for nudge in np.eye(scores.shape[1]):
             if loss.compares_rivals(scores, settings):
                 change = nudge - nudge[labels, None]
@@ -122,7 +123,7 @@ class SmoothDataLoss:
                 bent = inner * self._kink.bend(slopes, self._costs * inner * change)
                 bent = self._costs * (bent + slopes * of_square * change)
             else:
-                bent = of_square * change if settings.squared else self._kink.bend(slopes, change)
+                bent = self._kink.bend(slopes, change) if self._has_kink else of_square * change
             yield loss.score_slopes(bent * self._factors, labels, settings)
 
     def tighten(self, scores: Matrix, factor: float) -> None:
@@ -137,8 +138,8 @@ class SmoothDataLoss:
     def _kink_inputs(self, violations: Matrix) -> Matrix:
         if not self._takes_worst:
             return violations
-        squared = self._settings.squared
-        return self._costs * (loss.hinge(violations, self._settings) if squared else violations)
+        terms = violations if self._has_kink else loss.hinge(violations, self._settings)
+        return self._costs * terms
 
 
 class SmoothPenalty:

@@ -8,8 +8,9 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Indexes
+from svmloss_cli.core.batch import Batch, Scored, score
 from svmloss_cli.core.minimum import minimum
-from svmloss_cli.core.problem import Batch, LinearModel, Problem, Scored, score
+from svmloss_cli.core.problem import LinearModel, Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.totals import Totals
 from svmloss_cli.core.training.folds import Fold

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes, Vector, finite
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.encoding import Encoding
-from svmloss_cli.core.problem import Batch, Problem
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.training.trainer import TrainingSet
 
 

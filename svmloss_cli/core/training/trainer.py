@@ -7,8 +7,9 @@ import numpy as np
 
 from svmloss_cli.core import loss
 from svmloss_cli.core.arrays import Matrix, as_dense, as_sparse, finite, is_best_sparse
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.encoding import Encoding
-from svmloss_cli.core.problem import Batch, LinearModel, Problem
+from svmloss_cli.core.problem import LinearModel, Problem
 from svmloss_cli.core.settings import Settings
 from svmloss_cli.core.totals import Sum
 from svmloss_cli.core.training.features import Coordinates, moments, sparse_moments

@@ -5,8 +5,8 @@ from contextlib import closing
 from decimal import Decimal
 from typing import NamedTuple
 
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.judging.guess import MOST_DIGITS
-from svmloss_cli.core.problem import Batch
 from svmloss_cli.messages import UserError, counted, located
 from svmloss_cli.readers.answers.typed import cell_with_its_digits, with_its_digits
 from svmloss_cli.readers.columns import names

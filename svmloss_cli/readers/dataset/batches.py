@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmloss_cli.core.arrays import AnyArray, Coded, Indexes, rearranged
-from svmloss_cli.core.problem import Batch
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.messages import UserError, counted, quote, to_paste
 from svmloss_cli.readers.cells import MissingNumberError, TextForNumberError, spelling_key
 from svmloss_cli.readers.columns import names

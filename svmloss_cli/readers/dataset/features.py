@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes, rearranged
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.encoding import Encoding
-from svmloss_cli.core.problem import Batch, LinearModel
+from svmloss_cli.core.problem import LinearModel
 from svmloss_cli.messages import Offer, Question, UserError, listing
 from svmloss_cli.readers.columns.spellings import order_of, spellings_of
 from svmloss_cli.readers.dataset import preparing

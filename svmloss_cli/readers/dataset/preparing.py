@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from svmloss_cli.core.arrays import Indexes, cells_where
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.encoding import Encoding
-from svmloss_cli.core.problem import Batch
 from svmloss_cli.messages import Notes, UserError, counted, listing, quote
 from svmloss_cli.readers.columns.category_keys import Categories, category_key
 from svmloss_cli.readers.dataset.stream import ReadingTally

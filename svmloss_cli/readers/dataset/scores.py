@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from svmloss_cli.core.problem import Batch
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.readers.cells import whole_number
 from svmloss_cli.readers.dataset.batches import read_batches
 from svmloss_cli.readers.dataset.stream import Stream

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.pictures import MarginPicture, margin_picture
-from svmloss_cli.core.problem import Batch
 from svmloss_cli.core.solving.active_set import Overlap
 from svmloss_cli.core.solving.attempt import Attempt
 from svmloss_cli.core.solving.optimum import Optimum

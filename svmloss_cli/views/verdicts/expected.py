@@ -5,13 +5,14 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 
+from svmloss_cli.core.batch import Batch, Scored, gather, score
 from svmloss_cli.core.breakdown import breakdowns
 from svmloss_cli.core.evaluation.report import Named
 from svmloss_cli.core.judging.conventions import CLASSROOM, Convention, evaluate, for_case
 from svmloss_cli.core.judging.diagnosis import Cause, Explanation, cause_of, diagnose
 from svmloss_cli.core.judging.guess import Guess, wrong_rows
 from svmloss_cli.core.judging.slips import SLIPS
-from svmloss_cli.core.problem import Batch, Problem, Scored, gather, score
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.messages import counted, listing
 from svmloss_cli.views.explanation import worked
 from svmloss_cli.views.verdicts.finding import Finding, coincidence, would_get

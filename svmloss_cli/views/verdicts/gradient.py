@@ -3,8 +3,9 @@
 import math
 
 from svmloss_cli.core.arrays import NamedMatrix
+from svmloss_cli.core.batch import Batch
 from svmloss_cli.core.judging.gradients import SLIPS, GradientVerdict, NumericCheck, Probe
-from svmloss_cli.core.problem import Batch, Problem
+from svmloss_cli.core.problem import Problem
 from svmloss_cli.messages import counted
 from svmloss_cli.render.document import Column, TableBlock, numeric_columns
 from svmloss_cli.render.numbers import for_people

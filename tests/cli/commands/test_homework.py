@@ -10,8 +10,9 @@ from helpers import LECTURE, LINEAR, svmloss, typed, value
 from pytest import approx
 
 from svmloss_cli.cli import watch
+from svmloss_cli.core.batch import batch_of
 from svmloss_cli.core.pictures import regions
-from svmloss_cli.core.problem import LinearModel, batch_of
+from svmloss_cli.core.problem import LinearModel
 from svmloss_cli.core.settings import Settings
 
 BINARY = "train --binary --no-standardize"

@@ -12,8 +12,8 @@ from helpers import LECTURE, svmloss
 from hypothesis import given
 from hypothesis import strategies as st
 
+from svmloss_cli.core.batch import batch_of, score
 from svmloss_cli.core.evaluation.margins import MOST_BARS, Margins
-from svmloss_cli.core.problem import batch_of, score
 from svmloss_cli.core.settings import Settings
 
 

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from helpers import svmloss
 
+from svmloss_cli.core.batch import batch_of
 from svmloss_cli.core.gradient import example_slopes, gradient
 from svmloss_cli.core.judging.gradients import judge
-from svmloss_cli.core.problem import LinearModel, Problem, batch_of
+from svmloss_cli.core.problem import LinearModel, Problem
 from svmloss_cli.core.settings import Settings
 
 PROBLEMS = int(os.environ.get("FUZZ", 0)) or 40
