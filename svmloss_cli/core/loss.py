@@ -161,9 +161,8 @@ def example_losses(
     scores: Matrix, labels: Indexes, settings: Settings, steps: Steps = DEFINITION
 ) -> Vector:
     """L_i for every example."""
-    combined = combine(terms(scores, labels, settings, steps), settings)
-    has_factors = settings.class_weights is not None or settings.divisor != 1
-    return combined * example_factors(labels, settings) if has_factors else combined
+    all_terms = terms(scores, labels, settings, steps)
+    return combine(all_terms, settings) * example_factors(labels, settings)
 
 
 def term_slopes(scores: Matrix, labels: Indexes, settings: Settings) -> Matrix:
