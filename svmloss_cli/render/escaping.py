@@ -21,6 +21,8 @@ def printable(text: str) -> str:
 
 def json_string(text: str) -> str:
     """The text as a JSON string, in which no character is left that a terminal would act on."""
+    if text.isalnum():
+        return f'"{text}"'
     import json
 
     quoted = json.encoder.encode_basestring(text)

@@ -42,14 +42,16 @@ def on_one_line(value: object, precision: int | None, verbatim: bool = False) ->
         return text if "." in text or "e" in text else f"{text}.0"
     if isinstance(value, str):
         return json_string(value)
+    if value is None or isinstance(value, int):
+        return "null" if value is None else str(value).lower()
     if isinstance(value, Verbatim):
         return on_one_line(value.value, precision, verbatim=True)
-    if isinstance(value, Mapping):
+    if isinstance(value, (dict, Mapping)):
         pairs = (
             f"{json_string(key)}: {on_one_line(item, precision, verbatim)}"
             for key, item in value.items()
         )
         return "{" + ", ".join(pairs) + "}"
-    if isinstance(value, Sequence):
+    if isinstance(value, (tuple, list, Sequence)):
         return "[" + ", ".join(on_one_line(item, precision, verbatim) for item in value) + "]"
-    return "null" if value is None else str(value).lower()
+    return str(value).lower()  # a whole number or a truth value of NumPy's

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmloss_cli.core.arrays import Coded, Indexes, distinct_values
+from svmloss_cli.core.arrays import Coded, Indexes
 from svmloss_cli.core.batch import Scored
-from svmloss_cli.core.clusters import Keys, keys_of_column, keys_of_numbers
+from svmloss_cli.core.clusters import keys_of_column, keys_of_numbers
 from svmloss_cli.core.evaluation.columns import TO_GROUP_BY, computed
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import GroupTotals, Tally
@@ -24,28 +24,26 @@ class GroupNumbers:
 
     def of(self, columns: Sequence[Coded]) -> Indexes:
         """The group of each row of the next batch."""
-        found, combined = distinct_values(columns[0].codes)
+        keys = keys_of_column(columns[0])
         for column in columns[1:]:
-            found, combined = distinct_values(combined * len(column.texts) + column.codes)
-        first_rows = np.full(len(found), len(combined))
-        np.minimum.at(first_rows, combined, np.arange(len(combined)))
-        keys: Keys = np.zeros(len(found), np.uint64)
-        for column in columns:
-            keys = keys_of_numbers(keys + keys_of_column(column)[first_rows])
-        distinct, firsts = np.unique(keys, return_index=True)
-        new = firsts[~np.isin(distinct, self._keys, assume_unique=True)]
-        if len(new := new[np.argsort(first_rows[new])]):
-            self.names += zip(*(c.take(first_rows[new]).cells() for c in columns), strict=True)
-            every = np.append(self._keys, keys[new])
-            numbers = np.append(self._numbers, range(len(self._numbers), len(every)))
-            self._keys, self._numbers = np.sort(every), numbers[np.argsort(every)]
+            keys = keys_of_numbers(keys) + keys_of_column(column)
+        places = np.searchsorted(self._keys, keys)
+        is_new = self._keys.take(places, mode="clip") != keys if self.names else places == 0
+        if not len(new := np.flatnonzero(is_new)):
+            return self._numbers[places]
+        rows = np.sort(new[np.unique(keys[new], return_index=True)[1]])
+        self.names += zip(*(column.take(rows).cells() for column in columns), strict=True)
+        every = np.append(self._keys, keys[rows])
+        order = np.argsort(every, kind="stable")  # which is quick where most are in order
+        numbers = np.append(self._numbers, range(len(self._numbers), len(every)))
+        self._keys, self._numbers = every[order], numbers[order]
         if len(self.names) > GROUP_LIMIT:
             raise UserError(
                 f"there are more than {GROUP_LIMIT:,} groups. Group by a column with fewer values, "
                 "or use `loss --show` to write the column beside each example.",
                 "--by",
             )
-        return self._numbers[np.searchsorted(self._keys, keys)][combined]
+        return self._numbers[np.searchsorted(self._keys, keys)]
 
 
 class Groups:
