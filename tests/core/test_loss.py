@@ -96,3 +96,8 @@ def test_noise_of_a_few_last_places_is_forgiven_but_no_more():
 def test_the_first_highest_score_is_predicted():
     assert loss.predictions(np.array([[1.0, 2, 2], [0, 0, 0]])).tolist() == [1, 0]
     assert loss.predictions(np.array([[-1.0], [0], [1e-9]])).tolist() == [0, 0, 1]
+
+
+def test_with_every_rival_masked_the_rival_is_still_another_class():
+    scores = np.where(np.eye(3), 1.0, -np.inf)
+    assert loss.rivals(scores, np.arange(3)).tolist() == [1, 0, 0]

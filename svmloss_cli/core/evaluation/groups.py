@@ -6,7 +6,7 @@ import numpy as np
 
 from svmloss_cli.core.arrays import Coded, Indexes
 from svmloss_cli.core.batch import Scored
-from svmloss_cli.core.clusters import keys_of_column, keys_of_numbers
+from svmloss_cli.core.clusters import Keys, keys_of_column, keys_of_numbers
 from svmloss_cli.core.evaluation.columns import TO_GROUP_BY, computed
 from svmloss_cli.core.problem import Problem
 from svmloss_cli.core.totals import GroupTotals, Tally
@@ -20,7 +20,8 @@ class GroupNumbers:
 
     def __init__(self) -> None:
         self.names: list[tuple[str, ...]] = []
-        self._keys, self._numbers = np.empty(0, np.uint64), np.empty(0, np.intp)  # sorted by key
+        self._keys: Keys = np.empty(0, np.uint64)  # sorted
+        self._numbers: Indexes = np.empty(0, np.intp)  # of each key
 
     def of(self, columns: Sequence[Coded]) -> Indexes:
         """The group of each row of the next batch."""
