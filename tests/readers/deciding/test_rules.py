@@ -522,3 +522,15 @@ def test_the_flags_that_an_error_names_give_the_right_loss(command, text, right)
 def test_the_true_reading_is_among_the_answers(header, rows, loss):
     text = "\n".join([header, *rows.split() * 5])
     assert pytest.approx(loss) in [result["loss"] for result in followed("--summary", text)[1]]
+
+
+def test_two_columns_that_stop_adding_up_far_down_are_a_question():
+    columns = {"u": -MARGINS, "v": MARGINS, "label": BITS}
+    with tiny_blocks(200):
+        assert svmloss("-f value", table(columns)).status == 0
+        assert svmloss("-f value", table(columns) + "1.5,1.25,1\n").offers
+
+
+def test_a_one_hot_row_has_nothing_but_0s_beside_its_1():
+    text = "s,t,is_a,is_b\n1.5,2,1,0\n1.5,2,1,0.5\n"
+    assert svmloss("--one-hot-columns is_a,is_b", text).refused("line 3", "one-hot")

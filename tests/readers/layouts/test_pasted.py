@@ -169,3 +169,8 @@ def test_two_numbered_rows_are_enough_for_a_question():
 def test_a_cell_with_the_signs_of_latex_stays_as_it_is():
     run = svmloss("-f json", "id,a,b,label\nR&D \\\\ x,1.5,2,a\n")
     assert run.json["examples"][0]["id"] == "R&D \\\\ x"
+
+
+@pytest.mark.parametrize("labels", ["0,1,1", "1,2,1"])
+def test_a_first_column_that_counts_the_rows_is_a_question(labels):
+    assert ["--skip-columns", "1"] in svmloss(f"-y {labels}", "1 1.5 2\n2 3 4.5\n3 1 2.2\n").offers

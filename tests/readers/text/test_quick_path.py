@@ -13,11 +13,13 @@ from hypothesis import strategies as st
 
 from svmloss_cli.messages import Notes, UserError
 from svmloss_cli.readers.formats import json as json_format
+from svmloss_cli.readers.labels.ids import keys_of_ids
 from svmloss_cli.readers.layouts.find import open_table
 from svmloss_cli.readers.options import InputOptions, Task
 from svmloss_cli.readers.source import Source
 from svmloss_cli.readers.table import Wanted, parse_rows
 from svmloss_cli.readers.text import blocks, dialect, rows
+from svmloss_cli.readers.text.quick import ScannedCells
 from svmloss_cli.scanner import has_scanner
 
 RECORD = '{"a": 2.5, "b": 0.5, "label": "a"}\n'
@@ -188,3 +190,15 @@ def test_a_large_input_without_the_scanner_gets_a_hint():
         assert svmloss(LECTURE).err == ""
         with patch.object(blocks, "LARGE_BYTES", 10):
             assert "C++ compiler" in svmloss(LECTURE).err
+
+
+def test_the_quick_path_notices_a_true_class_that_is_masked():
+    with tiny_blocks():
+        assert svmloss("", "a,b,label\n" + "1.5,2,a\n" * 9 + "1,-inf,b\n").refused("masked")
+
+
+def test_a_slice_of_ids_has_their_own_keys():
+    spans = np.array([[0, 2], [3, 5], [6, 8]], np.int32)
+    ids = ScannedCells(b"aa,bb,cc\n", spans, lambda text, _: text.split("\0"))
+    assert keys_of_ids(ids).tolist()[1:] == keys_of_ids(ids[1:]).tolist()
+    assert keys_of_ids(ids[1:]).tolist() == keys_of_ids(["bb", "cc"]).tolist()
