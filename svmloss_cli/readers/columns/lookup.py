@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from svmloss_cli.messages import Offer, UserError, comma_list, counted, listing, quote, suggestion
-from svmloss_cli.readers.columns import names
+from svmloss_cli.readers.columns.names import role_key
 from svmloss_cli.readers.table import Table
 
 
@@ -70,8 +70,7 @@ def has_column(table: Table, name: str | None) -> bool:
 def columns_named(table: Table, columns: Iterable[int], role_names: Sequence[str]) -> list[int]:
     """The columns that have one of these names, in the order of the names."""
     wanted, own = set(role_names), table.names
-    named = ((c, names.role_key(name)) for c in columns if (name := own[c]) is not None)
-    keys = {column: key for column, key in named if key in wanted}
+    keys = {c: key for c in columns if (n := own[c]) is not None if (key := role_key(n)) in wanted}
     return sorted(keys, key=lambda column: role_names.index(keys[column]))
 
 

@@ -237,7 +237,7 @@ def _is_unused(draft: Draft, column: int) -> bool:
         return True
     if name is None:  # only empty columns on the left; elsewhere an empty cell is a missing score
         return all(map(table.is_blank, range(column + 1)))
-    if len(table.head) < 20 and names.is_remark(name) and all(map(is_gap, table.sample(column))):
+    if len(table.head) < 20 and all(map(is_gap, table.sample(column))) and names.is_remark(name):
         return True  # a worksheet leaves the losses open
     key = names.role_key(name)
     is_role = key in names.HAVE_A_ROLE or key in purpose.unused_if_whole

@@ -115,7 +115,8 @@ def _spare_places(seen: Evidence, labelled: list[int]) -> list[list[int]]:
     # If the labels are positions, and a column is to spare, any column may be the odd one.
     by_position, places = seen.are_positions and not seen.is_numbered, range(seen.width)
     may_shift = by_position and labelled[-1] < seen.width - 1
-    may_go = set(places) if may_shift else set(places[: 1 if by_position else None]) - set(labelled)
+    may_count_rows = places[: not seen.table.has_names]  # the first column, without a header
+    may_go = places if may_shift else {*(may_count_rows if by_position else places)} - {*labelled}
     spare = [[place for place in _odd_places(seen) if place in may_go]]
     is_block = len(labelled) > 1 and labelled[-1] - labelled[0] < len(labelled)
     is_shown = seen.is_family or seen.is_matrix or seen.row_total
